@@ -1,0 +1,232 @@
+//! How a step says which element it means.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{is_default, template};
+
+/// Everything that is known about one element. Only `target` is needed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Aim {
+    #[serde(skip_serializing_if = "is_default")]
+    pub target: Option<Locator>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub alternatives: Vec<Locator>,
+    /// Texts that the element's row or card must hold, each exactly.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scope: Vec<RowKey>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub frame: Option<FrameRef>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fingerprint: Option<Box<Fingerprint>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "strategy", rename_all = "lowercase")]
+pub enum Locator {
+    Role {
+        role: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        name: Option<String>,
+    },
+    Testid { value: String },
+    Label { value: String },
+    Placeholder { value: String },
+    Text {
+        #[serde(alias = "text")]
+        value: String,
+    },
+    /// The table cell under this column heading.
+    Column { value: String },
+    /// ` >>> ` steps into a shadow root. Variables are not filled in here.
+    Css {
+        #[serde(alias = "selector")]
+        value: String,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RowKey {
+    pub text: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub column: String,
+    /// 0 for the innermost row around the element, 1 for the one around that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub level: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FrameRef {
+    /// A pattern for the frame's address.
+    pub url: String,
+    /// Its place among the tab's frames with that address.
+    #[serde(skip_serializing_if = "is_default")]
+    pub index: usize,
+}
+
+/// What the element looked like when it was shown, for telling whether a hit is still the same thing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Fingerprint {
+    pub tag: String,
+    pub family: Family,
+    #[serde(skip_serializing_if = "is_default")]
+    pub role: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    /// The text beside it that says what it is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub label: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub group: String,
+    /// For an element with no words: what its picture is called.
+    #[serde(skip_serializing_if = "is_default")]
+    pub icon: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub attrs: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub classes: Vec<String>,
+    /// Its own text is data that may differ from run to run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub content: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub twins: Option<Twins>,
+    /// The tags and classes of the rows around it, innermost first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub row_shapes: Vec<String>,
+    /// The nearest other controls. None of them is ever taken for this one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub peers: Vec<Peer>,
+}
+
+/// Elements of one family can stand in for each other after a redesign.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    Text,
+    Choice,
+    Toggle,
+    Radio,
+    Slider,
+    File,
+    Press,
+    #[default]
+    Plain,
+}
+
+/// Other elements had the same name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Twins {
+    /// How many, with this one.
+    pub count: usize,
+    pub index: usize,
+    pub told_by: ToldBy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ToldBy {
+    Group,
+    Attribute,
+    Class,
+    Order,
+}
+
+/// Name, group and family.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Peer(pub String, pub String, pub Family);
+
+impl Locator {
+    /// The part that may hold variables.
+    pub fn template(&self) -> Option<&String> {
+        match self {
+            Self::Role { name, .. } => name.as_ref(),
+            Self::Css { .. } => None,
+            Self::Testid { value }
+            | Self::Label { value }
+            | Self::Placeholder { value }
+            | Self::Text { value }
+            | Self::Column { value } => Some(value),
+        }
+    }
+
+    /// A copy with `change` applied to the part that may hold variables.
+    pub fn map_template(&self, change: impl Fn(&str) -> String) -> Self {
+        let mut copy = self.clone();
+        match &mut copy {
+            Self::Role { name: None, .. } | Self::Css { .. } => {}
+            Self::Role { name: Some(value), .. }
+            | Self::Testid { value }
+            | Self::Label { value }
+            | Self::Placeholder { value }
+            | Self::Text { value }
+            | Self::Column { value } => *value = change(value),
+        }
+        copy
+    }
+
+    pub fn has_variable(&self) -> bool {
+        self.template().is_some_and(|text| template::names(text).next().is_some())
+    }
+
+    /// In plain words, as a template.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Role { role, name: Some(name) } => format!("the {} “{name}”", role_in_words(role)),
+            Self::Role { role, name: None } => format!("the {}", role_in_words(role)),
+            Self::Testid { value } => format!("the element with test id “{value}”"),
+            Self::Label { value } => format!("the element labelled “{value}”"),
+            Self::Placeholder { value } => format!("the field with the hint “{value}”"),
+            Self::Text { value } => format!("the text “{value}”"),
+            Self::Column { value } => format!("the “{value}” cell"),
+            Self::Css { value } => format!("the element at {}", template::escape(value)),
+        }
+    }
+}
+
+fn role_in_words(role: &str) -> &str {
+    match role {
+        "textbox" | "searchbox" | "spinbutton" => "field",
+        "combobox" | "listbox" => "list",
+        "menuitem" | "menuitemcheckbox" | "menuitemradio" => "menu item",
+        "radio" => "choice",
+        "treeitem" | "listitem" => "item",
+        "gridcell" => "cell",
+        "img" => "picture",
+        other => other,
+    }
+}
+
+impl Aim {
+    pub fn locators(&self) -> impl Iterator<Item = &Locator> {
+        self.target.iter().chain(&self.alternatives)
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = &String> {
+        self.locators().filter_map(Locator::template).chain(self.scope.iter().map(|key| &key.text))
+    }
+
+    /// In plain words, as a template: `the button “Pay” in the row of “{vendor}”`.
+    pub fn describe(&self) -> String {
+        let mut words = self.target.as_ref().map_or_else(|| "the page".into(), Locator::describe);
+        if !self.scope.is_empty() {
+            let keys: Vec<_> = self.scope.iter().map(|key| format!("“{}”", key.text)).collect();
+            words += &format!(" in the row of {}", keys.join(" and "));
+        } else if let Some(group) = self.fingerprint.as_deref().and_then(Fingerprint::telling_group) {
+            words += &format!(" under “{}”", template::escape(group));
+        }
+        words
+    }
+}
+
+impl Fingerprint {
+    /// The group, if that is what sets the element apart from its twins.
+    pub fn telling_group(&self) -> Option<&str> {
+        self.twins.as_ref().filter(|twins| twins.told_by == ToldBy::Group).map(|_| self.group.as_str())
+    }
+}

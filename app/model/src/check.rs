@@ -1,0 +1,74 @@
+//! What must be true after a step.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Aim, is_default};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Check {
+    pub kind: CheckKind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expect: String,
+    /// The attribute's name.
+    #[serde(default, alias = "attribute", skip_serializing_if = "is_default")]
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub timeout_ms: Option<u64>,
+    /// The element to look at, if it is not the step's own.
+    #[serde(flatten)]
+    pub aim: Aim,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum CheckKind {
+    Visible,
+    Hidden,
+    VisibleText,
+    Url,
+    Attribute,
+    Value,
+    Checked,
+    Download,
+    Request,
+    TabOpened,
+    TabClosed,
+    Changed,
+    Loaded,
+    NoError,
+}
+
+impl Check {
+    pub fn new(kind: CheckKind, expect: impl Into<String>) -> Self {
+        Self { kind, expect: expect.into(), name: String::new(), timeout_ms: None, aim: Aim::default() }
+    }
+
+    pub fn on(self, aim: Aim) -> Self {
+        Self { aim, ..self }
+    }
+
+    /// In plain words, as a template.
+    pub fn describe(&self) -> String {
+        let Self { expect, name, .. } = self;
+        let subject = if self.aim.target.is_some() { self.aim.describe() } else { "it".into() };
+        match self.kind {
+            CheckKind::Visible if self.aim.target.is_none() && !expect.is_empty() => format!("“{expect}” is shown"),
+            CheckKind::Visible => format!("{subject} is shown"),
+            CheckKind::Hidden => format!("{subject} goes away"),
+            CheckKind::VisibleText => format!("the page says “{expect}”"),
+            CheckKind::Url => format!("the address has “{expect}”"),
+            CheckKind::Attribute => format!("{subject} has {name}=“{expect}”"),
+            CheckKind::Value => format!("{subject} shows “{expect}”"),
+            CheckKind::Checked if expect == "false" => format!("{subject} is off"),
+            CheckKind::Checked => format!("{subject} is on"),
+            CheckKind::Download => "a file is downloaded".into(),
+            CheckKind::Request => format!("the site accepts a change sent to “{expect}”"),
+            CheckKind::TabOpened => "a new tab opens".into(),
+            CheckKind::TabClosed => "the tab closes".into(),
+            CheckKind::Changed => "the page responds, with no error".into(),
+            CheckKind::Loaded => "the page loads".into(),
+            CheckKind::NoError => "the page takes it and shows no error".into(),
+        }
+    }
+}

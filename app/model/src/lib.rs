@@ -1,0 +1,35 @@
+//! Plans, recordings and run events, with their validation. No IO; builds for wasm and native.
+
+mod aim;
+mod check;
+pub mod date;
+mod live;
+mod plan;
+mod recording;
+mod run;
+pub mod template;
+mod validate;
+
+pub use aim::*;
+pub use check::*;
+pub use live::*;
+pub use plan::*;
+pub use recording::*;
+pub use run::*;
+pub use validate::*;
+
+/// Variable names with their values, in the order of first use.
+pub type Vars = indexmap::IndexMap<String, String>;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// `text` on one line, cut to `limit` characters.
+pub fn shorten(text: &str, limit: usize) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if line.chars().count() <= limit {
+        return line;
+    }
+    line.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
+}

@@ -1,0 +1,99 @@
+//! The messages between the viewport and the browser behind it. Pictures travel as binary JPEG.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Button;
+
+pub const VIEWPORT_WIDTH: u32 = 1440;
+pub const VIEWPORT_HEIGHT: u32 = 900;
+
+/// Samples a second of the narration, as it is sent and stored.
+pub const NARRATION_RATE: u32 = 16_000;
+
+/// The first byte of a binary message to the server says what the rest is.
+pub mod chunk {
+    /// 16-bit little-endian mono samples.
+    pub const AUDIO: u8 = 1;
+    pub const VIDEO: u8 = 2;
+    /// The content of the file last announced by `ViewerInput::File`.
+    pub const FILE: u8 = 3;
+}
+
+/// The bits are CDP's: Alt 1, Control 2, Meta 4, Shift 8.
+pub type Modifiers = u8;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum ViewerInput {
+    Mouse { phase: MousePhase, x: f64, y: f64, button: Option<Button>, clicks: u8, modifiers: Modifiers },
+    Wheel { x: f64, y: f64, dx: f64, dy: f64, modifiers: Modifiers },
+    Key { down: bool, key: String, code: String, modifiers: Modifiers },
+    /// Text that an input method is still composing.
+    Compose { text: String },
+    Text { text: String },
+    Paste { text: String },
+    Navigate { url: String },
+    Back,
+    Forward,
+    Reload,
+    NewTab,
+    SwitchTab { tab: usize },
+    CloseTab { tab: usize },
+    /// Announces the next file for an open file chooser.
+    File { name: String },
+    /// Answers the open `Prompt`; `None` cancels it.
+    Answer { value: Option<String> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum MousePhase {
+    Move,
+    Down,
+    Up,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum ViewerUpdate {
+    View(View),
+    Copied { text: String },
+    Problem { message: String },
+}
+
+/// Everything that the viewport shows around the picture.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub tabs: Vec<TabInfo>,
+    pub active: usize,
+    pub prompt: Option<Prompt>,
+    pub recording: bool,
+    /// The titles of the steps so far.
+    pub steps: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TabInfo {
+    pub tab: usize,
+    pub title: String,
+    pub url: String,
+}
+
+/// Something that the browser would draw outside the page, so the picture lacks it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Prompt {
+    /// The answer is the index of an option.
+    Select { label: String, options: Vec<PromptOption> },
+    /// `input` is the type of a date, time or colour field.
+    Value { label: String, input: String, value: String },
+    Dialog { dialog: String, message: String, value: String },
+    Files { multiple: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PromptOption {
+    pub label: String,
+    pub selected: bool,
+    pub disabled: bool,
+}

@@ -1,0 +1,256 @@
+//! The plan: what a user reads and edits, and what a run follows.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde_json::Value;
+
+use crate::{Aim, Check, Vars, is_default};
+
+pub const PLAN_FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub format: u32,
+    #[serde(default)]
+    pub name: String,
+    #[serde(default)]
+    pub goal: String,
+    #[serde(default, deserialize_with = "scalars_as_text")]
+    pub vars: Vars,
+    #[serde(default)]
+    pub secrets: Vec<String>,
+    pub steps: Vec<Step>,
+    /// The recording that it was learned from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recording: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    pub id: String,
+    #[serde(default)]
+    pub title: String,
+    pub action: Action,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub value: Option<String>,
+    #[serde(flatten)]
+    pub aim: Aim,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub assert: Option<Check>,
+    /// Further checks, all of which must pass.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub also: Vec<Check>,
+    #[serde(default, rename = "voice_snippet", skip_serializing_if = "is_default")]
+    pub voice_snippet: Option<String>,
+    /// Skipped when its element is not there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub optional: bool,
+    /// Tabs are numbered from 0 in the order in which they open.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tab: usize,
+    /// How long to look for the element.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub timeout_ms: Option<u64>,
+    #[serde(flatten)]
+    pub pointer: Pointer,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub typing: Typing,
+    /// Where a drag ends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub to: Option<Drop>,
+    /// The list of a `select` that is not a native one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub picker: Option<Picker>,
+    /// How a `date` is written, as in `YYYY-MM-DD`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub date_format: Option<String>,
+    /// Where the number that `adjust` sets is shown, if not in the element itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub readout: Option<Aim>,
+    /// The variable that `extract` fills.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub into: Option<String>,
+    /// Elements to point at, in order, when the target is not shown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hover: Vec<Aim>,
+    /// The control that turns the page when the target is not on this one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pager: Option<Aim>,
+    /// The browser dialogs that the action raises, with their answers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dialogs: Vec<Dialog>,
+    /// Messages that look like errors but also appeared in the demonstration.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tolerate: Vec<String>,
+    /// The page went on to change by itself, as a filtered list does. The run waits up to this long for that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reacts_ms: Option<u64>,
+    /// A picture of the demonstration, as a path in the data folder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keyframe: Option<String>,
+    /// Fields that this version does not know. They are kept.
+    #[serde(flatten)]
+    pub other: BTreeMap<String, Value>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Action {
+    Navigate,
+    Back,
+    Forward,
+    Reload,
+    CloseTab,
+    #[default]
+    Click,
+    Hover,
+    Drag,
+    Scroll,
+    Wheel,
+    Fill,
+    Press,
+    Select,
+    Check,
+    Date,
+    Adjust,
+    Upload,
+    Extract,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pointer {
+    #[serde(skip_serializing_if = "is_default")]
+    pub button: Button,
+    #[serde(skip_serializing_if = "is_default")]
+    pub double: bool,
+    /// Any of `Alt`, `Control`, `Meta` and `Shift`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub modifiers: Vec<String>,
+    /// Where in the element, as fractions of its box. The middle if absent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub position: Option<Point>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Button {
+    #[default]
+    Left,
+    Middle,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Typing {
+    #[serde(skip_serializing_if = "is_default")]
+    pub mode: TypingMode,
+    /// The field reformats what is typed, so punctuation and case may differ afterwards.
+    #[serde(skip_serializing_if = "is_default")]
+    pub masked: bool,
+    /// The field does not keep the text, as when it becomes a tag.
+    #[serde(skip_serializing_if = "is_default")]
+    pub transient: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TypingMode {
+    #[default]
+    Replace,
+    Append,
+    Prepend,
+    /// At the caret, wherever the last step left it.
+    Insert,
+    /// Across boxes that pass the focus on.
+    Spread,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Drop {
+    #[serde(flatten)]
+    pub aim: Aim,
+    pub position: Option<Point>,
+    /// The way there, for drawing, as fractions of the dragged element's box.
+    #[serde(skip_serializing_if = "is_default")]
+    pub path: Vec<Point>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Picker {
+    pub option: Aim,
+    /// What was typed to narrow the list.
+    #[serde(skip_serializing_if = "is_default")]
+    pub typed: Option<String>,
+    /// Where it was typed, if not in the step's own element.
+    #[serde(skip_serializing_if = "is_default")]
+    pub search: Option<Aim>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Dialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    pub kind: String,
+    pub message: String,
+    pub accept: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: Option<String>,
+}
+
+impl Step {
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.assert.iter().chain(&self.also)
+    }
+
+    /// Every text in the step that may hold variables, the title aside.
+    pub fn templates(&self) -> impl Iterator<Item = &String> {
+        let picker = self.picker.iter().flat_map(|picker| picker.search.iter().chain([&picker.option]));
+        let others = self.hover.iter().chain(&self.pager).chain(&self.readout).chain(self.to.iter().map(|to| &to.aim));
+        let aims = [&self.aim].into_iter().chain(picker).chain(others).chain(self.checks().map(|check| &check.aim));
+        let dialogs = self.dialogs.iter().flat_map(|dialog| dialog.text.iter().chain([&dialog.message]));
+        aims.flat_map(Aim::templates).chain(&self.value).chain(self.checks().map(|check| &check.expect)).chain(dialogs)
+    }
+
+    /// The title, or something to show when a hand-written step has none. A template.
+    pub fn heading(&self) -> String {
+        match (self.title.as_str(), &self.aim.target) {
+            ("", Some(_)) => format!("{:?} {}", self.action, self.aim.describe()),
+            ("", None) => format!("{:?}", self.action),
+            (title, _) => title.into(),
+        }
+    }
+}
+
+fn scalars_as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vars, D::Error> {
+    let as_text = |(name, value)| match value {
+        Value::String(text) => Ok((name, text)),
+        Value::Number(_) | Value::Bool(_) => Ok((name, value.to_string())),
+        _ => Err(D::Error::custom(format!("the variable “{name}” must be text or a number"))),
+    };
+    IndexMap::<String, Value>::deserialize(deserializer)?.into_iter().map(as_text).collect()
+}
+
+/// A line in the library.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PlanSummary {
+    pub name: String,
+    pub goal: String,
+    pub steps: usize,
+    /// Milliseconds since 1970.
+    pub updated_at: i64,
+    pub last_run: Option<crate::RunStatus>,
+}

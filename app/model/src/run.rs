@@ -1,0 +1,106 @@
+//! What a run reports, while it goes and afterwards.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Plan, Vars, is_default};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum RunEvent {
+    RunStarted { run_id: String },
+    /// `screenshot` is the latest picture, as a path in the data folder.
+    StepStarted { step_id: String, screenshot: Option<String>, url: String },
+    ActionApplied { step_id: String, action: Action },
+    /// The step needed more than its locators. `details` gives the evidence.
+    Healed { step_id: String, details: String },
+    StepSkipped { step_id: String, details: String },
+    AssertPassed { step_id: String, details: String },
+    AssertFailed { step_id: String, details: String },
+    RunFinished { ok: bool },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunStatus {
+    #[default]
+    Running,
+    Passed,
+    Stopped,
+    Aborted,
+    /// The process that ran it ended first.
+    Interrupted,
+}
+
+impl RunStatus {
+    pub const ALL: [Self; 5] = [Self::Running, Self::Passed, Self::Stopped, Self::Aborted, Self::Interrupted];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Passed => "passed",
+            Self::Stopped => "stopped",
+            Self::Aborted => "aborted",
+            Self::Interrupted => "interrupted",
+        }
+    }
+}
+
+/// Why a run stopped.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Failure {
+    pub step_id: Option<String>,
+    pub step_title: String,
+    pub sought: String,
+    pub found: String,
+    pub advice: String,
+    pub screenshot: Option<String>,
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some(step) = &self.step_id {
+            write!(f, "Stopped at step {step} ({}). ", self.step_title)?;
+        }
+        if !self.sought.is_empty() {
+            write!(f, "Sought: {}. Found: ", self.sought)?;
+        }
+        write!(f, "{}", format!("{}. {}", self.found.trim_end_matches('.'), self.advice).trim_end())
+    }
+}
+
+/// A run, without its events.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct RunSummary {
+    pub run_id: String,
+    pub plan: String,
+    pub ok: bool,
+    pub status: RunStatus,
+    /// Milliseconds since 1970.
+    pub started_at: i64,
+    pub duration_ms: u64,
+    /// The values used. Secrets are not among them.
+    pub vars: Vars,
+    /// What `extract` steps read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub captured: Vars,
+    /// Paths in the data folder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub downloads: Vec<String>,
+    /// The page at the end, as a path in the data folder.
+    pub screenshot: Option<String>,
+    pub failure: Option<Failure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Run {
+    #[serde(flatten)]
+    pub summary: RunSummary,
+    /// The plan as it was when the run started.
+    pub followed: Plan,
+    /// The same plan with what was healed written in.
+    pub proposal: Option<Plan>,
+    pub events: Vec<RunEvent>,
+}

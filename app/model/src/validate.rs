@@ -1,0 +1,201 @@
+//! Refusing a plan, or the values for it, before a browser is touched.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use crate::{Action, CheckKind, PLAN_FORMAT, Plan, Step, Vars, template};
+
+/// A misspelling of one of these would silently drop a check or a condition.
+const STEP_FIELDS: [&str; 7] = ["assert", "alternatives", "target", "value", "scope", "optional", "dialogs"];
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum PlanError {
+    #[error("This is not a valid plan: {0}. Correct the JSON and try again.")]
+    Malformed(String),
+    #[error("This plan has format {0}, and this version of Mynah reads format {PLAN_FORMAT}. Update Mynah.")]
+    Format(u64),
+    #[error("The plan has no steps. Teach it again, or add one.")]
+    Empty,
+    #[error("Step {step} {problem}.")]
+    Step { step: String, problem: String },
+    #[error("“{0}” cannot be a name. Use 1 to 80 letters, digits, spaces, dots, dashes or underscores, starting with a letter or digit.")]
+    Name(String),
+    #[error("“{0}” cannot name a variable. Use letters, digits and underscores, starting with a letter.")]
+    VarName(String),
+    #[error("“{0}” is a secret, so its value cannot be stored in the plan. Remove it from “vars”.")]
+    StoredSecret(String),
+    #[error("The plan has no variable “{name}”. {known}")]
+    UnknownVar { name: String, known: String },
+    #[error("The secret “{name}” has no value. Enter it, or set {variable}.", variable = secret_variable(.name))]
+    MissingSecret { name: String },
+}
+
+/// The environment variable that supplies a secret.
+pub fn secret_variable(name: &str) -> String {
+    format!("MYNAH_SECRET_{}", name.to_uppercase().replace('-', "_"))
+}
+
+/// Names of plans and profiles become parts of paths and addresses.
+pub fn validate_name(name: &str) -> Result<(), PlanError> {
+    let allowed = |c: char| c.is_alphanumeric() || " ._-".contains(c);
+    let valid = name.starts_with(char::is_alphanumeric) && name.chars().all(allowed) && name.chars().count() <= 80;
+    if valid && !name.ends_with(' ') { Ok(()) } else { Err(PlanError::Name(name.into())) }
+}
+
+impl Plan {
+    /// Reads and validates a plan.
+    pub fn from_json(json: &str) -> Result<Self, PlanError> {
+        let json = json.trim_start_matches('\u{feff}');
+        let malformed = |error: serde_json::Error| PlanError::Malformed(error.to_string());
+        // A newer format may not parse at all, and then its version is the thing to report.
+        let outline: Value = serde_json::from_str(json).map_err(malformed)?;
+        if let Some(format) = outline["format"].as_u64().filter(|format| *format != u64::from(PLAN_FORMAT)) {
+            return Err(PlanError::Format(format));
+        }
+        let plan: Self = serde_json::from_str(json).map_err(malformed)?;
+        plan.validate()?;
+        Ok(plan)
+    }
+
+    pub fn validate(&self) -> Result<(), PlanError> {
+        if self.format != PLAN_FORMAT {
+            return Err(PlanError::Format(self.format.into()));
+        }
+        if self.steps.is_empty() {
+            return Err(PlanError::Empty);
+        }
+        if let Some(name) = self.inputs().find(|name| !template::is_var_name(name)) {
+            return Err(PlanError::VarName(name.into()));
+        }
+        if let Some(name) = self.secrets.iter().find(|name| self.vars.get(*name).is_some_and(|value| !value.is_empty())) {
+            return Err(PlanError::StoredSecret(name.clone()));
+        }
+        let mut known: HashSet<&str> = self.inputs().collect();
+        let mut ids = HashSet::new();
+        for step in &self.steps {
+            let repeated = (!ids.insert(&step.id)).then(|| "appears twice. Give each step an id of its own".into());
+            if let Some(problem) = repeated.or_else(|| problem_in(step, &known)) {
+                return Err(PlanError::Step { step: step.id.clone(), problem });
+            }
+            known.extend(step.into.as_deref());
+        }
+        Ok(())
+    }
+
+    /// The names that a run can be given values for.
+    pub fn inputs(&self) -> impl Iterator<Item = &str> {
+        self.vars.keys().chain(&self.secrets).map(String::as_str)
+    }
+
+    /// Refuses values for variables that the plan does not have.
+    pub fn check_names(&self, given: &Vars) -> Result<(), PlanError> {
+        let Some(name) = given.keys().find(|name| self.inputs().all(|known| known != *name)) else { return Ok(()) };
+        let known = match self.inputs().collect::<Vec<_>>().join(", ") {
+            list if list.is_empty() => "It has none.".into(),
+            list => format!("It has: {list}."),
+        };
+        Err(PlanError::UnknownVar { name: name.clone(), known })
+    }
+
+    /// The values for one run: `given` over the demonstrated ones.
+    pub fn bind(&self, given: &Vars) -> Result<Vars, PlanError> {
+        self.check_names(given)?;
+        if let Some(name) = self.secrets.iter().find(|name| given.get(*name).is_none_or(String::is_empty)) {
+            return Err(PlanError::MissingSecret { name: name.clone() });
+        }
+        Ok(self.vars.iter().chain(given).map(|(name, value)| (name.clone(), value.clone())).collect())
+    }
+}
+
+fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
+    use Action::*;
+    let needs_target = !matches!(step.action, Navigate | Back | Forward | Reload | CloseTab | Press | Scroll);
+    let needs_value = matches!(step.action, Navigate | Fill | Select | Press | Date | Adjust | Upload | Wheel);
+    let needs_expect = |kind| matches!(kind, CheckKind::VisibleText | CheckKind::Url);
+    let missing = [
+        (needs_target && step.aim.target.is_none(), "target"),
+        (needs_value && step.value.is_none(), "value"),
+        (step.action == Drag && step.to.is_none(), "to"),
+        (step.action == Extract && step.into.is_none(), "into"),
+        (step.checks().any(|check| needs_expect(check.kind) && check.expect.is_empty()), "expect"),
+        (step.checks().any(|check| check.kind == CheckKind::Attribute && check.name.is_empty()), "name"),
+    ];
+    if let Some((_, field)) = missing.iter().find(|(is_missing, _)| *is_missing) {
+        return Some(format!("has no “{field}”. Add one"));
+    }
+    for field in step.other.keys() {
+        if let Some(meant) = STEP_FIELDS.iter().find(|known| strsim::damerau_levenshtein(field, known) <= 2) {
+            return Some(format!("has the unknown field “{field}”. Write “{meant}” if you meant that"));
+        }
+    }
+    let unknown = step.templates().flat_map(|text| template::names(text)).find(|name| !known.contains(name))?;
+    Some(format!("uses {{{unknown}}}, which is not a variable. Add it to “vars”, or write {{{{{unknown}}}}} for the text itself"))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn plan(step: Value) -> Result<Plan, PlanError> {
+        let plan = json!({"format": 1, "name": "pay", "vars": {"vendor": "Acme", "count": 3}, "secrets": ["pin"], "steps": [step]});
+        Plan::from_json(&plan.to_string())
+    }
+
+    fn click() -> Value {
+        json!({
+            "id": "s2", "title": "Pay {vendor}", "action": "click",
+            "target": {"strategy": "role", "role": "button", "name": "Pay"},
+            "alternatives": [{"strategy": "testid", "value": "pay"}, {"strategy": "css", "value": "td > button"}],
+            "assert": {"kind": "visibleText", "expect": "Payment sent", "timeoutMs": 5000},
+            "voice_snippet": "pay the invoice", "note": "kept",
+        })
+    }
+
+    #[test]
+    fn a_hand_written_step_is_written_back_unchanged() {
+        let plan = plan(click()).unwrap();
+        assert_eq!(serde_json::to_value(&plan.steps[0]).unwrap(), click());
+        assert_eq!(plan.vars["count"], "3");
+    }
+
+    #[test]
+    fn a_faulty_step_is_named_with_its_fault() {
+        for (field, value, message) in [
+            ("target", Value::Null, "Step s2 has no “target”"),
+            ("action", json!("fill"), "Step s2 has no “value”"),
+            ("action", json!("tap"), "unknown variant `tap`"),
+            ("value", json!("{vendr}"), "uses {vendr}, which is not a variable"),
+            ("asert", json!({}), "Write “assert”"),
+        ] {
+            let mut step = click();
+            step[field] = value;
+            let error = plan(step).unwrap_err().to_string();
+            assert!(error.contains(message), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_newer_format_is_reported_as_such() {
+        assert_eq!(Plan::from_json(r#"{"format": 2, "steps": 5}"#), Err(PlanError::Format(2)));
+    }
+
+    #[test]
+    fn binding_needs_every_secret_and_no_stranger() {
+        let plan = plan(click()).unwrap();
+        let given = |name: &str| Vars::from([(name.into(), "1".into())]);
+        assert_eq!(plan.bind(&given("pin")).unwrap()["vendor"], "Acme");
+        assert!(plan.bind(&given("vendor")).unwrap_err().to_string().contains("MYNAH_SECRET_PIN"));
+        assert!(plan.bind(&given("x")).unwrap_err().to_string().contains("It has: vendor, count, pin."));
+    }
+
+    #[test]
+    fn names_cannot_be_paths() {
+        assert!(validate_name("Pay invoice 2.0").is_ok());
+        for name in ["", "..", "a/b", "a\\b", " a"] {
+            assert!(validate_name(name).is_err(), "{name}");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+// Whether a step had its effect.
+import { isChecked, isSecret, isUsable, textsAround, valueOf } from './controls.js';
+import { isShown, queryAll, textOf, tidy } from './dom.js';
+import { quietMs } from './events.js';
+import { boxesFrom } from './fields.js';
+import { changedSinceInput } from './guard.js';
+import { heal } from './heal.js';
+import { locate } from './locate.js';
+import { shownMessages, soundsLikeError } from './messages.js';
+import { contradicts, listed, loose, matcher, wordsOf } from './words.js';
+
+/**
+ * @typedef {object} Check
+ * @property {string} kind
+ * @property {Pattern} pattern
+ * @property {string} name
+ * @property {Query | null} query its element, if not the step's
+ * @property {'exact' | 'masked' | 'spread' | 'within' | 'chosen'} fit how a value is compared
+ * @property {string[]} values the user's values in the pattern, which a rewording must keep
+ */
+/** @typedef {{ok: boolean, found: string, evidence?: string}} Verdict */
+
+/** The page must rest this long before anything but an exact match is believed. */
+const REST_MS = 300;
+
+/** What the page says, apart from what is being typed into it. */
+const pageText = () => (document.body ? textOf(document.body, inner => inner.matches('[contenteditable]:not([contenteditable=false])')) : '');
+
+/** @param {Check} check @param {Element | null} within @returns {Verdict} */
+function saysText({ pattern, values }, within) {
+  if (matcher(pattern, 'within').test(within ? textOf(within) : pageText())) return { ok: true, found: '' };
+  const messages = shownMessages();
+  const expected = pattern.join(' ');
+  const wanted = wordsOf(expected);
+  /** @param {string} message */
+  function isRewording(message) {
+    const words = wordsOf(message).filter(word => !/\d/.test(word));
+    const shared = wanted.filter(word => words.includes(word)).length;
+    return shared >= 2 && shared >= 0.7 * Math.max(wanted.length, words.length) && wanted.at(-1) === words.at(-1)
+      && !soundsLikeError(message) && !contradicts(expected, message) && values.every(value => message.includes(value));
+  }
+  const reworded = !within && quietMs() > REST_MS && messages.find(isRewording);
+  if (reworded) return { ok: true, found: '', evidence: `Took the message “${reworded}” for “${tidy(expected)}”.` };
+  return { ok: false, found: messages.length ? `it says ${listed(messages, 3)}` : `no such text on a page that says ${listed([pageText()]) || 'nothing'}` };
+}
+
+/** @param {Check} check @param {Element} element @returns {Verdict} */
+function showsValue({ pattern, fit }, element) {
+  const wanted = pattern.join('');
+  const value = fit === 'spread' ? boxesFrom(element).map(valueOf).join('') : valueOf(element);
+  const fits = {
+    exact: () => (pattern.length > 1 ? matcher(pattern, 'whole').test(value) : value === wanted || !element.matches('input, textarea') && tidy(value) === tidy(wanted)),
+    // A mask adds punctuation of its own, but 1.5 is not 15.
+    masked: () => value === wanted || (/^-?[\d.]+$/.test(wanted) && /\d[.,]\d\d?$|^-/.test(wanted + value) || /^-?\d+\.\d+$/.test(wanted)
+      ? Number(wanted) === Number(value.replace(/[^\d.-]/g, '')) || Number(wanted) === Number(value.replace(/[^\d,-]/g, '').replace(',', '.'))
+      : loose(value) === loose(wanted)),
+    spread: () => loose(value).startsWith(loose(wanted)),
+    within: () => tidy(value).includes(tidy(wanted)),
+    chosen: () => [value, ...textsAround(element)].some(text => loose(text) === loose(wanted) || text.split(/\s*[,;×]\s*/).some(part => loose(part) === loose(wanted))),
+  };
+  return { ok: fits[fit](), found: isSecret(element) ? 'it holds something else' : `it shows ${listed([value]) || 'nothing'}` };
+}
+
+/** @param {Query} query */
+function find(query) {
+  const located = locate(query);
+  if (located.element || located.ambiguous || quietMs() < REST_MS) return located;
+  return heal(query);
+}
+
+/**
+ * @param {Check} check
+ * @param {{element: Element, query: Query} | undefined} own the step's element, if this is still its document
+ * @returns {Verdict}
+ */
+export function verdictOn(check, own) {
+  const { kind, pattern, query } = check;
+  if (kind === 'noError') return { ok: true, found: '' };
+  if (kind === 'changed') return { ok: changedSinceInput(), found: 'nothing on the page changed' };
+  if (kind === 'hidden' && !query) return { ok: !own?.element.isConnected || !isUsable(own.element), found: 'it is still there' };
+  if (kind === 'hidden' && query) return { ok: !locate(query).element, found: 'it is still there' };
+  if (kind === 'visibleText' && !query) return saysText(check, null);
+  if (kind === 'visible' && !query && pattern.join('')) return isCssShown(pattern.join('')) ? { ok: true, found: '' } : saysText(check, null);
+
+  const located = query ? find(query) : own && (own.element.isConnected ? { element: own.element, by: '' } : find(own.query));
+  const element = located?.element;
+  if (kind === 'visible') {
+    // A learned check looks for the next step's element, which that step may yet reveal.
+    const isNear = !!query?.print && quietMs() > REST_MS && !!locate(query, () => true).element;
+    return { ok: element ? isUsable(element) : !!located?.ambiguous || isNear, found: `it is not on a page that says ${listed([element ? '' : pageText()])}` };
+  }
+  if (!element) return { ok: false, found: 'it is no longer on the page' };
+  if (kind === 'visibleText') return saysText(check, element);
+  if (kind === 'value') return showsValue(check, element);
+  if (kind === 'checked') return { ok: isChecked(element) === (pattern[0] !== 'false'), found: `it is ${isChecked(element) ? 'on' : 'off'}` };
+  const value = check.name === 'value' && element.matches('input, textarea') ? valueOf(element) : element.getAttribute(check.name);
+  return { ok: value !== null && matcher(pattern, 'whole').test(value), found: value === null ? `it has no ${check.name}` : `it has ${check.name}=“${value}”` };
+}
+
+/** @param {string} selector */
+function isCssShown(selector) {
+  try {
+    return queryAll(selector).some(isShown);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,59 @@
+// The last line of defence: input that would land on anything but its element never reaches the page.
+import { targetOf } from './controls.js';
+import { holds, originOf } from './dom.js';
+import { changeCount, listen } from './events.js';
+import { nameOf } from './names.js';
+import { wasFor } from './reach.js';
+
+/** @type {{element: Element, by: 'pointer' | 'keys', outcome: 'waiting' | 'landed' | 'blocked', changes: number} | null} */
+let expected = null;
+/** What the browser's own form validation said since. @type {string[]} */
+let refusals = [];
+
+/** @param {Element} element @param {'pointer' | 'keys'} by */
+export function expectInput(element, by) {
+  expected = { element, by, outcome: 'waiting', changes: changeCount() };
+  refusals = [];
+}
+
+/** Ends the watch, so that the next input is let through. A new document means that the input landed. */
+export function inputOutcome() {
+  const outcome = expected?.outcome ?? 'landed';
+  if (expected) expected = { ...expected, by: 'pointer', outcome: 'landed' };
+  return outcome;
+}
+
+export const changedSinceInput = () => !expected || changeCount() > expected.changes;
+export const formRefusals = () => refusals;
+
+/** @param {Event} event */
+function block(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+export function guardInput() {
+  for (const type of /** @type {const} */ (['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'])) {
+    listen(type, event => {
+      if (expected?.by !== 'pointer') return;
+      if (expected.outcome === 'waiting' && type === 'pointerdown') {
+        Object.assign(expected, { outcome: wasFor(expected.element, originOf(event)) ? 'landed' : 'blocked', changes: changeCount() });
+      }
+      if (expected.outcome === 'blocked') block(event);
+    });
+  }
+  for (const type of /** @type {const} */ (['keydown', 'beforeinput'])) {
+    listen(type, event => {
+      if (expected?.by !== 'keys') return;
+      const origin = originOf(event);
+      // A field that is drawn anew on each key is still the field.
+      const isRight = holds(expected.element, origin) || !expected.element.isConnected && nameOf(targetOf(origin)) !== '' && origin.localName === expected.element.localName;
+      if (expected.outcome !== 'blocked') expected.outcome = isRight ? 'landed' : 'blocked';
+      if (expected.outcome === 'blocked') block(event);
+    });
+  }
+  listen('invalid', event => {
+    const field = /** @type {HTMLInputElement} */ (originOf(event));
+    refusals.push(`${nameOf(field)}: ${field.validationMessage}`);
+  });
+}

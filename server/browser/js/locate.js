@@ -1,0 +1,187 @@
+// The first rung of the ladder: the locators, each hit checked for being still the same thing.
+import { CONTROLS, FIELDS, familyOf, isUsable, roleOf, targetOf } from './controls.js';
+import { DIALOG, closest, holds, isShown, lineage, ownText, queryAll, runsNear, textOf, tidy } from './dom.js';
+import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
+import { rowsAround, scopeOf } from './rows.js';
+import { TEST_IDS, attrsOf, classesOf } from './selectors.js';
+import { listed, loose } from './words.js';
+
+/** @type {Record<string, string>} */
+const TAGS_OF_ROLE = { button: 'button, summary, input, [role=button]', link: 'a, area, [role=link]' };
+/** Elements that were there before a list opened, and so are not its entries. */
+let shownBefore = new WeakSet();
+
+/** @param {Element[]} elements @param {(element: Element) => string} read @param {string} wanted */
+function called(elements, read, wanted) {
+  const [exact, lower] = [tidy(wanted), tidy(wanted).toLowerCase()];
+  return elements.filter(element => {
+    const text = read(element);
+    return text === exact || text.length <= exact.length + 2 && text.toLowerCase() === lower.replace(/\s*[:*]$/, '');
+  });
+}
+
+/** @param {string} text @param {Element | Document} area */
+function withText(text, area) {
+  const lower = tidy(text).toLowerCase();
+  const inner = runsNear(tidy(text), area).flatMap(run =>
+    (ownText(run).toLowerCase() === lower ? run : lineage(run).slice(0, 3).find(at => textOf(at).toLowerCase() === lower) ?? []));
+  const valued = called(queryAll('input[type=submit], input[type=button]', area), nameOf, text);
+  return [...inner.map(targetOf), ...valued];
+}
+
+/** @param {string} selector @param {Element | Document} area */
+function withCss(selector, area) {
+  const [first, ...inner] = selector.split(' >>> ');
+  try {
+    return inner.reduce((hosts, part) => hosts.flatMap(host => Array.from(host.shadowRoot?.querySelectorAll(part) ?? [])), queryAll(first, area));
+  } catch {
+    return [];
+  }
+}
+
+/** Everything that a locator matches, shown or not. @param {Locator} locator @param {Element | Document} area @param {Query['print']} print */
+export function matches({ strategy, role = '', name, value = '' }, area, print) {
+  switch (strategy) {
+    case 'role': {
+      const all = queryAll(TAGS_OF_ROLE[role] ?? (/box$|^radio$|^slider$|^spinbutton$/.test(role) ? `${FIELDS}, [role]` : '*'), area).filter(element => roleOf(element) === role);
+      return typeof name === 'string' ? called(all, nameOf, name) : all;
+    }
+    case 'label': {
+      const like = print && ['press', 'plain'].includes(print.family) ? queryAll(CSS.escape(print.tag), area).filter(element => isSameKind(element, print)) : queryAll(FIELDS, area);
+      return called(like, labelOf, value);
+    }
+    case 'placeholder': return called(queryAll('[placeholder]', area), element => tidy(element.getAttribute('placeholder')), value);
+    case 'testid': return queryAll(TEST_IDS.map(id => `[${id}]`).join(), area).filter(element => TEST_IDS.some(id => element.getAttribute(id) === value));
+    case 'text': return withText(value, area);
+    case 'column': return called(queryAll(CELLS, area), columnOf, value);
+    default: return withCss(value, area);
+  }
+}
+
+/** @param {Element} element @param {Fingerprint} print */
+export function isSameKind(element, { tag, classes = [] }) {
+  return element.localName === tag && (classes.length ? classes.some(name => element.classList.contains(name)) : !classesOf(element).length);
+}
+
+/** Whether an element is the sort of thing that could do the same job. @param {Element} element @param {Fingerprint} print */
+export function isSameFamily(element, print) {
+  const family = familyOf(element);
+  if (print.family === 'plain') return family === 'press' || family === 'plain' && (isSameKind(element, print) || !print.classes && element.localName === print.tag);
+  if (print.family === 'press' && family === 'plain') return getComputedStyle(element).cursor === 'pointer';
+  return family === print.family;
+}
+
+/** The words by which the demonstrated element is known. @param {Fingerprint} print */
+export const knownAs = print => (print.content ? print.label : print.name) ?? '';
+
+/** @param {Element} element @param {Fingerprint} print */
+export const wordsFor = (element, print) => (print.content ? labelOf(element) : nameOf(element));
+
+/** @param {Element} element @param {Locator} locator @param {Query} query */
+function isSameThing(element, { strategy }, { print, named }) {
+  if (!print) return true;
+  if (strategy === 'column') return true;
+  if (!isSameFamily(element, print)) return false;
+  if (named || ['role', 'label', 'text'].includes(strategy)) return true;
+  if (knownAs(print)) return loose(wordsFor(element, print)) === loose(knownAs(print));
+  if (print.content) return element.localName === print.tag;
+  return !nameOf(element) && (print.family !== 'press' && print.family !== 'plain' || iconOf(element) === (print.icon ?? ''));
+}
+
+/** Two links to one place, or a form's Save at its top and bottom. @param {Element} a @param {Element} b */
+export function doTheSame(a, b) {
+  if (a instanceof HTMLAnchorElement) return b instanceof HTMLAnchorElement && a.href === b.href && !/^(#?$|javascript:)/.test(a.getAttribute('href') ?? '');
+  const [left, right] = /** @type {HTMLButtonElement[]} */ ([a, b]);
+  return left.type === 'submit' && right.type === 'submit' && !!left.form && left.form === right.form && !!left.name
+    && left.name === right.name && left.value === right.value && left.formAction === right.formAction;
+}
+
+/** Drops wrappers of other hits, and second ways to do one thing. @param {Element[]} hits */
+export function distinct(hits) {
+  if (hits.length > 200) return hits;
+  const inner = hits.filter(hit => !hits.some(other => other !== hit && holds(hit, other)));
+  return inner.filter((hit, i) => !inner.slice(0, i).some(other => doTheSame(hit, other)));
+}
+
+/** @param {Element} element @param {Fingerprint} print */
+export function sharedMark(element, { attrs = {} }) {
+  const now = attrsOf(element);
+  return ['testid', 'id', 'name', 'href'].find(name => attrs[name] && attrs[name] === now[name] && (name !== 'name' || familyOf(element) !== 'radio'));
+}
+
+/** How a demonstrated element is told from its twins. @type {Record<string, (element: Element, print: Fingerprint) => boolean>} */
+export const TELLS = {
+  group: (element, print) => loose(groupOf(element)) === loose(print.group),
+  attribute: (element, print) => !!sharedMark(element, print),
+  class: (element, print) => classesOf(element).join() === (print.classes ?? []).join(),
+};
+
+/** Narrows same-named hits to the demonstrated one, without guessing. @param {Element[]} hits @param {Query} query */
+function narrow(hits, { print, named, keys }) {
+  const twins = print?.twins;
+  if (print && twins) {
+    if (twins.toldBy !== 'order') hits = hits.filter(hit => TELLS[twins.toldBy](hit, print));
+    else if (hits.length === twins.count) return [hits[twins.index]];
+    else if (hits.length === 1) return [];
+  }
+  /** @param {(element: Element) => boolean} test */
+  const prefer = test => {
+    if (hits.length > 1 && hits.some(test)) hits = hits.filter(test);
+  };
+  // Rows that both hold the user's value are equally good, whatever else is the same as before.
+  if (keys.length && new Set(hits.map(hit => rowsAround(hit, print?.rowShapes)[0])).size > 1) return hits;
+  prefer(hit => !closest(hit, '[inert], [aria-hidden=true]'));
+  if (!print) prefer(hit => !!closest(hit, DIALOG));
+  if (print) prefer(hit => isSameKind(hit, print));
+  if (print && !named) for (const tell of [TELLS.attribute, TELLS.group]) prefer(hit => tell(hit, print));
+  return hits;
+}
+
+/**
+ * The hits of one locator that could be the element.
+ * @param {Locator} locator
+ * @param {Query} query
+ * @param {ReturnType<typeof scopeOf>} scope
+ * @param {(element: Element) => boolean} [isWanted]
+ */
+export function hitsOf(locator, query, scope, isWanted = query.anyState ? () => true : isUsable) {
+  const all = new Set(scope.areas.flatMap(area => matches(locator, area, query.print)));
+  const hits = [...all].filter(hit => isWanted(hit) && !(query.fresh && shownBefore.has(hit)) && isSameThing(hit, locator, query) && scope.allows(hit));
+  const wanted = tidy(locator.name ?? locator.value);
+  const sameCase = hits.length > 1 ? hits.filter(hit => nameOf(hit) === wanted) : [];
+  return sameCase.length ? sameCase : hits;
+}
+
+/**
+ * @param {Query} query
+ * @param {(element: Element) => boolean} [isWanted]
+ * @returns {Located}
+ */
+export function locate(query, isWanted) {
+  const scope = scopeOf(query);
+  for (const locator of query.locators) {
+    const hits = narrow(distinct(hitsOf(locator, query, scope, isWanted)), query);
+    if (hits.length === 1) return { element: hits[0], by: locator.strategy };
+    if (hits.length < 2) continue;
+    // A hand-written plan may rely on a later locator to choose; a learned one has said all it knows.
+    const later = query.print ? [] : query.locators.map(other => hitsOf(other, query, scope, isWanted).filter(hit => hits.includes(hit)));
+    const agreed = later.find(common => common.length === 1);
+    if (agreed) return { element: agreed[0], by: locator.strategy };
+    const places = listed(hits.slice(0, 6).map(hit => textOf(rowsAround(hit)[0] ?? hit)), 3);
+    return { ambiguous: true, seen: `${hits.length} that are equally good${places && `: ${places}`}` };
+  }
+  return { ambiguous: false, seen: '' };
+}
+
+/** Notes what a query finds now, so that a `fresh` one passes those over. @param {Query} query */
+export function noteShown(query) {
+  const scope = scopeOf(query);
+  shownBefore = new WeakSet(query.locators.flatMap(locator => hitsOf(locator, { ...query, fresh: false }, scope)).filter(hit => roleOf(hit) !== 'option'));
+}
+
+/** The shown elements of a query's family, for healing and for messages. @param {Query} query @param {Element | Document} area */
+export function kinOf({ print }, area) {
+  if (!print) return queryAll(CONTROLS, area).filter(isShown);
+  return queryAll(print.family === 'plain' ? CSS.escape(print.tag) : CONTROLS, area)
+    .filter(element => (print.family === 'plain' ? isSameKind(element, print) : familyOf(element) === print.family) && isUsable(element));
+}

@@ -1,0 +1,146 @@
+// What a person would call an element: its name, the label beside it, and the section that it is in.
+import { CONTROLS, FIELDS, familyOf, isField, isInput, isRich, labelsOf, valueOf } from './controls.js';
+import { DIALOG, WORDLESS, byId, closest, holds, isShown, lineage, ownText, remembered, textOf, tidy } from './dom.js';
+import { classesOf } from './selectors.js';
+import { computeAccessibleName } from './vendor/accessible-name.js';
+
+export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader]';
+const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary';
+const LONGEST_NAME = 100;
+
+/** @param {string} text */
+const asLabel = text => (text.length > LONGEST_NAME ? '' : text.replace(/^[\s*]+|[\s:*]+$/g, ''));
+
+/** @param {Element} element */
+function labelledBy(element) {
+  const parts = (element.getAttribute('aria-labelledby') ?? '').split(' ').map(id => byId(element, id));
+  // A custom list is often "labelled" by its own current value.
+  return parts.flatMap(part => (part && !holds(element, part) ? textOf(part, inner => inner === element) : [])).join(' ');
+}
+
+/** The headings of a table's columns, by the cells' index. @param {Element} table */
+export const headingsOf = remembered((/** @type {Element} */ table) => {
+  const row = table.querySelector('[role=columnheader]')?.closest('tr, [role=row]') ?? table.querySelector('thead tr:last-child, tr');
+  const cells = Array.from(row?.querySelectorAll('th, td, [role=columnheader]') ?? []);
+  if (!row?.closest('thead') && (cells.length < 2 || cells.filter(cell => cell.localName === 'td' && textOf(cell)).length)) return new Map();
+  return new Map(cells.map((cell, index) => [cell.getAttribute('aria-colindex') ?? String(index + 1), textOf(cell)]));
+});
+
+export const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
+
+/** The heading of the column that an element is in. @param {Element} element @returns {string} */
+export function columnOf(element) {
+  const cell = closest(element, CELLS);
+  const table = cell && closest(cell, TABLES);
+  if (!table) return '';
+  const index = cell.getAttribute('aria-colindex') ?? String(Array.from(cell.parentElement?.children ?? []).indexOf(cell) + 1);
+  const heading = headingsOf(table).get(index) ?? '';
+  return heading === textOf(cell) ? '' : heading;
+}
+
+/** @param {Element} element @param {string} selector */
+const hasShown = (element, selector) => [element, ...element.querySelectorAll(selector)].some(inner => inner.matches(selector) && isShown(inner));
+
+/**
+ * The first text beside a node, unless another field comes first.
+ * @param {Node} from
+ * @param {'previousSibling' | 'nextSibling'} side
+ * @returns {string | null} null if a field was in the way
+ */
+function textBeside(from, side) {
+  for (let node = from[side], seen = 0; node && seen < 8; node = node[side], seen++) {
+    if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return asLabel(tidy(node.data));
+    if (!(node instanceof Element) || node.localName === 'br') continue;
+    if (hasShown(node, FIELDS)) return null;
+    if (WORDLESS.has(node.localName) || node.matches(CONTROLS) || !isShown(node) && node.parentElement && isShown(node.parentElement)) continue;
+    const text = textOf(node, inner => inner.matches('button, [role=button]'));
+    if (/[\p{L}\p{N}]/u.test(text)) return asLabel(text);
+  }
+  return '';
+}
+
+/** @param {Element} element */
+function nearbyText(element) {
+  const isBox = ['toggle', 'radio'].includes(familyOf(element));
+  const line = lineage(element).slice(0, 7);
+  // A field's own wrapper may show its value or hint; a real label nearby says more.
+  for (const at of line.slice(1)) {
+    if (Array.from(at.querySelectorAll(FIELDS)).filter(field => field !== element && !element.contains(field) && isShown(field)).length) break;
+    const labels = at.querySelectorAll('label');
+    const text = labels.length === 1 && !labels[0].matches(':has(input[type=checkbox], input[type=radio])') && asLabel(textOf(labels[0], inner => holds(inner, element)));
+    if (text) return text;
+    if (at.matches('form, body, tr')) break;
+  }
+  for (const at of line) {
+    if (at.matches('body, form, fieldset, tr')) break;
+    const column = at.matches(CELLS) && columnOf(at);
+    const text = column || isBox && !at.matches(CELLS) && textBeside(at, 'nextSibling') || textBeside(at, 'previousSibling');
+    if (text !== '') return text ?? '';
+  }
+  return '';
+}
+
+/** The label that the page gives a field outright. @param {Element} element */
+function statedLabel(element) {
+  const fromLabels = () => labelsOf(element).map(label => textOf(label, inner => inner === element || inner.matches('button, [role=listbox]'))).find(Boolean);
+  return asLabel(labelledBy(element) || tidy(element.getAttribute('aria-label')) || fromLabels() || '');
+}
+
+/** The text that says what an element is for, as opposed to what it holds. */
+export const labelOf = remembered((/** @type {Element} */ element) => statedLabel(element) || nearbyText(element));
+
+/** @param {Element} element */
+function fieldName(element) {
+  const stated = statedLabel(element);
+  if (stated && (isInput(element) || isRich(element) || stated !== valueOf(element))) return stated;
+  const ownWords = ['toggle', 'radio'].includes(familyOf(element)) && textOf(element);
+  const hint = tidy(element.getAttribute('placeholder') ?? element.getAttribute('title'));
+  return asLabel(ownWords || '') || nearbyText(element) || asLabel(hint);
+}
+
+export const nameOf = remembered((/** @type {Element} */ element) => {
+  const family = familyOf(element);
+  if (isField(element)) return fieldName(element);
+  const stated = tidy(element.getAttribute('aria-label'));
+  if (family === 'plain') {
+    const text = ownText(element) || (element.childElementCount < 12 && element.localName !== 'canvas' ? textOf(element) : '');
+    const name = stated || text || tidy(element.getAttribute('alt') ?? element.getAttribute('title'));
+    return name.length > LONGEST_NAME ? '' : name;
+  }
+  if (element.hasAttribute('aria-labelledby')) return tidy(computeAccessibleName(element, { hidden: !isShown(element) }));
+  // The full algorithm is too slow for a list of thousands, and agrees wherever there is plain text.
+  return stated || textOf(element) || tidy(computeAccessibleName(element, { hidden: !isShown(element) }));
+});
+
+/** @param {Element} element */
+function headingIn(element) {
+  if (element.matches(HEADINGS)) return element;
+  return element.childElementCount <= 4 && !element.querySelector(`${FIELDS}, table, li`) ? element.querySelector(HEADINGS) : null;
+}
+
+/** The title of the section that an element is in. */
+export const groupOf = remembered((/** @type {Element} */ element) => {
+  const line = lineage(element);
+  for (const [depth, at] of line.entries()) {
+    const isSection = depth > 0 && at.matches(`${DIALOG}, fieldset, form, section, nav, [role=group], [role=radiogroup], [role=region], [role=tabpanel]`);
+    const stated = isSection && (labelledBy(at) || tidy(at.getAttribute('aria-label')));
+    if (stated) return asLabel(stated);
+    if (depth > 0 && at.matches(DIALOG)) return 'dialog';
+    for (let before = at.previousElementSibling, seen = 0; before && seen < 40; before = before.previousElementSibling, seen++) {
+      const heading = headingIn(before);
+      if (heading && (isShown(heading) || !isShown(at))) return asLabel(textOf(heading));
+    }
+  }
+  return '';
+});
+
+/** What the picture on a wordless element is called. @param {Element} element */
+export function iconOf(element) {
+  const parts = [element, ...Array.from(element.querySelectorAll('svg, use, img, i, span')).slice(0, 4)];
+  for (const part of parts) {
+    const source = part.getAttribute('data-icon') ?? (part.matches('use, img') ? part.getAttribute('href') ?? part.getAttribute('xlink:href') ?? part.getAttribute('src') : null);
+    if (source && !source.startsWith('data:')) return source.replace(/\?.*/, '').replace(/.*[/#]/, '').replace(/\..*/, '');
+  }
+  if (element.childElementCount > 2) return classesOf(element).join(' ');
+  return parts.flatMap(classesOf).join(' ') || (element.querySelector('path')?.getAttribute('d') ?? '').slice(0, 24);
+}

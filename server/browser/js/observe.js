@@ -1,0 +1,188 @@
+// While recording: what each gesture changed on the page.
+import { CONTROLS, faceOf, familyOf, isChecked, isInput, isRich, isSecret, isUsable, roleOf, textsAround, valueOf } from './controls.js';
+import { WORDLESS, childrenOf, closest, hasNoBox, holds, isLegible, lineage, lookAgain, ownText, textOf } from './dom.js';
+import { listen, onChange, send, watchRoot } from './events.js';
+import { errorIn, isMessage } from './messages.js';
+import { nameOf } from './names.js';
+import { DOCUMENT, numberOf, probe } from './probe.js';
+
+/** A look that takes longer than this is never made while the person waits. */
+const QUICK_MS = 8;
+/** Later changes are the page's own doing. */
+const EFFECT_MS = 15_000;
+const STATES = ['aria-expanded', 'aria-pressed', 'aria-selected'];
+
+/** @typedef {{shown: Map<Element, number>, texts: Map<Element, string>, values: Map<Element, string>, controls: Element[]}} Look */
+
+/** @type {Look | null} */
+let last = null;
+let turn = 0;
+let gestureAt = performance.now();
+let costMs = 0;
+let timer = 0;
+let pointerMoved = false;
+/** @type {Element | null} */
+let pointedAt = null;
+/** @type {WeakMap<Element, Element>} */
+const revealedBy = new WeakMap();
+/** @type {{element: Element, attrs: (string | null)[], checked: boolean, target: Probe}[]} */
+let watched = [];
+/** @type {(() => void)[]} */
+const beforeLook = [];
+
+/** Lets unsent input go out ahead of its effects. @param {() => void} flush */
+export const flushBeforeLooking = flush => void beforeLook.push(flush);
+
+/** @param {Element | null} hovered @returns {Look} */
+function look(hovered) {
+  /** @type {Look} */
+  const now = { shown: new Map(), texts: new Map(), values: new Map(), controls: [] };
+  /** @param {Element} element */
+  function visit(element) {
+    if (!element.checkVisibility({ visibilityProperty: true }) && !hasNoBox(element)) return;
+    const since = last?.shown.get(element);
+    now.shown.set(element, since ?? (last ? turn : 0));
+    if (since === undefined && hovered) revealedBy.set(element, hovered);
+    if (element.shadowRoot) watchRoot(element.shadowRoot);
+    if (now.controls.length < 80 && element.matches(CONTROLS)) now.controls.push(element);
+    if (isInput(element) || element.localName === 'textarea' || element.localName === 'select') {
+      if (!isSecret(element)) now.values.set(element, valueOf(element));
+      return;
+    }
+    if (WORDLESS.has(element.localName) || element.hasAttribute('contenteditable') && isRich(element)) return;
+    let hasText = false;
+    if (element.shadowRoot || element.localName === 'slot') {
+      for (const node of childrenOf(element)) if (node instanceof Element) visit(node); else hasText = true;
+    } else {
+      for (let node = element.firstChild; node; node = node.nextSibling) if (node instanceof Element) visit(node); else hasText = true;
+    }
+    const text = hasText && element.checkVisibility({ opacityProperty: true }) || hasText && hasNoBox(element) ? ownText(element) : '';
+    if (text) now.texts.set(element, text);
+  }
+  if (document.body) visit(document.body);
+  return now;
+}
+
+/** The runs in `now` whose text `before` had fewer of. @param {Map<Element, string>} now @param {Map<Element, string>} before */
+function gained(now, before) {
+  /** @type {Map<string, number>} */
+  const spare = new Map();
+  for (const [element, text] of before) if (now.get(element) !== text) spare.set(text, (spare.get(text) ?? 0) + 1);
+  return [...now].filter(([element, text]) => {
+    if (before.get(element) === text) return false;
+    spare.set(text, (spare.get(text) ?? 0) - 1);
+    return /** @type {number} */ (spare.get(text)) < 0;
+  });
+}
+
+/** @param {Element} run */
+function kindOf(run) {
+  if (errorIn(run)) return 'error';
+  if (closest(run, `${CONTROLS}, label`)) return 'control';
+  if (isMessage(run)) return 'message';
+  return closest(run, 'h1, h2, h3, h4, [role=heading], legend') ? 'heading' : 'text';
+}
+
+/** @param {Look} now @param {Look} before */
+function changedFields(now, before) {
+  const acted = watched.at(-1)?.element;
+  const near = acted && lineage(acted)[3];
+  const numbers = [...now.texts].filter(([run, text]) => near && before.texts.get(run) !== text && /^-?[\d.]+$/.test(text) && holds(near, run));
+  const fields = [...now.values].filter(([field, value]) => field !== acted && before.values.has(field) && before.values.get(field) !== value);
+  return [...fields.slice(0, 3), ...(numbers.length < 3 ? numbers : [])].map(([element, value]) => ({ target: probe(element), value }));
+}
+
+function describeWatched() {
+  return watched.map(({ element, attrs }) => {
+    const visible = element.isConnected && isUsable(element);
+    const isSmall = visible && element.childElementCount < 50 && !isSecret(element);
+    return {
+      document: DOCUMENT, element: numberOf(element), visible,
+      value: isSmall ? valueOf(element).slice(0, 20_000) : '',
+      around: isSmall ? textsAround(element) : [],
+      attrs: Object.fromEntries(STATES.flatMap((name, i) => (element.hasAttribute(name) && element.getAttribute(name) !== attrs[i] ? [[name, element.getAttribute(name)]] : []))),
+    };
+  });
+}
+
+/** A custom checkbox tells nobody that it changed. */
+function reportToggle() {
+  const acted = watched.at(-1);
+  if (!acted || !['toggle', 'radio'].includes(familyOf(acted.element)) || isChecked(acted.element) === acted.checked) return;
+  acted.checked = !acted.checked;
+  send({ type: 'toggle', target: acted.target, checked: acted.checked });
+}
+
+/** Looks at the page and reports how it differs from the last look. @param {Element | null} [hovered] */
+export function observe(hovered = null) {
+  clearTimeout(timer);
+  timer = 0;
+  if (document.readyState === 'loading' && !turn) return observeSoon();
+  for (const flush of beforeLook) flush();
+  lookAgain();
+  const began = performance.now();
+  const [before, now] = [last, look(hovered)];
+  [last, costMs] = [now, performance.now() - began];
+  reportToggle();
+  if (began - gestureAt > EFFECT_MS) return;
+
+  const fresh = gained(now.texts, before?.texts ?? new Map()).slice(0, 400).filter(([run]) => !closest(run, '[role=tooltip]') && isLegible(run));
+  const appeared = fresh.map(([run, text]) => ({ text: (run.childElementCount < 4 && textOf(run) || text).slice(0, 300), kind: kindOf(run), hovered: pointerMoved }));
+  const isTelling = (/** @type {{kind: string}} */ { kind }) => Number(kind !== 'text' && kind !== 'control');
+  const order = now.texts.keys();
+  const moved = !!before && [...before.texts.keys()].some(run => run !== order.next().value);
+  send({
+    type: 'state', url: location.href, title: document.title, fresh: !before,
+    controls: !before || appeared.length ? now.controls.map(control => [roleOf(control), nameOf(control).slice(0, 60)]) : [],
+    changed: !!before && (moved || before.shown.size !== now.shown.size || appeared.length > 0),
+    appeared: appeared.sort((a, b) => isTelling(b) - isTelling(a)).slice(0, 120),
+    vanished: before ? gained(before.texts, now.texts).slice(0, 60).map(([, text]) => text.slice(0, 300)) : [],
+    fields: before ? changedFields(now, before) : [],
+    watched: describeWatched(),
+  });
+}
+
+export function observeSoon() {
+  timer ||= setTimeout(() => observe(pointerMoved || !turn ? pointedAt : null), Math.max(60, costMs * 6));
+}
+
+/** Notes what pointing at an element has revealed. @param {Element} hovered */
+export function leftElement(hovered) {
+  if (costMs < QUICK_MS && last) observe(hovered);
+}
+
+/** @param {Element} element */
+export function pointerIsOver(element) {
+  const acted = watched.at(-1)?.element;
+  pointedAt = element;
+  pointerMoved = !!acted && acted.isConnected && !holds(acted, element);
+}
+
+export function startObserving() {
+  onChange(observeSoon);
+  listen('transitionend', observeSoon);
+  listen('animationend', observeSoon);
+  observe();
+}
+
+/** Probes an element, with when and how it came to be shown. @param {Element} element @returns {Probe} */
+export function probeInTime(element) {
+  const hover = [];
+  for (let by = revealedBy.get(element); by?.isConnected && hover.length < 3; by = revealedBy.get(by)) {
+    if (!holds(element, by) && !by.matches('html, body')) hover.unshift(probe(by)); else break;
+  }
+  return { ...probe(element), turn, shownTurn: last?.shown.get(faceOf(element)) ?? turn - 1, hover };
+}
+
+/** Closes the account of the last gesture and opens one for a gesture on `element`. @param {Element} element */
+export function beginGesture(element) {
+  if (costMs < QUICK_MS) observe();
+  else for (const flush of beforeLook) flush();
+  turn++;
+  gestureAt = performance.now();
+  pointerMoved = false;
+  const target = probeInTime(element);
+  const entry = { element, attrs: STATES.map(name => element.getAttribute(name)), checked: isChecked(element), target };
+  watched = [...watched.filter(other => other.element !== element).slice(-3), entry];
+  return target;
+}

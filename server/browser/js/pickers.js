@@ -1,0 +1,57 @@
+// In the viewport: lists and pickers that the browser would draw outside the picture are handed to the app.
+import { isPicked, isSecret, setByPicker } from './controls.js';
+import { focused, originOf } from './dom.js';
+import { listen, send } from './events.js';
+import { nameOf } from './names.js';
+
+/** The width at the end of a date field where its picker button sits. */
+const BUTTON_PX = 30;
+
+/** @type {HTMLSelectElement | HTMLInputElement | null} */
+let open = null;
+
+/** @param {Element} element @returns {element is HTMLSelectElement} */
+const isDropDown = element => element instanceof HTMLSelectElement && !element.multiple && element.size <= 1 && !element.disabled;
+
+/** @param {HTMLSelectElement | HTMLInputElement} field @param {Event} event */
+function handOver(field, event) {
+  event.preventDefault();
+  field.focus();
+  open = field;
+  const label = nameOf(field);
+  const prompt = field instanceof HTMLSelectElement
+    ? { kind: 'select', label, options: Array.from(field.options, option => ({ label: option.label, selected: option.selected, disabled: option.matches(':disabled') || !!option.hidden })) }
+    : { kind: 'value', label, input: field.type, value: field.value };
+  send({ type: 'prompt', prompt });
+}
+
+/** Gives the open picker the person's answer. @param {string} value @returns {Element | null} the field */
+export function answerPicker(value) {
+  const field = open;
+  open = null;
+  if (field instanceof HTMLSelectElement) setByPicker(field, () => { field.selectedIndex = Number(value); });
+  else if (field) setByPicker(field, () => { field.value = value; });
+  return field;
+}
+
+export function handOverPickers() {
+  listen('mousedown', event => {
+    const element = originOf(event);
+    if (isDropDown(element) && event.button === 0) handOver(element, event);
+  });
+  listen('keydown', event => {
+    const element = originOf(event);
+    if (isDropDown(element) && (event.key === ' ' || event.altKey && event.key === 'ArrowDown')) handOver(element, event);
+  });
+  listen('click', event => {
+    const element = originOf(event);
+    if (!isPicked(element) || element.type === 'range' || element.readOnly || element.disabled) return;
+    if (element.type === 'color' || event.clientX > element.getBoundingClientRect().right - BUTTON_PX) handOver(element, event);
+  });
+  const copied = () => {
+    const field = focused();
+    if (!field || !isSecret(field)) send({ type: 'copied', text: String(getSelection()) });
+  };
+  listen('copy', copied);
+  listen('cut', copied);
+}

@@ -1,0 +1,137 @@
+// Describing an element, before an action changes the page, so that it can be found again.
+import { dateOf } from './calendar.js';
+import { CONTROLS, familyOf, isField, isInput, isRich, isSecret, isUsable, roleOf, valueOf } from './controls.js';
+import { closest, holds, isShown, layerOf, lineage, queryAll, textOf } from './dom.js';
+import { TELLS, distinct, doTheSame, hitsOf } from './locate.js';
+import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
+import { isInConsentNotice } from './overlays.js';
+import { pagesOver } from './pagers.js';
+import { ROWS, cellsOf, neighboursOf, rowsAround, scopeOf } from './rows.js';
+import { attrsOf, classesOf, cssInRow, cssPath, shapeOf, xpathOf } from './selectors.js';
+import { isCommand } from './words.js';
+
+export const DOCUMENT = Math.random().toString(36).slice(2, 10);
+const MOST_PEERS = 16;
+/** @type {WeakMap<Element, number>} */
+const numbers = new WeakMap();
+let lastNumber = 0;
+
+/** @param {Element} element */
+export function numberOf(element) {
+  if (!numbers.has(element)) numbers.set(element, ++lastNumber);
+  return /** @type {number} */ (numbers.get(element));
+}
+
+/** The nearest other controls, one of each name and group. @param {Element} element @param {Element[]} twins @returns {Peer[]} */
+function peersOf(element, twins) {
+  const all = queryAll(familyOf(element) === 'plain' && element.classList.length ? `${CONTROLS}, ${shapeOf(element)}` : CONTROLS);
+  const index = all.indexOf(element);
+  const start = index >= 0 ? index : all.findIndex(other => element.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
+  /** @type {Map<string, Peer>} */
+  const peers = new Map();
+  /** @param {Element | undefined} other */
+  const add = other => {
+    if (!other || other === element || !isUsable(other) || doTheSame(element, other)) return;
+    const peer = /** @type {Peer} */ ([nameOf(other).slice(0, 80), groupOf(other), familyOf(other)]);
+    peers.set(peer.join(), peer);
+  };
+  for (let away = 0; away < 30 && peers.size < MOST_PEERS; away++) [all[start + away], all[start - away]].forEach(add);
+  twins.slice(0, 4).forEach(add);
+  return [...peers.values()];
+}
+
+/** @param {Element} element @param {Fingerprint} print @param {Element[]} hits @returns {Twins | undefined} */
+function twinsAmong(element, print, hits) {
+  const all = distinct(hits);
+  const others = all.filter(hit => hit !== element && !doTheSame(hit, element) && !holds(element, hit));
+  if (!others.length) return undefined;
+  const ways = /** @type {const} */ (['group', 'attribute', 'class']);
+  const toldBy = ways.find(way => TELLS[way](element, print) && !others.some(other => TELLS[way](other, print))) ?? 'order';
+  return { count: all.length, index: all.findIndex(hit => hit === element || holds(element, hit)), toldBy };
+}
+
+/** @param {Element} element @param {Fingerprint} print @returns {Locator[]} */
+function locatorsFor(element, { family, role, name, label, attrs = {} }) {
+  const locators = [];
+  if (name && role && family !== 'plain') locators.push({ strategy: 'role', role, name });
+  if (attrs.testid) locators.push({ strategy: 'testid', value: attrs.testid });
+  if (isField(element) && label) locators.push({ strategy: 'label', value: label });
+  if (attrs.placeholder) locators.push({ strategy: 'placeholder', value: attrs.placeholder });
+  if (name && !isField(element) && (family === 'plain' ? textOf(element).includes(name) : name === textOf(element) || isInput(element))) locators.push({ strategy: 'text', value: name });
+  if (!locators.length) locators.push({ strategy: 'css', value: shapeOf(element) });
+  return [...locators, { strategy: 'css', value: cssPath(element) }];
+}
+
+/** @param {Element} element @param {Fingerprint} print @param {Element[]} hits */
+function describeRows(element, print, hits) {
+  return rowsAround(element).flatMap((row, level) => {
+    const css = cssInRow(row, element);
+    const neighbours = neighboursOf(row);
+    // Two halves of a layout look alike too, but only rows repeat their controls.
+    const repeats = neighbours.some(other => other.matches(css) || queryAll(shapeOf(element), other).length);
+    if (!repeats && !row.matches(ROWS)) return [];
+    const siblings = Array.from(row.parentElement?.children ?? []).filter(other => other !== row && other.localName === row.localName);
+    const contents = siblings.map(other => other.textContent ?? '');
+    /** @param {string} text */
+    const isUnique = text => !siblings.some((other, i) => contents[i].includes(text) && cellsOf(other).some(cell => cell.text === text));
+    const cells = cellsOf(row).filter(({ text }) => text.length <= 120).slice(0, 16).map(({ run, text }, index) => ({
+      text, column: columnOf(run), own: holds(element, run),
+      // Proving a text unique reads the whole list, and the first few are enough to name a row.
+      unique: (siblings.length < 500 || index < 4) && isUnique(text),
+      control: !!closest(run, 'button, [role=button], label') && !row.matches(CONTROLS),
+    }));
+    const words = neighbours.map(other => textOf(other).split(' '));
+    const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, 30);
+    return { level, shape: shapeOf(row), count: siblings.length + 1, cells, common, css, twins: twinsAmong(element, print, hits.filter(hit => row.contains(hit) || hits.length < 50 && holds(row, hit))) };
+  });
+}
+
+/** How many other elements are offered in the same way. @param {Element} element @param {Fingerprint} print */
+function countAlike(element, print) {
+  const area = lineage(element)[4] ?? document.documentElement;
+  const like = print.family === 'plain' ? shapeOf(element) : element.hasAttribute('role') ? `[role="${CSS.escape(print.role ?? '')}"]` : CSS.escape(print.tag);
+  return queryAll(like, area).slice(0, 50).filter(other => other !== element && familyOf(other) === print.family && isShown(other)).length;
+}
+
+/** What a plan keeps of an element. @param {Element} element */
+export function identify(element) {
+  const name = nameOf(element);
+  /** @type {Fingerprint} */
+  const fingerprint = {
+    tag: element.localName, family: familyOf(element), role: roleOf(element), name, label: labelOf(element), group: groupOf(element),
+    icon: name ? '' : iconOf(element), attrs: attrsOf(element), classes: classesOf(element),
+  };
+  const locators = locatorsFor(element, fingerprint);
+  const query = { locators, keys: [], print: fingerprint };
+  const named = hitsOf(locators[0], query, scopeOf(query), () => true);
+  // Whether each of thousands is shown does not change that there are many.
+  const hits = named.length > 200 ? named : named.filter(hit => hit === element || isUsable(hit));
+  fingerprint.twins = twinsAmong(element, fingerprint, hits);
+  fingerprint.peers = peersOf(element, hits);
+  return { fingerprint, locators, hits };
+}
+
+/** @param {Element} element @returns {Probe} */
+export function probe(element) {
+  const { fingerprint, locators, hits } = identify(element);
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const isBig = element.childElementCount > 50 || element.matches('html, body');
+  return {
+    document: DOCUMENT, element: numberOf(element), fingerprint, locators,
+    text: isBig || isField(element) ? '' : textOf(element).slice(0, 200),
+    value: isBig || isSecret(element) ? '' : valueOf(element).slice(0, 2000),
+    column: closest(element, CELLS) ? columnOf(element) : '',
+    xpath: xpathOf(element),
+    box: [left, top, width, height].map(Math.round),
+    ancestors: lineage(element).slice(1, 13).map(numberOf),
+    rows: describeRows(element, fingerprint, hits),
+    alike: countAlike(element, fingerprint),
+    command: isCommand(fingerprint.name ?? ''),
+    readonly: element.matches('[readonly]'),
+    rich: isRich(element),
+    consent: isInConsentNotice(element),
+    floating: !!layerOf(element),
+    pagesOver: isField(element) ? null : pagesOver(element),
+    date: isBig ? null : dateOf(element),
+  };
+}

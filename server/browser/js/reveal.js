@@ -1,0 +1,96 @@
+// The second rung: harmless moves that bring an element into the page or into view.
+import { CONTROLS, isUsable } from './controls.js';
+import { DIALOG, closest, holds, isShown, layerOf, lineage, queryAll, scrolls } from './dom.js';
+import { changeCount, nextFrame, until } from './events.js';
+import { isSameKind, locate } from './locate.js';
+import { nameOf } from './names.js';
+import { nextPager } from './pagers.js';
+import { ROWS, rowsAround, scopeOf } from './rows.js';
+import { likeness } from './words.js';
+
+/** @typedef {{element: Element, by: 'click' | 'hover', note: string}} Move */
+
+const CLOSED = '[aria-expanded=false]:not(input, [role=combobox]), details:not([open]) > summary, [role=tab][aria-selected=false]';
+/** How long a list gets to grow once its end is in view. */
+const GROWTH_MS = 900;
+
+let tried = { click: new WeakSet(), hover: new WeakSet() };
+/** @type {WeakMap<Element, {rewound: boolean, done: boolean}>} */
+let scrolled = new WeakMap();
+
+export function startSearch() {
+  tried = { click: new WeakSet(), hover: new WeakSet() };
+  scrolled = new WeakMap();
+}
+
+/** The controls that open the closed parts around a hidden element, outermost first. @param {Element} hidden */
+function openersOf(hidden) {
+  const closed = queryAll(CLOSED).filter(isShown);
+  return lineage(hidden).toReversed().flatMap(part => closed.filter(opener => {
+    const names = ['aria-controls', 'href', 'data-target'].flatMap(name => (opener.getAttribute(name) ?? '').replace('#', '').split(' '));
+    return part.id && names.includes(part.id) || opener.localName === 'summary' && opener.parentElement === part
+      || !isShown(part) && [opener, opener.parentElement].includes(part.previousElementSibling);
+  }));
+}
+
+/** The next untried way to open whatever hides the element. @param {Query} query @returns {Move | undefined} */
+export function nextOpening(query) {
+  const hidden = locate(query, element => !isUsable(element)).element;
+  const rows = query.keys.length ? /** @type {Element[]} */ (scopeOf(query).areas).slice(0, 1) : [];
+  const group = query.print?.group;
+  const titled = queryAll(CLOSED).filter(opener => isShown(opener) && likeness(nameOf(opener), group) >= 0.8);
+  const shownAround = hidden && !closest(hidden, DIALOG) ? lineage(hidden).find(isShown) : undefined;
+  const hovers = [shownAround ?? [], rows].flat().filter(element => !element.matches('body, html'));
+  /** @type {Move[]} */
+  const moves = [
+    ...[...(hidden ? openersOf(hidden) : []), ...titled].map(element => /** @type {Move} */ ({ element, by: 'click', note: `Opened “${nameOf(element)}” to reach it.` })),
+    ...hovers.map(element => /** @type {Move} */ ({ element, by: 'hover', note: '' })),
+  ];
+  const move = moves.find(({ element, by }) => !tried[by].has(element));
+  if (move) tried[move.by].add(move.element);
+  return move;
+}
+
+/** Entries of the list in which the element would be. @param {Query} query */
+function likesOf({ print, keys }) {
+  if (!print) return keys.length ? queryAll(ROWS).filter(isShown).slice(0, 50) : [];
+  const likes = queryAll(CSS.escape(print.tag)).filter(element => isSameKind(element, print) && (element.getAttribute('role') ?? print.role) === print.role).slice(0, 300).filter(isShown);
+  const inRows = likes.slice(0, 60).filter(element => rowsAround(element, print.rowShapes).length);
+  if (keys.length) return inRows.length ? inRows : queryAll(ROWS).filter(row => isShown(row) && !closest(row, 'nav')).slice(0, 50);
+  const listedOnes = likes.filter(element => element.matches('[role=option], [role=menuitem]') || layerOf(element));
+  return [listedOnes, inRows, likes].find(list => list.length) ?? [];
+}
+
+/** @param {Query} query */
+function scrollersFor(query) {
+  const likes = likesOf(query);
+  const around = likes.filter((_, i) => i % 10 === 0 || i === likes.length - 1).flatMap(like => lineage(like).filter(scrolls));
+  const page = document.scrollingElement;
+  return [...new Set([...around, ...(page && scrolls(page) && !query.fresh ? [page] : [])])];
+}
+
+/** Scrolls on by a screenful, from the top to the end of each list. @param {Query} query @returns {Promise<boolean>} false once there is no more */
+export async function scrollOn(query) {
+  const box = scrollersFor(query).find(each => !scrolled.get(each)?.done);
+  if (!box) return false;
+  const state = scrolled.get(box) ?? { rewound: box.scrollTop === 0, done: false };
+  scrolled.set(box, state);
+  const [from, height, changes] = [box.scrollTop, box.scrollHeight, changeCount()];
+  box.scrollTo({ top: state.rewound ? from + box.clientHeight * 0.9 : 0, behavior: 'instant' });
+  state.rewound = true;
+  await nextFrame();
+  await until(40, () => changeCount() > changes);
+  if (box.scrollTop === from) state.done = !await until(GROWTH_MS, () => box.scrollHeight > height);
+  return true;
+}
+
+/** The control that shows more of the list in which the element would be. @param {Query} query */
+export function pagerFor(query) {
+  const rows = likesOf(query).flatMap(like => rowsAround(like, query.print?.rowShapes).slice(0, 1));
+  const last = rows.at(-1);
+  const pager = last && rows.some(row => row !== last && row.parentElement === last.parentElement) ? nextPager(last) : null;
+  return pager && !rows.some(row => holds(row, pager)) && pager.matches(`${CONTROLS}, a`) ? pager : null;
+}
+
+/** Changes when a list shows other entries. @param {Query} query */
+export const listContent = query => likesOf(query).map(like => (rowsAround(like, query.print?.rowShapes)[0] ?? like).textContent).join('\n') + document.querySelectorAll('*').length;

@@ -1,0 +1,55 @@
+// The shapes that cross to and from Rust. Their fields are documented in app/model.
+
+type Family = 'text' | 'choice' | 'toggle' | 'radio' | 'slider' | 'file' | 'press' | 'plain';
+type Point = { x: number; y: number };
+type Locator = { strategy: string; role?: string; name?: string; value?: string };
+type Twins = { count: number; index: number; toldBy: 'group' | 'attribute' | 'class' | 'order' };
+type Peer = [name: string, group: string, family: Family];
+/** The literal parts of a pattern; any text may stand between them. */
+type Pattern = string[];
+
+interface Fingerprint {
+  tag: string;
+  family: Family;
+  role?: string;
+  name?: string;
+  label?: string;
+  group?: string;
+  icon?: string;
+  attrs?: Record<string, string>;
+  classes?: string[];
+  content?: boolean;
+  twins?: Twins;
+  rowShapes?: string[];
+  peers?: Peer[];
+}
+
+interface RowKey { pattern: Pattern; column: string; level: number }
+
+/** An aim with its variables filled in. */
+interface Query {
+  locators: Locator[];
+  keys: RowKey[];
+  print?: Fingerprint | null;
+  /** The element's name is a value that the user gave. */
+  named?: boolean;
+  /** A hidden element will do. */
+  anyState?: boolean;
+  /** Only an element that appeared after `noteShown` will do. */
+  fresh?: boolean;
+}
+
+type Located =
+  | { element: Element; by: string; evidence?: string }
+  | { element?: undefined; ambiguous: boolean; seen: string };
+
+interface Probe {
+  element: number;
+  fingerprint: Fingerprint;
+  locators: Locator[];
+  [field: string]: unknown;
+}
+
+/** The binding through which scripts report to Mynah. Pages cannot see it. */
+declare function mynahSend(json: string): void;
+declare var mynah: Record<string, Function>;

@@ -1,0 +1,91 @@
+// Comparing labels by what they mean.
+
+/** Text with case, accents and punctuation taken out; symbols stay if they are all it has. @param {string} [text] */
+export function loose(text = '') {
+  return text.normalize('NFKD').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || text.trim();
+}
+
+/** @param {string} text */
+export const withoutNumbers = text => loose(text).replace(/\d+/g, '');
+
+/** Each entry is one deed, in the words that sites use for it. Two deeds are never the same button. */
+const DEEDS = [
+  'save update apply speichern enregistrer sauvegarder guardar salvar salva opslaan',
+  'submit send senden absenden envoyer soumettre enviar invia verzenden',
+  'delete remove erase trash destroy loschen entfernen supprimer eliminar borrar excluir elimina verwijderen',
+  'cancel discard abort abbrechen verwerfen annuler cancelar annulla annuleren',
+  'pay bezahlen zahlen payer pagar paga betalen',
+  'refund erstatten rembourser reembolsar',
+  'approve accept agree genehmigen akzeptieren approuver accepter aprobar aceptar',
+  'reject decline deny ablehnen refuser rejeter rechazar',
+  'next continue proceed weiter suivant continuer siguiente continuar avanti volgende',
+  'back previous prev zuruck retour precedent atras anterior indietro vorige',
+  'login signin anmelden connexion', 'logout signout abmelden deconnexion', 'signup register registrieren',
+  'add create new hinzufugen erstellen ajouter creer anadir crear',
+  'edit modify bearbeiten modifier editar', 'search find suchen rechercher buscar',
+  'close dismiss schliessen fermer cerrar', 'reset clear zurucksetzen reinitialiser',
+  'confirm ok okay yes bestatigen confirmer confirmar', 'buy purchase checkout kaufen acheter comprar',
+  'copy duplicate clone', 'open view show', 'done finish',
+  ...('archive restore publish preview export import download upload print share reply forward rename move enable disable '
+    + 'subscribe follow block lock start stop undo filter go attach browse choose select').split(' '),
+];
+const SYNONYMS = ['city town', 'zip postcode postal', 'phone telephone tel', 'surname lastname', 'quantity qty', 'shipping delivery', 'company organisation organization'];
+const FILLERS = new Set('a an the my your our this it or and to of for now please here changes required optional'.split(' '));
+/** Words that turn a deed into another one. */
+const MODIFIERS = new Set('all every not no dont never without later draft another permanently alle tout todos nicht'.split(' '));
+
+/** @param {string[]} groups */
+const byFirstWord = groups => new Map(groups.flatMap(group => group.split(' ').map(word => [word, group.split(' ')[0]])));
+const DEED_OF = byFirstWord(DEEDS);
+const SYNONYM_OF = byFirstWord(SYNONYMS);
+
+/** The meaningful words of a label, with synonyms made equal. @param {string} [text] */
+export function wordsOf(text = '') {
+  const plain = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').normalize('NFKD').toLowerCase().replace(/[\p{M}'’]/gu, '')
+    .replace(/\b(e|log|sign|check|last|first|user)[- ](mail|in|out|up|name)\b/g, '$1$2');
+  const words = plain.split(/[^\p{L}\p{N}]+/u).filter(word => word && !FILLERS.has(word));
+  return [...new Set(words.map(word => DEED_OF.get(word) ?? SYNONYM_OF.get(word) ?? word.replace(/(?<=...)s$/, '')))];
+}
+
+/** From 0 to 1; high when one label's words are among the other's. @param {string} [a] @param {string} [b] */
+export function likeness(a, b) {
+  if (loose(a) === loose(b)) return a ? 1 : 0;
+  const [left, right] = [wordsOf(a), wordsOf(b)];
+  const shared = left.filter(word => right.includes(word)).length;
+  return shared && 0.6 * shared / Math.min(left.length, right.length) + 0.8 * shared / (left.length + right.length);
+}
+
+/** @param {string} text */
+const deedsOf = text => wordsOf(text).filter(word => DEED_OF.has(word) || word.startsWith('un') && DEED_OF.has(word.slice(2)));
+
+/** Whether a label is an order to the site, as opposed to the name of something. @param {string} text */
+export function isCommand(text) {
+  const words = wordsOf(text);
+  return words.length <= 4 && deedsOf(text).includes(words[0]);
+}
+
+/** Whether two labels ask for different things, however alike they look. @param {string} before @param {string} after */
+export function contradicts(before, after) {
+  const modifiers = (/** @type {string} */ text) => wordsOf(text).filter(word => MODIFIERS.has(word)).sort().join();
+  const known = deedsOf(before);
+  return modifiers(before) !== modifiers(after) || deedsOf(after).some(deed => !known.includes(deed) && (known.length > 0 || deed === 'delete'));
+}
+
+/**
+ * A regular expression for a pattern, in which the literal parts are never code.
+ * @param {Pattern} pattern
+ * @param {'whole' | 'within'} extent
+ */
+export function matcher(pattern, extent) {
+  const source = pattern.map(part => part.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s*')).join('.{0,120}?');
+  if (extent === 'whole') return new RegExp(`^${source}$`, 'iu');
+  const text = pattern.join('*');
+  return new RegExp(`${/^\w/.test(text) ? '(?<![a-z0-9])' : ''}${source}${/\w$/.test(text) ? '(?![a-z0-9])' : ''}`, 'iu');
+}
+
+/** Up to `limit` different texts, quoted, for a message. @param {string[]} texts */
+export function listed(texts, limit = 6) {
+  const different = [...new Set(texts.filter(Boolean))];
+  const shown = different.slice(0, limit).map(text => `“${text.length > 90 ? `${text.slice(0, 89)}…` : text}”`).join(', ');
+  return different.length > limit ? `${shown} and ${different.length - limit} more` : shown;
+}

@@ -1,0 +1,289 @@
+//! One browser, launched or attached to.
+
+use std::{fs, path::Path, sync::Arc, time::Duration};
+
+use mynah_model::{Cause, Dialog};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::sync::{mpsc, watch};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    Error, Exchange, Frame, Result, Tab,
+    connection::{Connection, Transport, ask_endpoint},
+    launch::Process,
+    state::State,
+};
+
+/// Chromium forgets cookies that have no expiry date, and many logins are such cookies.
+const SESSION_COOKIES: &str = "session-cookies.json";
+
+/// A JPEG.
+pub type Picture = Arc<[u8]>;
+
+/// What is injected into every frame, in a world that pages cannot see.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Script {
+    /// A person acts in the browser's own window.
+    Teach,
+    /// A person acts through the app's viewport.
+    Viewport,
+    Replay,
+}
+
+impl Script {
+    pub(crate) fn source(self) -> &'static str {
+        match self {
+            Self::Teach => include_str!(concat!(env!("OUT_DIR"), "/teach.js")),
+            Self::Viewport => concat!(include_str!(concat!(env!("OUT_DIR"), "/teach.js")), "mynah.handOverPickers();"),
+            Self::Replay => include_str!(concat!(env!("OUT_DIR"), "/replay.js")),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub enum BrowserEvent {
+    TabOpened { tab: usize, opener: Option<usize> },
+    TabClosed { tab: usize },
+    TitleChanged,
+    /// The address as it was entered, before any redirect.
+    AddressEntered { tab: usize, url: String },
+    /// A move through the history has the cause `Back`, whichever way it went.
+    Navigated { tab: usize, url: String, cause: Cause },
+    Answered { tab: usize, exchange: Exchange },
+    /// From the injected script.
+    Message { frame: Frame, message: Value },
+    DialogOpened { tab: usize, dialog: Dialog, suggestion: String },
+    DialogClosed { tab: usize, dialog: Dialog },
+    FileChooser { frame: Frame, node: i64, multiple: bool },
+    DownloadStarted { name: String },
+    /// The file is in the download folder, named `id`.
+    DownloadEnded { name: String, id: String, ok: bool },
+    Closed,
+}
+
+pub(crate) struct Shared {
+    pub cdp: Connection,
+    pub script: Script,
+    /// The debugging address of a browser that Mynah did not launch.
+    pub address: Option<String>,
+    pub state: Mutex<State>,
+    pub pictures: watch::Sender<Option<Picture>>,
+    changes: watch::Sender<()>,
+    listeners: Mutex<Vec<mpsc::UnboundedSender<BrowserEvent>>>,
+    process: Mutex<Option<Process>>,
+    ended: CancellationToken,
+}
+
+/// A cheap handle. Call `close` when done.
+#[derive(Clone)]
+pub struct Browser {
+    pub(crate) shared: Arc<Shared>,
+}
+
+impl Browser {
+    /// Starts a headless Chromium with one blank tab. Without a `profile` folder it starts clean.
+    pub async fn launch(script: Script, profile: Option<&Path>) -> Result<Self> {
+        let (process, transport) = Process::start(profile).await?;
+        let browser = Self::over(transport, script, None);
+        if browser.follow_tabs().await.is_err() {
+            browser.close().await;
+            return Err(Error::Launch { path: process.path.clone(), reason: process.last_words() });
+        }
+        *browser.shared.process.lock() = Some(process);
+        let saved = profile.and_then(|folder| fs::read(folder.join(SESSION_COOKIES)).ok());
+        if let Some(cookies) = saved.and_then(|json| serde_json::from_slice::<Value>(&json).ok()) {
+            browser.shared.cdp.send("", "Storage.setCookies", json!({"cookies": cookies}));
+        }
+        Ok(browser)
+    }
+
+    /// Connects to a running Chrome. A replay sees only the tabs that it opens; a recording sees all.
+    pub async fn attach(script: Script, address: &str) -> Result<Self> {
+        let browser = Self::over(Transport::websocket(address).await?, script, Some(address.into()));
+        browser.follow_tabs().await?;
+        Ok(browser)
+    }
+
+    fn over(Transport { outgoing, mut incoming }: Transport, script: Script, address: Option<String>) -> Self {
+        let shared = Shared {
+            cdp: Connection::new(outgoing),
+            script,
+            address,
+            state: Mutex::default(),
+            pictures: watch::Sender::new(None),
+            changes: watch::Sender::new(()),
+            listeners: Mutex::default(),
+            process: Mutex::default(),
+            ended: CancellationToken::new(),
+        };
+        let browser = Self { shared: Arc::new(shared) };
+        let pump = browser.clone();
+        tokio::spawn(async move {
+            while let Some(Some(text)) = pump.shared.ended.run_until_cancelled(incoming.recv()).await {
+                if let Some(event) = pump.shared.cdp.route(&text) {
+                    pump.handle(event);
+                }
+            }
+            pump.shared.cdp.close();
+            pump.shared.state.lock().closed = true;
+            pump.announce(Some(BrowserEvent::Closed));
+            pump.shared.listeners.lock().clear();
+        });
+        browser
+    }
+
+    async fn follow_tabs(&self) -> Result<()> {
+        let pages = json!([{"type": "page"}]);
+        if self.shared.script != Script::Replay || self.shared.address.is_none() {
+            self.shared.cdp.send("", "Target.setDiscoverTargets", json!({"discover": true, "filter": pages}));
+        }
+        let options = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": pages});
+        self.shared.cdp.call("", "Target.setAutoAttach", options).await.map(drop)
+    }
+
+    pub(crate) fn shares_with_person(&self) -> bool {
+        self.shared.address.is_some() && self.shared.script == Script::Replay
+    }
+
+    pub(crate) fn announce(&self, event: Option<BrowserEvent>) {
+        if let Some(event) = event {
+            self.shared.listeners.lock().retain(|listener| listener.send(event.clone()).is_ok());
+        }
+        self.shared.changes.send_replace(());
+    }
+
+    /// Every event from now on, in order.
+    pub fn events(&self) -> mpsc::UnboundedReceiver<BrowserEvent> {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        self.shared.listeners.lock().push(sender);
+        receiver
+    }
+
+    /// Asks after each event until there is an answer, for up to `patience`.
+    pub async fn wait_for<T>(&self, patience: Duration, mut answer: impl FnMut() -> Option<T>) -> Option<T> {
+        let mut changes = self.shared.changes.subscribe();
+        let end = tokio::time::Instant::now() + patience;
+        loop {
+            let (found, now) = (answer(), tokio::time::Instant::now());
+            if found.is_some() || now >= end || self.is_closed() {
+                return found;
+            }
+            // Some answers change with time alone.
+            tokio::time::timeout_at(end.min(now + Duration::from_millis(25)), changes.changed()).await.ok();
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.shared.state.lock().closed
+    }
+
+    pub fn is_attached(&self) -> bool {
+        self.shared.address.is_some()
+    }
+
+    pub(crate) fn tab(&self, number: usize) -> Tab {
+        Tab { browser: self.clone(), number }
+    }
+
+    /// Every tab that there has been, closed ones too, by number.
+    pub fn tabs(&self) -> Vec<Tab> {
+        let count = self.shared.state.lock().tabs.len();
+        (0..count).map(|number| self.tab(number)).collect()
+    }
+
+    /// The tab that a person is looking at, or the one for a replay to start in.
+    pub async fn front_tab(&self) -> Result<Tab> {
+        let Some(address) = &self.shared.address else {
+            return self.wait_for(Duration::from_secs(20), || self.tabs().into_iter().next()).await.ok_or(Error::Closed);
+        };
+        let mut tabs = self.tabs();
+        if tabs.len() > 1 {
+            // The list has the most recently used first.
+            let list = ask_endpoint(address, "list").await.unwrap_or_default();
+            tabs.sort_by_key(|tab| list.as_array().and_then(|list| list.iter().position(|entry| entry["id"] == tab.target())));
+            for tab in &tabs {
+                let asked = tokio::time::timeout(Duration::from_secs(1), async { tab.main_frame().call("isInFront", json!([])).await });
+                if matches!(asked.await, Ok(Ok(true))) {
+                    return Ok(tab.clone());
+                }
+            }
+        }
+        match tabs.into_iter().next() {
+            Some(tab) => Ok(tab),
+            None => self.new_tab().await,
+        }
+    }
+
+    pub async fn new_tab(&self) -> Result<Tab> {
+        let cdp = &self.shared.cdp;
+        let created = cdp.call("", "Target.createTarget", json!({"url": "about:blank"})).await?;
+        let target = created["targetId"].as_str().unwrap_or_default().to_owned();
+        if self.shares_with_person() {
+            // It was announced before its id was known, and let go like any tab of the person's.
+            self.shared.state.lock().own_targets.push(target.clone());
+            cdp.call("", "Target.attachToTarget", json!({"targetId": target, "flatten": true})).await?;
+        }
+        let find = || self.tabs().into_iter().find(|tab| tab.target() == target);
+        self.wait_for(Duration::from_secs(10), find).await.ok_or(Error::Closed)
+    }
+
+    /// Reports downloads. With a `folder` they are saved there; without, wherever the browser puts them.
+    pub async fn follow_downloads(&self, folder: Option<&Path>) -> Result<()> {
+        let options = match folder {
+            Some(folder) => json!({"behavior": "allowAndName", "downloadPath": folder, "eventsEnabled": true}),
+            None => json!({"behavior": "default", "eventsEnabled": true}),
+        };
+        self.shared.cdp.call("", "Browser.setDownloadBehavior", options).await.map(drop)
+    }
+
+    /// The newest picture of the tab that is being cast.
+    pub fn pictures(&self) -> watch::Receiver<Option<Picture>> {
+        self.shared.pictures.subscribe()
+    }
+
+    /// Streams pictures of one tab, or of none. Streaming slows a page, so do it only for a viewer.
+    pub fn cast(&self, tab: Option<usize>) {
+        let mut state = self.shared.state.lock();
+        let before = std::mem::replace(&mut state.casting, tab);
+        if before == tab {
+            return;
+        }
+        if let Some(page) = before.and_then(|tab| state.tabs.get(tab)) {
+            self.shared.cdp.send(&page.session, "Page.stopScreencast", json!({}));
+        }
+        if let Some(page) = tab.and_then(|tab| state.tabs.get(tab)) {
+            self.shared.cdp.send(&page.session, "Page.bringToFront", json!({}));
+            self.shared.cdp.send(&page.session, "Page.startScreencast", json!({"format": "jpeg", "quality": 70}));
+        }
+    }
+
+    pub async fn version(&self) -> Result<String> {
+        let version = self.shared.cdp.call("", "Browser.getVersion", json!({})).await?;
+        Ok(version["product"].as_str().unwrap_or_default().into())
+    }
+
+    /// Ends a launched browser, or lets go of an attached one.
+    pub async fn close(&self) {
+        let process = self.shared.process.lock().take();
+        if let Some(process) = process {
+            let mut patience = Duration::ZERO;
+            if let Some(profile) = &process.profile {
+                self.keep_session_cookies(profile).await;
+                self.shared.cdp.send("", "Browser.close", json!({}));
+                patience = Duration::from_secs(5);
+            }
+            process.end(patience).await;
+        }
+        self.shared.ended.cancel();
+    }
+
+    async fn keep_session_cookies(&self, profile: &Path) {
+        let Ok(reply) = self.shared.cdp.call("", "Storage.getCookies", json!({})).await else { return };
+        let all = reply["cookies"].as_array().into_iter().flatten();
+        let cookies: Vec<_> = all.filter(|cookie| cookie["session"] == true).collect();
+        if let Err(error) = fs::write(profile.join(SESSION_COOKIES), json!(cookies).to_string()) {
+            tracing::warn!(%error, "the profile's logins could not be saved");
+        }
+    }
+}

@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Chrome or Chromium was not found. Install one (on Debian: apt install chromium), or set CHROME_PATH to it.")]
+    NoChrome,
+    #[error("CHROME_PATH is “{0}”, which is not a program. Set it to Chrome or Chromium, or unset it.")]
+    BadChromePath(String),
+    #[error("{path} did not start: {reason}. Run “mynah doctor”, or set CHROME_PATH to another Chrome.")]
+    Launch { path: PathBuf, reason: String },
+    #[error("This browser profile is in use by another recording or run. Finish that one first.")]
+    ProfileInUse,
+    #[error("No browser answers at {address} ({reason}). Start Chrome with --remote-debugging-port, and give that address.")]
+    Attach { address: String, reason: String },
+    #[error("“{0}” is not a web address. Write it like https://example.com.")]
+    BadAddress(String),
+    #[error("{url} could not be opened: {reason}. Check the address and that the site is up.")]
+    Unreachable { url: String, reason: String },
+    #[error("“{0}” is not a key. Write it like Enter, ArrowDown or Control+s.")]
+    UnknownKey(String),
+    #[error("The browser has closed.")]
+    Closed,
+    #[error("The tab has closed or crashed.")]
+    TabClosed,
+    /// The document went away during the call. Trying again reaches the new one.
+    #[error("The page was replaced.")]
+    Navigated,
+    #[error("The page does not respond.")]
+    Unresponsive,
+    #[error("The browser refused {method}: {message}")]
+    Protocol { method: &'static str, message: String },
+    #[error("Mynah's script failed in this page: {0}")]
+    Script(String),
+    #[error("The browser's files could not be written: {0}")]
+    Io(#[from] std::io::Error),
+}

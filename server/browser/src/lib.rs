@@ -1,0 +1,22 @@
+//! Chromium over CDP: tabs, frames, input, pictures and the injected scripts.
+
+mod address;
+mod browser;
+mod connection;
+mod error;
+mod frame;
+mod keyboard;
+mod launch;
+mod mouse;
+mod network;
+mod state;
+mod tab;
+
+pub use address::web_address;
+pub use browser::{Browser, BrowserEvent, Picture, Script};
+pub use error::{Error, Result};
+pub use frame::Frame;
+pub use keyboard::Chord;
+pub use launch::find_chrome;
+pub use network::Exchange;
+pub use tab::Tab;

@@ -1,0 +1,142 @@
+//! One tab: its address, history, frames and pictures.
+
+use std::{
+    ops::Range,
+    time::{Duration, Instant},
+};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use mynah_model::TabInfo;
+use serde_json::{Value, json};
+
+use crate::{Browser, Error, Frame, Picture, Result, state::TabState};
+
+#[derive(Clone)]
+pub struct Tab {
+    pub(crate) browser: Browser,
+    pub number: usize,
+}
+
+impl Tab {
+    pub(crate) fn with<T>(&self, use_state: impl FnOnce(&mut TabState) -> T) -> T {
+        use_state(&mut self.browser.shared.state.lock().tabs[self.number])
+    }
+
+    pub(crate) fn call(&self, method: &'static str, params: Value) -> impl Future<Output = Result<Value>> + use<> {
+        self.browser.shared.cdp.call(&self.with(|tab| tab.session.clone()), method, params)
+    }
+
+    pub(crate) fn target(&self) -> String {
+        self.with(|tab| tab.target.clone())
+    }
+
+    pub fn url(&self) -> String {
+        self.with(|tab| tab.url.clone())
+    }
+
+    pub fn info(&self) -> TabInfo {
+        self.with(|tab| TabInfo { tab: self.number, title: tab.title.clone(), url: tab.url.clone() })
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.with(|tab| tab.closed) || self.browser.is_closed()
+    }
+
+    /// Whether a new document is on its way.
+    pub fn is_loading(&self) -> bool {
+        self.with(|tab| tab.loading && !tab.closed)
+    }
+
+    /// Whether it is loading or waiting for the site, long polls aside.
+    pub fn is_busy(&self) -> bool {
+        self.with(|tab| !tab.closed && (tab.loading || tab.network.is_busy()))
+    }
+
+    /// Whether a request that was sent in this period is still unanswered.
+    pub fn awaits(&self, sent: Range<Instant>, changes_only: bool) -> bool {
+        self.with(|tab| !tab.closed && tab.network.awaits(sent, changes_only))
+    }
+
+    pub fn has_sent_since(&self, moment: Instant) -> bool {
+        self.with(|tab| tab.network.last_sent.is_some_and(|sent| sent >= moment))
+    }
+
+    /// How many documents it has shown.
+    pub fn documents(&self) -> u64 {
+        self.with(|tab| tab.documents)
+    }
+
+    pub(crate) fn frame(&self, id: String) -> Frame {
+        Frame { tab: self.clone(), id }
+    }
+
+    pub fn main_frame(&self) -> Frame {
+        self.frame(self.target())
+    }
+
+    /// The frames inside the page, at any depth, oldest first.
+    pub fn child_frames(&self) -> Vec<Frame> {
+        let state = self.browser.shared.state.lock();
+        let mut frames: Vec<_> = state.frames.iter().filter(|(_, frame)| frame.tab == self.number && frame.parent.is_some()).collect();
+        frames.sort_by_key(|(_, frame)| frame.order);
+        frames.into_iter().map(|(id, _)| self.frame(id.clone())).collect()
+    }
+
+    /// Returns once the site has answered. The page may still be loading.
+    pub async fn navigate(&self, url: &str) -> Result<()> {
+        let unreachable = |reason: &str| Error::Unreachable { url: url.into(), reason: reason.into() };
+        let before = self.documents();
+        let reply = match self.call("Page.navigate", json!({"url": url})).await {
+            Err(Error::Unresponsive) => return Err(unreachable("the site did not answer in time")),
+            reply => reply?,
+        };
+        match reply["errorText"].as_str().unwrap_or_default() {
+            _ if reply["isDownload"] == true => Ok(()),
+            "" | "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => {
+                let arrived = || (reply["loaderId"].is_null() || self.documents() > before).then_some(());
+                self.browser.wait_for(Duration::from_secs(10), arrived).await.ok_or(Error::Unresponsive)
+            }
+            "net::ERR_NAME_NOT_RESOLVED" => Err(unreachable("there is no site of that name")),
+            "net::ERR_CONNECTION_REFUSED" => Err(unreachable("the connection was refused")),
+            code => Err(unreachable(&code.trim_start_matches("net::ERR_").replace('_', " ").to_lowercase())),
+        }
+    }
+
+    /// The place in the history, and the ids of its entries.
+    pub async fn history(&self) -> Result<(usize, Vec<Value>)> {
+        let history = self.call("Page.getNavigationHistory", json!({})).await?;
+        let ids = history["entries"].as_array().into_iter().flatten().map(|entry| entry["id"].clone());
+        Ok((history["currentIndex"].as_u64().unwrap_or_default() as usize, ids.collect()))
+    }
+
+    /// Goes back or forward. False if the history ends there.
+    pub async fn travel(&self, by: isize) -> Result<bool> {
+        let (index, entries) = self.history().await?;
+        let Some(id) = index.checked_add_signed(by).and_then(|index| entries.get(index)) else { return Ok(false) };
+        self.call("Page.navigateToHistoryEntry", json!({"entryId": id})).await.map(|_| true)
+    }
+
+    pub async fn reload(&self) -> Result<()> {
+        self.call("Page.reload", json!({})).await.map(drop)
+    }
+
+    pub async fn bring_to_front(&self) -> Result<()> {
+        self.call("Page.bringToFront", json!({})).await.map(drop)
+    }
+
+    pub async fn close(&self) -> Result<()> {
+        self.browser.shared.cdp.call("", "Target.closeTarget", json!({"targetId": self.target()})).await.map(drop)
+    }
+
+    pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<()> {
+        let answer = json!({"accept": accept, "promptText": text.unwrap_or_default()});
+        self.call("Page.handleJavaScriptDialog", answer).await.map(drop)
+    }
+
+    /// What the tab shows. A tab that draws nothing, as behind a dialog, gives no picture.
+    pub async fn screenshot(&self, patience: Duration) -> Option<Picture> {
+        let taking = self.call("Page.captureScreenshot", json!({"format": "jpeg", "quality": 70, "optimizeForSpeed": true}));
+        let reply = tokio::time::timeout(patience, taking).await.ok()?.ok()?;
+        Some(BASE64_STANDARD.decode(reply["data"].as_str()?).ok()?.into())
+    }
+}
