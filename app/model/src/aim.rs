@@ -98,6 +98,9 @@ pub struct Fingerprint {
     /// The tags and classes of the rows around it, innermost first.
     #[serde(skip_serializing_if = "is_default")]
     pub row_shapes: Vec<String>,
+    /// A pattern for the path of the page that it was on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub page: String,
     /// The nearest other controls. None of them is ever taken for this one.
     #[serde(skip_serializing_if = "is_default")]
     pub peers: Vec<Peer>,

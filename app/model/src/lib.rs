@@ -1,5 +1,6 @@
 //! Plans, recordings and run events, with their validation. No IO; builds for wasm and native.
 
+pub mod address;
 mod aim;
 mod check;
 pub mod date;
@@ -7,6 +8,7 @@ mod live;
 mod plan;
 mod recording;
 mod run;
+mod secrets;
 pub mod template;
 mod validate;
 
@@ -16,6 +18,7 @@ pub use live::*;
 pub use plan::*;
 pub use recording::*;
 pub use run::*;
+pub use secrets::*;
 pub use validate::*;
 
 /// Variable names with their values, in the order of first use.

@@ -67,7 +67,10 @@ pub struct Step {
     /// How a `date` is written, as in `YYYY-MM-DD`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub date_format: Option<String>,
-    /// Where the number that `adjust` sets is shown, if not in the element itself.
+    /// `adjust` presses arrow keys on its element, and does not click it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by_keys: bool,
+    /// Where the result of `adjust` or `date` is shown, if not in the element itself.
     #[serde(default, skip_serializing_if = "is_default")]
     pub readout: Option<Aim>,
     /// The variable that `extract` fills.

@@ -36,7 +36,8 @@ pub enum Happening {
     Toggle { target: Box<Probe>, checked: bool },
     /// A key that types no text. `option` is the highlighted entry of an open list.
     Key { key: String, target: Option<Box<Probe>>, option: Option<Box<Probe>> },
-    Upload { target: Option<Box<Probe>>, paths: Vec<String> },
+    /// `chosen` is true if the last gesture opened the file chooser.
+    Upload { target: Option<Box<Probe>>, paths: Vec<String>, #[serde(default)] chosen: bool },
     /// `text` was copied out of `whole`, the target's text.
     Copy { target: Box<Probe>, text: String, whole: String },
     /// The wheel turned over something that does not scroll, such as a map.
@@ -116,6 +117,8 @@ pub struct Probe {
     pub command: bool,
     /// For the end of a drag: a selector for the place in the list, whatever is in it.
     pub place: Option<String>,
+    /// It looks as if it can be clicked, whatever its role.
+    pub clickable: bool,
     pub readonly: bool,
     pub rich: bool,
     /// It is in a notice about cookies.
@@ -169,6 +172,8 @@ pub struct State {
     pub fresh: bool,
     /// Something was shown, hidden or moved, with or without words.
     pub changed: bool,
+    /// Anything in the document was altered, if only a class.
+    pub mutated: bool,
     pub appeared: Vec<Shown>,
     pub vanished: Vec<String>,
     pub fields: Vec<FieldChange>,

@@ -110,7 +110,7 @@ impl Plan {
 
 fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
     use Action::*;
-    let needs_target = !matches!(step.action, Navigate | Back | Forward | Reload | CloseTab | Press | Scroll);
+    let needs_target = !matches!(step.action, Navigate | Back | Forward | Reload | CloseTab | Press | Scroll | Date);
     let needs_value = matches!(step.action, Navigate | Fill | Select | Press | Date | Adjust | Upload | Wheel);
     let needs_expect = |kind| matches!(kind, CheckKind::VisibleText | CheckKind::Url);
     let missing = [

@@ -18,7 +18,7 @@ import { contradicts, listed, loose, matcher, wordsOf } from './words.js';
  * @property {'exact' | 'masked' | 'spread' | 'within' | 'chosen'} fit how a value is compared
  * @property {string[]} values the user's values in the pattern, which a rewording must keep
  */
-/** @typedef {{ok: boolean, found: string, evidence?: string}} Verdict */
+/** @typedef {{ok: boolean, found: string, gone?: boolean, evidence?: string}} Verdict */
 
 /** The page must rest this long before anything but an exact match is believed. */
 const REST_MS = 300;
@@ -89,7 +89,7 @@ export function verdictOn(check, own) {
     const isNear = !!query?.print && quietMs() > REST_MS && !!locate(query, () => true).element;
     return { ok: element ? isUsable(element) : !!located?.ambiguous || isNear, found: `it is not on a page that says ${listed([element ? '' : pageText()])}` };
   }
-  if (!element) return { ok: false, found: 'it is no longer on the page' };
+  if (!element) return { ok: false, gone: true, found: 'it is no longer on the page' };
   if (kind === 'visibleText') return saysText(check, element);
   if (kind === 'value') return showsValue(check, element);
   if (kind === 'checked') return { ok: isChecked(element) === (pattern[0] !== 'false'), found: `it is ${isChecked(element) ? 'on' : 'off'}` };

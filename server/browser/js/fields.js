@@ -96,7 +96,3 @@ export const wipedSteps = () => entries.filter(isWiped).map(({ step }) => step);
 export function forgetWiped() {
   entries = entries.filter(entry => entry.element.isConnected && !isWiped(entry));
 }
-
-export function forgetAll() {
-  entries = [];
-}

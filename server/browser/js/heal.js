@@ -4,7 +4,7 @@ import { queryAll, textOf } from './dom.js';
 import { groupOf, iconOf, nameOf } from './names.js';
 import { TELLS, distinct, kinOf, knownAs, matches, sharedMark, wordsFor } from './locate.js';
 import { cellsOf, rowsAround, scopeOf } from './rows.js';
-import { contradicts, likeness, listed, loose, withoutNumbers, wordsOf } from './words.js';
+import { contradicts, likeness, listed, loose, matcher, withoutNumbers, wordsOf } from './words.js';
 
 const FLOOR = 0.5;
 const MARGIN = 0.2;
@@ -12,12 +12,17 @@ const MARGIN = 0.2;
 const REWORDED = 0.4;
 
 /** What became of the demonstrated element's neighbours. @param {Fingerprint} print */
-function survey({ peers = [], name, family }) {
-  const present = new Set(queryAll(CONTROLS).map(nameOf).map(loose));
+function survey({ peers = [], name, family, page }) {
+  const controls = queryAll(CONTROLS);
+  const present = new Set(controls.map(nameOf).map(loose));
   const nearest = peers.filter(([other, , kind]) => other && kind !== 'plain' && loose(other) !== loose(name)).slice(0, 6);
   const gone = nearest.filter(([other]) => !present.has(loose(other)));
+  // On another page altogether, every neighbour is gone too.
+  const families = controls.map(familyOf);
+  const isSamePage = (!page || matcher(page.split('{*}'), 'whole').test(location.pathname))
+    && nearest.every(([, , kind]) => families.filter(other => other === kind).length >= nearest.filter(peer => peer[2] === kind).length);
   return {
-    reworded: gone.length > 0 && gone.length >= REWORDED * nearest.length,
+    reworded: isSamePage && gone.length > 0 && gone.length >= REWORDED * nearest.length,
     summary: `${gone.length} of its ${nearest.length} neighbours changed too`,
     rivals: peers.filter(([, , kind]) => kind === family),
   };

@@ -1,5 +1,6 @@
 // What a page says about how things went.
 import { closest, isLegible, ownText, queryAll, runsIn, textOf } from './dom.js';
+import { columnOf } from './names.js';
 
 const LIVE = '[role=status], [role=alert], [role=log], output, [aria-live=polite], [aria-live=assertive]';
 const STYLED_AS_MESSAGE = ['toast', 'snack', 'notif', 'notice', 'flash', 'alert', 'success', 'messagelist'].map(word => `[class*=${word} i]`).join();
@@ -31,6 +32,8 @@ export const soundsLikeError = text => ERROR_WORDS.test(text);
 export function errorIn(run) {
   const text = ownText(run);
   if (text.length < 4 || text.length > 400 || closest(run, 'a, button, label, option, [role=option], [role=menuitem], [contenteditable]')) return null;
+  // A status such as "Failed" in a table is data.
+  if (columnOf(run) && !isInside(run, LIVE) && !closest(run, 'td')?.querySelector('input, select, textarea')) return null;
   const [styled, worded] = [isInside(run, STYLED_AS_ERROR), soundsLikeError(text)];
   const placed = styled || isMessage(run);
   return styled || worded ? { text, sure: worded && placed, placed } : null;

@@ -1,7 +1,7 @@
 // While recording: what each gesture changed on the page.
 import { CONTROLS, faceOf, familyOf, isChecked, isInput, isRich, isSecret, isUsable, roleOf, textsAround, valueOf } from './controls.js';
 import { WORDLESS, childrenOf, closest, hasNoBox, holds, isLegible, lineage, lookAgain, ownText, textOf } from './dom.js';
-import { listen, onChange, send, watchRoot } from './events.js';
+import { changeCount, listen, onChange, send, watchRoot } from './events.js';
 import { errorIn, isMessage } from './messages.js';
 import { nameOf } from './names.js';
 import { DOCUMENT, numberOf, probe } from './probe.js';
@@ -21,6 +21,8 @@ let gestureAt = performance.now();
 let costMs = 0;
 let timer = 0;
 let pointerMoved = false;
+let pressed = false;
+let changesSeen = 0;
 /** @type {Element | null} */
 let pointedAt = null;
 /** @type {WeakMap<Element, Element>} */
@@ -123,6 +125,8 @@ export function observe(hovered = null) {
   const began = performance.now();
   const [before, now] = [last, look(hovered)];
   [last, costMs] = [now, performance.now() - began];
+  const mutated = changeCount() > changesSeen;
+  changesSeen = changeCount();
   reportToggle();
   if (began - gestureAt > EFFECT_MS) return;
 
@@ -132,7 +136,7 @@ export function observe(hovered = null) {
   const order = now.texts.keys();
   const moved = !!before && [...before.texts.keys()].some(run => run !== order.next().value);
   send({
-    type: 'state', url: location.href, title: document.title, fresh: !before,
+    type: 'state', url: location.href, title: document.title, fresh: !before, mutated,
     controls: !before || appeared.length ? now.controls.map(control => [roleOf(control), nameOf(control).slice(0, 60)]) : [],
     changed: !!before && (moved || before.shown.size !== now.shown.size || appeared.length > 0),
     appeared: appeared.sort((a, b) => isTelling(b) - isTelling(a)).slice(0, 120),
@@ -143,7 +147,14 @@ export function observe(hovered = null) {
 }
 
 export function observeSoon() {
-  timer ||= setTimeout(() => observe(pointerMoved || !turn ? pointedAt : null), Math.max(60, costMs * 6));
+  if (!pressed) timer ||= setTimeout(() => observe(pointerMoved || !turn ? pointedAt : null), Math.max(60, costMs * 6));
+}
+
+/** A click is reported when the button comes up, and its effects must not be reported before it. @param {boolean} isDown */
+export function notePressed(isDown) {
+  pressed = isDown;
+  clearTimeout(timer);
+  timer = 0;
 }
 
 /** Notes what pointing at an element has revealed. @param {Element} hovered */

@@ -2,7 +2,7 @@
 import { familyOf, isRich, targetOf } from './controls.js';
 import { holds, isShown, lineage, originOf, queryAll, scrolls } from './dom.js';
 import { listen, send } from './events.js';
-import { beginGesture, leftElement, observeSoon, pointerIsOver, probeInTime } from './observe.js';
+import { beginGesture, leftElement, notePressed, observeSoon, pointerIsOver, probeInTime } from './observe.js';
 import { neighboursOf } from './rows.js';
 import { cssPath, shapeOf } from './selectors.js';
 
@@ -60,6 +60,7 @@ function release(event) {
   if (!press) return;
   const done = press;
   press = null;
+  notePressed(false);
   const isText = familyOf(done.element) === 'text' || isRich(done.element);
   const selects = !done.native && !isText && getSelection()?.isCollapsed === false && getSelection()?.containsNode(done.element, true)
     && done.element.getBoundingClientRect().top === done.box.top && done.element.getBoundingClientRect().left === done.box.left;
@@ -93,6 +94,7 @@ export function recordPointer() {
     const element = targetOf(origin);
     const target = beginGesture(element);
     press = { element, target, box: element.getBoundingClientRect(), path: [pointOf(event)], button: BUTTONS[event.button], modifiers: modifiersOf(event) };
+    notePressed(true);
     // The browser's own list or menu takes the pointer, and no release is seen.
     if (element.localName === 'select' || event.button === 2) release();
   });

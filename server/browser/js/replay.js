@@ -1,10 +1,10 @@
 // Entry point for a browser in which Mynah acts.
 import { isTurning, openMonths, towards } from './calendar.js';
 import { verdictOn } from './checks.js';
-import { CONTROLS, isChecked, isSecret, isUsable, setByPicker, textsAround, valueOf } from './controls.js';
+import { CONTROLS, isChecked, isRich, isSecret, isUsable, setByPicker, textsAround, valueOf } from './controls.js';
 import { elementAt, holds, lineage, queryAll } from './dom.js';
-import { nextChange, offer, quietMs, until, watchShadowRoots } from './events.js';
-import { forgetAll, forgetWiped, hasFocus, kindOf, pickOptions, placeCaret, remember, stateOf, wipedSteps } from './fields.js';
+import { changeCount, nextChange, nextFrame, offer, quietMs, until, watchShadowRoots } from './events.js';
+import { forgetWiped, hasFocus, kindOf, pickOptions, placeCaret, remember, stateOf, wipedSteps } from './fields.js';
 import { expectInput, formRefusals, guardInput, inputOutcome } from './guard.js';
 import { heal, whatIsThere } from './heal.js';
 import { locate, noteShown } from './locate.js';
@@ -13,8 +13,9 @@ import { nameOf } from './names.js';
 import { wayOutOf } from './overlays.js';
 import { identify } from './probe.js';
 import { reach } from './reach.js';
-import { listContent, nextOpening, pagerFor, scrollOn, startSearch } from './reveal.js';
+import { listContent, listFills, nextOpening, pagerFor, scrollOn, startSearch } from './reveal.js';
 import { scopeOf } from './rows.js';
+import { isCommand } from './words.js';
 
 /**
  * @typedef {object} Purpose
@@ -45,6 +46,10 @@ async function pointFor(element, clicks = true) {
   return point ?? null;
 }
 
+const errors = () => shownErrors().map(({ text }) => text);
+
+const isAnimating = () => document.getAnimations().some(({ playState, effect }) => playState === 'running' && Number(effect?.getComputedTiming().endTime) < 1000);
+
 /** Finds an element and readies it for its use. @param {Query} query @param {Purpose} purpose */
 async function seek(query, purpose) {
   if (purpose.first) startSearch();
@@ -61,7 +66,7 @@ async function seek(query, purpose) {
   }
 
   let point = null;
-  if (purpose.use !== 'look') {
+  if (purpose.use !== 'look' && !(purpose.use === 'keys' && hasFocus(element))) {
     const [text, reached] = [element.textContent, await reach(element, { position: purpose.position, byKeys: purpose.use === 'keys' })];
     if (!reached.point) {
       const exit = reached.cover && wayOutOf(reached.cover);
@@ -79,9 +84,9 @@ async function seek(query, purpose) {
   if (purpose.caret && purpose.caret !== 'spread') expectInput(element, 'keys');
   const { fingerprint, locators } = located.evidence ? identify(element) : { fingerprint: null, locators: [] };
   return {
-    state: 'ready', point, kind, already, by: located.by, focused: hasFocus(element), checked: isChecked(element), readonly: element.matches('[readonly]'),
+    state: 'ready', point, kind, already, rich: isRich(element), focused: hasFocus(element), checked: isChecked(element), readonly: element.matches('[readonly]'),
     value: purpose.use === 'click' || isSecret(element) ? '' : valueOf(element),
-    errors: purpose.commits ? shownErrors().map(({ text }) => text) : [],
+    errors: purpose.commits ? errors() : [],
     healed: located.evidence && { evidence: located.evidence, fingerprint, locators },
   };
 }
@@ -89,6 +94,7 @@ async function seek(query, purpose) {
 /** Waits up to `ms` for a check to pass. @param {import('./checks.js').Check} check @param {number} ms @param {string | null} step to remember the field for */
 async function check(check, ms, step) {
   let verdict = { ok: false, found: '' };
+  inputOutcome();
   await until(ms, () => (verdict = verdictOn(check, held.get('target'))).ok);
   const own = held.get('target');
   if (verdict.ok && step && own) remember({ ...own, element: elementIn('target') ?? own.element, step });
@@ -109,9 +115,25 @@ function framePoint(frame, point) {
 
 guardInput();
 offer({
-  seek, check, framePoint, inputOutcome, nextChange, noteShown, whatIsThere, scrollOn, listContent, forgetAll, elementIn,
+  seek, check, framePoint, inputOutcome, nextChange, noteShown, whatIsThere, scrollOn, listContent, listFills, elementIn, nextFrame, errors,
   /** Waits up to `ms` until the page has rested for `rest`. @param {number} rest @param {number} ms */
-  rest: (rest, ms) => until(ms, () => quietMs() >= rest && document.readyState !== 'loading'),
+  rest(rest, ms) {
+    const began = performance.now();
+    return until(ms, () => Math.min(quietMs(), performance.now() - began) >= rest);
+  },
+  /** Whether the page changes within `ms`. @param {number} ms */
+  changes(ms) {
+    const count = changeCount();
+    return until(ms, () => changeCount() > count);
+  },
+  glideEnds: () => nextFrame().then(() => until(500, () => !isAnimating())),
+  /** Readies the page for a key that is meant for no element in particular. */
+  expectKeys() {
+    expectInput(document.documentElement, 'keys');
+    return errors();
+  },
+  /** @param {string} slot */
+  bringIntoView: slot => elementIn(slot)?.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' }),
   /** What the page complains of after an action. */
   aftermath() {
     forgetWiped();
@@ -147,21 +169,23 @@ offer({
   },
   /** @param {string} slot @param {string} from @param {number} ms */
   valueChange: (slot, from, ms) => until(ms, () => valueOf(elementIn(slot) ?? document.body) !== from),
-  /** @param {'top' | 'bottom'} edge */
-  scrollTo(edge) {
-    const box = elementIn('target') ?? document.scrollingElement;
+  /** @param {'top' | 'bottom'} edge @param {boolean} inTarget */
+  scrollTo(edge, inTarget) {
+    const box = inTarget ? elementIn('target') : document.scrollingElement;
     box?.scrollTo({ top: edge === 'top' ? 0 : box.scrollHeight, behavior: 'instant' });
   },
-  /** Points in a kept element's box, wherever they are on screen. @param {string} slot @param {Point[]} fractions */
+  /** Points in a kept element's box; null for one that is out of view. @param {string} slot @param {Point[]} fractions */
   pointsIn(slot, fractions) {
     const box = (elementIn(slot) ?? document.body).getBoundingClientRect();
-    return fractions.map(({ x, y }) => ({ x: box.left + box.width * x, y: box.top + box.height * y }));
+    return fractions.map(({ x, y }) => ({ x: box.left + box.width * x, y: box.top + box.height * y }))
+      .map(point => (elementAt(point) ? point : null));
   },
-  /** The other button of a pair that counts up and down. */
-  counterpart() {
+  /** One of a pair of buttons that count up and down. @param {boolean} other whether the one that is not the target */
+  stepper(other) {
     const element = elementIn('target');
+    if (!other) return pointFor(element);
     const likes = element ? lineage(element).slice(1, 4).map(at => queryAll(element.matches(CONTROLS) ? CONTROLS : CSS.escape(element.localName), at)
-      .filter(other => other.localName === element.localName && !holds(other, element) && !holds(element, other) && other !== elementIn('readout') && isUsable(other))) : [];
+      .filter(like => like.localName === element.localName && !holds(like, element) && !holds(element, like) && like !== elementIn('readout') && isUsable(like) && !isCommand(nameOf(like)))) : [];
     const pair = likes.find(others => others.length);
     return pointFor(pair?.length === 1 ? pair[0] : null);
   },
@@ -170,7 +194,7 @@ offer({
   /** @param {{year: number, month: number, day: number}} date */
   async calendarMove(date) {
     await until(1500, () => !isTurning());
-    await until(1000, () => quietMs() > 30 && !document.getAnimations().some(({ playState, effect }) => playState === 'running' && Number(effect?.getComputedTiming().endTime) < 1000));
+    await until(1000, () => !isAnimating());
     const move = towards(date);
     if (typeof move === 'string') return { problem: move };
     const point = await pointFor(move.element) ?? await nextChange(300).then(() => pointFor(move.element));

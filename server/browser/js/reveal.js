@@ -92,5 +92,8 @@ export function pagerFor(query) {
   return pager && !rows.some(row => holds(row, pager)) && pager.matches(`${CONTROLS}, a`) ? pager : null;
 }
 
+/** @param {Query} query @param {number} ms */
+export const listFills = (query, ms) => until(ms, () => likesOf(query).length > 0);
+
 /** Changes when a list shows other entries. @param {Query} query */
 export const listContent = query => likesOf(query).map(like => (rowsAround(like, query.print?.rowShapes)[0] ?? like).textContent).join('\n') + document.querySelectorAll('*').length;

@@ -21,6 +21,7 @@ interface Fingerprint {
   content?: boolean;
   twins?: Twins;
   rowShapes?: string[];
+  page?: string;
   peers?: Peer[];
 }
 

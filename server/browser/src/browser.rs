@@ -153,6 +153,11 @@ impl Browser {
         self.shared.changes.send_replace(());
     }
 
+    /// Makes those who wait ask again, after a change that the browser does not know of.
+    pub fn wake(&self) {
+        self.announce(None);
+    }
+
     /// Every event from now on, in order.
     pub fn events(&self) -> mpsc::UnboundedReceiver<BrowserEvent> {
         let (sender, receiver) = mpsc::unbounded_channel();

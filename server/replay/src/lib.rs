@@ -1,0 +1,58 @@
+//! Following a plan in a browser: finding, acting, checking and healing.
+//!
+//! An action is repeated only when the page is known not to have received it. Every other doubt is a `Stop`.
+
+mod choosing;
+mod find;
+mod pictures;
+mod pointing;
+mod query;
+mod revise;
+mod runner;
+mod signals;
+mod stop;
+mod typing;
+mod verify;
+
+use std::path::PathBuf;
+
+use mynah_browser::Browser;
+use mynah_model::{Failure, Plan, RunEvent, Vars};
+use tokio::sync::{mpsc, watch};
+use tokio_util::sync::CancellationToken;
+
+/// One run of a plan.
+pub struct Replay {
+    pub browser: Browser,
+    pub plan: Plan,
+    /// A value for every variable and secret.
+    pub vars: Vars,
+    /// The data folder.
+    pub home: PathBuf,
+    /// Where in the data folder pictures and downloads go.
+    pub folder: String,
+    pub events: mpsc::UnboundedSender<RunEvent>,
+    /// The number of the tab that is being worked in.
+    pub front: watch::Sender<usize>,
+    pub abort: CancellationToken,
+}
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub failure: Option<Failure>,
+    pub aborted: bool,
+    pub captured: Vars,
+    pub downloads: Vec<String>,
+    pub screenshot: Option<String>,
+    /// The plan with what was healed written in.
+    pub proposal: Option<Plan>,
+}
+
+impl Replay {
+    pub async fn run(self) -> Outcome {
+        match runner::Runner::start(self).await {
+            Ok(runner) => runner.follow().await,
+            Err(error) => Outcome { failure: Some(Failure { found: error.to_string(), ..Failure::default() }), ..Outcome::default() },
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Runs of gestures that stand for one choice: a list's option, a calendar's day, a counter's number.
+
+use mynah_model::{Family, Fingerprint, Locator, Probe, date::Date};
+
+use crate::{
+    deeds::{Deed, Kind, List},
+    narration::letters,
+};
+
+/// Offers each deed in turn to `join`, which may rewrite the end of the list that it has just been added to.
+fn rewriting(deeds: Vec<Deed>, join: fn(&mut Vec<Deed>) -> Option<()>) -> Vec<Deed> {
+    let mut joined = Vec::new();
+    for deed in deeds {
+        joined.push(deed);
+        join(&mut joined);
+    }
+    joined
+}
+
+/// Replaces the deeds from `start` on by the first of them, as `kind`. Only the last one's states are kept.
+fn collapse(deeds: &mut Vec<Deed>, start: usize, kind: Kind) {
+    for later in deeds.split_off(start + 1) {
+        deeds[start].effects.states.clear();
+        deeds[start].absorb(later);
+    }
+    deeds[start].kind = kind;
+}
+
+fn is_arrow(deed: &Deed) -> bool {
+    deed.key().is_some_and(|key| key.starts_with("Arrow") || matches!(key, "Home" | "End" | "PageUp" | "PageDown"))
+}
+
+pub fn join_lists(deeds: Vec<Deed>) -> Vec<Deed> {
+    rewriting(deeds, join_list)
+}
+
+/// An opener, perhaps a search, perhaps arrow keys, then the option.
+fn join_list(deeds: &mut Vec<Deed>) -> Option<()> {
+    let (last, earlier) = deeds.split_last()?;
+    let arrows = earlier.iter().rev().take_while(|deed| is_arrow(deed)).count();
+    let mut start = earlier.len() - arrows;
+    let typing = earlier[..start].last().filter(|deed| deed.typed().is_some_and(|typed| typed.secret.is_none()) && deed.target.as_ref().is_some_and(|field| !field.rich));
+    if let Some(typing) = typing {
+        start -= 1;
+        start -= usize::from(earlier[..start].last().is_some_and(|deed| deed.clicked().is_some() && deed.shares_target(typing)));
+    }
+    if let Some(opener) = earlier[..start].last().and_then(Deed::clicked) {
+        let opened_search = |search: &Probe| search.was_revealed_since(opener) && search.floating && is_opener(opener) && !opener.command;
+        let is_around = |search: &Probe| search.ancestors.iter().take(3).any(|at| *at == opener.element || opener.ancestors.first() == Some(at)) && opener.fingerprint.family == Family::Plain;
+        if typing.and_then(|deed| deed.target.as_ref()).is_none_or(|search| opened_search(search) || is_around(search)) {
+            start -= 1;
+        }
+    }
+    let first = earlier.get(start)?;
+    let opener = first.target.as_ref()?;
+    let after = last.effects.last_seen(opener);
+    let option = match &last.kind {
+        Kind::Click(pointer) if !pointer.double => last.target.clone().filter(|option| option.was_revealed_since(opener) && option.date.is_none())?,
+        Kind::Key { option: Some(option), .. } => (**option).clone(),
+        Kind::Key { key, .. } if arrows > 0 && matches!(key.as_str(), "Enter" | "Tab") => {
+            let label = &after?.value;
+            earlier[start..].iter().any(|deed| deed.effects.appeared().any(|shown| shown.text == *label)).then(|| option_saying(label))?
+        }
+        _ => return None,
+    };
+    let label = option.fingerprint.name.clone();
+    let says_it = |text: &String| letters(text) == letters(&label);
+    let shown = after.is_some_and(|seen| says_it(&seen.value) || seen.around.iter().any(says_it));
+    let is_option = matches!(option.fingerprint.role.as_str(), "option" | "menuitemradio") && is_opener(opener);
+    // Text beside a button says nothing about it, unless the list has gone and left the choice behind.
+    let has_closed = last.key().is_some() || last.effects.last_seen(&option).is_none_or(|seen| !seen.visible);
+    let is_choice = is_option || shown && has_closed && option.alike + usize::from(typing.is_some()) > 0 && !option.command;
+    let left_page = earlier[start..].iter().any(|deed| !deed.effects.urls.is_empty() && deed.typed().is_none());
+    if !is_choice || left_page || letters(&label).is_empty() || first.frame != last.frame || !matches!(option.fingerprint.family, Family::Press | Family::Plain) {
+        return None;
+    }
+    let search = typing.and_then(|deed| deed.target.clone()).filter(|search| !search.is_same(opener));
+    let typed = typing.and_then(Deed::typed).map(|typed| if typed.keys.is_empty() { typed.value.clone() } else { typed.keys.clone() });
+    collapse(deeds, start, Kind::Choose { label, list: Some(Box::new(List { option, typed, search, shown })) });
+    Some(())
+}
+
+fn is_opener(probe: &Probe) -> bool {
+    !matches!(probe.fingerprint.role.as_str(), "link" | "option" | "tab" | "menuitem" | "checkbox")
+}
+
+fn option_saying(label: &str) -> Probe {
+    let fingerprint = Fingerprint { name: label.into(), ..Fingerprint::default() };
+    Probe { fingerprint, locators: vec![Locator::Text { value: label.into() }], ..Probe::default() }
+}
+
+pub fn join_calendars(deeds: Vec<Deed>) -> Vec<Deed> {
+    rewriting(deeds, join_calendar)
+}
+
+fn join_calendar(deeds: &mut Vec<Deed>) -> Option<()> {
+    let (last, earlier) = deeds.split_last()?;
+    let day = last.clicked()?;
+    let date = Date::parse(day.date.as_ref()?, "")?;
+    let changed = last.effects.fields().map(|change| (&change.target, &change.value));
+    let touched = earlier.iter().rev().take(40).filter_map(|deed| {
+        let probe = deed.clicked()?;
+        Some((probe, &last.effects.last_seen(probe)?.value))
+    });
+    let shown = changed.chain(touched).find_map(|(field, value)| Some((field.clone(), value.clone(), date.format_of(value)?)));
+
+    let outside = shown.as_ref().map(|(field, ..)| &field.ancestors);
+    let calendar: Vec<_> = day.ancestors.iter().take(if outside.is_some() { 12 } else { 6 }).filter(|at| outside.is_none_or(|outside| !outside.contains(at))).collect();
+    let is_inside = |deed: &&Deed| {
+        let is_turning = deed.effects.urls.is_empty() && !matches!(deed.kind, Kind::Date { .. }) && (outside.is_some() || deed.effects.are_visible());
+        is_turning && deed.target.as_ref().is_some_and(|probe| {
+            probe.document == day.document && probe.ancestors.iter().any(|at| calendar.contains(&at)) && (outside.is_some() || probe.shown_turn > 0 || !day.floating)
+        })
+    };
+    let mut start = earlier.len() - earlier.iter().rev().take_while(is_inside).count();
+    let first_inside = deeds[start].target.as_ref()?;
+    let opener = earlier[..start].last().and_then(Deed::clicked).filter(|opener| first_inside.was_revealed_since(opener) && (first_inside.floating || outside.is_some())).cloned();
+    start -= usize::from(opener.is_some());
+
+    let (field, value, format) = match shown {
+        Some((field, value, format)) => (Some(field), value, format),
+        None => (None, date.to_string(), "YYYY-MM-DD"),
+    };
+    deeds[start].target = opener.or_else(|| field.clone());
+    collapse(deeds, start, Kind::Date { value, format, field: field.map(Box::new) });
+    Some(())
+}
+
+pub fn join_counts(deeds: Vec<Deed>) -> Vec<Deed> {
+    rewriting(deeds, |deeds| join_slide(deeds).or_else(|| join_count(deeds)))
+}
+
+fn is_number(text: &str) -> bool {
+    text.trim().parse::<f64>().is_ok_and(f64::is_finite)
+}
+
+/// The one number nearby that a deed changed.
+fn readout_of(deed: &Deed) -> Option<(Probe, String)> {
+    let change = deed.effects.fields().find(|change| is_number(&change.value))?;
+    let field = deed.effects.fields().find(|other| is_number(&other.value) && other.target.fingerprint.family == Family::Text);
+    let change = field.unwrap_or(change);
+    Some((change.target.clone(), change.value.trim().into()))
+}
+
+/// Takes in an adjustment just before this one that set the same number.
+fn adjust(deeds: &mut Vec<Deed>, value: String, readout: Option<Probe>, by_keys: bool) {
+    let last = deeds.len() - 1;
+    let is_same_number = |deed: &Deed| match (&deed.kind, &readout) {
+        (Kind::Adjust { readout: Some(earlier), .. }, Some(readout)) => earlier.is_same(readout),
+        (Kind::Adjust { .. }, _) => deed.shares_target(&deeds[last]),
+        _ => deed.shares_target(&deeds[last]) && deed.clicked().is_some() && !deed.effects.reach_out(),
+    };
+    let start = last - deeds[..last].iter().rev().take_while(|deed| is_same_number(deed)).count();
+    collapse(deeds, start, Kind::Adjust { value, readout: readout.map(Box::new), by_keys });
+}
+
+fn join_slide(deeds: &mut Vec<Deed>) -> Option<()> {
+    let last = deeds.last().filter(|deed| is_arrow(deed) || matches!(deed.kind, Kind::Drag { .. }))?;
+    let handle = last.target.as_ref()?;
+    if last.family() == Family::Slider {
+        let value = last.effects.last_seen(handle).map(|seen| seen.value.clone()).filter(|value| is_number(value))?;
+        adjust(deeds, value, None, true);
+    } else {
+        let is_handle = handle.clickable && handle.fingerprint.name.is_empty() && handle.r#box[2].max(handle.r#box[3]) < 50.0;
+        let (readout, value) = readout_of(last).filter(|_| is_handle)?;
+        adjust(deeds, value, Some(readout), true);
+    }
+    Some(())
+}
+
+fn join_count(deeds: &mut Vec<Deed>) -> Option<()> {
+    let (last, earlier) = deeds.split_last()?;
+    // A run clicks as often as it takes, so a click that sends anything must never become a count.
+    let button = last.clicked().filter(|button| !button.command && !last.effects.reach_out() && button.pages_over.is_none())?;
+    let (readout, value) = readout_of(last)?;
+    let name = button.fingerprint.name.to_lowercase();
+    let is_stepper = matches!(name.as_str(), "+" | "-" | "−" | "–" | "▲" | "▼" | "up" | "down") || name.starts_with("incre") || name.starts_with("decre");
+    let is_repeated = matches!(&last.kind, Kind::Click(pointer) if pointer.double) || earlier.last().is_some_and(|deed| deed.is_on(button) && readout_of(deed).is_some());
+    let is_wordless = name.is_empty() && readout.fingerprint.family == Family::Text;
+    (is_stepper || is_wordless || is_repeated && !is_number(&name)).then(|| adjust(deeds, value, Some(readout), false))
+}

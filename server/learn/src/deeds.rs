@@ -1,0 +1,287 @@
+//! From the stream of events to a list of deeds, each with the effects that followed it.
+
+use std::collections::HashMap;
+
+use mynah_model::{Cause, Event, Family, FrameRef, Happening, Input, Point, Pointer, Probe, address};
+
+use crate::{effects::Effects, narration::words, typing::Typed};
+
+/// A move through the history this soon after a gesture is the page's doing.
+const PROMPT_MS: u64 = 400;
+/// A request that is sent later than this after a gesture is the page's own business.
+const REQUEST_MS: u64 = 2500;
+
+#[derive(Clone, Debug)]
+pub struct Deed {
+    /// When its last gesture ended.
+    pub at: u64,
+    /// Numbered as in the plan.
+    pub tab: usize,
+    pub frame: Option<FrameRef>,
+    /// The tab's address at the time.
+    pub url: String,
+    pub target: Option<Probe>,
+    pub kind: Kind,
+    pub effects: Effects,
+    /// The control that turned the pages on the way to the target.
+    pub pager: Option<Probe>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Open(String),
+    Travel(Cause),
+    CloseTab,
+    Click(Pointer),
+    Drag { position: Point, to: Box<Probe>, to_position: Point, path: Vec<Point> },
+    Type(Typed),
+    Choose { label: String, list: Option<Box<List>> },
+    Toggle(bool),
+    Key { key: String, option: Option<Box<Probe>> },
+    Upload(Vec<String>),
+    Copy { text: String, whole: String },
+    Wheel { position: Point, delta: Point },
+    Scroll(String),
+    Date { value: String, format: &'static str, field: Option<Box<Probe>> },
+    Adjust { value: String, readout: Option<Box<Probe>>, by_keys: bool },
+}
+
+/// A list that the page draws itself.
+#[derive(Clone, Debug)]
+pub struct List {
+    pub option: Probe,
+    pub typed: Option<String>,
+    pub search: Option<Probe>,
+    /// The opener showed the choice afterwards.
+    pub shown: bool,
+}
+
+impl Deed {
+    pub fn is_on(&self, probe: &Probe) -> bool {
+        self.target.as_ref().is_some_and(|target| target.is_same(probe))
+    }
+
+    pub fn shares_target(&self, other: &Deed) -> bool {
+        other.target.as_ref().is_some_and(|target| self.is_on(target))
+    }
+
+    pub fn clicked(&self) -> Option<&Probe> {
+        self.target.as_ref().filter(|_| matches!(self.kind, Kind::Click(_)))
+    }
+
+    pub fn key(&self) -> Option<&str> {
+        if let Kind::Key { key, .. } = &self.kind { Some(key) } else { None }
+    }
+
+    pub fn typed(&self) -> Option<&Typed> {
+        if let Kind::Type(typed) = &self.kind { Some(typed) } else { None }
+    }
+
+    pub fn family(&self) -> Family {
+        self.target.as_ref().map_or(Family::Plain, |target| target.fingerprint.family)
+    }
+
+    /// What such a button copies cannot be read from the page, so a run pastes it as the person did.
+    pub fn is_copy_button(&self) -> bool {
+        self.clicked().is_some_and(|button| [&button.fingerprint.name, &button.fingerprint.icon].iter().any(|text| words(text).contains(&"copy".into())))
+    }
+
+    pub fn absorb(&mut self, later: Deed) {
+        self.at = later.at;
+        self.effects.absorb(later.effects);
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    deeds: Vec<Deed>,
+    /// The recording's tabs, in the order of the plan's.
+    tabs: Vec<usize>,
+    urls: HashMap<usize, String>,
+}
+
+pub fn from_events(events: &[Event]) -> Vec<Deed> {
+    let mut reader = Reader::default();
+    for event in events {
+        reader.read(event);
+    }
+    reader.deeds
+}
+
+impl Reader {
+    fn number(&mut self, tab: usize) -> usize {
+        if !self.tabs.contains(&tab) {
+            self.tabs.push(tab);
+        }
+        self.tabs.iter().position(|known| *known == tab).unwrap_or_default()
+    }
+
+    fn push(&mut self, event: &Event, target: Option<&Probe>, kind: Kind) {
+        let (tab, url) = (self.number(event.tab), self.urls.get(&event.tab).cloned().unwrap_or_default());
+        let (frame, target) = (event.frame.clone(), target.cloned());
+        self.deeds.push(Deed { at: event.at, tab, frame, url, target, kind, effects: Effects::default(), pager: None });
+    }
+
+    /// The last deed, if it was done in the event's tab.
+    fn last_here(&mut self, event: &Event) -> Option<&mut Deed> {
+        self.deeds.last_mut().filter(|deed| self.tabs.get(deed.tab) == Some(&event.tab))
+    }
+
+    fn read(&mut self, event: &Event) {
+        match &event.what {
+            Happening::Click { target, pointer } => self.click(event, target, pointer),
+            Happening::Double => self.double(),
+            Happening::Drag { target, .. } if target.attr("type") == "range" => {}
+            Happening::Drag { target, position, to, to_position, path } => {
+                let drag = Kind::Drag { position: *position, to: to.clone(), to_position: *to_position, path: path.clone() };
+                self.push(event, Some(target), drag);
+            }
+            Happening::Input(input) => self.input(event, input),
+            Happening::Choose { target, labels } => self.push(event, Some(target), Kind::Choose { label: labels.join("\n"), list: None }),
+            Happening::Toggle { target, checked } => self.toggle(event, target, *checked),
+            Happening::Key { key, target, option } => self.key(event, key, target.as_deref(), option),
+            Happening::Upload { target, paths, chosen } => self.upload(event, target.as_deref(), paths, *chosen),
+            Happening::Copy { .. } if self.deeds.last().is_some_and(|deed| deed.is_copy_button() && event.at < deed.at + PROMPT_MS) => {}
+            Happening::Copy { target, text, whole } => self.push(event, Some(target), Kind::Copy { text: text.clone(), whole: whole.clone() }),
+            Happening::Wheel { target, position, delta } => match self.deeds.last_mut().filter(|deed| deed.is_on(target)) {
+                Some(Deed { kind: Kind::Wheel { delta: sum, .. }, .. }) => *sum = Point { x: sum.x + delta.x, y: sum.y + delta.y },
+                _ => self.push(event, Some(target), Kind::Wheel { position: *position, delta: *delta }),
+            },
+            Happening::Scroll { target, edge } => self.push(event, Some(target), Kind::Scroll(edge.clone())),
+            Happening::Navigate { url, cause } => self.navigate(event, url, *cause),
+            Happening::TabOpened { opener } => self.tab_opened(event, opener.is_some()),
+            Happening::TabClosed => self.tab_closed(event),
+            _ => self.effect(event),
+        }
+    }
+
+    fn click(&mut self, event: &Event, target: &Probe, pointer: &Pointer) {
+        let kind = match target.fingerprint.family {
+            // Picking the option that is already picked says nothing more than this click.
+            Family::Choice if target.fingerprint.tag == "select" => Kind::Choose { label: target.value.clone(), list: None },
+            Family::Radio => Kind::Toggle(true),
+            _ if target.attr("type") == "range" => return,
+            _ => Kind::Click(pointer.clone()),
+        };
+        self.push(event, Some(target), kind);
+    }
+
+    fn double(&mut self) {
+        let [.., first, second] = self.deeds.as_slice() else { return };
+        let is_pair = first.clicked().is_some() && second.clicked().is_some() && first.shares_target(second);
+        if let Some(second) = self.deeds.pop_if(|_| is_pair)
+            && let Some(first) = self.deeds.last_mut()
+            && let Kind::Click(pointer) = &mut first.kind
+        {
+            pointer.double = true;
+            first.absorb(second);
+        }
+    }
+
+    fn input(&mut self, event: &Event, input: &Input) {
+        let target = &input.target;
+        if let [.., earlier, last] = self.deeds.as_slice()
+            && last.key().is_some_and(|key| key.ends_with("Enter"))
+            && earlier.is_on(target)
+            && earlier.typed().is_some_and(|typed| typed.value.matches('\n').count() < input.value.matches('\n').count())
+        {
+            self.deeds.pop();
+        }
+        // The last word of an edit can arrive just after the gesture that ended it.
+        let is_this_edit = |deed: &&mut Deed| deed.is_on(target) && deed.target.as_ref().is_some_and(|own| own.turn == target.turn);
+        match self.deeds.iter_mut().rev().take(2).filter(|deed| deed.typed().is_some()).find(is_this_edit) {
+            Some(deed) => {
+                deed.effects.states.clear();
+                (deed.at, deed.kind) = (event.at, Kind::Type(Typed::from(input)));
+            }
+            None => self.push(event, Some(target), Kind::Type(Typed::from(input))),
+        }
+    }
+
+    fn toggle(&mut self, event: &Event, target: &Probe, checked: bool) {
+        match self.deeds.last_mut() {
+            Some(deed) if deed.is_on(target) => deed.kind = Kind::Toggle(checked),
+            Some(deed) if deed.family() == Family::Radio && deed.key().is_some() => {
+                (deed.target, deed.kind) = (Some(target.clone()), Kind::Toggle(checked));
+            }
+            Some(deed) if matches!(deed.kind, Kind::Click(_) | Kind::Toggle(_) | Kind::Key { .. }) => {
+                deed.effects.toggled.push((target.clone(), checked));
+            }
+            Some(_) => {}
+            None => self.push(event, Some(target), Kind::Toggle(checked)),
+        }
+    }
+
+    fn key(&mut self, event: &Event, key: &str, target: Option<&Probe>, option: &Option<Box<Probe>>) {
+        let role = target.map_or("", |target| target.fingerprint.role.as_str());
+        let is_click = option.is_none() && matches!((role, key), ("button" | "link", "Enter") | ("button", "Space"));
+        let kind = if is_click { Kind::Click(Pointer::default()) } else { Kind::Key { key: key.into(), option: option.clone() } };
+        self.push(event, target, kind);
+    }
+
+    fn upload(&mut self, event: &Event, input: Option<&Probe>, paths: &[String], chosen: bool) {
+        let opener = self.deeds.pop_if(|deed| deed.clicked().is_some() && (chosen || deed.family() == Family::File));
+        if let Some(target) = opener.as_ref().and_then(Deed::clicked).or(input).filter(|_| !paths.is_empty()) {
+            let frame = opener.as_ref().map_or(&event.frame, |opener| &opener.frame).clone();
+            self.push(&Event { frame, ..event.clone() }, Some(target), Kind::Upload(paths.to_vec()));
+        }
+    }
+
+    fn navigate(&mut self, event: &Event, url: &str, cause: Cause) {
+        let last = self.last_here(event);
+        let is_answer = last.as_ref().is_some_and(|deed| deed.clicked().is_some() && deed.effects.urls.is_empty() && event.at.saturating_sub(deed.at) < PROMPT_MS);
+        match cause {
+            Cause::Start | Cause::AddressBar if !url.starts_with("http") => {}
+            Cause::Start => self.push(event, None, Kind::Open(url.into())),
+            Cause::AddressBar => {
+                // The page that happened to be open is no part of the task.
+                let is_first = self.deeds.len() == 1;
+                self.deeds.pop_if(|deed| is_first && matches!(deed.kind, Kind::Open(_)) && deed.effects.urls.is_empty());
+                self.push(event, None, Kind::Open(url.into()));
+            }
+            Cause::Back | Cause::Forward | Cause::Reload if !is_answer => self.push(event, None, Kind::Travel(cause)),
+            _ => last.into_iter().for_each(|deed| deed.effects.urls.push(url.into())),
+        }
+        self.urls.insert(event.tab, url.into());
+    }
+
+    fn tab_opened(&mut self, event: &Event, has_opener: bool) {
+        let Some(deed) = self.deeds.last_mut() else { return };
+        if has_opener || deed.clicked().is_some() && event.at.saturating_sub(deed.at) < PROMPT_MS {
+            deed.effects.opened_tab = true;
+            self.number(event.tab);
+        }
+    }
+
+    fn tab_closed(&mut self, event: &Event) {
+        let is_known = self.tabs.contains(&event.tab);
+        match self.last_here(event) {
+            Some(deed) if deed.target.is_some() && event.at.saturating_sub(deed.at) < 2 * PROMPT_MS => deed.effects.closed_tab = true,
+            _ if is_known => self.push(event, None, Kind::CloseTab),
+            _ => {}
+        }
+    }
+
+    fn effect(&mut self, event: &Event) {
+        let is_here = self.last_here(event).is_some();
+        let Some(deed) = self.deeds.last_mut() else { return };
+        match &event.what {
+            Happening::State(state) if is_here && event.frame == deed.frame => deed.effects.states.push((event.at, state.clone())),
+            Happening::Dialog(dialog) => deed.effects.dialogs.push(dialog.clone()),
+            Happening::Download { .. } => deed.effects.downloaded = true,
+            Happening::Keyframe { file } if deed.effects.keyframe.is_none() || event.at.saturating_sub(deed.at) < REQUEST_MS => {
+                deed.effects.keyframe = Some(file.clone());
+            }
+            Happening::Request { url, status, took_ms } => {
+                let sent = event.at.saturating_sub(*took_ms);
+                // A slow answer belongs to the deed that asked, though others have followed.
+                let Some(deed) = self.deeds.iter_mut().rfind(|deed| deed.at <= sent + 50) else { return };
+                let is_prompt = sent < deed.at + REQUEST_MS || !deed.effects.dialogs.is_empty();
+                if is_prompt && (deed.frame.is_some() || deed.target.is_none() || address::is_same_site(url, &deed.url)) {
+                    deed.effects.requests.push((url.clone(), *status));
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What the page did in answer to a deed.
+
+use mynah_model::{Dialog, FieldChange, Probe, Shown, State, Watched};
+
+#[derive(Clone, Debug, Default)]
+pub struct Effects {
+    /// Each with its time.
+    pub states: Vec<(u64, State)>,
+    /// The addresses that the tab went through.
+    pub urls: Vec<String>,
+    /// Requests to the site that can change something, with their status.
+    pub requests: Vec<(String, u16)>,
+    pub dialogs: Vec<Dialog>,
+    /// Boxes that the page ticked or cleared by itself.
+    pub toggled: Vec<(Probe, bool)>,
+    pub downloaded: bool,
+    pub opened_tab: bool,
+    pub closed_tab: bool,
+    pub keyframe: Option<String>,
+}
+
+impl Effects {
+    /// Adds the effects of a later deed that has been merged into this one.
+    pub fn absorb(&mut self, later: Self) {
+        self.states.extend(later.states);
+        self.urls.extend(later.urls);
+        self.requests.extend(later.requests);
+        self.dialogs.extend(later.dialogs);
+        self.toggled.extend(later.toggled);
+        self.downloaded |= later.downloaded;
+        self.opened_tab |= later.opened_tab;
+        self.closed_tab |= later.closed_tab;
+        self.keyframe = later.keyframe.or(self.keyframe.take());
+    }
+
+    pub fn states(&self) -> impl DoubleEndedIterator<Item = &State> {
+        self.states.iter().map(|(_, state)| state)
+    }
+
+    /// Whether anything happened beyond the page itself.
+    pub fn reach_out(&self) -> bool {
+        self.downloaded || self.opened_tab || self.closed_tab || !(self.urls.is_empty() && self.requests.is_empty() && self.dialogs.is_empty())
+    }
+
+    pub fn are_visible(&self) -> bool {
+        self.states().any(|state| state.changed || state.fresh || !state.fields.is_empty())
+    }
+
+    pub fn are_any(&self) -> bool {
+        self.reach_out() || self.are_visible() || !self.toggled.is_empty()
+    }
+
+    /// The last that was seen of an element.
+    pub fn last_seen(&self, probe: &Probe) -> Option<&Watched> {
+        let is_it = |watched: &&Watched| watched.document == probe.document && watched.element == probe.element;
+        self.states().rev().find_map(|state| state.watched.iter().find(is_it))
+    }
+
+    /// Newest first.
+    pub fn fields(&self) -> impl Iterator<Item = &FieldChange> {
+        self.states().rev().flat_map(|state| &state.fields)
+    }
+
+    pub fn appeared(&self) -> impl DoubleEndedIterator<Item = &Shown> {
+        self.states().flat_map(|state| &state.appeared)
+    }
+}

@@ -1,0 +1,105 @@
+//! The plan's variables: their names, and when two uses are one.
+
+use mynah_model::{Probe, Vars, template};
+
+use crate::narration::{letters, words};
+
+const REPEATING: [&str; 6] = ["confirm", "repeat", "again", "verify", "retype", "confirmation"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Entered,
+    /// Text on the page that the narration named.
+    Named,
+    Secret(usize),
+    /// Read from the page on each run.
+    Captured,
+}
+
+pub struct Variable {
+    pub name: String,
+    pub value: String,
+    pub source: Source,
+    /// Where and when it was first used.
+    document: String,
+    turn: u64,
+}
+
+#[derive(Default)]
+pub struct Variables {
+    all: Vec<Variable>,
+}
+
+impl Variable {
+    pub fn placeholder(&self) -> String {
+        template::placeholder(&self.name)
+    }
+
+    /// Whether the element may be on the page because of this value.
+    pub fn came_before(&self, element: &Probe) -> bool {
+        self.source == Source::Named || self.document != element.document || element.shown_turn >= self.turn
+    }
+}
+
+impl Variables {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Variable> {
+        self.all.iter().filter(|variable| !variable.value.is_empty())
+    }
+
+    /// Adds a variable that is named after `label`, and gives its name.
+    pub fn add(&mut self, label: &str, value: &str, source: Source, at: Option<&Probe>) -> String {
+        let stem = words(label).into_iter().filter(|word| !matches!(word.as_str(), "your" | "the" | "please" | "enter")).take(4).collect::<Vec<_>>().join("_");
+        let stem: String = stem.chars().filter(|c| c.is_alphanumeric() || *c == '_').take(40).collect();
+        let stem = if template::is_var_name(&stem) { stem } else { format!("value_{stem}").trim_end_matches('_').into() };
+        let candidates = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
+        let name = candidates.into_iter().find(|name| self.all.iter().all(|known| known.name != *name)).unwrap_or(stem);
+        let (document, turn) = at.map(|probe| (probe.document.clone(), probe.turn)).unwrap_or_default();
+        self.all.push(Variable { name: name.clone(), value: value.into(), source, document, turn });
+        name
+    }
+
+    fn reuse_or_add(&mut self, is_it: impl Fn(&Variable) -> bool, label: &str, value: &str, source: Source, at: Option<&Probe>) -> String {
+        let known = self.all.iter().rfind(|known| is_it(known)).map(|known| known.name.clone());
+        template::placeholder(&known.unwrap_or_else(|| self.add(label, value, source, at)))
+    }
+
+    /// The placeholder for something typed or chosen. Two fields that hold the same by chance stay apart.
+    pub fn entered(&mut self, label: &str, value: &str, at: Option<&Probe>) -> String {
+        let repeats = words(label).iter().any(|word| REPEATING.contains(&word.as_str()));
+        let is_telling = letters(value).chars().count() >= 4;
+        let is_it = |known: &Variable| {
+            let is_elsewhere = known.source != Source::Entered || at.is_some_and(|probe| probe.document != known.document);
+            known.value == value && !matches!(known.source, Source::Secret(_)) && (repeats || is_telling && is_elsewhere)
+        };
+        self.reuse_or_add(is_it, label, value, Source::Entered, at)
+    }
+
+    /// The placeholder for text on the page that says which element is meant.
+    pub fn named(&mut self, label: &str, value: &str, at: &Probe) -> String {
+        self.reuse_or_add(|known| known.value == value, label, value, Source::Named, Some(at))
+    }
+
+    pub fn secret(&mut self, label: &str, number: usize) -> String {
+        self.reuse_or_add(|known| known.source == Source::Secret(number), label, "", Source::Secret(number), None)
+    }
+
+    /// The variable that is the likely reason for `text` being at `element`.
+    pub fn behind(&self, text: &str, element: &Probe) -> Option<&Variable> {
+        self.iter().rfind(|known| known.value == text && known.came_before(element) && (known.source == Source::Named || letters(text).len() >= 3))
+    }
+
+    pub fn captured(&self, text: &str) -> Option<&Variable> {
+        self.iter().rfind(|known| known.source == Source::Captured && known.value.trim() == text.trim())
+    }
+
+    pub fn demonstrated(&self) -> Vars {
+        self.iter().map(|known| (known.name.clone(), known.value.clone())).collect()
+    }
+
+    /// The plan's `vars` and `secrets`.
+    pub fn finish(self) -> (Vars, Vec<String>) {
+        let (secrets, others): (Vec<_>, Vec<_>) = self.all.into_iter().partition(|known| matches!(known.source, Source::Secret(_)));
+        let vars = others.into_iter().filter(|known| known.source != Source::Captured).map(|known| (known.name, known.value));
+        (vars.collect(), secrets.into_iter().map(|known| known.name).collect())
+    }
+}

@@ -1,0 +1,36 @@
+//! Aims and checks with their variables filled in, as the injected script takes them.
+
+use mynah_browser::{Frame, Tab};
+use mynah_model::{Aim, Check, Locator, Vars, address, template};
+use serde_json::{Value, json};
+
+pub fn of_aim(aim: &Aim, vars: &Vars) -> Value {
+    // A locator without the user's value would find the demonstrated element, whichever was asked for.
+    let named = aim.target.as_ref().is_some_and(Locator::has_variable);
+    let locators = aim.locators().filter(|locator| !named || locator.has_variable());
+    let locators: Vec<_> = locators.map(|locator| locator.map_template(|text| template::render(text, vars))).collect();
+    let keys = aim.scope.iter().map(|key| json!({"pattern": template::segments(&key.text, vars), "column": key.column, "level": key.level}));
+    json!({"locators": locators, "keys": keys.collect::<Vec<_>>(), "print": aim.fingerprint, "named": named})
+}
+
+/// `fit` says how a value is compared.
+pub fn of_check(check: &Check, fit: &str, vars: &Vars) -> Value {
+    let mut query = check.aim.target.as_ref().map(|_| of_aim(&check.aim, vars));
+    if let Some(query) = query.as_mut().filter(|_| check.kind == mynah_model::CheckKind::Checked) {
+        query["anyState"] = true.into();
+    }
+    let values: Vec<_> = template::names(&check.expect).filter_map(|name| vars.get(name)).collect();
+    let pattern = template::segments(&check.expect, vars);
+    json!({"kind": check.kind, "pattern": pattern, "name": check.name, "query": query, "fit": fit, "values": values})
+}
+
+/// The frame that an aim is in. If its address has changed, a tab's only frame will do once `lenient`.
+pub fn frame_of(aim: &Aim, tab: &Tab, lenient: bool) -> Option<Frame> {
+    let Some(wanted) = &aim.frame else { return Some(tab.main_frame()) };
+    let frames = tab.child_frames();
+    let segments = template::segments(&wanted.url, &Vars::new());
+    let exact: Vec<_> = frames.iter().filter(|frame| address::frame_pattern(&frame.url()) == wanted.url).collect();
+    let loose: Vec<_> = frames.iter().filter(|frame| wanted.url != "/" && template::contains_in_order(&frame.url(), &segments)).collect();
+    let only = frames.first().filter(|_| lenient && frames.len() == 1);
+    exact.get(wanted.index).or(loose.get(wanted.index)).copied().or(only).cloned()
+}
