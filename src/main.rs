@@ -1,1 +1,84 @@
-fn main(){}
+//! The `mynah` command line.
+
+mod library;
+mod output;
+mod record;
+mod run;
+mod serve;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use mynah_server::{Finding, Mynah, Store};
+use tracing_subscriber::EnvFilter;
+
+/// Bad usage or input: nothing was done in a browser.
+const REFUSED: u8 = 2;
+
+#[derive(Parser)]
+#[command(version, about, after_help = "Data lives in MYNAH_HOME. Set CHROME_PATH to choose the browser.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the web app (the default)
+    Serve(serve::Arguments),
+    /// Record a task until Ctrl+C, and save it as a plan
+    Record(record::Arguments),
+    /// Run a plan
+    Run(run::Arguments),
+    /// List, show, import, export or delete plans
+    #[command(subcommand)]
+    Plans(library::Plans),
+    /// List or show past runs
+    #[command(subcommand)]
+    Runs(library::Runs),
+    /// Check the installation
+    Doctor {
+        /// Print the findings as JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let command = Cli::parse().command.unwrap_or(Command::Serve(serve::Arguments::default()));
+    let filter = EnvFilter::try_from_env("MYNAH_LOG").unwrap_or_else(|_| "error,mynah=warn".into());
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+    execute(command).await.unwrap_or_else(|error| {
+        output::note(error);
+        ExitCode::from(REFUSED)
+    })
+}
+
+async fn execute(command: Command) -> Result<ExitCode> {
+    let mynah = Mynah::open(&Store::default_home()?).await?;
+    let done = |()| ExitCode::SUCCESS;
+    let result = match command {
+        Command::Serve(arguments) => serve::serve(&mynah, arguments).await.map(done),
+        Command::Record(arguments) => record::record(&mynah, arguments).await.map(done),
+        Command::Run(arguments) => run::run(&mynah, arguments).await,
+        Command::Plans(command) => library::plans(&mynah, command).await.map(done),
+        Command::Runs(command) => library::runs(&mynah, command).await.map(done),
+        Command::Doctor { json } => report(&mynah.examine().await, json),
+    };
+    mynah.shut_down().await;
+    result
+}
+
+fn report(findings: &[Finding], json: bool) -> Result<ExitCode> {
+    if json {
+        output::json(&findings)?;
+    } else {
+        let verdict = |ok| if ok { "ok" } else { "PROBLEM" };
+        output::table(
+            findings.iter().map(|found| [found.name.into(), verdict(found.ok).into(), found.details.clone()]),
+        );
+    }
+    Ok(if findings.iter().all(|finding| finding.ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -9,7 +9,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=js");
     for entry in ["teach.js", "replay.js"] {
-        let mut script = String::from("if (globalThis.mynahDocument !== document) {\nglobalThis.mynahDocument = document;\nconst modules = {};\n");
+        let mut script = String::from(
+            "if (globalThis.mynahDocument !== document) {\nglobalThis.mynahDocument = document;\nconst modules = {};\n",
+        );
         add_module(entry, &mut HashSet::new(), &mut script)?;
         fs::write(Path::new(&std::env::var("OUT_DIR")?).join(entry), script + "}\n")?;
     }
@@ -40,5 +42,9 @@ fn add_module(name: &str, added: &mut HashSet<String>, script: &mut String) -> R
             writeln!(body, "{line}")?;
         }
     }
-    Ok(writeln!(script, "modules[{name:?}] = (() => {{\n'use strict';\n{body}return {{ {} }};\n}})();", exports.join(", "))?)
+    Ok(writeln!(
+        script,
+        "modules[{name:?}] = (() => {{\n'use strict';\n{body}return {{ {} }};\n}})();",
+        exports.join(", ")
+    )?)
 }

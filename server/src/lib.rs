@@ -1,0 +1,67 @@
+//! The operations behind the web app and the command line, and the HTTP server.
+
+mod backend;
+mod demo;
+mod doctor;
+mod http;
+mod plans;
+mod recorder;
+mod running;
+mod stage;
+mod teaching;
+
+use std::{collections::HashMap, path::Path, sync::Arc};
+
+use mynah_browser::{Browser, Script};
+use mynah_model::{Problem, validate_name};
+use parking_lot::Mutex;
+use tokio::sync::OnceCell;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+pub use mynah_store::{Overwrite, Store};
+
+pub use crate::{
+    doctor::Finding,
+    http::{Client, Server},
+    running::LiveRun,
+    teaching::Lesson,
+};
+
+pub type Result<T> = std::result::Result<T, Problem>;
+
+/// A cheap handle. Call `shut_down` when done, so that browsers close in good order.
+#[derive(Clone)]
+pub struct Mynah {
+    pub store: Store,
+    lessons: Arc<Mutex<HashMap<String, Arc<Lesson>>>>,
+    runs: Arc<Mutex<HashMap<String, Arc<LiveRun>>>>,
+    demo_port: Arc<OnceCell<u16>>,
+    /// The tasks that own a browser.
+    tasks: TaskTracker,
+    ending: CancellationToken,
+}
+
+impl Mynah {
+    pub async fn open(home: &Path) -> Result<Self> {
+        let store = Store::open(home).await?;
+        if store.is_new() {
+            store.save_plan(&demo::example_plan()?, Overwrite::Anything, "Example").await?;
+        }
+        let (tasks, ending) = (TaskTracker::new(), CancellationToken::new());
+        Ok(Self { store, lessons: Arc::default(), runs: Arc::default(), demo_port: Arc::default(), tasks, ending })
+    }
+
+    /// Aborts the runs, ends the recordings and closes the browsers.
+    pub async fn shut_down(&self) {
+        self.ending.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+
+    async fn launch(&self, script: Script, profile: Option<&str>) -> Result<Browser> {
+        profile.map(validate_name).transpose()?;
+        let folder = profile.map(|name| self.store.profile(name)).transpose()?;
+        let port = self.demo_port.get_or_try_init(demo::serve).await?;
+        Ok(Browser::launch(script, folder.as_deref(), &[demo::browser_flag(*port)]).await?)
+    }
+}

@@ -13,7 +13,8 @@ pub fn split(url: &str) -> (&str, &str, &str) {
 /// A pattern for `path` in which record numbers, and the segments that `is_data` picks, may be anything.
 pub fn path_pattern(path: &str, is_data: impl Fn(&str) -> bool) -> String {
     let varies = |segment: &str| segment.contains(|c: char| c.is_ascii_digit()) || is_data(segment);
-    let segments: Vec<_> = path.split('/').map(|segment| if varies(segment) { WILDCARD.into() } else { escape(segment) }).collect();
+    let segments: Vec<_> =
+        path.split('/').map(|segment| if varies(segment) { WILDCARD.into() } else { escape(segment) }).collect();
     segments.join("/")
 }
 

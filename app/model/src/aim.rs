@@ -31,15 +31,23 @@ pub enum Locator {
         #[serde(default, skip_serializing_if = "is_default")]
         name: Option<String>,
     },
-    Testid { value: String },
-    Label { value: String },
-    Placeholder { value: String },
+    Testid {
+        value: String,
+    },
+    Label {
+        value: String,
+    },
+    Placeholder {
+        value: String,
+    },
     Text {
         #[serde(alias = "text")]
         value: String,
     },
     /// The table cell under this column heading.
-    Column { value: String },
+    Column {
+        value: String,
+    },
     /// ` >>> ` steps into a shadow root. Variables are not filled in here.
     Css {
         #[serde(alias = "selector")]

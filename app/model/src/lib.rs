@@ -4,6 +4,7 @@ pub mod address;
 mod aim;
 mod check;
 pub mod date;
+mod library;
 mod live;
 mod plan;
 mod recording;
@@ -14,6 +15,7 @@ mod validate;
 
 pub use aim::*;
 pub use check::*;
+pub use library::*;
 pub use live::*;
 pub use plan::*;
 pub use recording::*;

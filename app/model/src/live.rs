@@ -25,24 +25,60 @@ pub type Modifiers = u8;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum ViewerInput {
-    Mouse { phase: MousePhase, x: f64, y: f64, button: Option<Button>, clicks: u8, modifiers: Modifiers },
-    Wheel { x: f64, y: f64, dx: f64, dy: f64, modifiers: Modifiers },
-    Key { down: bool, key: String, code: String, modifiers: Modifiers },
+    Mouse {
+        phase: MousePhase,
+        x: f64,
+        y: f64,
+        button: Option<Button>,
+        clicks: u8,
+        modifiers: Modifiers,
+    },
+    Wheel {
+        x: f64,
+        y: f64,
+        dx: f64,
+        dy: f64,
+        modifiers: Modifiers,
+    },
+    Key {
+        down: bool,
+        key: String,
+        code: String,
+        modifiers: Modifiers,
+    },
     /// Text that an input method is still composing.
-    Compose { text: String },
-    Text { text: String },
-    Paste { text: String },
-    Navigate { url: String },
+    Compose {
+        text: String,
+    },
+    Text {
+        text: String,
+    },
+    Paste {
+        text: String,
+    },
+    Navigate {
+        url: String,
+    },
     Back,
     Forward,
     Reload,
     NewTab,
-    SwitchTab { tab: usize },
-    CloseTab { tab: usize },
+    SwitchTab {
+        tab: usize,
+    },
+    CloseTab {
+        tab: usize,
+    },
     /// Announces the next file for an open file chooser.
-    File { name: String },
+    File {
+        name: String,
+    },
     /// Answers the open `Prompt`; `None` cancels it.
-    Answer { value: Option<String> },
+    Answer {
+        value: Option<String>,
+    },
+    /// Asks for `ViewerUpdate::Flushed` once all that was sent before has been stored.
+    Flush,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +95,7 @@ pub enum ViewerUpdate {
     View(View),
     Copied { text: String },
     Problem { message: String },
+    Flushed,
 }
 
 /// Everything that the viewport shows around the picture.
@@ -84,11 +121,24 @@ pub struct TabInfo {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Prompt {
     /// The answer is the index of an option.
-    Select { label: String, options: Vec<PromptOption> },
+    Select {
+        label: String,
+        options: Vec<PromptOption>,
+    },
     /// `input` is the type of a date, time or colour field.
-    Value { label: String, input: String, value: String },
-    Dialog { dialog: String, message: String, value: String },
-    Files { multiple: bool },
+    Value {
+        label: String,
+        input: String,
+        value: String,
+    },
+    Dialog {
+        dialog: String,
+        message: String,
+        value: String,
+    },
+    Files {
+        multiple: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

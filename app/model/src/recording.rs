@@ -29,32 +29,79 @@ pub enum Happening {
     },
     /// The last two clicks were a double click.
     Double,
-    Drag { target: Box<Probe>, position: Point, to: Box<Probe>, to_position: Point, path: Vec<Point> },
+    Drag {
+        target: Box<Probe>,
+        position: Point,
+        to: Box<Probe>,
+        to_position: Point,
+        path: Vec<Point>,
+    },
     Input(Input),
     /// A pick in a native select.
-    Choose { target: Box<Probe>, labels: Vec<String> },
-    Toggle { target: Box<Probe>, checked: bool },
+    Choose {
+        target: Box<Probe>,
+        labels: Vec<String>,
+    },
+    Toggle {
+        target: Box<Probe>,
+        checked: bool,
+    },
     /// A key that types no text. `option` is the highlighted entry of an open list.
-    Key { key: String, target: Option<Box<Probe>>, option: Option<Box<Probe>> },
+    Key {
+        key: String,
+        target: Option<Box<Probe>>,
+        option: Option<Box<Probe>>,
+    },
     /// `chosen` is true if the last gesture opened the file chooser.
-    Upload { target: Option<Box<Probe>>, paths: Vec<String>, #[serde(default)] chosen: bool },
+    Upload {
+        target: Option<Box<Probe>>,
+        paths: Vec<String>,
+        #[serde(default)]
+        chosen: bool,
+    },
     /// `text` was copied out of `whole`, the target's text.
-    Copy { target: Box<Probe>, text: String, whole: String },
+    Copy {
+        target: Box<Probe>,
+        text: String,
+        whole: String,
+    },
     /// The wheel turned over something that does not scroll, such as a map.
-    Wheel { target: Box<Probe>, position: Point, delta: Point },
+    Wheel {
+        target: Box<Probe>,
+        position: Point,
+        delta: Point,
+    },
     /// A box of text was scrolled to its `top` or `bottom`.
-    Scroll { target: Box<Probe>, edge: String },
-    Navigate { url: String, cause: Cause },
-    TabOpened { opener: Option<usize> },
+    Scroll {
+        target: Box<Probe>,
+        edge: String,
+    },
+    Navigate {
+        url: String,
+        cause: Cause,
+    },
+    TabOpened {
+        opener: Option<usize>,
+    },
     TabClosed,
     Dialog(Dialog),
-    Download { name: String },
+    Download {
+        name: String,
+    },
     /// The site answered a request that can change something. `took_ms` ago it was sent.
-    Request { url: String, status: u16, took_ms: u64 },
+    Request {
+        url: String,
+        status: u16,
+        took_ms: u64,
+    },
     State(State),
-    Keyframe { file: String },
+    Keyframe {
+        file: String,
+    },
     /// The `audio` or `video` file starts here.
-    MediaStarted { kind: String },
+    MediaStarted {
+        kind: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,16 +7,39 @@ use crate::{Action, Plan, Vars, is_default};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum RunEvent {
-    RunStarted { run_id: String },
+    RunStarted {
+        run_id: String,
+    },
     /// `screenshot` is the latest picture, as a path in the data folder.
-    StepStarted { step_id: String, screenshot: Option<String>, url: String },
-    ActionApplied { step_id: String, action: Action },
+    StepStarted {
+        step_id: String,
+        screenshot: Option<String>,
+        url: String,
+    },
+    ActionApplied {
+        step_id: String,
+        action: Action,
+    },
     /// The step needed more than its locators. `details` gives the evidence.
-    Healed { step_id: String, details: String },
-    StepSkipped { step_id: String, details: String },
-    AssertPassed { step_id: String, details: String },
-    AssertFailed { step_id: String, details: String },
-    RunFinished { ok: bool },
+    Healed {
+        step_id: String,
+        details: String,
+    },
+    StepSkipped {
+        step_id: String,
+        details: String,
+    },
+    AssertPassed {
+        step_id: String,
+        details: String,
+    },
+    AssertFailed {
+        step_id: String,
+        details: String,
+    },
+    RunFinished {
+        ok: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

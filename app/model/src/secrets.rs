@@ -1,5 +1,8 @@
 //! Taking a secret out of text that may echo it.
 
+/// What stands where a secret was.
+pub const MASK: &str = "•••";
+
 /// Whether a text that holds `secret` can hardly do so by chance. "admin" is in many an address.
 pub fn is_distinctive(secret: &str) -> bool {
     secret.chars().count() >= 12 || secret.chars().count() >= 6 && !secret.chars().all(|c| c.is_ascii_lowercase())
@@ -18,7 +21,9 @@ pub fn without_secret(text: &str, secret: &str, mask: &str) -> String {
         };
         secret.bytes().map(encode).collect()
     };
-    [secret.into(), encoded("*-._", "+"), encoded("-_.!~*'()", "%20")].iter().fold(text.into(), |text, form| text.replace(form, mask))
+    [secret.into(), encoded("*-._", "+"), encoded("-_.!~*'()", "%20")]
+        .iter()
+        .fold(text.into(), |text, form| text.replace(form, mask))
 }
 
 #[cfg(test)]

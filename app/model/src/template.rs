@@ -132,7 +132,9 @@ mod tests {
     fn any_escaped_text_renders_as_itself() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
-            let text: String = (0..random.usize(..12)).filter_map(|_| random.choice("{{}}ab*é ".chars().collect::<Vec<_>>())).collect();
+            let text: String = (0..random.usize(..12))
+                .filter_map(|_| random.choice("{{}}ab*é ".chars().collect::<Vec<_>>()))
+                .collect();
             assert_eq!(render(&escape(&text), &vars()), text);
         }
     }

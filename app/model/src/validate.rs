@@ -19,7 +19,9 @@ pub enum PlanError {
     Empty,
     #[error("Step {step} {problem}.")]
     Step { step: String, problem: String },
-    #[error("“{0}” cannot be a name. Use 1 to 80 letters, digits, spaces, dots, dashes or underscores, starting with a letter or digit.")]
+    #[error(
+        "“{0}” cannot be a name. Use 1 to 80 letters, digits, spaces, dots, dashes or underscores, starting with a letter or digit."
+    )]
     Name(String),
     #[error("“{0}” cannot name a variable. Use letters, digits and underscores, starting with a letter.")]
     VarName(String),
@@ -68,7 +70,8 @@ impl Plan {
         if let Some(name) = self.inputs().find(|name| !template::is_var_name(name)) {
             return Err(PlanError::VarName(name.into()));
         }
-        if let Some(name) = self.secrets.iter().find(|name| self.vars.get(*name).is_some_and(|value| !value.is_empty())) {
+        if let Some(name) = self.secrets.iter().find(|name| self.vars.get(*name).is_some_and(|value| !value.is_empty()))
+        {
             return Err(PlanError::StoredSecret(name.clone()));
         }
         let mut known: HashSet<&str> = self.inputs().collect();
@@ -96,6 +99,12 @@ impl Plan {
             list => format!("It has: {list}."),
         };
         Err(PlanError::UnknownVar { name: name.clone(), known })
+    }
+
+    /// The values to show people: `given` over the demonstrated ones, with secrets masked.
+    pub fn shown_values(&self, given: &Vars) -> Vars {
+        let masks = self.secrets.iter().map(|name| (name.clone(), crate::MASK.into()));
+        self.vars.clone().into_iter().chain(given.clone()).chain(masks).collect()
     }
 
     /// The values for one run: `given` over the demonstrated ones.
@@ -130,7 +139,9 @@ fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
         }
     }
     let unknown = step.templates().flat_map(|text| template::names(text)).find(|name| !known.contains(name))?;
-    Some(format!("uses {{{unknown}}}, which is not a variable. Add it to “vars”, or write {{{{{unknown}}}}} for the text itself"))
+    Some(format!(
+        "uses {{{unknown}}}, which is not a variable. Add it to “vars”, or write {{{{{unknown}}}}} for the text itself"
+    ))
 }
 
 #[cfg(test)]

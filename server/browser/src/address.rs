@@ -35,7 +35,16 @@ mod tests {
 
     #[test]
     fn only_web_addresses_pass() {
-        for text in ["", "two words", "word", "file:///etc/passwd", "javascript:alert(1)", "chrome://version", "mailto:a@b.c", "/a.b"] {
+        for text in [
+            "",
+            "two words",
+            "word",
+            "file:///etc/passwd",
+            "javascript:alert(1)",
+            "chrome://version",
+            "mailto:a@b.c",
+            "/a.b",
+        ] {
             assert!(web_address(text).is_err(), "{text}");
         }
     }

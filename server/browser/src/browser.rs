@@ -43,22 +43,57 @@ impl Script {
 
 #[derive(Clone)]
 pub enum BrowserEvent {
-    TabOpened { tab: usize, opener: Option<usize> },
-    TabClosed { tab: usize },
+    TabOpened {
+        tab: usize,
+        opener: Option<usize>,
+    },
+    TabClosed {
+        tab: usize,
+    },
     TitleChanged,
     /// The address as it was entered, before any redirect.
-    AddressEntered { tab: usize, url: String },
+    AddressEntered {
+        tab: usize,
+        url: String,
+    },
     /// A move through the history has the cause `Back`, whichever way it went.
-    Navigated { tab: usize, url: String, cause: Cause },
-    Answered { tab: usize, exchange: Exchange },
+    Navigated {
+        tab: usize,
+        url: String,
+        cause: Cause,
+    },
+    Answered {
+        tab: usize,
+        exchange: Exchange,
+    },
     /// From the injected script.
-    Message { frame: Frame, message: Value },
-    DialogOpened { tab: usize, dialog: Dialog, suggestion: String },
-    DialogClosed { tab: usize, dialog: Dialog },
-    FileChooser { frame: Frame, node: i64, multiple: bool },
-    DownloadStarted { name: String },
+    Message {
+        frame: Frame,
+        message: Value,
+    },
+    DialogOpened {
+        tab: usize,
+        dialog: Dialog,
+        suggestion: String,
+    },
+    DialogClosed {
+        tab: usize,
+        dialog: Dialog,
+    },
+    FileChooser {
+        frame: Frame,
+        node: i64,
+        multiple: bool,
+    },
+    DownloadStarted {
+        name: String,
+    },
     /// The file is in the download folder, named `id`.
-    DownloadEnded { name: String, id: String, ok: bool },
+    DownloadEnded {
+        name: String,
+        id: String,
+        ok: bool,
+    },
     Closed,
 }
 
@@ -83,8 +118,8 @@ pub struct Browser {
 
 impl Browser {
     /// Starts a headless Chromium with one blank tab. Without a `profile` folder it starts clean.
-    pub async fn launch(script: Script, profile: Option<&Path>) -> Result<Self> {
-        let (process, transport) = Process::start(profile).await?;
+    pub async fn launch(script: Script, profile: Option<&Path>, flags: &[String]) -> Result<Self> {
+        let (process, transport) = Process::start(profile, flags).await?;
         let browser = Self::over(transport, script, None);
         if browser.follow_tabs().await.is_err() {
             browser.close().await;
@@ -200,15 +235,22 @@ impl Browser {
     /// The tab that a person is looking at, or the one for a replay to start in.
     pub async fn front_tab(&self) -> Result<Tab> {
         let Some(address) = &self.shared.address else {
-            return self.wait_for(Duration::from_secs(20), || self.tabs().into_iter().next()).await.ok_or(Error::Closed);
+            return self
+                .wait_for(Duration::from_secs(20), || self.tabs().into_iter().next())
+                .await
+                .ok_or(Error::Closed);
         };
         let mut tabs = self.tabs();
         if tabs.len() > 1 {
             // The list has the most recently used first.
             let list = ask_endpoint(address, "list").await.unwrap_or_default();
-            tabs.sort_by_key(|tab| list.as_array().and_then(|list| list.iter().position(|entry| entry["id"] == tab.target())));
+            tabs.sort_by_key(|tab| {
+                list.as_array().and_then(|list| list.iter().position(|entry| entry["id"] == tab.target()))
+            });
             for tab in &tabs {
-                let asked = tokio::time::timeout(Duration::from_secs(1), async { tab.main_frame().call("isInFront", json!([])).await });
+                let asked = tokio::time::timeout(Duration::from_secs(1), async {
+                    tab.main_frame().call("isInFront", json!([])).await
+                });
                 if matches!(asked.await, Ok(Ok(true))) {
                     return Ok(tab.clone());
                 }

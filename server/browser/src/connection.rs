@@ -55,7 +55,12 @@ impl Connection {
     }
 
     /// Sends at once, so that several calls can be in flight, in order. An empty `session` is the browser's own.
-    pub fn call(&self, session: &str, method: &'static str, params: Value) -> impl Future<Output = Result<Value>> + use<> {
+    pub fn call(
+        &self,
+        session: &str,
+        method: &'static str,
+        params: Value,
+    ) -> impl Future<Output = Result<Value>> + use<> {
         let (sender, reply) = oneshot::channel();
         let mut waiting = self.waiting.lock();
         waiting.last_id += 1;
@@ -106,11 +111,14 @@ impl Connection {
 
 /// Pages can hold half a surrogate pair, which Rust's strings cannot.
 fn without_lone_surrogates(json: &str) -> String {
-    ["8", "9", "a", "b", "c", "d", "e", "f"].iter().fold(json.into(), |text, digit| text.replace(&format!("\\ud{digit}"), "\\u25"))
+    ["8", "9", "a", "b", "c", "d", "e", "f"]
+        .iter()
+        .fold(json.into(), |text, digit| text.replace(&format!("\\ud{digit}"), "\\u25"))
 }
 
 fn classify(method: &'static str, message: String) -> Error {
-    let gone = ["context", "navigated or closed", "Session with given id", "Not attached", "was collected", "uniqueContextId"];
+    let gone =
+        ["context", "navigated or closed", "Session with given id", "Not attached", "was collected", "uniqueContextId"];
     if gone.iter().any(|sign| message.contains(sign)) { Error::Navigated } else { Error::Protocol { method, message } }
 }
 
@@ -118,7 +126,8 @@ impl Transport {
     /// `address` is a browser's debugging address, as `http://host:port` or `ws://…`.
     pub async fn websocket(address: &str) -> Result<Self> {
         let failed = |reason: String| Error::Attach { address: address.into(), reason };
-        let socket_address = if address.starts_with("ws") { address.into() } else { socket_of(address).await.map_err(failed)? };
+        let socket_address =
+            if address.starts_with("ws") { address.into() } else { socket_of(address).await.map_err(failed)? };
         let config = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
         let connecting = tokio_tungstenite::connect_async_with_config(socket_address, Some(config), true);
         let (mut sink, mut stream) = connecting.await.map_err(|error| failed(error.to_string()))?.0.split();
@@ -168,7 +177,9 @@ pub async fn ask_endpoint(address: &str, page: &str) -> std::result::Result<Valu
         let client = reqwest::Client::builder().no_proxy().timeout(Duration::from_secs(5)).build()?;
         client.get(format!("{}/json/{page}", base.trim_end_matches('/'))).send().await?.json().await
     };
-    request.await.map_err(|error| if error.is_connect() { "the connection was refused" } else { "it is not a debugging address" }.into())
+    request.await.map_err(|error| {
+        if error.is_connect() { "the connection was refused" } else { "it is not a debugging address" }.into()
+    })
 }
 
 async fn socket_of(address: &str) -> std::result::Result<String, String> {

@@ -1,10 +1,14 @@
 use std::path::PathBuf;
 
+use mynah_model::{Problem, ProblemKind};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("Chrome or Chromium was not found. Install one (on Debian: apt install chromium), or set CHROME_PATH to it.")]
+    #[error(
+        "Chrome or Chromium was not found. Install one (on Debian: apt install chromium), or set CHROME_PATH to it."
+    )]
     NoChrome,
     #[error("CHROME_PATH is “{0}”, which is not a program. Set it to Chrome or Chromium, or unset it.")]
     BadChromePath(String),
@@ -12,7 +16,9 @@ pub enum Error {
     Launch { path: PathBuf, reason: String },
     #[error("This browser profile is in use by another recording or run. Finish that one first.")]
     ProfileInUse,
-    #[error("No browser answers at {address} ({reason}). Start Chrome with --remote-debugging-port, and give that address.")]
+    #[error(
+        "No browser answers at {address} ({reason}). Start Chrome with --remote-debugging-port, and give that address."
+    )]
     Attach { address: String, reason: String },
     #[error("“{0}” is not a web address. Write it like https://example.com.")]
     BadAddress(String),
@@ -35,4 +41,14 @@ pub enum Error {
     Script(String),
     #[error("The browser's files could not be written: {0}")]
     Io(#[from] std::io::Error),
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::BadAddress(_) | Error::UnknownKey(_) => ProblemKind::Invalid.because(error),
+            Error::ProfileInUse => ProblemKind::Conflict.because(error),
+            _ => ProblemKind::Failed.because(error),
+        }
+    }
 }

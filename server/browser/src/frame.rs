@@ -85,7 +85,8 @@ impl Frame {
 
     /// Calls a function with a DOM node as its first argument.
     pub async fn call_on<T: DeserializeOwned>(&self, function: &str, node: i64, rest: Value) -> Result<T> {
-        let resolved = self.send("DOM.resolveNode", |id, _| json!({"backendNodeId": node, "executionContextId": id})).await?;
+        let resolved =
+            self.send("DOM.resolveNode", |id, _| json!({"backendNodeId": node, "executionContextId": id})).await?;
         let first = json!({"objectId": resolved["object"]["objectId"]});
         self.invoke_for(function, [first].into_iter().chain(as_arguments(&rest)).collect()).await
     }

@@ -52,7 +52,8 @@ impl Chord {
             _ if name.chars().count() == 1 || function_key(name).is_some() => Some(name.to_owned()),
             _ => NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(known, _)| (*known).to_owned()),
         };
-        let held: Vec<String> = text[..split].split_terminator('+').map(canonical).collect::<Option<_>>().ok_or_else(unknown)?;
+        let held: Vec<String> =
+            text[..split].split_terminator('+').map(canonical).collect::<Option<_>>().ok_or_else(unknown)?;
         let modifiers = Self::modifier_bits(&held);
         if modifiers.count_ones() as usize != held.len() {
             return Err(unknown());
@@ -152,7 +153,9 @@ mod tests {
 
     #[test]
     fn chords_are_read_as_people_write_them() {
-        for (text, key, modifiers) in [("enter", "Enter", 0), ("Ctrl+Shift+k", "k", 10), ("Control++", "+", 2), ("+", "+", 0), ("Space", " ", 0)] {
+        for (text, key, modifiers) in
+            [("enter", "Enter", 0), ("Ctrl+Shift+k", "k", 10), ("Control++", "+", 2), ("+", "+", 0), ("Space", " ", 0)]
+        {
             assert_eq!(Chord::parse(text).unwrap(), Chord { key: key.into(), modifiers });
         }
         for text in ["", "Hyper+a", "a+b", "Banana", "Control+"] {

@@ -60,7 +60,7 @@ pub struct Process {
 }
 
 impl Process {
-    pub async fn start(profile: Option<&Path>) -> Result<(Self, Transport)> {
+    pub async fn start(profile: Option<&Path>, flags: &[String]) -> Result<(Self, Transport)> {
         let path = find_chrome()?;
         let scratch = tempfile::Builder::new().prefix("mynah-").tempdir()?;
         let lock = profile.map(lock_profile).transpose()?;
@@ -68,6 +68,7 @@ impl Process {
         let mut command = Command::new(&path);
         command
             .args(FLAGS)
+            .args(flags)
             .arg(format!("--window-size={VIEWPORT_WIDTH},{VIEWPORT_HEIGHT}"))
             .arg(format!("--user-data-dir={}", data.display()))
             .arg("about:blank")

@@ -21,7 +21,8 @@ impl Tab {
         if let Some(data) = drag.filter(|_| phase != MousePhase::Down) {
             let event = |kind| json!({"type": kind, "x": x, "y": y, "data": data, "modifiers": modifiers});
             drop(self.call("Input.dispatchDragEvent", event("dragEnter")));
-            return self.call("Input.dispatchDragEvent", event(if phase == MousePhase::Up { "drop" } else { "dragOver" }));
+            return self
+                .call("Input.dispatchDragEvent", event(if phase == MousePhase::Up { "drop" } else { "dragOver" }));
         }
         let kind = match phase {
             MousePhase::Move => "mouseMoved",
@@ -50,13 +51,22 @@ impl Tab {
         let modifiers = Chord::modifier_bits(&pointer.modifiers);
         let mut sent = vec![self.mouse(MousePhase::Move, point, None, 0, modifiers)];
         for clicks in 1..=1 + u8::from(pointer.double) {
-            sent.extend([MousePhase::Down, MousePhase::Up].map(|phase| self.mouse(phase, point, Some(pointer.button), clicks, modifiers)));
+            sent.extend(
+                [MousePhase::Down, MousePhase::Up]
+                    .map(|phase| self.mouse(phase, point, Some(pointer.button), clicks, modifiers)),
+            );
         }
         try_join_all(sent).await.map(drop)
     }
 
-    pub fn wheel(&self, Point { x, y }: Point, delta: Point, modifiers: Modifiers) -> impl Future<Output = Result<Value>> + use<> {
-        let event = json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": delta.x, "deltaY": delta.y, "modifiers": modifiers});
+    pub fn wheel(
+        &self,
+        Point { x, y }: Point,
+        delta: Point,
+        modifiers: Modifiers,
+    ) -> impl Future<Output = Result<Value>> + use<> {
+        let event =
+            json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": delta.x, "deltaY": delta.y, "modifiers": modifiers});
         self.call("Input.dispatchMouseEvent", event)
     }
 }

@@ -96,14 +96,24 @@ impl Browser {
         self.announce(event);
     }
 
-    fn target_event(&self, state: &mut State, method: &str, params: &Value, parent: Option<usize>) -> Option<BrowserEvent> {
+    fn target_event(
+        &self,
+        state: &mut State,
+        method: &str,
+        params: &Value,
+        parent: Option<usize>,
+    ) -> Option<BrowserEvent> {
         let (info, session) = (&params["targetInfo"], text(&params["sessionId"]));
         match method {
             "Target.attachedToTarget" => self.attached(state, info, session, parent),
             "Target.detachedFromTarget" => {
                 self.shared.cdp.abandon(&session);
                 let tab = state.sessions.remove(&session)?;
-                state.frames.values_mut().filter(|frame| frame.session == session).for_each(|frame| frame.context = None);
+                state
+                    .frames
+                    .values_mut()
+                    .filter(|frame| frame.session == session)
+                    .for_each(|frame| frame.context = None);
                 (state.tabs[tab].session == session).then(|| close_tab(state, tab))
             }
             "Target.targetInfoChanged" => {
@@ -114,12 +124,19 @@ impl Browser {
         }
     }
 
-    fn attached(&self, state: &mut State, info: &Value, session: String, parent: Option<usize>) -> Option<BrowserEvent> {
+    fn attached(
+        &self,
+        state: &mut State,
+        info: &Value,
+        session: String,
+        parent: Option<usize>,
+    ) -> Option<BrowserEvent> {
         let cdp = &self.shared.cdp;
         let target = text(&info["targetId"]);
         let opener = state.tabs.iter().position(|tab| info["openerId"] == tab.target);
         let is_ours = !self.shares_with_person() || opener.is_some() || state.own_targets.contains(&target);
-        let is_new_tab = info["type"] == "page" && parent.is_none() && is_ours && state.tabs.iter().all(|tab| tab.target != target);
+        let is_new_tab =
+            info["type"] == "page" && parent.is_none() && is_ours && state.tabs.iter().all(|tab| tab.target != target);
         let Some(tab) = parent.filter(|_| info["type"] == "iframe").or(is_new_tab.then_some(state.tabs.len())) else {
             let resumed = cdp.call(&session, "Runtime.runIfWaitingForDebugger", json!({}));
             let (cdp, owner) = (cdp.clone(), parent.map(|tab| state.tabs[tab].session.clone()).unwrap_or_default());
@@ -136,7 +153,15 @@ impl Browser {
         if is_new_tab {
             let (url, title) = (text(&info["url"]), text(&info["title"]));
             let (page_asked, loading) = (opener.is_some(), opener.is_some() && url != "about:blank");
-            state.tabs.push(TabState { target, session: session.clone(), url, title, page_asked, loading, ..TabState::default() });
+            state.tabs.push(TabState {
+                target,
+                session: session.clone(),
+                url,
+                title,
+                page_asked,
+                loading,
+                ..TabState::default()
+            });
         }
         self.prepare(&session, tab, is_new_tab);
         is_new_tab.then_some(BrowserEvent::TabOpened { tab, opener })
@@ -153,7 +178,11 @@ impl Browser {
         let injection = json!({"source": script.source(), "worldName": WORLD, "runImmediately": true});
         cdp.send(session, "Page.addScriptToEvaluateOnNewDocument", injection);
         cdp.send(session, "Network.enable", json!({"maxTotalBufferSize": 0, "maxPostDataSize": 1}));
-        cdp.send(session, "Target.setAutoAttach", json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}));
+        cdp.send(
+            session,
+            "Target.setAutoAttach",
+            json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}),
+        );
         if is_driven {
             cdp.send(session, "Page.setInterceptFileChooserDialog", json!({"enabled": true}));
         }
@@ -162,7 +191,8 @@ impl Browser {
             cdp.send(session, "Input.setInterceptDrags", json!({"enabled": true}));
         }
         if is_tab && self.shared.address.is_none() {
-            let size = json!({"width": VIEWPORT_WIDTH, "height": VIEWPORT_HEIGHT, "deviceScaleFactor": 1, "mobile": false});
+            let size =
+                json!({"width": VIEWPORT_WIDTH, "height": VIEWPORT_HEIGHT, "deviceScaleFactor": 1, "mobile": false});
             cdp.send(session, "Emulation.setDeviceMetricsOverride", size);
         }
         cdp.send(session, "Runtime.runIfWaitingForDebugger", json!({}));
@@ -175,7 +205,14 @@ impl Browser {
         });
     }
 
-    fn runtime_event(&self, state: &mut State, method: &str, params: &Value, tab: usize, session: &str) -> Option<BrowserEvent> {
+    fn runtime_event(
+        &self,
+        state: &mut State,
+        method: &str,
+        params: &Value,
+        tab: usize,
+        session: &str,
+    ) -> Option<BrowserEvent> {
         let mut frames = state.frames.iter_mut().filter(|(_, frame)| frame.session == session);
         let has = |frame: &FrameState, id: &Value| frame.context.as_ref().is_some_and(|(known, _)| id == known);
         match method {
@@ -193,14 +230,24 @@ impl Browser {
                 // A last word from a document that is being left can arrive after its context has gone.
                 let id = frames.find(|(_, frame)| has(frame, &params["executionContextId"])).map(|(id, _)| id.clone());
                 let frame = self.tab(tab).frame(id.unwrap_or_else(|| state.tabs[tab].target.clone()));
-                return Some(BrowserEvent::Message { frame, message: serde_json::from_str(params["payload"].as_str()?).ok()? });
+                return Some(BrowserEvent::Message {
+                    frame,
+                    message: serde_json::from_str(params["payload"].as_str()?).ok()?,
+                });
             }
             _ => {}
         }
         None
     }
 
-    fn page_event(&self, state: &mut State, method: &str, params: &Value, tab: usize, session: &str) -> Option<BrowserEvent> {
+    fn page_event(
+        &self,
+        state: &mut State,
+        method: &str,
+        params: &Value,
+        tab: usize,
+        session: &str,
+    ) -> Option<BrowserEvent> {
         let frame_id = text(if params["frame"].is_object() { &params["frame"]["id"] } else { &params["frameId"] });
         let page = &mut state.tabs[tab];
         let is_main = frame_id == page.target;
@@ -222,13 +269,15 @@ impl Browser {
                     "historySameDocument" | "historyDifferentDocument" => Cause::Back,
                     _ => Cause::AddressBar,
                 });
-                return (page.cause == Some(Cause::AddressBar)).then(|| BrowserEvent::AddressEntered { tab, url: text(&params["url"]) });
+                return (page.cause == Some(Cause::AddressBar))
+                    .then(|| BrowserEvent::AddressEntered { tab, url: text(&params["url"]) });
             }
             "Page.frameNavigated" | "Page.navigatedWithinDocument" => return navigated(state, params, tab, &frame_id),
             "Page.domContentEventFired" if session == page.session => page.loading = false,
             "Page.frameStoppedLoading" if is_main => (page.loading, page.page_asked) = (false, false),
             "Page.javascriptDialogOpening" => {
-                let dialog = Dialog { kind: text(&params["type"]), message: text(&params["message"]), ..Dialog::default() };
+                let dialog =
+                    Dialog { kind: text(&params["type"]), message: text(&params["message"]), ..Dialog::default() };
                 page.dialog = Some(dialog.clone());
                 return Some(BrowserEvent::DialogOpened { tab, dialog, suggestion: text(&params["defaultPrompt"]) });
             }
@@ -244,7 +293,9 @@ impl Browser {
             "Page.screencastFrame" => {
                 self.shared.cdp.send(session, "Page.screencastFrameAck", json!({"sessionId": params["sessionId"]}));
                 if state.casting == Some(tab) {
-                    self.shared.pictures.send_replace(Some(BASE64_STANDARD.decode(params["data"].as_str()?).ok()?.into()));
+                    self.shared
+                        .pictures
+                        .send_replace(Some(BASE64_STANDARD.decode(params["data"].as_str()?).ok()?.into()));
                 }
             }
             "Input.dragIntercepted" => page.drag = Some(params["data"].clone()),

@@ -77,7 +77,8 @@ impl Tab {
     /// The frames inside the page, at any depth, oldest first.
     pub fn child_frames(&self) -> Vec<Frame> {
         let state = self.browser.shared.state.lock();
-        let mut frames: Vec<_> = state.frames.iter().filter(|(_, frame)| frame.tab == self.number && frame.parent.is_some()).collect();
+        let mut frames: Vec<_> =
+            state.frames.iter().filter(|(_, frame)| frame.tab == self.number && frame.parent.is_some()).collect();
         frames.sort_by_key(|(_, frame)| frame.order);
         frames.into_iter().map(|(id, _)| self.frame(id.clone())).collect()
     }
@@ -135,7 +136,8 @@ impl Tab {
 
     /// What the tab shows. A tab that draws nothing, as behind a dialog, gives no picture.
     pub async fn screenshot(&self, patience: Duration) -> Option<Picture> {
-        let taking = self.call("Page.captureScreenshot", json!({"format": "jpeg", "quality": 70, "optimizeForSpeed": true}));
+        let taking =
+            self.call("Page.captureScreenshot", json!({"format": "jpeg", "quality": 70, "optimizeForSpeed": true}));
         let reply = tokio::time::timeout(patience, taking).await.ok()?.ok()?;
         Some(BASE64_STANDARD.decode(reply["data"].as_str()?).ok()?.into())
     }

@@ -42,26 +42,41 @@ impl Aimer<'_> {
     pub fn aim(&mut self, probe: &Probe, frame: &Option<FrameRef>, reading: Reading) -> Aim {
         let mut print = probe.fingerprint.clone();
         let variable = self.variable_for(probe, reading);
-        let is_cell = print.family == Family::Plain && matches!(print.tag.as_str(), "td" | "th") && !probe.column.is_empty();
+        let is_cell =
+            print.family == Family::Plain && matches!(print.tag.as_str(), "td" | "th") && !probe.column.is_empty();
         let row = if variable.is_some() && print.twins.is_none() { None } else { self.row_of(probe, reading, is_cell) };
-        print.content = variable.is_none() && !is_field(probe) && (reading == Reading::Content || is_cell && row.is_some());
+        print.content =
+            variable.is_none() && !is_field(probe) && (reading == Reading::Content || is_cell && row.is_some());
         print.row_shapes = probe.rows.iter().map(|row| row.shape.clone()).collect();
 
-        let keys = row.iter().flat_map(|(_, keys)| keys).map(|key| (template::render(&key.text, &self.variables.demonstrated()), key.text.clone()));
+        let keys = row
+            .iter()
+            .flat_map(|(_, keys)| keys)
+            .map(|key| (template::render(&key.text, &self.variables.demonstrated()), key.text.clone()));
         let mut values: Vec<_> = keys.collect();
         match &variable {
             Some(variable) => values = vec![(print.name.clone(), variable.clone())],
             None if is_field(probe) => {}
             None => {
-                let earlier = self.variables.iter().filter(|known| letters(&known.value).len() > 3 && known.came_before(probe));
-                values.extend(earlier.filter(|known| known.value != print.name || !probe.command).map(|known| (known.value.clone(), known.placeholder())));
+                let earlier =
+                    self.variables.iter().filter(|known| letters(&known.value).len() > 3 && known.came_before(probe));
+                values.extend(
+                    earlier
+                        .filter(|known| known.value != print.name || !probe.command)
+                        .map(|known| (known.value.clone(), known.placeholder())),
+                );
             }
         }
-        let mut locators: Vec<_> = probe.locators.iter().map(|locator| locator.map_template(|text| patterns::with_values(text, &values))).collect();
+        let mut locators: Vec<_> = probe
+            .locators
+            .iter()
+            .map(|locator| locator.map_template(|text| patterns::with_values(text, &values)))
+            .collect();
 
         if print.content {
             locators.retain(|locator| !matches!(locator, Locator::Role { .. } | Locator::Text { .. }));
-            let by_column = (!probe.column.is_empty() && row.is_some()).then(|| Locator::Column { value: template::escape(&probe.column) });
+            let by_column = (!probe.column.is_empty() && row.is_some())
+                .then(|| Locator::Column { value: template::escape(&probe.column) });
             let by_label = (!print.label.is_empty()).then(|| Locator::Label { value: template::escape(&print.label) });
             locators.splice(0..0, by_column.or(by_label));
             print.twins = None;
@@ -73,10 +88,13 @@ impl Aimer<'_> {
             print.attrs.retain(|name, _| !matches!(name.as_str(), "id" | "href"));
         }
         // Whatever marked the demonstrated element would find it again, whichever value was asked for.
-        if locators.first().is_some_and(Locator::has_variable) || variable.is_some() && locators.iter().any(Locator::has_variable) {
+        if locators.first().is_some_and(Locator::has_variable)
+            || variable.is_some() && locators.iter().any(Locator::has_variable)
+        {
             locators.retain(Locator::has_variable);
             print.attrs.retain(|name, _| matches!(name.as_str(), "type" | "name"));
-            print.twins = print.twins.filter(|twins| twins.told_by != ToldBy::Attribute || print.attrs.contains_key("name"));
+            print.twins =
+                print.twins.filter(|twins| twins.told_by != ToldBy::Attribute || print.attrs.contains_key("name"));
         }
         let mut locators = locators.into_iter();
         Aim {
@@ -93,7 +111,10 @@ impl Aimer<'_> {
         let print = &probe.fingerprint;
         let name = print.name.as_str();
         let is_worded = probe.locators.iter().any(|locator| locator.template().is_some_and(|text| text == name));
-        if !is_worded || reading == Reading::Content || matches!(print.family, Family::Text | Family::Choice | Family::Slider | Family::File) {
+        if !is_worded
+            || reading == Reading::Content
+            || matches!(print.family, Family::Text | Family::Choice | Family::Slider | Family::File)
+        {
             return None;
         }
         let is_chosen = reading == Reading::Choice || print.family == Family::Radio || print.role == "option";
@@ -102,15 +123,26 @@ impl Aimer<'_> {
         }
         let is_one_of_many = probe.alike > 0 || !probe.rows.is_empty();
         // Every row has this word, so it cannot say which one is meant.
-        let is_repeated = print.twins.is_some() && probe.rows.iter().any(|row| row.twins.is_none() && row.common.iter().any(|word| word == name));
-        let is_named = !is_repeated && self.narration.quotes(name) || self.narration.names(name) && is_one_of_many && !probe.command && print.twins.is_none();
+        let is_repeated = print.twins.is_some()
+            && probe.rows.iter().any(|row| row.twins.is_none() && row.common.iter().any(|word| word == name));
+        let is_named = !is_repeated && self.narration.quotes(name)
+            || self.narration.names(name) && is_one_of_many && !probe.command && print.twins.is_none();
         if reading == Reading::Hint || !is_chosen && !is_named {
             return None;
         }
         let of_group = if is_chosen || is_field(probe) { print.group.as_str() } else { "" };
-        let labels = [of_group, &probe.column, self.narration.noun_for(name).unwrap_or_default(), if is_chosen { "choice" } else { "item" }];
+        let labels = [
+            of_group,
+            &probe.column,
+            self.narration.noun_for(name).unwrap_or_default(),
+            if is_chosen { "choice" } else { "item" },
+        ];
         let label = labels.into_iter().find(|label| !letters(label).is_empty()).unwrap_or_default();
-        Some(if is_chosen { template::placeholder(&self.variables.add(label, name, Source::Entered, Some(probe))) } else { self.variables.named(label, name, probe) })
+        Some(if is_chosen {
+            template::placeholder(&self.variables.add(label, name, Source::Entered, Some(probe)))
+        } else {
+            self.variables.named(label, name, probe)
+        })
     }
 
     /// The row that says which of several elements is meant, with the texts that say which row.
@@ -123,51 +155,84 @@ impl Aimer<'_> {
         // The row itself may be what was clicked, and then its own texts identify it.
         let is_whole_row = |row: &Row| row.cells.iter().all(|cell| cell.own) && row.cells.len() > 1;
         let facts = |row: &'p Row| -> Vec<&'p Cell> {
-            row.cells.iter().filter(|cell| !cell.control && (!cell.own || is_whole_row(row)) && !is_its_label(row, cell) && !letters(&cell.text).is_empty()).collect()
+            row.cells
+                .iter()
+                .filter(|cell| {
+                    !cell.control
+                        && (!cell.own || is_whole_row(row))
+                        && !is_its_label(row, cell)
+                        && !letters(&cell.text).is_empty()
+                })
+                .collect()
         };
-        let has_rivals = print.twins.is_some() || is_cell || !probe.column.is_empty() && !is_field(probe) || reading == Reading::Content && print.label.is_empty();
+        let has_rivals = print.twins.is_some()
+            || is_cell
+            || !probe.column.is_empty() && !is_field(probe)
+            || reading == Reading::Content && print.label.is_empty();
 
-        for row in probe.rows.iter().filter(|row| row.twins.is_none() || row.level + 1 == probe.rows.len() || row.level == 0) {
+        for row in
+            probe.rows.iter().filter(|row| row.twins.is_none() || row.level + 1 == probe.rows.len() || row.level == 0)
+        {
             let facts = facts(row);
             let mut keys: Vec<(&Cell, RowKey)> = Vec::new();
             let mut ranked = facts.clone();
-            ranked.sort_by_key(|cell| (!cell.unique, !self.narration.has_verbatim(&cell.text), std::cmp::Reverse(cell.text.len())));
+            ranked.sort_by_key(|cell| {
+                (!cell.unique, !self.narration.has_verbatim(&cell.text), std::cmp::Reverse(cell.text.len()))
+            });
             for cell in ranked {
                 let is_covered = keys.iter().any(|(other, _)| letters(&other.text).contains(&letters(&cell.text)));
-                if keys.len() < 2 && !is_covered && let Some(text) = self.named_fact(cell, row, probe, reading) {
+                if keys.len() < 2
+                    && !is_covered
+                    && let Some(text) = self.named_fact(cell, row, probe, reading)
+                {
                     keys.push((cell, key(row, cell, text)));
                 }
             }
             if keys.is_empty() {
                 continue;
             }
-            if keys.len() == 1 && !keys[0].0.unique && let Some(cell) = steadiest(&facts) {
+            if keys.len() == 1
+                && !keys[0].0.unique
+                && let Some(cell) = steadiest(&facts)
+            {
                 keys.push((cell, key(row, cell, template::escape(&cell.text))));
             }
             return Some((row, keys.into_iter().map(|(_, key)| key).collect()));
         }
         let is_form_section = is_field(probe) && print.telling_group().is_some();
-        probe.rows.iter().filter(|row| !is_form_section && (has_rivals || is_whole_row(row) && print.name.is_empty())).find_map(|row| {
-            let cell = steadiest(&facts(row))?;
-            Some((row, vec![key(row, cell, template::escape(&cell.text))]))
-        })
+        probe
+            .rows
+            .iter()
+            .filter(|row| !is_form_section && (has_rivals || is_whole_row(row) && print.name.is_empty()))
+            .find_map(|row| {
+                let cell = steadiest(&facts(row))?;
+                Some((row, vec![key(row, cell, template::escape(&cell.text))]))
+            })
     }
 
     /// A template for a row's text, if the narration or an earlier value picked it out.
     fn named_fact(&mut self, cell: &Cell, row: &Row, probe: &Probe, reading: Reading) -> Option<String> {
-        let telling: Vec<_> = cell.text.split(' ').filter(|word| !row.common.iter().any(|common| common == word)).collect();
+        let telling: Vec<_> =
+            cell.text.split(' ').filter(|word| !row.common.iter().any(|common| common == word)).collect();
         let core = telling.join(" ");
         let is_number = letters(&core).chars().all(|c| c.is_ascii_digit());
         // After a search for it, every row may have the value.
-        let earlier = self.variables.behind(&cell.text, probe).filter(|known| cell.unique || known.source == Source::Named || !is_number);
+        let earlier = self
+            .variables
+            .behind(&cell.text, probe)
+            .filter(|known| cell.unique || known.source == Source::Named || !is_number);
         if let Some(known) = earlier.filter(|known| known.source == Source::Named || cell.unique) {
             return Some(known.placeholder());
         }
         if telling.is_empty() || is_number && !cell.unique || reading == Reading::Hint {
             return None;
         }
-        let value = [cell.text.as_str(), &core].into_iter().find(|text| self.narration.names(text) && cell.text.contains(text))?;
-        let label = [&cell.column, self.narration.noun_for(value).unwrap_or("item")].into_iter().find(|label| !letters(label).is_empty())?;
+        let value = [cell.text.as_str(), &core]
+            .into_iter()
+            .find(|text| self.narration.names(text) && cell.text.contains(text))?;
+        let label = [&cell.column, self.narration.noun_for(value).unwrap_or("item")]
+            .into_iter()
+            .find(|label| !letters(label).is_empty())?;
         let variable = self.variables.named(label, value, probe);
         Some(patterns::with_values(&cell.text, &[(value.into(), variable)]))
     }
@@ -180,7 +245,8 @@ fn key(row: &Row, cell: &Cell, text: String) -> RowKey {
 /// The text that no other row has and that is least likely to change: a name before a number, a number before a time.
 fn steadiest<'c>(facts: &[&'c Cell]) -> Option<&'c Cell> {
     let drift = |cell: &&Cell| {
-        let is_time = cell.text.contains(" ago") || cell.text.contains([':', '/']) && cell.text.contains(|c: char| c.is_ascii_digit());
+        let is_time = cell.text.contains(" ago")
+            || cell.text.contains([':', '/']) && cell.text.contains(|c: char| c.is_ascii_digit());
         (is_time, !cell.text.contains(char::is_alphabetic))
     };
     facts.iter().copied().filter(|cell| cell.unique).min_by_key(drift)

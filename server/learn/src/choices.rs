@@ -39,15 +39,26 @@ fn join_list(deeds: &mut Vec<Deed>) -> Option<()> {
     let (last, earlier) = deeds.split_last()?;
     let arrows = earlier.iter().rev().take_while(|deed| is_arrow(deed)).count();
     let mut start = earlier.len() - arrows;
-    let typing = earlier[..start].last().filter(|deed| deed.typed().is_some_and(|typed| typed.secret.is_none()) && deed.target.as_ref().is_some_and(|field| !field.rich));
+    let typing = earlier[..start].last().filter(|deed| {
+        deed.typed().is_some_and(|typed| typed.secret.is_none())
+            && deed.target.as_ref().is_some_and(|field| !field.rich)
+    });
     if let Some(typing) = typing {
         start -= 1;
-        start -= usize::from(earlier[..start].last().is_some_and(|deed| deed.clicked().is_some() && deed.shares_target(typing)));
+        start -= usize::from(
+            earlier[..start].last().is_some_and(|deed| deed.clicked().is_some() && deed.shares_target(typing)),
+        );
     }
     if let Some(opener) = earlier[..start].last().and_then(Deed::clicked) {
-        let opened_search = |search: &Probe| search.was_revealed_since(opener) && search.floating && is_opener(opener) && !opener.command;
-        let is_around = |search: &Probe| search.ancestors.iter().take(3).any(|at| *at == opener.element || opener.ancestors.first() == Some(at)) && opener.fingerprint.family == Family::Plain;
-        if typing.and_then(|deed| deed.target.as_ref()).is_none_or(|search| opened_search(search) || is_around(search)) {
+        let opened_search = |search: &Probe| {
+            search.was_revealed_since(opener) && search.floating && is_opener(opener) && !opener.command
+        };
+        let is_around = |search: &Probe| {
+            search.ancestors.iter().take(3).any(|at| *at == opener.element || opener.ancestors.first() == Some(at))
+                && opener.fingerprint.family == Family::Plain
+        };
+        if typing.and_then(|deed| deed.target.as_ref()).is_none_or(|search| opened_search(search) || is_around(search))
+        {
             start -= 1;
         }
     }
@@ -55,11 +66,16 @@ fn join_list(deeds: &mut Vec<Deed>) -> Option<()> {
     let opener = first.target.as_ref()?;
     let after = last.effects.last_seen(opener);
     let option = match &last.kind {
-        Kind::Click(pointer) if !pointer.double => last.target.clone().filter(|option| option.was_revealed_since(opener) && option.date.is_none())?,
+        Kind::Click(pointer) if !pointer.double => {
+            last.target.clone().filter(|option| option.was_revealed_since(opener) && option.date.is_none())?
+        }
         Kind::Key { option: Some(option), .. } => (**option).clone(),
         Kind::Key { key, .. } if arrows > 0 && matches!(key.as_str(), "Enter" | "Tab") => {
             let label = &after?.value;
-            earlier[start..].iter().any(|deed| deed.effects.appeared().any(|shown| shown.text == *label)).then(|| option_saying(label))?
+            earlier[start..]
+                .iter()
+                .any(|deed| deed.effects.appeared().any(|shown| shown.text == *label))
+                .then(|| option_saying(label))?
         }
         _ => return None,
     };
@@ -69,13 +85,21 @@ fn join_list(deeds: &mut Vec<Deed>) -> Option<()> {
     let is_option = matches!(option.fingerprint.role.as_str(), "option" | "menuitemradio") && is_opener(opener);
     // Text beside a button says nothing about it, unless the list has gone and left the choice behind.
     let has_closed = last.key().is_some() || last.effects.last_seen(&option).is_none_or(|seen| !seen.visible);
-    let is_choice = is_option || shown && has_closed && option.alike + usize::from(typing.is_some()) > 0 && !option.command;
+    let is_choice =
+        is_option || shown && has_closed && option.alike + usize::from(typing.is_some()) > 0 && !option.command;
     let left_page = earlier[start..].iter().any(|deed| !deed.effects.urls.is_empty() && deed.typed().is_none());
-    if !is_choice || left_page || letters(&label).is_empty() || first.frame != last.frame || !matches!(option.fingerprint.family, Family::Press | Family::Plain) {
+    if !is_choice
+        || left_page
+        || letters(&label).is_empty()
+        || first.frame != last.frame
+        || !matches!(option.fingerprint.family, Family::Press | Family::Plain)
+    {
         return None;
     }
     let search = typing.and_then(|deed| deed.target.clone()).filter(|search| !search.is_same(opener));
-    let typed = typing.and_then(Deed::typed).map(|typed| if typed.keys.is_empty() { typed.value.clone() } else { typed.keys.clone() });
+    let typed = typing
+        .and_then(Deed::typed)
+        .map(|typed| if typed.keys.is_empty() { typed.value.clone() } else { typed.keys.clone() });
     collapse(deeds, start, Kind::Choose { label, list: Some(Box::new(List { option, typed, search, shown })) });
     Some(())
 }
@@ -102,19 +126,34 @@ fn join_calendar(deeds: &mut Vec<Deed>) -> Option<()> {
         let probe = deed.clicked()?;
         Some((probe, &last.effects.last_seen(probe)?.value))
     });
-    let shown = changed.chain(touched).find_map(|(field, value)| Some((field.clone(), value.clone(), date.format_of(value)?)));
+    let shown =
+        changed.chain(touched).find_map(|(field, value)| Some((field.clone(), value.clone(), date.format_of(value)?)));
 
     let outside = shown.as_ref().map(|(field, ..)| &field.ancestors);
-    let calendar: Vec<_> = day.ancestors.iter().take(if outside.is_some() { 12 } else { 6 }).filter(|at| outside.is_none_or(|outside| !outside.contains(at))).collect();
+    let calendar: Vec<_> = day
+        .ancestors
+        .iter()
+        .take(if outside.is_some() { 12 } else { 6 })
+        .filter(|at| outside.is_none_or(|outside| !outside.contains(at)))
+        .collect();
     let is_inside = |deed: &&Deed| {
-        let is_turning = deed.effects.urls.is_empty() && !matches!(deed.kind, Kind::Date { .. }) && (outside.is_some() || deed.effects.are_visible());
-        is_turning && deed.target.as_ref().is_some_and(|probe| {
-            probe.document == day.document && probe.ancestors.iter().any(|at| calendar.contains(&at)) && (outside.is_some() || probe.shown_turn > 0 || !day.floating)
-        })
+        let is_turning = deed.effects.urls.is_empty()
+            && !matches!(deed.kind, Kind::Date { .. })
+            && (outside.is_some() || deed.effects.are_visible());
+        is_turning
+            && deed.target.as_ref().is_some_and(|probe| {
+                probe.document == day.document
+                    && probe.ancestors.iter().any(|at| calendar.contains(&at))
+                    && (outside.is_some() || probe.shown_turn > 0 || !day.floating)
+            })
     };
     let mut start = earlier.len() - earlier.iter().rev().take_while(is_inside).count();
     let first_inside = deeds[start].target.as_ref()?;
-    let opener = earlier[..start].last().and_then(Deed::clicked).filter(|opener| first_inside.was_revealed_since(opener) && (first_inside.floating || outside.is_some())).cloned();
+    let opener = earlier[..start]
+        .last()
+        .and_then(Deed::clicked)
+        .filter(|opener| first_inside.was_revealed_since(opener) && (first_inside.floating || outside.is_some()))
+        .cloned();
     start -= usize::from(opener.is_some());
 
     let (field, value, format) = match shown {
@@ -137,7 +176,8 @@ fn is_number(text: &str) -> bool {
 /// The one number nearby that a deed changed.
 fn readout_of(deed: &Deed) -> Option<(Probe, String)> {
     let change = deed.effects.fields().find(|change| is_number(&change.value))?;
-    let field = deed.effects.fields().find(|other| is_number(&other.value) && other.target.fingerprint.family == Family::Text);
+    let field =
+        deed.effects.fields().find(|other| is_number(&other.value) && other.target.fingerprint.family == Family::Text);
     let change = field.unwrap_or(change);
     Some((change.target.clone(), change.value.trim().into()))
 }
@@ -161,7 +201,8 @@ fn join_slide(deeds: &mut Vec<Deed>) -> Option<()> {
         let value = last.effects.last_seen(handle).map(|seen| seen.value.clone()).filter(|value| is_number(value))?;
         adjust(deeds, value, None, true);
     } else {
-        let is_handle = handle.clickable && handle.fingerprint.name.is_empty() && handle.r#box[2].max(handle.r#box[3]) < 50.0;
+        let is_handle =
+            handle.clickable && handle.fingerprint.name.is_empty() && handle.r#box[2].max(handle.r#box[3]) < 50.0;
         let (readout, value) = readout_of(last).filter(|_| is_handle)?;
         adjust(deeds, value, Some(readout), true);
     }
@@ -171,11 +212,15 @@ fn join_slide(deeds: &mut Vec<Deed>) -> Option<()> {
 fn join_count(deeds: &mut Vec<Deed>) -> Option<()> {
     let (last, earlier) = deeds.split_last()?;
     // A run clicks as often as it takes, so a click that sends anything must never become a count.
-    let button = last.clicked().filter(|button| !button.command && !last.effects.reach_out() && button.pages_over.is_none())?;
+    let button =
+        last.clicked().filter(|button| !button.command && !last.effects.reach_out() && button.pages_over.is_none())?;
     let (readout, value) = readout_of(last)?;
     let name = button.fingerprint.name.to_lowercase();
-    let is_stepper = matches!(name.as_str(), "+" | "-" | "−" | "–" | "▲" | "▼" | "up" | "down") || name.starts_with("incre") || name.starts_with("decre");
-    let is_repeated = matches!(&last.kind, Kind::Click(pointer) if pointer.double) || earlier.last().is_some_and(|deed| deed.is_on(button) && readout_of(deed).is_some());
+    let is_stepper = matches!(name.as_str(), "+" | "-" | "−" | "–" | "▲" | "▼" | "up" | "down")
+        || name.starts_with("incre")
+        || name.starts_with("decre");
+    let is_repeated = matches!(&last.kind, Kind::Click(pointer) if pointer.double)
+        || earlier.last().is_some_and(|deed| deed.is_on(button) && readout_of(deed).is_some());
     let is_wordless = name.is_empty() && readout.fingerprint.family == Family::Text;
     (is_stepper || is_wordless || is_repeated && !is_number(&name)).then(|| adjust(deeds, value, Some(readout), false))
 }

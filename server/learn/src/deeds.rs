@@ -83,7 +83,9 @@ impl Deed {
 
     /// What such a button copies cannot be read from the page, so a run pastes it as the person did.
     pub fn is_copy_button(&self) -> bool {
-        self.clicked().is_some_and(|button| [&button.fingerprint.name, &button.fingerprint.icon].iter().any(|text| words(text).contains(&"copy".into())))
+        self.clicked().is_some_and(|button| {
+            [&button.fingerprint.name, &button.fingerprint.icon].iter().any(|text| words(text).contains(&"copy".into()))
+        })
     }
 
     pub fn absorb(&mut self, later: Deed) {
@@ -133,20 +135,30 @@ impl Reader {
             Happening::Double => self.double(),
             Happening::Drag { target, .. } if target.attr("type") == "range" => {}
             Happening::Drag { target, position, to, to_position, path } => {
-                let drag = Kind::Drag { position: *position, to: to.clone(), to_position: *to_position, path: path.clone() };
+                let drag =
+                    Kind::Drag { position: *position, to: to.clone(), to_position: *to_position, path: path.clone() };
                 self.push(event, Some(target), drag);
             }
             Happening::Input(input) => self.input(event, input),
-            Happening::Choose { target, labels } => self.push(event, Some(target), Kind::Choose { label: labels.join("\n"), list: None }),
+            Happening::Choose { target, labels } => {
+                self.push(event, Some(target), Kind::Choose { label: labels.join("\n"), list: None })
+            }
             Happening::Toggle { target, checked } => self.toggle(event, target, *checked),
             Happening::Key { key, target, option } => self.key(event, key, target.as_deref(), option),
             Happening::Upload { target, paths, chosen } => self.upload(event, target.as_deref(), paths, *chosen),
-            Happening::Copy { .. } if self.deeds.last().is_some_and(|deed| deed.is_copy_button() && event.at < deed.at + PROMPT_MS) => {}
-            Happening::Copy { target, text, whole } => self.push(event, Some(target), Kind::Copy { text: text.clone(), whole: whole.clone() }),
-            Happening::Wheel { target, position, delta } => match self.deeds.last_mut().filter(|deed| deed.is_on(target)) {
-                Some(Deed { kind: Kind::Wheel { delta: sum, .. }, .. }) => *sum = Point { x: sum.x + delta.x, y: sum.y + delta.y },
-                _ => self.push(event, Some(target), Kind::Wheel { position: *position, delta: *delta }),
-            },
+            Happening::Copy { .. }
+                if self.deeds.last().is_some_and(|deed| deed.is_copy_button() && event.at < deed.at + PROMPT_MS) => {}
+            Happening::Copy { target, text, whole } => {
+                self.push(event, Some(target), Kind::Copy { text: text.clone(), whole: whole.clone() })
+            }
+            Happening::Wheel { target, position, delta } => {
+                match self.deeds.last_mut().filter(|deed| deed.is_on(target)) {
+                    Some(Deed { kind: Kind::Wheel { delta: sum, .. }, .. }) => {
+                        *sum = Point { x: sum.x + delta.x, y: sum.y + delta.y }
+                    }
+                    _ => self.push(event, Some(target), Kind::Wheel { position: *position, delta: *delta }),
+                }
+            }
             Happening::Scroll { target, edge } => self.push(event, Some(target), Kind::Scroll(edge.clone())),
             Happening::Navigate { url, cause } => self.navigate(event, url, *cause),
             Happening::TabOpened { opener } => self.tab_opened(event, opener.is_some()),
@@ -158,7 +170,9 @@ impl Reader {
     fn click(&mut self, event: &Event, target: &Probe, pointer: &Pointer) {
         let kind = match target.fingerprint.family {
             // Picking the option that is already picked says nothing more than this click.
-            Family::Choice if target.fingerprint.tag == "select" => Kind::Choose { label: target.value.clone(), list: None },
+            Family::Choice if target.fingerprint.tag == "select" => {
+                Kind::Choose { label: target.value.clone(), list: None }
+            }
             Family::Radio => Kind::Toggle(true),
             _ if target.attr("type") == "range" => return,
             _ => Kind::Click(pointer.clone()),
@@ -183,12 +197,15 @@ impl Reader {
         if let [.., earlier, last] = self.deeds.as_slice()
             && last.key().is_some_and(|key| key.ends_with("Enter"))
             && earlier.is_on(target)
-            && earlier.typed().is_some_and(|typed| typed.value.matches('\n').count() < input.value.matches('\n').count())
+            && earlier
+                .typed()
+                .is_some_and(|typed| typed.value.matches('\n').count() < input.value.matches('\n').count())
         {
             self.deeds.pop();
         }
         // The last word of an edit can arrive just after the gesture that ended it.
-        let is_this_edit = |deed: &&mut Deed| deed.is_on(target) && deed.target.as_ref().is_some_and(|own| own.turn == target.turn);
+        let is_this_edit =
+            |deed: &&mut Deed| deed.is_on(target) && deed.target.as_ref().is_some_and(|own| own.turn == target.turn);
         match self.deeds.iter_mut().rev().take(2).filter(|deed| deed.typed().is_some()).find(is_this_edit) {
             Some(deed) => {
                 deed.effects.states.clear();
@@ -215,7 +232,11 @@ impl Reader {
     fn key(&mut self, event: &Event, key: &str, target: Option<&Probe>, option: &Option<Box<Probe>>) {
         let role = target.map_or("", |target| target.fingerprint.role.as_str());
         let is_click = option.is_none() && matches!((role, key), ("button" | "link", "Enter") | ("button", "Space"));
-        let kind = if is_click { Kind::Click(Pointer::default()) } else { Kind::Key { key: key.into(), option: option.clone() } };
+        let kind = if is_click {
+            Kind::Click(Pointer::default())
+        } else {
+            Kind::Key { key: key.into(), option: option.clone() }
+        };
         self.push(event, target, kind);
     }
 
@@ -229,14 +250,17 @@ impl Reader {
 
     fn navigate(&mut self, event: &Event, url: &str, cause: Cause) {
         let last = self.last_here(event);
-        let is_answer = last.as_ref().is_some_and(|deed| deed.clicked().is_some() && deed.effects.urls.is_empty() && event.at.saturating_sub(deed.at) < PROMPT_MS);
+        let is_answer = last.as_ref().is_some_and(|deed| {
+            deed.clicked().is_some() && deed.effects.urls.is_empty() && event.at.saturating_sub(deed.at) < PROMPT_MS
+        });
         match cause {
             Cause::Start | Cause::AddressBar if !url.starts_with("http") => {}
             Cause::Start => self.push(event, None, Kind::Open(url.into())),
             Cause::AddressBar => {
                 // The page that happened to be open is no part of the task.
                 let is_first = self.deeds.len() == 1;
-                self.deeds.pop_if(|deed| is_first && matches!(deed.kind, Kind::Open(_)) && deed.effects.urls.is_empty());
+                self.deeds
+                    .pop_if(|deed| is_first && matches!(deed.kind, Kind::Open(_)) && deed.effects.urls.is_empty());
                 self.push(event, None, Kind::Open(url.into()));
             }
             Cause::Back | Cause::Forward | Cause::Reload if !is_answer => self.push(event, None, Kind::Travel(cause)),
@@ -256,7 +280,9 @@ impl Reader {
     fn tab_closed(&mut self, event: &Event) {
         let is_known = self.tabs.contains(&event.tab);
         match self.last_here(event) {
-            Some(deed) if deed.target.is_some() && event.at.saturating_sub(deed.at) < 2 * PROMPT_MS => deed.effects.closed_tab = true,
+            Some(deed) if deed.target.is_some() && event.at.saturating_sub(deed.at) < 2 * PROMPT_MS => {
+                deed.effects.closed_tab = true
+            }
             _ if is_known => self.push(event, None, Kind::CloseTab),
             _ => {}
         }
@@ -266,10 +292,14 @@ impl Reader {
         let is_here = self.last_here(event).is_some();
         let Some(deed) = self.deeds.last_mut() else { return };
         match &event.what {
-            Happening::State(state) if is_here && event.frame == deed.frame => deed.effects.states.push((event.at, state.clone())),
+            Happening::State(state) if is_here && event.frame == deed.frame => {
+                deed.effects.states.push((event.at, state.clone()))
+            }
             Happening::Dialog(dialog) => deed.effects.dialogs.push(dialog.clone()),
             Happening::Download { .. } => deed.effects.downloaded = true,
-            Happening::Keyframe { file } if deed.effects.keyframe.is_none() || event.at.saturating_sub(deed.at) < REQUEST_MS => {
+            Happening::Keyframe { file }
+                if deed.effects.keyframe.is_none() || event.at.saturating_sub(deed.at) < REQUEST_MS =>
+            {
                 deed.effects.keyframe = Some(file.clone());
             }
             Happening::Request { url, status, took_ms } => {
@@ -277,7 +307,8 @@ impl Reader {
                 // A slow answer belongs to the deed that asked, though others have followed.
                 let Some(deed) = self.deeds.iter_mut().rfind(|deed| deed.at <= sent + 50) else { return };
                 let is_prompt = sent < deed.at + REQUEST_MS || !deed.effects.dialogs.is_empty();
-                if is_prompt && (deed.frame.is_some() || deed.target.is_none() || address::is_same_site(url, &deed.url)) {
+                if is_prompt && (deed.frame.is_some() || deed.target.is_none() || address::is_same_site(url, &deed.url))
+                {
                     deed.effects.requests.push((url.clone(), *status));
                 }
             }

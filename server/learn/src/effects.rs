@@ -39,7 +39,10 @@ impl Effects {
 
     /// Whether anything happened beyond the page itself.
     pub fn reach_out(&self) -> bool {
-        self.downloaded || self.opened_tab || self.closed_tab || !(self.urls.is_empty() && self.requests.is_empty() && self.dialogs.is_empty())
+        self.downloaded
+            || self.opened_tab
+            || self.closed_tab
+            || !(self.urls.is_empty() && self.requests.is_empty() && self.dialogs.is_empty())
     }
 
     pub fn are_visible(&self) -> bool {

@@ -3,8 +3,9 @@
 use mynah_model::shorten;
 
 const SMALL_WORDS: [&str; 44] = [
-    "a", "an", "the", "and", "or", "of", "to", "for", "from", "by", "in", "on", "at", "as", "is", "it", "its", "this", "that", "with", "then", "i", "we",
-    "my", "our", "now", "so", "be", "into", "called", "named", "click", "select", "choose", "pick", "open", "press", "set", "find", "move", "go", "s", "up", "off",
+    "a", "an", "the", "and", "or", "of", "to", "for", "from", "by", "in", "on", "at", "as", "is", "it", "its", "this",
+    "that", "with", "then", "i", "we", "my", "our", "now", "so", "be", "into", "called", "named", "click", "select",
+    "choose", "pick", "open", "press", "set", "find", "move", "go", "s", "up", "off",
 ];
 
 pub struct Narration {
@@ -35,7 +36,10 @@ impl Narration {
     }
 
     pub fn quotes(&self, text: &str) -> bool {
-        !text.is_empty() && [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')].iter().any(|(open, close)| self.text.contains(&format!("{open}{text}{close}")))
+        !text.is_empty()
+            && [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')]
+                .iter()
+                .any(|(open, close)| self.text.contains(&format!("{open}{text}{close}")))
     }
 
     /// The place of `text` among the spoken words.
@@ -63,15 +67,26 @@ impl Narration {
         let place = self.find(text)?;
         let before = self.words.get(place.start.checked_sub(1).filter(|index| *index > 0).unwrap_or(usize::MAX));
         let after = self.words.get(place.end).filter(|_| before.is_some_and(|word| word == "the"));
-        [before, after].into_iter().flatten().map(String::as_str).find(|word| !is_small(word) && word.chars().all(char::is_alphabetic))
+        [before, after]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .find(|word| !is_small(word) && word.chars().all(char::is_alphabetic))
     }
 
     /// The clause that shares the most words with `about`.
     pub fn clause_for(&self, about: &str) -> Option<String> {
         let wanted = words(about);
-        let clauses = self.text.split([',', ';', '\n']).flat_map(|part| part.split(". ")).flat_map(|part| part.split(" and ")).flat_map(|part| part.split(" then "));
-        let shared = |clause: &str| words(clause).iter().filter(|word| !is_small(word) && wanted.contains(word)).count();
-        let best = clauses.filter(|clause| shared(clause) > 0).min_by_key(|clause| std::cmp::Reverse(shared(clause)))?;
+        let clauses = self
+            .text
+            .split([',', ';', '\n'])
+            .flat_map(|part| part.split(". "))
+            .flat_map(|part| part.split(" and "))
+            .flat_map(|part| part.split(" then "));
+        let shared =
+            |clause: &str| words(clause).iter().filter(|word| !is_small(word) && wanted.contains(word)).count();
+        let best =
+            clauses.filter(|clause| shared(clause) > 0).min_by_key(|clause| std::cmp::Reverse(shared(clause)))?;
         Some(shorten(best.trim_end_matches('.'), 200))
     }
 }

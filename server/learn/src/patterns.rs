@@ -22,7 +22,8 @@ static DATA: LazyLock<Regex> = LazyLock::new(|| {
 /// Where `value` stands in `text` as whole words.
 fn find_whole(text: &str, value: &str) -> Option<usize> {
     let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric());
-    let is_whole = |at: &usize| is_edge(text[..*at].chars().next_back()) && is_edge(text[at + value.len()..].chars().next());
+    let is_whole =
+        |at: &usize| is_edge(text[..*at].chars().next_back()) && is_edge(text[at + value.len()..].chars().next());
     text.match_indices(value).map(|(at, _)| at).find(is_whole).filter(|_| !value.is_empty())
 }
 
@@ -30,7 +31,9 @@ fn find_whole(text: &str, value: &str) -> Option<usize> {
 fn substitute(text: &str, pairs: &[(String, String)], rest: &impl Fn(&str) -> String) -> String {
     let found = pairs.iter().filter_map(|(value, by)| Some((find_whole(text, value)?, value.len(), by)));
     match found.min_by_key(|(_, length, _)| std::cmp::Reverse(*length)) {
-        Some((at, length, by)) => substitute(&text[..at], pairs, rest) + by + &substitute(&text[at + length..], pairs, rest),
+        Some((at, length, by)) => {
+            substitute(&text[..at], pairs, rest) + by + &substitute(&text[at + length..], pairs, rest)
+        }
         None => rest(text),
     }
 }
@@ -45,8 +48,12 @@ pub fn message(text: &str, variables: &Variables, data: &[&str]) -> String {
     // A site may round a number or cut a long text short.
     let is_echoed = |value: &str| value.len() < 40 && !value.starts_with(|c: char| c.is_ascii_digit());
     let values = variables.iter().filter(|known| letters(&known.value).len() > 2);
-    let values = values.map(|known| (known.value.clone(), if is_echoed(&known.value) { known.placeholder() } else { WILDCARD.into() }));
-    let pairs: Vec<_> = values.chain(data.iter().filter(|text| text.len() > 2).map(|text| (text.to_string(), WILDCARD.into()))).collect();
+    let values = values.map(|known| {
+        (known.value.clone(), if is_echoed(&known.value) { known.placeholder() } else { WILDCARD.into() })
+    });
+    let pairs: Vec<_> = values
+        .chain(data.iter().filter(|text| text.len() > 2).map(|text| (text.to_string(), WILDCARD.into())))
+        .collect();
     let rest = |part: &str| DATA.split(part).map(template::escape).collect::<Vec<_>>().join(WILDCARD);
     let mut pattern = substitute(&text[..end.unwrap_or(text.len())], &pairs, &rest);
     for twice in ["{*} {*}", "{*}, {*}", "{*}{*}"] {
@@ -65,13 +72,26 @@ pub fn is_telling(pattern: &str) -> bool {
 
 /// The path of an address, and its route after `#`, without what may differ on another run.
 pub fn address(url: &str, variables: &Variables, data: &[&str]) -> String {
-    let values: Vec<_> = variables.iter().map(|known| known.value.as_str()).chain(data.iter().copied()).map(letters).filter(|value| !value.is_empty()).collect();
+    let values: Vec<_> = variables
+        .iter()
+        .map(|known| known.value.as_str())
+        .chain(data.iter().copied())
+        .map(letters)
+        .filter(|value| !value.is_empty())
+        .collect();
     let is_data = |segment: &str| {
         let segment = letters(&percent_decode_str(segment).decode_utf8_lossy());
-        values.iter().any(|value| segment == *value || value.len() > 2 && segment.contains(value) || segment.len() > 5 && value.starts_with(&segment))
+        values.iter().any(|value| {
+            segment == *value
+                || value.len() > 2 && segment.contains(value)
+                || segment.len() > 5 && value.starts_with(&segment)
+        })
     };
     let (_, path, tail) = address::split(url);
-    let route = tail.split_once('#').map(|(_, route)| route.split('?').next().unwrap_or_default()).filter(|route| route.contains('/'));
+    let route = tail
+        .split_once('#')
+        .map(|(_, route)| route.split('?').next().unwrap_or_default())
+        .filter(|route| route.contains('/'));
     let route = route.map(|route| format!("{WILDCARD}#{}", address::path_pattern(route, is_data)));
     address::path_pattern(path, is_data) + &route.unwrap_or_default()
 }

@@ -1,7 +1,8 @@
 //! From deeds to the steps of a plan.
 
 use mynah_model::{
-    Action, Aim, Cause, Check, CheckKind, Dialog, Drop, Family, Locator, Picker, Pointer, Probe, Step, TypingMode, address,
+    Action, Aim, Cause, Check, CheckKind, Dialog, Drop, Family, Locator, Picker, Pointer, Probe, Step, TypingMode,
+    address,
     template::{self, WILDCARD},
 };
 
@@ -25,7 +26,15 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
             step.hover = target.hover.iter().map(|hovered| aimer.aim(hovered, &deed.frame, Reading::Hint)).collect();
             step.optional = target.consent;
             if !step.aim.scope.is_empty() || step.aim.locators().any(Locator::has_variable) {
-                data.extend(target.rows.iter().take(1).flat_map(|row| &row.cells).filter(|cell| !cell.control).map(|cell| cell.text.as_str()));
+                data.extend(
+                    target
+                        .rows
+                        .iter()
+                        .take(1)
+                        .flat_map(|row| &row.cells)
+                        .filter(|cell| !cell.control)
+                        .map(|cell| cell.text.as_str()),
+                );
             }
         }
         if let Some(print) = &mut step.aim.fingerprint {
@@ -35,11 +44,19 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
         step.dialogs = deed.effects.dialogs.iter().map(|dialog| dialog_of(dialog, aimer.variables, &data)).collect();
         let revealed = deeds.get(index + 1).and_then(|next| revealed_by(deed, next, &mut aimer, &data));
         let varies = step.aim.templates().any(|text| template::names(text).next().is_some());
-        let context = checks::Context { variables: aimer.variables, data: &data, revealed: revealed.as_ref(), is_last: index + 1 == deeds.len(), varies };
+        let context = checks::Context {
+            variables: aimer.variables,
+            data: &data,
+            revealed: revealed.as_ref(),
+            is_last: index + 1 == deeds.len(),
+            varies,
+        };
         add_checks(&mut step, deed, &context);
 
         step.title = titles::of(&step);
-        step.voice_snippet = narration.clause_for(&template::render(&step.title, &aimer.variables.demonstrated())).filter(|_| deed.target.is_some());
+        step.voice_snippet = narration
+            .clause_for(&template::render(&step.title, &aimer.variables.demonstrated()))
+            .filter(|_| deed.target.is_some());
         (step.id, step.tab, step.keyframe) = (format!("s{}", index + 1), deed.tab, deed.effects.keyframe.clone());
         steps.push(step);
     }
@@ -58,7 +75,9 @@ fn add_checks(step: &mut Step, deed: &Deed, context: &checks::Context) {
     if all.is_empty() {
         all.push(checks::of_page(deed, context));
     }
-    let waits = all.iter().any(|check| matches!(check.kind, CheckKind::Visible | CheckKind::VisibleText | CheckKind::Url | CheckKind::Loaded));
+    let waits = all.iter().any(|check| {
+        matches!(check.kind, CheckKind::Visible | CheckKind::VisibleText | CheckKind::Url | CheckKind::Loaded)
+    });
     step.reacts_ms = checks::reaction(deed).filter(|_| !waits && !context.is_last && context.revealed.is_none());
     step.tolerate = checks::tolerated(deed, context);
     step.also = all.split_off(1);
@@ -68,9 +87,13 @@ fn add_checks(step: &mut Step, deed: &Deed, context: &checks::Context) {
 fn revealed_by(deed: &Deed, next: &Deed, aimer: &mut Aimer, data: &[&str]) -> Option<Aim> {
     let (own, element) = (deed.target.as_ref()?, next.target.as_ref()?);
     let is_new = element.was_revealed_since(own) || element.document != own.document;
-    let is_fixed = element.rows.is_empty() && element.hover.is_empty() && !aimer.narration.names(&element.fingerprint.name) || element.fingerprint.family == Family::Text && element.rows.is_empty();
-    let is_plain_use = matches!(next.kind, Kind::Click(_) | Kind::Type(_)) && !element.consent && element.fingerprint.role != "option";
-    let mut aim = (is_new && is_fixed && is_plain_use && deed.tab == next.tab && deed.frame == next.frame).then(|| aimer.aim(element, &next.frame, Reading::Hint))?;
+    let is_fixed =
+        element.rows.is_empty() && element.hover.is_empty() && !aimer.narration.names(&element.fingerprint.name)
+            || element.fingerprint.family == Family::Text && element.rows.is_empty();
+    let is_plain_use =
+        matches!(next.kind, Kind::Click(_) | Kind::Type(_)) && !element.consent && element.fingerprint.role != "option";
+    let mut aim = (is_new && is_fixed && is_plain_use && deed.tab == next.tab && deed.frame == next.frame)
+        .then(|| aimer.aim(element, &next.frame, Reading::Hint))?;
     aim.fingerprint.as_mut()?.page = page_of(next, aimer.variables, data);
     Some(aim).filter(|aim| aim.scope.is_empty() && !matches!(aim.target, Some(Locator::Css { .. })))
 }
@@ -81,7 +104,11 @@ fn page_of(deed: &Deed, variables: &Variables, data: &[&str]) -> String {
 
 fn dialog_of(dialog: &Dialog, variables: &mut Variables, data: &[&str]) -> Dialog {
     let message = patterns::message(&dialog.message, variables, data);
-    Dialog { message, text: dialog.text.as_ref().map(|text| variables.entered(&dialog.message, text, None)), ..dialog.clone() }
+    Dialog {
+        message,
+        text: dialog.text.as_ref().map(|text| variables.entered(&dialog.message, text, None)),
+        ..dialog.clone()
+    }
 }
 
 fn step(action: Action, aim: Aim, value: Option<String>) -> Step {
@@ -101,12 +128,21 @@ fn loading(action: Action, url: Option<&str>) -> Step {
 fn is_surface(probe: &Probe) -> bool {
     let print = &probe.fingerprint;
     let is_large = probe.r#box[2] > 80.0 && probe.r#box[3] > 64.0 || probe.r#box[2] > 120.0 && print.name.is_empty();
-    print.tag == "canvas" || print.family == Family::Plain && is_large && (print.name.is_empty() && probe.rows.is_empty() || matches!(print.tag.as_str(), "svg" | "img" | "body" | "html"))
+    print.tag == "canvas"
+        || print.family == Family::Plain
+            && is_large
+            && (print.name.is_empty() && probe.rows.is_empty()
+                || matches!(print.tag.as_str(), "svg" | "img" | "body" | "html"))
 }
 
 fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
     let deed = &deeds[index];
-    let mut aim_as = |reading| deed.target.as_ref().map_or_else(|| Aim { frame: deed.frame.clone(), ..Aim::default() }, |target| aimer.aim(target, &deed.frame, reading));
+    let mut aim_as = |reading| {
+        deed.target.as_ref().map_or_else(
+            || Aim { frame: deed.frame.clone(), ..Aim::default() },
+            |target| aimer.aim(target, &deed.frame, reading),
+        )
+    };
     let is_on_surface = deed.target.as_ref().is_some_and(is_surface);
     let reading = if is_on_surface { Reading::Content } else { Reading::Name };
     let label = deed.target.as_ref().map_or_else(|| "date".into(), label_of);
@@ -115,7 +151,9 @@ fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
         Kind::Travel(Cause::Forward) => loading(Action::Forward, None),
         Kind::Travel(Cause::Reload) => loading(Action::Reload, None),
         Kind::Travel(_) => loading(Action::Back, None),
-        Kind::CloseTab => Step { assert: Some(Check::new(CheckKind::TabClosed, "")), ..step(Action::CloseTab, Aim::default(), None) },
+        Kind::CloseTab => {
+            Step { assert: Some(Check::new(CheckKind::TabClosed, "")), ..step(Action::CloseTab, Aim::default(), None) }
+        }
         Kind::Click(pointer) => {
             let pointer = Pointer { position: pointer.position.filter(|_| is_on_surface), ..pointer.clone() };
             let click = Step { pointer, ..step(Action::Click, aim_as(reading), None) };
@@ -139,7 +177,10 @@ fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
             let select = Step { picker, ..setting(Action::Select, aim, value) };
             Step { assert: select.assert.filter(|_| list.shown), ..select }
         }
-        Kind::Toggle(on) => Step { assert: Some(Check::new(CheckKind::Checked, on.to_string())), ..step(Action::Check, aim_as(Reading::Name), Some(on.to_string())) },
+        Kind::Toggle(on) => Step {
+            assert: Some(Check::new(CheckKind::Checked, on.to_string())),
+            ..step(Action::Check, aim_as(Reading::Name), Some(on.to_string()))
+        },
         Kind::Key { key, .. } => step(Action::Press, aim_as(Reading::Hint), Some(template::escape(key))),
         Kind::Upload(paths) => {
             let aim = aim_as(Reading::Hint);
@@ -149,7 +190,8 @@ fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
         Kind::Copy { text, whole } => {
             let aim = aim_as(Reading::Content);
             let around = whole.split_once(text.trim()).filter(|_| text.trim() != whole.trim());
-            let around = around.map(|(before, after)| format!("{}{WILDCARD}{}", template::escape(before), template::escape(after)));
+            let around = around
+                .map(|(before, after)| format!("{}{WILDCARD}{}", template::escape(before), template::escape(after)));
             let into = Some(aimer.variables.add(&label, text, Source::Captured, deed.target.as_ref()));
             Step { into, assert: Some(Check::new(CheckKind::Visible, "")), ..step(Action::Extract, aim, around) }
         }
@@ -161,14 +203,20 @@ fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
         Kind::Date { value, format, field } => {
             let is_own = field.as_ref().is_some_and(|field| deed.is_on(field));
             let aim = aim_as(if is_own { Reading::Content } else { Reading::Hint });
-            let readout = field.as_ref().filter(|_| !is_own).map(|field| aimer.aim(field, &deed.frame, Reading::Content));
-            let value = aimer.variables.entered(&field.as_deref().map_or_else(|| "date".into(), label_of), value, deed.target.as_ref());
+            let readout =
+                field.as_ref().filter(|_| !is_own).map(|field| aimer.aim(field, &deed.frame, Reading::Content));
+            let value = aimer.variables.entered(
+                &field.as_deref().map_or_else(|| "date".into(), label_of),
+                value,
+                deed.target.as_ref(),
+            );
             let date = Step { readout, date_format: Some((*format).into()), ..setting(Action::Date, aim, value) };
             Step { assert: date.assert.filter(|_| field.is_some()), ..date }
         }
         Kind::Adjust { value, readout, by_keys } => {
             let aim = aim_as(Reading::Name);
-            let value = aimer.variables.entered(&readout.as_deref().map_or(label, label_of), value, deed.target.as_ref());
+            let value =
+                aimer.variables.entered(&readout.as_deref().map_or(label, label_of), value, deed.target.as_ref());
             let readout = readout.as_ref().map(|readout| aimer.aim(readout, &deed.frame, Reading::Content));
             Step { readout, by_keys: *by_keys, ..setting(Action::Adjust, aim, value) }
         }
@@ -178,29 +226,51 @@ fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
 /// A click on a painted box that works a real one stands for the real one's state.
 fn painted_box(deed: &Deed, own: &Aim, aimer: &mut Aimer) -> Option<Check> {
     let [(real, on)] = deed.effects.toggled.as_slice() else { return None };
-    let is_fixed = own.scope.is_empty() && !own.locators().any(Locator::has_variable) && real.fingerprint.twins.is_none();
+    let is_fixed =
+        own.scope.is_empty() && !own.locators().any(Locator::has_variable) && real.fingerprint.twins.is_none();
     is_fixed.then(|| Check::new(CheckKind::Checked, on.to_string()).on(aimer.aim(real, &deed.frame, Reading::Hint)))
 }
 
 fn drop_aim(to: &Probe, deed: &Deed, aimer: &mut Aimer) -> Aim {
     let is_named = aimer.narration.names(&to.fingerprint.name);
     match to.place.as_ref().filter(|_| !is_named) {
-        Some(place) => Aim { target: Some(Locator::Css { value: place.clone() }), frame: deed.frame.clone(), ..Aim::default() },
+        Some(place) => {
+            Aim { target: Some(Locator::Css { value: place.clone() }), frame: deed.frame.clone(), ..Aim::default() }
+        }
         // A place to drop things is called after whatever happens to be in it.
-        None if !is_named && to.fingerprint.family == Family::Plain && to.r#box[3] > 64.0 => aimer.aim(to, &deed.frame, Reading::Content),
+        None if !is_named && to.fingerprint.family == Family::Plain && to.r#box[3] > 64.0 => {
+            aimer.aim(to, &deed.frame, Reading::Content)
+        }
         None => aimer.aim(to, &deed.frame, Reading::Name),
     }
 }
 
 fn picker_of(list: &List, value: &str, deed: &Deed, aimer: &mut Aimer) -> Picker {
     let print = &list.option.fingerprint;
-    let by_role = Some(&print.role).filter(|_| print.family == Family::Press).map(|role| Locator::Role { role: role.clone(), name: Some(value.into()) });
+    let by_role = Some(&print.role)
+        .filter(|_| print.family == Family::Press)
+        .map(|role| Locator::Role { role: role.clone(), name: Some(value.into()) });
     let mut locators = by_role.into_iter().chain([Locator::Text { value: value.into() }]);
     let fingerprint = Some(print).filter(|print| !print.tag.is_empty()).map(|print| {
-        Box::new(mynah_model::Fingerprint { twins: None, peers: Vec::new(), attrs: Default::default(), ..print.clone() })
+        Box::new(mynah_model::Fingerprint {
+            twins: None,
+            peers: Vec::new(),
+            attrs: Default::default(),
+            ..print.clone()
+        })
     });
-    let option = Aim { target: locators.next(), alternatives: locators.collect(), frame: deed.frame.clone(), fingerprint, ..Aim::default() };
-    Picker { option, typed: list.typed.clone(), search: list.search.as_ref().map(|search| aimer.aim(search, &deed.frame, Reading::Hint)) }
+    let option = Aim {
+        target: locators.next(),
+        alternatives: locators.collect(),
+        frame: deed.frame.clone(),
+        fingerprint,
+        ..Aim::default()
+    };
+    Picker {
+        option,
+        typed: list.typed.clone(),
+        search: list.search.as_ref().map(|search| aimer.aim(search, &deed.frame, Reading::Hint)),
+    }
 }
 
 fn fill(deeds: &[Deed], index: usize, typed: &Typed, aimer: &mut Aimer) -> Step {
@@ -208,17 +278,27 @@ fn fill(deeds: &[Deed], index: usize, typed: &Typed, aimer: &mut Aimer) -> Step 
     let Some(field) = &deed.target else { return Step::default() };
     let aim = aimer.aim(field, &deed.frame, Reading::Name);
     let resumes = !typed.clicked && deeds[..index].iter().rev().take(6).any(|earlier| earlier.is_on(field));
-    let (text, mut typing) = typed.intent(field, &deed.effects, deeds.get(index + 1).map(|next| &next.effects), resumes);
-    let label = if typed.spread && !field.fingerprint.group.is_empty() { field.fingerprint.group.clone() } else { label_of(field) };
+    let (text, mut typing) =
+        typed.intent(field, &deed.effects, deeds.get(index + 1).map(|next| &next.effects), resumes);
+    let label = if typed.spread && !field.fingerprint.group.is_empty() {
+        field.fingerprint.group.clone()
+    } else {
+        label_of(field)
+    };
     let captured = typed.pasted.as_ref().and_then(|pasted| aimer.variables.captured(pasted));
     let value = match (typed.secret, captured) {
         (Some(number), _) => {
-            typing = mynah_model::Typing { mode: if typed.spread { TypingMode::Spread } else { TypingMode::Replace }, ..Default::default() };
+            typing = mynah_model::Typing {
+                mode: if typed.spread { TypingMode::Spread } else { TypingMode::Replace },
+                ..Default::default()
+            };
             aimer.variables.secret(if label == "text" { "password" } else { &label }, number)
         }
         (_, Some(captured)) if letters(&captured.value) == letters(&text) => captured.placeholder(),
         (_, Some(captured)) => patterns::with_values(&text, &[(captured.value.trim().into(), captured.placeholder())]),
-        _ if typed.pasted.as_ref() == Some(&text) && deeds[..index].iter().any(Deed::is_copy_button) => return step(Action::Press, aim, Some("Control+v".into())),
+        _ if typed.pasted.as_ref() == Some(&text) && deeds[..index].iter().any(Deed::is_copy_button) => {
+            return step(Action::Press, aim, Some("Control+v".into()));
+        }
         _ if text.is_empty() => String::new(),
         _ => aimer.variables.entered(&label, &text, Some(field)),
     };

@@ -5,8 +5,10 @@ use mynah_model::{Button, Family, Probe};
 use crate::deeds::{Deed, Kind};
 
 /// Elements that only lay a page out or carry its prose.
-const BACKGROUND: [&str; 17] =
-    ["html", "body", "main", "form", "section", "fieldset", "legend", "label", "p", "h1", "h2", "h3", "h4", "dd", "dt", "td", "th"];
+const BACKGROUND: [&str; 17] = [
+    "html", "body", "main", "form", "section", "fieldset", "legend", "label", "p", "h1", "h2", "h3", "h4", "dd", "dt",
+    "td", "th",
+];
 const BROWSER_KEYS: [&str; 10] = ["F5", "F12", "+r", "+l", "+t", "+w", "+Tab", "+f", "Alt+ArrowLeft", "Alt+ArrowRight"];
 
 pub fn drop_noise(deeds: Vec<Deed>) -> Vec<Deed> {
@@ -31,7 +33,9 @@ fn is_noise(deed: &Deed, next: Option<&Deed>) -> bool {
         return false;
     }
     match (&deed.kind, &deed.target) {
-        (Kind::Click(pointer), Some(target)) => (pointer.button == Button::Left || !deed.effects.are_any()) && is_idle_click(deed, target, next),
+        (Kind::Click(pointer), Some(target)) => {
+            (pointer.button == Button::Left || !deed.effects.are_any()) && is_idle_click(deed, target, next)
+        }
         (Kind::Key { key, .. }, _) => is_idle_key(deed, key, next),
         (Kind::Type(typed), _) => typed.secret.is_none() && typed.value == typed.before && typed.keys.is_empty(),
         (Kind::CloseTab, _) => next.is_none(),
@@ -41,7 +45,8 @@ fn is_noise(deed: &Deed, next: Option<&Deed>) -> bool {
 
 fn is_idle_click(deed: &Deed, target: &Probe, next: Option<&Deed>) -> bool {
     let print = &target.fingerprint;
-    let is_for_next = next.is_some_and(|next| next.shares_target(deed) && matches!(next.kind, Kind::Type(_) | Kind::Copy { .. }));
+    let is_for_next =
+        next.is_some_and(|next| next.shares_target(deed) && matches!(next.kind, Kind::Type(_) | Kind::Copy { .. }));
     match print.family {
         Family::File => true,
         Family::Text => is_for_next && !target.readonly || !deed.effects.are_any(),
@@ -51,7 +56,9 @@ fn is_idle_click(deed: &Deed, target: &Probe, next: Option<&Deed>) -> bool {
             let gives_focus = next.is_some_and(|next| next.typed().is_some_and(|typed| !typed.clicked));
             let is_backdrop = print.tag == "div" && target.r#box[2] > 300.0 && print.name.is_empty();
             let is_inert = !target.clickable && deed.effects.states().all(|state| !state.mutated);
-            is_for_next || selects || is_inert && !gives_focus && (is_backdrop || BACKGROUND.contains(&print.tag.as_str()))
+            is_for_next
+                || selects
+                || is_inert && !gives_focus && (is_backdrop || BACKGROUND.contains(&print.tag.as_str()))
         }
         _ => false,
     }
@@ -59,14 +66,23 @@ fn is_idle_click(deed: &Deed, target: &Probe, next: Option<&Deed>) -> bool {
 
 fn is_idle_key(deed: &Deed, key: &str, next: Option<&Deed>) -> bool {
     let is_rich = deed.target.as_ref().is_some_and(|target| target.rich);
-    let moves_focus = matches!(key, "Tab" | "Shift+Tab") && !(is_rich && next.is_some_and(|next| next.shares_target(deed)));
+    let moves_focus =
+        matches!(key, "Tab" | "Shift+Tab") && !(is_rich && next.is_some_and(|next| next.shares_target(deed)));
     // The next step takes the focus away just as Tab did, unless the page used the key for something.
-    if moves_focus && next.is_some_and(|next| next.typed().is_some_and(|_| next.target.as_ref().zip(deed.target.as_ref()).is_some_and(|(to, from)| !to.was_revealed_since(from)))) {
+    if moves_focus
+        && next.is_some_and(|next| {
+            next.typed().is_some_and(|_| {
+                next.target.as_ref().zip(deed.target.as_ref()).is_some_and(|(to, from)| !to.was_revealed_since(from))
+            })
+        })
+    {
         return true;
     }
-    let scrolls = deed.target.is_none() && matches!(key, "Space" | "PageDown" | "PageUp" | "Home" | "End" | "ArrowDown" | "ArrowUp");
+    let scrolls = deed.target.is_none()
+        && matches!(key, "Space" | "PageDown" | "PageUp" | "Home" | "End" | "ArrowDown" | "ArrowUp");
     let is_mutating = deed.effects.states().any(|state| state.mutated);
-    let is_harmless = moves_focus || key == "Escape" || scrolls && !is_mutating || BROWSER_KEYS.iter().any(|end| key.ends_with(end));
+    let is_harmless =
+        moves_focus || key == "Escape" || scrolls && !is_mutating || BROWSER_KEYS.iter().any(|end| key.ends_with(end));
     is_harmless && !deed.effects.are_any()
 }
 
@@ -74,8 +90,10 @@ fn is_idle_key(deed: &Deed, key: &str, next: Option<&Deed>) -> bool {
 pub fn keep_last_word(deeds: Vec<Deed>) -> Vec<Deed> {
     let mut kept: Vec<Deed> = Vec::new();
     for mut deed in deeds {
-        let is_entry = |deed: &Deed| matches!(deed.kind, Kind::Type(_) | Kind::Choose { list: None, .. } | Kind::Toggle(_));
-        let run = kept.iter().rev().take(60).take_while(|earlier| is_entry(earlier) && !earlier.effects.reach_out()).count();
+        let is_entry =
+            |deed: &Deed| matches!(deed.kind, Kind::Type(_) | Kind::Choose { list: None, .. } | Kind::Toggle(_));
+        let run =
+            kept.iter().rev().take(60).take_while(|earlier| is_entry(earlier) && !earlier.effects.reach_out()).count();
         let same = (kept.len() - run..kept.len()).find(|index| is_entry(&deed) && is_same_field(&kept[*index], &deed));
         // Fields that the first choice brought out would be filled before they were there.
         if let Some(index) = same.filter(|index| index + 1 == kept.len() || !kept[*index].effects.are_visible()) {
@@ -94,8 +112,14 @@ pub fn keep_last_word(deeds: Vec<Deed>) -> Vec<Deed> {
 
 fn is_same_field(one: &Deed, other: &Deed) -> bool {
     let (Some(a), Some(b)) = (&one.target, &other.target) else { return false };
-    let is_same_group = one.family() == Family::Radio && a.document == b.document && !a.attr("name").is_empty() && a.attr("name") == b.attr("name");
-    let is_emptied = one.typed().zip(other.typed()).is_some_and(|(first, second)| second.before.is_empty() && !first.value.is_empty());
+    let is_same_group = one.family() == Family::Radio
+        && a.document == b.document
+        && !a.attr("name").is_empty()
+        && a.attr("name") == b.attr("name");
+    let is_emptied = one
+        .typed()
+        .zip(other.typed())
+        .is_some_and(|(first, second)| second.before.is_empty() && !first.value.is_empty());
     is_same_group || a.is_same(b) && !a.rich && !is_emptied
 }
 
@@ -103,8 +127,14 @@ fn is_same_field(one: &Deed, other: &Deed) -> bool {
 pub fn drop_page_turns(deeds: Vec<Deed>) -> Vec<Deed> {
     let mut kept: Vec<Deed> = Vec::new();
     for mut deed in deeds {
-        let is_in_list = |shape: &String| deed.target.as_ref().is_some_and(|target| target.pages_over.is_none() && target.rows.iter().any(|row| row.shape == *shape));
-        while let Some(turn) = kept.pop_if(|turn| turn.clicked().and_then(|pager| pager.pages_over.as_ref()).is_some_and(is_in_list)) {
+        let is_in_list = |shape: &String| {
+            deed.target
+                .as_ref()
+                .is_some_and(|target| target.pages_over.is_none() && target.rows.iter().any(|row| row.shape == *shape))
+        };
+        while let Some(turn) =
+            kept.pop_if(|turn| turn.clicked().and_then(|pager| pager.pages_over.as_ref()).is_some_and(is_in_list))
+        {
             deed.pager = turn.target.filter(|pager| !pager.fingerprint.name.contains(|c: char| c.is_ascii_digit()));
         }
         kept.push(deed);

@@ -27,12 +27,16 @@ pub fn of(step: &Step) -> String {
         Action::Scroll => format!("Scroll {it} to the {value}"),
         Action::Wheel => format!("Turn the wheel over {it}"),
         Action::Fill if value.is_empty() => format!("Clear {it}"),
-        Action::Fill if matches!(step.typing.mode, TypingMode::Append | TypingMode::Prepend) => format!("Add {value} to {it}"),
+        Action::Fill if matches!(step.typing.mode, TypingMode::Append | TypingMode::Prepend) => {
+            format!("Add {value} to {it}")
+        }
         Action::Fill => format!("Enter {value} in {it}"),
         Action::Press if step.aim.target.is_none() => format!("Press {value}"),
         Action::Press => format!("Press {value} in {it}"),
         Action::Select => format!("Choose {value} in {it}"),
-        Action::Check if step.aim.fingerprint.as_ref().is_some_and(|print| print.family == Family::Radio) => format!("Choose {it}"),
+        Action::Check if step.aim.fingerprint.as_ref().is_some_and(|print| print.family == Family::Radio) => {
+            format!("Choose {it}")
+        }
         Action::Check => format!("{} {it}", if value == "false" { "Untick" } else { "Tick" }),
         Action::Date if step.aim.target.is_none() => format!("Pick {value} in the calendar"),
         Action::Date | Action::Adjust => format!("Set {holder} to {value}"),
@@ -54,13 +58,18 @@ fn subject(aim: &Aim) -> String {
         _ if matches!(print.tag.as_str(), "body" | "html") => "the page".into(),
         _ if print.tag == "canvas" => "the picture".into(),
         _ if print.content => "the text".into(),
-        _ => match print.icon.split([' ', '-', '_']).rfind(|word| word.len() > 2 && *word != "icon" && word.chars().all(char::is_alphabetic)) {
+        _ => match print
+            .icon
+            .split([' ', '-', '_'])
+            .rfind(|word| word.len() > 2 && *word != "icon" && word.chars().all(char::is_alphabetic))
+        {
             Some(icon) => format!("the {icon} icon"),
             None => "the element".into(),
         },
     };
     if !aim.scope.is_empty() {
-        words += &format!(" in the row of {}", aim.scope.iter().map(|key| key.text.as_str()).collect::<Vec<_>>().join(", "));
+        words +=
+            &format!(" in the row of {}", aim.scope.iter().map(|key| key.text.as_str()).collect::<Vec<_>>().join(", "));
     } else if let Some(group) = print.telling_group() {
         words += &format!(" under {}", template::escape(group));
     }

@@ -32,7 +32,13 @@ impl Typed {
     /// Takes in a later edit of the same field.
     pub fn then(self, later: Self) -> Self {
         let keys = if later.replaced { later.keys } else { self.keys + &later.keys };
-        Self { before: self.before, keys, replaced: self.replaced || later.replaced, pasted: later.pasted.or(self.pasted), ..later }
+        Self {
+            before: self.before,
+            keys,
+            replaced: self.replaced || later.replaced,
+            pasted: later.pasted.or(self.pasted),
+            ..later
+        }
     }
 
     /// The text that the person meant to enter, and how. `next` holds the effects of leaving the field;
@@ -55,13 +61,17 @@ impl Typed {
         if !self.replaced && !letters(&self.before).is_empty() && self.value != self.before {
             if let Some(added) = self.value.strip_prefix(&self.before) {
                 let added = if field.rich && !self.keys.is_empty() { &self.keys } else { added };
-                return (added.into(), how(if field.rich && resumes { TypingMode::Insert } else { TypingMode::Append }));
+                return (
+                    added.into(),
+                    how(if field.rich && resumes { TypingMode::Insert } else { TypingMode::Append }),
+                );
             }
             if let Some(added) = self.value.strip_suffix(&self.before) {
                 return (added.into(), how(TypingMode::Prepend));
             }
         }
-        let settled = next.into_iter().chain([own]).find_map(|effects| effects.last_seen(field)).map(|seen| &seen.value);
+        let settled =
+            next.into_iter().chain([own]).find_map(|effects| effects.last_seen(field)).map(|seen| &seen.value);
         let value = settled.filter(|settled| is_reformatting(&self.value, settled)).unwrap_or(&self.value);
         let masked = !field.rich && *value != self.keys && is_reformatting(&self.keys, value);
         (value.clone(), Typing { masked, ..Typing::default() })
@@ -83,7 +93,11 @@ pub fn join_boxes(deeds: Vec<Deed>) -> Vec<Deed> {
             && let (Kind::Type(code), Some(part)) = (&mut first.kind, deed.typed())
             && let (Some(one), Some(other)) = (&first.target, &deed.target)
             && one.document == other.document
-            && one.ancestors.iter().take(3).any(|ancestor| other.ancestors.iter().take(3).any(|shared| shared == ancestor))
+            && one
+                .ancestors
+                .iter()
+                .take(3)
+                .any(|ancestor| other.ancestors.iter().take(3).any(|shared| shared == ancestor))
             && part.value.chars().count() <= 6
             && (code.spread || code.value.chars().count() <= 6)
             && part.secret.is_some() == code.secret.is_some()

@@ -48,9 +48,15 @@ impl Variables {
 
     /// Adds a variable that is named after `label`, and gives its name.
     pub fn add(&mut self, label: &str, value: &str, source: Source, at: Option<&Probe>) -> String {
-        let stem = words(label).into_iter().filter(|word| !matches!(word.as_str(), "your" | "the" | "please" | "enter")).take(4).collect::<Vec<_>>().join("_");
+        let stem = words(label)
+            .into_iter()
+            .filter(|word| !matches!(word.as_str(), "your" | "the" | "please" | "enter"))
+            .take(4)
+            .collect::<Vec<_>>()
+            .join("_");
         let stem: String = stem.chars().filter(|c| c.is_alphanumeric() || *c == '_').take(40).collect();
-        let stem = if template::is_var_name(&stem) { stem } else { format!("value_{stem}").trim_end_matches('_').into() };
+        let stem =
+            if template::is_var_name(&stem) { stem } else { format!("value_{stem}").trim_end_matches('_').into() };
         let candidates = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
         let name = candidates.into_iter().find(|name| self.all.iter().all(|known| known.name != *name)).unwrap_or(stem);
         let (document, turn) = at.map(|probe| (probe.document.clone(), probe.turn)).unwrap_or_default();
@@ -58,7 +64,14 @@ impl Variables {
         name
     }
 
-    fn reuse_or_add(&mut self, is_it: impl Fn(&Variable) -> bool, label: &str, value: &str, source: Source, at: Option<&Probe>) -> String {
+    fn reuse_or_add(
+        &mut self,
+        is_it: impl Fn(&Variable) -> bool,
+        label: &str,
+        value: &str,
+        source: Source,
+        at: Option<&Probe>,
+    ) -> String {
         let known = self.all.iter().rfind(|known| is_it(known)).map(|known| known.name.clone());
         template::placeholder(&known.unwrap_or_else(|| self.add(label, value, source, at)))
     }
@@ -68,8 +81,11 @@ impl Variables {
         let repeats = words(label).iter().any(|word| REPEATING.contains(&word.as_str()));
         let is_telling = letters(value).chars().count() >= 4;
         let is_it = |known: &Variable| {
-            let is_elsewhere = known.source != Source::Entered || at.is_some_and(|probe| probe.document != known.document);
-            known.value == value && !matches!(known.source, Source::Secret(_)) && (repeats || is_telling && is_elsewhere)
+            let is_elsewhere =
+                known.source != Source::Entered || at.is_some_and(|probe| probe.document != known.document);
+            known.value == value
+                && !matches!(known.source, Source::Secret(_))
+                && (repeats || is_telling && is_elsewhere)
         };
         self.reuse_or_add(is_it, label, value, Source::Entered, at)
     }
@@ -85,7 +101,11 @@ impl Variables {
 
     /// The variable that is the likely reason for `text` being at `element`.
     pub fn behind(&self, text: &str, element: &Probe) -> Option<&Variable> {
-        self.iter().rfind(|known| known.value == text && known.came_before(element) && (known.source == Source::Named || letters(text).len() >= 3))
+        self.iter().rfind(|known| {
+            known.value == text
+                && known.came_before(element)
+                && (known.source == Source::Named || letters(text).len() >= 3)
+        })
     }
 
     pub fn captured(&self, text: &str) -> Option<&Variable> {
@@ -98,8 +118,10 @@ impl Variables {
 
     /// The plan's `vars` and `secrets`.
     pub fn finish(self) -> (Vars, Vec<String>) {
-        let (secrets, others): (Vec<_>, Vec<_>) = self.all.into_iter().partition(|known| matches!(known.source, Source::Secret(_)));
-        let vars = others.into_iter().filter(|known| known.source != Source::Captured).map(|known| (known.name, known.value));
+        let (secrets, others): (Vec<_>, Vec<_>) =
+            self.all.into_iter().partition(|known| matches!(known.source, Source::Secret(_)));
+        let vars =
+            others.into_iter().filter(|known| known.source != Source::Captured).map(|known| (known.name, known.value));
         (vars.collect(), secrets.into_iter().map(|known| known.name).collect())
     }
 }

@@ -37,10 +37,16 @@ impl Runner {
             let applied = self.about_to_act(&frame);
             match unless_replaced(frame.call("pickOptions", json!([label])).await)? {
                 Some(Move::Refused { problem }) if began.elapsed() > OPTIONS_PATIENCE && !self.tab.is_busy() => {
-                    return Err(Stop::new(format!("“{label}” in {}", self.words(&step.aim.describe())), problem, CHECK_VALUES));
+                    return Err(Stop::new(
+                        format!("“{label}” in {}", self.words(&step.aim.describe())),
+                        problem,
+                        CHECK_VALUES,
+                    ));
                 }
                 Some(Move::Refused { .. }) => self.pause(&frame, 100).await,
-                Some(Move::Picked { picked }) => return Ok(Applied { is_needless: picked == list.value, value: Some(picked), ..applied }),
+                Some(Move::Picked { picked }) => {
+                    return Ok(Applied { is_needless: picked == list.value, value: Some(picked), ..applied });
+                }
                 _ => return Ok(applied),
             }
         }
@@ -49,18 +55,29 @@ impl Runner {
     async fn pick_from_list(&mut self, step: &Step, frame: &Frame, label: &str) -> Result<Applied> {
         let picker = step.picker.clone().unwrap_or_else(|| {
             let name = step.value.clone().unwrap_or_default();
-            let (target, alternatives) = (Some(Locator::Role { role: "option".into(), name: Some(name.clone()) }), vec![Locator::Text { value: name }]);
-            Picker { option: Aim { target, alternatives, frame: step.aim.frame.clone(), ..Aim::default() }, ..Picker::default() }
+            let (target, alternatives) = (
+                Some(Locator::Role { role: "option".into(), name: Some(name.clone()) }),
+                vec![Locator::Text { value: name }],
+            );
+            Picker {
+                option: Aim { target, alternatives, frame: step.aim.frame.clone(), ..Aim::default() },
+                ..Picker::default()
+            }
         });
         frame.call::<Value>("noteShown", json!([query::of_aim(&picker.option, &self.run.vars)])).await?;
         let (_, opener) = self.click_on(step, &step.aim, Purpose::to(Use::Click), |_| false).await?;
         let option = Purpose { must_be_fresh: true, ..Purpose::to(Use::Click).kept_as("option") };
 
-        let takes_typing = picker.typed.is_some() || step.picker.is_none() && opener.kind == FieldKind::Text && !opener.readonly;
+        let takes_typing =
+            picker.typed.is_some() || step.picker.is_none() && opener.kind == FieldKind::Text && !opener.readonly;
         if takes_typing {
             // A label may hold more than the site searches in, so shorter beginnings of it are tried too.
             let demonstrated = picker.typed.as_ref().map_or(3, |typed| typed.chars().count());
-            let mut searches = vec![label.into(), label.split([' ', ',']).next().unwrap_or(label).into(), label.chars().take(demonstrated).collect::<String>()];
+            let mut searches = vec![
+                label.into(),
+                label.split([' ', ',']).next().unwrap_or(label).into(),
+                label.chars().take(demonstrated).collect::<String>(),
+            ];
             searches.extend(picker.typed.clone());
             searches.dedup();
             for text in searches {
@@ -79,12 +96,15 @@ impl Runner {
 
     pub async fn pick_date(&mut self, step: &Step, text: &str) -> Result<Applied> {
         let format = step.date_format.as_deref().unwrap_or("YYYY-MM-DD");
-        let date = Date::parse(text, format).ok_or_else(|| Stop::because(format!("“{text}” is not a date. Write it as {format}")))?;
+        let date = Date::parse(text, format)
+            .ok_or_else(|| Stop::because(format!("“{text}” is not a date. Write it as {format}")))?;
         let stop = |found: String| Stop::new(format!("the date {date}"), found, CHECK_VALUES);
         let mut frame = query::frame_of(&step.aim, &self.tab, true).unwrap_or_else(|| self.tab.main_frame());
         // The first click closes a calendar that was open already.
         for _ in 0..if step.aim.target.is_some() { 2 } else { 0 } {
-            let (applied, opener) = self.click_on(step, &step.aim, Purpose::to(Use::Click), |opener| opener.kind == FieldKind::Picked).await?;
+            let (applied, opener) = self
+                .click_on(step, &step.aim, Purpose::to(Use::Click), |opener| opener.kind == FieldKind::Picked)
+                .await?;
             frame = applied.frame.clone();
             if opener.kind == FieldKind::Picked {
                 frame.call::<Value>("setValue", json!([date.to_string()])).await?;
@@ -127,11 +147,22 @@ impl Runner {
     }
 
     pub async fn adjust(&mut self, step: &Step, text: &str) -> Result<Applied> {
-        let wanted: f64 = text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| Stop::because(format!("“{text}” is not a number")))?;
+        let wanted: f64 = text
+            .trim()
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .ok_or_else(|| Stop::because(format!("“{text}” is not a number")))?;
         let caret = step.by_keys.then_some(TypingMode::Insert);
-        let (frame, _) = self.find(step, &step.aim, Purpose { caret, ..Purpose::to(if step.by_keys { Use::Keys } else { Use::Look }) }).await?;
+        let (frame, _) = self
+            .find(step, &step.aim, Purpose { caret, ..Purpose::to(if step.by_keys { Use::Keys } else { Use::Look }) })
+            .await?;
         let (applied, slot) = (self.about_to_act(&frame), self.keep_readout(step).await?);
-        let read = async || Ok::<_, Stop>(frame.call::<Vec<String>>("read", json!([slot])).await?.into_iter().next().unwrap_or_default());
+        let read = async || {
+            Ok::<_, Stop>(
+                frame.call::<Vec<String>>("read", json!([slot])).await?.into_iter().next().unwrap_or_default(),
+            )
+        };
         let gap = |shown: &str| shown.trim().parse::<f64>().map_or(f64::NAN, |number| wanted - number);
         let mut shown = read().await?;
         // Which way a control counts is found out by trying it.
@@ -158,11 +189,15 @@ impl Runner {
     }
 
     pub async fn upload(&mut self, step: &Step, paths: &str) -> Result<Applied> {
-        let absolute = |path: &str| std::path::absolute(path).ok().filter(|path| path.is_file()).map(|path| path.to_string_lossy().into_owned());
+        let absolute = |path: &str| {
+            std::path::absolute(path).ok().filter(|path| path.is_file()).map(|path| path.to_string_lossy().into_owned())
+        };
         let missing = |path| Stop::because(format!("There is no file “{path}”. Check the path"));
-        let paths: Vec<_> = paths.split('\n').map(|path| absolute(path).ok_or_else(|| missing(path))).collect::<Result<_>>()?;
+        let paths: Vec<_> =
+            paths.split('\n').map(|path| absolute(path).ok_or_else(|| missing(path))).collect::<Result<_>>()?;
         let may_be_hidden = step.aim.fingerprint.as_ref().is_none_or(|print| print.family == Family::File);
-        let (mut frame, element) = self.find(step, &step.aim, Purpose { may_be_hidden, ..Purpose::to(Use::Look) }).await?;
+        let (mut frame, element) =
+            self.find(step, &step.aim, Purpose { may_be_hidden, ..Purpose::to(Use::Look) }).await?;
         let errors = Some(frame.call("errors", json!([])).await?);
         let applied = Applied { errors, ..self.about_to_act(&frame) };
         let node;
@@ -171,7 +206,8 @@ impl Runner {
         } else {
             self.signals.heard.lock().chooser = None;
             self.click_on(step, &step.aim, Purpose::to(Use::Click), |_| false).await?;
-            let chooser = self.run.browser.wait_for(OPTIONS_PATIENCE, || self.signals.heard.lock().chooser.take()).await;
+            let chooser =
+                self.run.browser.wait_for(OPTIONS_PATIENCE, || self.signals.heard.lock().chooser.take()).await;
             (frame, node) = chooser.ok_or_else(|| Stop::new("a file chooser", "none opened", TEACH_AGAIN))?;
         }
         frame.set_files(node, &paths).await?;

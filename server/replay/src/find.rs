@@ -124,7 +124,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn extend(&mut self) {
-        self.deadline = (Instant::now() + self.patience / 2).max(self.deadline).min(self.began + self.patience + MOST_EXTRA);
+        self.deadline =
+            (Instant::now() + self.patience / 2).max(self.deadline).min(self.began + self.patience + MOST_EXTRA);
     }
 }
 
@@ -136,7 +137,8 @@ impl Runner {
         if purpose.commits {
             self.until_idle().await;
         }
-        let (began, patience) = (Instant::now(), purpose.patience.or(step.timeout_ms.map(Duration::from_millis)).unwrap_or(PATIENCE));
+        let (began, patience) =
+            (Instant::now(), purpose.patience.or(step.timeout_ms.map(Duration::from_millis)).unwrap_or(PATIENCE));
         let patience = patience.min(Duration::from_secs(3600));
         let mut search = Search {
             step,
@@ -162,9 +164,16 @@ impl Runner {
                         return Ok((frame.clone(), element));
                     }
                 }
-                _ => drop(self.run.browser.wait_for(Duration::from_millis(50), || frame.as_ref().filter(|_| !self.tab.is_loading())).await),
+                _ => drop(
+                    self.run
+                        .browser
+                        .wait_for(Duration::from_millis(50), || frame.as_ref().filter(|_| !self.tab.is_loading()))
+                        .await,
+                ),
             }
-            if self.tab.is_loading() || self.tab.awaits(self.began..began + REST, false) && began.elapsed() < 3 * patience {
+            if self.tab.is_loading()
+                || self.tab.awaits(self.began..began + REST, false) && began.elapsed() < 3 * patience
+            {
                 search.extend();
             }
             if Instant::now() > search.deadline || self.run.browser.is_closed() {
@@ -178,18 +187,29 @@ impl Runner {
         search.purpose.first &= sighting.is_none();
         let is_settled = |quiet_ms: f64| {
             let waited = search.began.elapsed();
-            waited > REST && (quiet_ms > REST.as_millis() as f64 || waited > RESTLESS) && (!self.tab.is_busy() || waited > search.patience / 2)
+            waited > REST
+                && (quiet_ms > REST.as_millis() as f64 || waited > RESTLESS)
+                && (!self.tab.is_busy() || waited > search.patience / 2)
         };
         match sighting {
             Some(Sighting::Ready(element)) => return self.accept(frame, *element, search).await,
             Some(Sighting::Wiped { steps }) => return self.refill(&steps, search).await.map(|()| None),
-            Some(Sighting::Ambiguous { seen, quiet_ms }) if is_settled(quiet_ms) && search.began.elapsed() > RESTLESS => {
-                return Err(Stop::new(self.words(&search.aim.describe()), seen, "Give a value that fits only one, or teach this step again."));
+            Some(Sighting::Ambiguous { seen, quiet_ms })
+                if is_settled(quiet_ms) && search.began.elapsed() > RESTLESS =>
+            {
+                return Err(Stop::new(
+                    self.words(&search.aim.describe()),
+                    seen,
+                    "Give a value that fits only one, or teach this step again.",
+                ));
             }
             Some(Sighting::Blocked { seen, exit }) => {
                 search.obstacle = Some(seen);
-                if let Some(exit) = exit.filter(|_| search.dismissed < 3 && search.began.elapsed() > REST * (search.dismissed as u32 + 1))
-                    && self.click_at(frame, unless_replaced(frame.call("dismiss", json!([search.query])).await)?.flatten()).await?
+                if let Some(exit) = exit
+                    .filter(|_| search.dismissed < 3 && search.began.elapsed() > REST * (search.dismissed as u32 + 1))
+                    && self
+                        .click_at(frame, unless_replaced(frame.call("dismiss", json!([search.query])).await)?.flatten())
+                        .await?
                 {
                     search.dismissed += 1;
                     self.note_heal(&format!("Clicked “{exit}” to close what covered the page."));
@@ -198,8 +218,11 @@ impl Runner {
             }
             Some(Sighting::Missing { quiet_ms, row_found }) => {
                 search.obstacle = None;
-                let is_settled = is_settled(quiet_ms) || search.purpose.heal && search.exhausted.is_none() && !self.tab.is_busy();
-                if self.repeat_hover(frame, search).await? || is_settled && self.reveal(frame, search, row_found).await? {
+                let is_settled =
+                    is_settled(quiet_ms) || search.purpose.heal && search.exhausted.is_none() && !self.tab.is_busy();
+                if self.repeat_hover(frame, search).await?
+                    || is_settled && self.reveal(frame, search, row_found).await?
+                {
                     return Ok(None);
                 }
                 search.purpose.heal &= is_settled;
@@ -210,7 +233,12 @@ impl Runner {
         Ok(None)
     }
 
-    async fn accept(&mut self, frame: &Frame, mut element: Element, search: &mut Search<'_>) -> Result<Option<Element>> {
+    async fn accept(
+        &mut self,
+        frame: &Frame,
+        mut element: Element,
+        search: &mut Search<'_>,
+    ) -> Result<Option<Element>> {
         if let Some(point) = element.point {
             element.point = unless_replaced(frame.to_tab(point).await)?.flatten();
             if element.point.is_none() {
@@ -220,12 +248,19 @@ impl Runner {
             }
         }
         if search.pages > 0 {
-            self.note_heal(&format!("Found it after turning {} page{}.", search.pages, if search.pages == 1 { "" } else { "s" }));
+            self.note_heal(&format!(
+                "Found it after turning {} page{}.",
+                search.pages,
+                if search.pages == 1 { "" } else { "s" }
+            ));
         }
         if let Some(healed) = &element.healed {
             self.note_heal(&healed.evidence);
             let proposal = self.proposal.get_or_insert_with(|| self.run.plan.clone());
-            let checks = proposal.steps.iter_mut().flat_map(|step| [Some(&mut step.aim), step.assert.as_mut().map(|check| &mut check.aim)]);
+            let checks = proposal
+                .steps
+                .iter_mut()
+                .flat_map(|step| [Some(&mut step.aim), step.assert.as_mut().map(|check| &mut check.aim)]);
             checks.flatten().filter(|aim| *aim == search.aim).for_each(|aim| healed.revise(aim));
         }
         Ok(Some(element))
@@ -251,7 +286,10 @@ impl Runner {
 
     /// Points at what the person pointed at. False if there is nothing to point at now.
     async fn repeat_hover(&mut self, frame: &Frame, search: &mut Search<'_>) -> Result<bool> {
-        if search.step.hover.is_empty() || search.purpose.slot != "target" || search.hovered.is_some_and(|at| at.elapsed() < RESTLESS) {
+        if search.step.hover.is_empty()
+            || search.purpose.slot != "target"
+            || search.hovered.is_some_and(|at| at.elapsed() < RESTLESS)
+        {
             return Ok(false);
         }
         search.hovered = Some(Instant::now());
@@ -269,7 +307,8 @@ impl Runner {
     async fn reveal(&mut self, frame: &Frame, search: &mut Search<'_>, row_found: bool) -> Result<bool> {
         let query = json!([search.query]);
         if let Some(content) = &search.exhausted {
-            let has_changed = unless_replaced(frame.call::<String>("listContent", query).await)?.is_some_and(|now| now != *content);
+            let has_changed =
+                unless_replaced(frame.call::<String>("listContent", query).await)?.is_some_and(|now| now != *content);
             if has_changed && search.pages == 0 {
                 (search.exhausted, search.purpose.first) = (None, true);
             }
@@ -292,7 +331,10 @@ impl Runner {
             return Ok(true);
         }
         let may_be_further = !row_found && search.purpose.patience.is_none();
-        if may_be_further && (unless_replaced(frame.call("scrollOn", query.clone()).await)? == Some(true) || self.turn_page(frame, search).await?) {
+        if may_be_further
+            && (unless_replaced(frame.call("scrollOn", query.clone()).await)? == Some(true)
+                || self.turn_page(frame, search).await?)
+        {
             search.extend();
             return Ok(true);
         }
@@ -302,13 +344,19 @@ impl Runner {
 
     async fn turn_page(&mut self, frame: &Frame, search: &mut Search<'_>) -> Result<bool> {
         // Another page is no place to look for a fixed control such as Save.
-        if search.aim.scope.is_empty() && search.step.pager.is_none() && !search.aim.locators().any(Locator::has_variable) {
+        if search.aim.scope.is_empty()
+            && search.step.pager.is_none()
+            && !search.aim.locators().any(Locator::has_variable)
+        {
             return Ok(false);
         }
         let content = async || unless_replaced(frame.call::<String>("listContent", json!([search.query])).await);
         let before = content().await?;
         let recorded = search.step.pager.as_ref().map(|pager| query::of_aim(pager, &self.run.vars));
-        if !self.click_at(frame, unless_replaced(frame.call("turnPage", json!([search.query, recorded])).await)?.flatten()).await? {
+        if !self
+            .click_at(frame, unless_replaced(frame.call("turnPage", json!([search.query, recorded])).await)?.flatten())
+            .await?
+        {
             return Ok(false);
         }
         let clicked = Instant::now();
@@ -335,7 +383,9 @@ impl Runner {
     async fn give_up(&self, frame: Option<Frame>, search: Search<'_>) -> Stop {
         let found = match (search.obstacle, frame) {
             (Some(obstacle), _) => obstacle,
-            (_, Some(frame)) => frame.call("whatIsThere", json!([search.query])).await.unwrap_or_else(|error| error.to_string()),
+            (_, Some(frame)) => {
+                frame.call("whatIsThere", json!([search.query])).await.unwrap_or_else(|error| error.to_string())
+            }
             (_, None) => "the page has no such frame".into(),
         };
         let has_values = search.aim.templates().any(|text| mynah_model::template::names(text).next().is_some());
@@ -346,7 +396,8 @@ impl Runner {
     pub async fn is_there(&mut self, step: &Step) -> Result<bool> {
         self.until_idle().await;
         let patience = Some(Duration::from_millis(step.timeout_ms.unwrap_or(1000)));
-        let is_there = step.aim.target.is_none() || self.find(step, &step.aim, Purpose { patience, ..Purpose::to(Use::Look) }).await.is_ok();
+        let is_there = step.aim.target.is_none()
+            || self.find(step, &step.aim, Purpose { patience, ..Purpose::to(Use::Look) }).await.is_ok();
         self.judge_signals(step).map(|()| is_there)
     }
 }

@@ -52,7 +52,10 @@ impl Replay {
     pub async fn run(self) -> Outcome {
         match runner::Runner::start(self).await {
             Ok(runner) => runner.follow().await,
-            Err(error) => Outcome { failure: Some(Failure { found: error.to_string(), ..Failure::default() }), ..Outcome::default() },
+            Err(error) => Outcome {
+                failure: Some(Failure { found: error.to_string(), ..Failure::default() }),
+                ..Outcome::default()
+            },
         }
     }
 }

@@ -25,11 +25,19 @@ impl Runner {
     }
 
     /// Finds an element and clicks it, unless `is_done` says that there is no need.
-    pub async fn click_on(&mut self, step: &Step, aim: &Aim, purpose: Purpose, is_done: impl Fn(&Element) -> bool) -> Result<(Applied, Element)> {
+    pub async fn click_on(
+        &mut self,
+        step: &Step,
+        aim: &Aim,
+        purpose: Purpose,
+        is_done: impl Fn(&Element) -> bool,
+    ) -> Result<(Applied, Element)> {
         let pointer = if purpose.slot == "target" { step.pointer.clone() } else { Pointer::default() };
         for _ in 0..MOST_TRIES {
-            let (frame, element) = self.find(step, aim, Purpose { position: pointer.position, ..purpose.clone() }).await?;
-            let applied = Applied { errors: purpose.commits.then(|| element.errors.clone()), ..self.about_to_act(&frame) };
+            let (frame, element) =
+                self.find(step, aim, Purpose { position: pointer.position, ..purpose.clone() }).await?;
+            let applied =
+                Applied { errors: purpose.commits.then(|| element.errors.clone()), ..self.about_to_act(&frame) };
             if is_done(&element) {
                 unless_replaced(frame.call::<Value>("inputOutcome", json!([])).await)?;
                 return Ok((Applied { is_needless: true, ..applied }, element));
@@ -39,17 +47,27 @@ impl Runner {
             }
             self.pause(&frame, 100).await;
         }
-        Err(Stop::new(self.words(&aim.describe()), "it moved away from each click, so none was let through", TEACH_AGAIN))
+        Err(Stop::new(
+            self.words(&aim.describe()),
+            "it moved away from each click, so none was let through",
+            TEACH_AGAIN,
+        ))
     }
 
     /// What to try just before a step's action: a state that may be reached already, or a message left over.
     pub fn committing(&self, step: &Step, r#use: Use) -> Purpose {
         let check = step.assert.as_ref().filter(|check| is_state(step) || check.kind == CheckKind::VisibleText);
-        Purpose { commits: true, precheck: check.map(|check| query::of_check(check, "exact", &self.run.vars)), ..Purpose::to(r#use) }
+        Purpose {
+            commits: true,
+            precheck: check.map(|check| query::of_check(check, "exact", &self.run.vars)),
+            ..Purpose::to(r#use)
+        }
     }
 
     pub async fn click(&mut self, step: &Step) -> Result<Applied> {
-        let (applied, element) = self.click_on(step, &step.aim, self.committing(step, Use::Click), |element| element.already && is_state(step)).await?;
+        let (applied, element) = self
+            .click_on(step, &step.aim, self.committing(step, Use::Click), |element| element.already && is_state(step))
+            .await?;
         Ok(Applied { stale: element.already && !is_state(step), ..applied })
     }
 
@@ -59,12 +77,14 @@ impl Runner {
             "false" | "no" | "off" | "0" => false,
             _ => return Err(Stop::because(format!("“{value}” is not a state of a box. Write true or false"))),
         };
-        let (applied, _) = self.click_on(step, &step.aim, Purpose::to(Use::Click), |element| element.checked == on).await?;
+        let (applied, _) =
+            self.click_on(step, &step.aim, Purpose::to(Use::Click), |element| element.checked == on).await?;
         Ok(Applied { value: Some(on.to_string()), ..applied })
     }
 
     async fn point_at(&mut self, step: &Step) -> Result<(Applied, Point)> {
-        let (frame, element) = self.find(step, &step.aim, Purpose { position: step.pointer.position, ..Purpose::to(Use::Hover) }).await?;
+        let (frame, element) =
+            self.find(step, &step.aim, Purpose { position: step.pointer.position, ..Purpose::to(Use::Hover) }).await?;
         let (applied, point) = (self.about_to_act(&frame), element.point.unwrap_or_default());
         self.tab.hover(point).await?;
         Ok((applied, point))
@@ -75,8 +95,11 @@ impl Runner {
     }
 
     pub async fn wheel(&mut self, step: &Step, value: &str) -> Result<Applied> {
-        let delta = value.split_once(',').and_then(|(x, y)| Some(Point { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? }));
-        let delta = delta.ok_or_else(|| Stop::because(format!("“{value}” is not a turn of the wheel. Write it like 0,240")))?;
+        let delta = value
+            .split_once(',')
+            .and_then(|(x, y)| Some(Point { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? }));
+        let delta =
+            delta.ok_or_else(|| Stop::because(format!("“{value}” is not a turn of the wheel. Write it like 0,240")))?;
         let (applied, point) = self.point_at(step).await?;
         self.tab.wheel(point, delta, 0).await?;
         Ok(applied)
@@ -97,7 +120,10 @@ impl Runner {
         let mut points = Vec::new();
         for point in frame.call::<Vec<Option<Point>>>("pointsIn", json!([slot, fractions])).await? {
             let placed = if let Some(point) = point { frame.to_tab(point).await? } else { None };
-            points.push(placed.ok_or_else(|| Stop::new("both ends of the drag in view", "they are too far apart", TEACH_AGAIN))?);
+            points
+                .push(placed.ok_or_else(|| {
+                    Stop::new("both ends of the drag in view", "they are too far apart", TEACH_AGAIN)
+                })?);
         }
         Ok(points)
     }
@@ -106,16 +132,23 @@ impl Runner {
         let to = step.to.clone().unwrap_or_default();
         let (landing, _) = self.find(step, &to.aim, Purpose::to(Use::Look).kept_as("drop")).await?;
         landing.call::<Value>("bringIntoView", json!(["drop"])).await?;
-        let (frame, element) = self.find(step, &step.aim, Purpose { position: step.pointer.position, ..self.committing(step, Use::Click) }).await?;
+        let (frame, element) = self
+            .find(step, &step.aim, Purpose { position: step.pointer.position, ..self.committing(step, Use::Click) })
+            .await?;
         let start = element.point.unwrap_or_default();
         let end = self.points_in(&landing, "drop", &[to.position.unwrap_or(Point { x: 0.5, y: 0.5 })]).await?[0];
         let mut way = self.points_in(&frame, "target", &to.path).await?;
         let is_drawing = !way.is_empty();
         if !is_drawing {
-            let part = |done: f64| Point { x: start.x + (end.x - start.x) * done, y: start.y + (end.y - start.y) * done };
+            let part =
+                |done: f64| Point { x: start.x + (end.x - start.x) * done, y: start.y + (end.y - start.y) * done };
             // The first small moves start the drag while the pointer is still on the element.
             let pixel = 1.0 / (end.x - start.x).hypot(end.y - start.y).max(12.0 * f64::from(DRAG_MOVES));
-            way = [5.0 * pixel, 11.0 * pixel].into_iter().chain((1..=DRAG_MOVES).map(|nth| f64::from(nth) / f64::from(DRAG_MOVES))).map(part).collect();
+            way = [5.0 * pixel, 11.0 * pixel]
+                .into_iter()
+                .chain((1..=DRAG_MOVES).map(|nth| f64::from(nth) / f64::from(DRAG_MOVES)))
+                .map(part)
+                .collect();
         }
 
         let applied = Applied { errors: Some(element.errors), stale: element.already, ..self.about_to_act(&frame) };
@@ -139,7 +172,10 @@ impl Runner {
 /// Whether the click stands for a state, such as "open", that the page may be in already.
 fn is_state(step: &Step) -> bool {
     step.assert.as_ref().is_some_and(|check| match check.kind {
-        CheckKind::Attribute => check.aim.target.is_none() && matches!(check.name.as_str(), "aria-expanded" | "aria-pressed" | "aria-selected"),
+        CheckKind::Attribute => {
+            check.aim.target.is_none()
+                && matches!(check.name.as_str(), "aria-expanded" | "aria-pressed" | "aria-selected")
+        }
         kind => kind == CheckKind::Checked,
     })
 }

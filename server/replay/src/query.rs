@@ -9,7 +9,10 @@ pub fn of_aim(aim: &Aim, vars: &Vars) -> Value {
     let named = aim.target.as_ref().is_some_and(Locator::has_variable);
     let locators = aim.locators().filter(|locator| !named || locator.has_variable());
     let locators: Vec<_> = locators.map(|locator| locator.map_template(|text| template::render(text, vars))).collect();
-    let keys = aim.scope.iter().map(|key| json!({"pattern": template::segments(&key.text, vars), "column": key.column, "level": key.level}));
+    let keys = aim
+        .scope
+        .iter()
+        .map(|key| json!({"pattern": template::segments(&key.text, vars), "column": key.column, "level": key.level}));
     json!({"locators": locators, "keys": keys.collect::<Vec<_>>(), "print": aim.fingerprint, "named": named})
 }
 
@@ -30,7 +33,10 @@ pub fn frame_of(aim: &Aim, tab: &Tab, lenient: bool) -> Option<Frame> {
     let frames = tab.child_frames();
     let segments = template::segments(&wanted.url, &Vars::new());
     let exact: Vec<_> = frames.iter().filter(|frame| address::frame_pattern(&frame.url()) == wanted.url).collect();
-    let loose: Vec<_> = frames.iter().filter(|frame| wanted.url != "/" && template::contains_in_order(&frame.url(), &segments)).collect();
+    let loose: Vec<_> = frames
+        .iter()
+        .filter(|frame| wanted.url != "/" && template::contains_in_order(&frame.url(), &segments))
+        .collect();
     let only = frames.first().filter(|_| lenient && frames.len() == 1);
     exact.get(wanted.index).or(loose.get(wanted.index)).copied().or(only).cloned()
 }

@@ -14,11 +14,19 @@ pub struct Healed {
 impl Healed {
     pub fn revise(&self, aim: &mut Aim) {
         let old = aim.fingerprint.take().unwrap_or_default();
-        let mut print = Fingerprint { content: old.content, row_shapes: old.row_shapes, page: old.page, ..self.fingerprint.clone() };
+        let mut print = Fingerprint {
+            content: old.content,
+            row_shapes: old.row_shapes,
+            page: old.page,
+            ..self.fingerprint.clone()
+        };
         let mut locators: Vec<_> = self.locators.iter().map(|locator| locator.map_template(template::escape)).collect();
         if print.content {
             locators.retain(|locator| !matches!(locator, Locator::Role { .. } | Locator::Text { .. }));
-            locators.splice(0..0, (!print.label.is_empty()).then(|| Locator::Label { value: template::escape(&print.label) }));
+            locators.splice(
+                0..0,
+                (!print.label.is_empty()).then(|| Locator::Label { value: template::escape(&print.label) }),
+            );
         }
         if print.content || !aim.scope.is_empty() {
             print.twins = old.twins;

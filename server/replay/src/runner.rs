@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use mynah_browser::{Frame, Tab, web_address};
 use mynah_model::{
-    Action, Failure, Plan, RunEvent, Step, Vars,
+    Action, Failure, MASK, Plan, RunEvent, Step, Vars,
     template::{self, Piece},
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -17,7 +17,6 @@ use crate::{
     stop::{NOT_REPEATED, Result, Stop, TEACH_AGAIN},
 };
 
-const HIDDEN: &str = "•••";
 const IN_ADDRESS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 /// How long a site gets to answer.
 pub const SITE_PATIENCE: Duration = Duration::from_secs(60);
@@ -59,23 +58,42 @@ impl Runner {
         let browser = &run.browser;
         let signals = Signals::listen(browser);
         let folder = run.home.join(&run.folder).join("downloads");
-        let is_downloading = run.plan.steps.iter().flat_map(Step::checks).any(|check| check.kind == mynah_model::CheckKind::Download);
+        let is_downloading =
+            run.plan.steps.iter().flat_map(Step::checks).any(|check| check.kind == mynah_model::CheckKind::Download);
         // In a shared browser the setting covers the person's own downloads too.
         if is_downloading || !browser.is_attached() {
             browser.follow_downloads(Some(&folder)).await?;
         }
         let tab = if browser.is_attached() { browser.new_tab().await? } else { browser.front_tab().await? };
         let pictures = Pictures::new(run.home.clone(), run.folder.clone());
-        Ok(Self { run, tab, signals, proposal: None, captured: Vars::new(), began: Instant::now(), pictures, current: 0 })
+        Ok(Self {
+            run,
+            tab,
+            signals,
+            proposal: None,
+            captured: Vars::new(),
+            began: Instant::now(),
+            pictures,
+            current: 0,
+        })
     }
 
     pub async fn follow(mut self) -> Outcome {
         let abort = self.run.abort.clone();
         let result = abort.run_until_cancelled(self.all_steps()).await;
         let aborted = result.is_none();
-        let shown = self.run.browser.tabs().into_iter().chain([self.tab.clone()]).rfind(|tab| !tab.is_closed()).unwrap_or_else(|| self.tab.clone());
+        let shown = self
+            .run
+            .browser
+            .tabs()
+            .into_iter()
+            .chain([self.tab.clone()])
+            .rfind(|tab| !tab.is_closed())
+            .unwrap_or_else(|| self.tab.clone());
         let screenshot = self.pictures.last(&shown, aborted).await;
-        let stop = result.unwrap_or_else(|| Err(Stop::new("", "The run was aborted", "The step may have taken effect."))).err();
+        let stop = result
+            .unwrap_or_else(|| Err(Stop::new("", "The run was aborted", "The step may have taken effect.")))
+            .err();
         let failure = stop.map(|stop| self.failure(&stop, screenshot.clone()));
         let captured = self.captured.iter().map(|(name, value)| (name.clone(), self.redact(value))).collect();
         Outcome { failure, aborted, captured, downloads: self.keep_downloads(), screenshot, proposal: self.proposal }
@@ -103,7 +121,10 @@ impl Runner {
             self.emit(RunEvent::StepStarted { step_id: step.id.clone(), screenshot, url });
             entered?;
             if step.optional && !self.is_there(step).await? {
-                self.emit(RunEvent::StepSkipped { step_id: step.id.clone(), details: "It is optional, and its element is not there.".into() });
+                self.emit(RunEvent::StepSkipped {
+                    step_id: step.id.clone(),
+                    details: "It is optional, and its element is not there.".into(),
+                });
                 continue;
             }
             let applied = self.apply(step).await?;
@@ -118,12 +139,17 @@ impl Runner {
         let vars = &self.run.vars;
         let expected = step.dialogs.iter().map(|dialog| Expected {
             message: template::segments(&dialog.message, vars),
-            answer: mynah_model::Dialog { text: dialog.text.as_ref().map(|text| template::render(text, vars)), ..dialog.clone() },
+            answer: mynah_model::Dialog {
+                text: dialog.text.as_ref().map(|text| template::render(text, vars)),
+                ..dialog.clone()
+            },
         });
         self.signals.heard.lock().dialogs = expected.collect();
         let value = step.value.as_ref().map(|value| template::render(value, vars)).unwrap_or_default();
         match step.action {
-            Action::Navigate | Action::Back | Action::Forward | Action::Reload | Action::CloseTab => self.leave(step).await,
+            Action::Navigate | Action::Back | Action::Forward | Action::Reload | Action::CloseTab => {
+                self.leave(step).await
+            }
             Action::Click => self.click(step).await,
             Action::Hover => self.hover(step).await,
             Action::Drag => self.drag(step).await,
@@ -181,9 +207,11 @@ impl Runner {
     /// Waits for the answers to the changes that the page has sent since `moment`.
     pub async fn finish_saving(&self, moment: Instant) -> Result<()> {
         // What was sent before the last step and is still open is a long poll.
-        let recent = Instant::now().checked_sub(Duration::from_secs(3)).filter(|_| moment == self.began).unwrap_or(moment);
+        let recent =
+            Instant::now().checked_sub(Duration::from_secs(3)).filter(|_| moment == self.began).unwrap_or(moment);
         let period = recent..Instant::now();
-        let done = self.run.browser.wait_for(SITE_PATIENCE, || (!self.tab.awaits(period.clone(), true)).then_some(())).await;
+        let done =
+            self.run.browser.wait_for(SITE_PATIENCE, || (!self.tab.awaits(period.clone(), true)).then_some(())).await;
         done.ok_or_else(|| Stop::new("the site's answer", "none came in a minute", NOT_REPEATED))
     }
 
@@ -197,7 +225,9 @@ impl Runner {
         self.finish_saving(self.began).await?;
         let applied = self.about_to_act(&self.tab.main_frame());
         match step.action {
-            Action::Navigate => self.tab.navigate(&web_address(&self.address(step.value.as_deref().unwrap_or_default()))?).await?,
+            Action::Navigate => {
+                self.tab.navigate(&web_address(&self.address(step.value.as_deref().unwrap_or_default()))?).await?
+            }
             Action::Reload => self.tab.reload().await?,
             Action::CloseTab if self.tab.is_closed() => {}
             Action::CloseTab => self.tab.close().await?,
@@ -205,7 +235,8 @@ impl Runner {
             _ => return Err(Stop::new("another page in the tab's history", "the history ends here", TEACH_AGAIN)),
         }
         if matches!(step.action, Action::Back | Action::Forward | Action::Reload) {
-            let has_moved = || (self.tab.documents() > applied.documents || self.tab.url() != applied.url).then_some(());
+            let has_moved =
+                || (self.tab.documents() > applied.documents || self.tab.url() != applied.url).then_some(());
             self.run.browser.wait_for(Duration::from_secs(5), has_moved).await;
         }
         Ok(applied)
@@ -231,7 +262,8 @@ impl Runner {
         for (name, id) in &self.signals.heard.lock().downloads {
             let name = name.replace(['/', '\\'], "_");
             let names = [name.clone()].into_iter().chain((2..).map(|number| format!("{number}-{name}")));
-            let path = names.map(|name| format!("{folder}/{name}")).find(|path| !kept.contains(path)).unwrap_or_default();
+            let path =
+                names.map(|name| format!("{folder}/{name}")).find(|path| !kept.contains(path)).unwrap_or_default();
             if std::fs::rename(self.run.home.join(&folder).join(id), self.run.home.join(&path)).is_ok() {
                 kept.push(path);
             }
@@ -244,20 +276,23 @@ impl Runner {
     }
 
     pub fn note_heal(&self, details: &str) {
-        self.emit(RunEvent::Healed { step_id: self.run.plan.steps[self.current].id.clone(), details: self.redact(details) });
+        self.emit(RunEvent::Healed {
+            step_id: self.run.plan.steps[self.current].id.clone(),
+            details: self.redact(details),
+        });
     }
 
     /// A template in words that may be shown and stored.
     pub fn words(&self, text: &str) -> String {
         let mut vars = self.run.vars.clone();
-        vars.extend(self.run.plan.secrets.iter().map(|name| (name.clone(), HIDDEN.into())));
+        vars.extend(self.run.plan.secrets.iter().map(|name| (name.clone(), MASK.into())));
         template::render(text, &vars)
     }
 
     /// Text from the page, which may echo a secret.
     pub fn redact(&self, text: &str) -> String {
         let secrets = self.run.plan.secrets.iter().filter_map(|name| self.run.vars.get(name));
-        secrets.fold(text.into(), |text, secret| mynah_model::without_secret(&text, secret, HIDDEN))
+        secrets.fold(text.into(), |text, secret| mynah_model::without_secret(&text, secret, MASK))
     }
 
     /// Waits for the page's next change, or for `ms`.

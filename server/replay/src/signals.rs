@@ -63,7 +63,8 @@ impl Heard {
                 if ok {
                     self.downloads.push((name, id));
                 } else {
-                    self.problem = Some(Stop::because(format!("The download of “{name}” broke off. Run the plan again")));
+                    self.problem =
+                        Some(Stop::because(format!("The download of “{name}” broke off. Run the plan again")));
                 }
             }
             _ => {}
@@ -72,16 +73,25 @@ impl Heard {
     }
 
     fn answer(&mut self, dialog: &Dialog) -> Dialog {
-        let is_it = |expected: &mut Expected| expected.answer.kind == dialog.kind && template::contains_in_order(&dialog.message, &expected.message);
+        let is_it = |expected: &mut Expected| {
+            expected.answer.kind == dialog.kind && template::contains_in_order(&dialog.message, &expected.message)
+        };
         if let Some(expected) = self.dialogs.pop_front_if(is_it) {
             return expected.answer;
         }
-        let sought = self.dialogs.front().map_or_else(|| "no dialog".into(), |expected| format!("a dialog that says “{}”", expected.message.join("…")));
+        let sought = self.dialogs.front().map_or_else(
+            || "no dialog".into(),
+            |expected| format!("a dialog that says “{}”", expected.message.join("…")),
+        );
         let found = match dialog.kind.as_str() {
             "beforeunload" => "a warning that leaving would lose changes".into(),
             _ => format!("a dialog that says “{}”", mynah_model::shorten(&dialog.message, 200)),
         };
-        self.problem.get_or_insert(Stop::new(sought, found, "It was dismissed. If it belongs to the task, teach this step again."));
+        self.problem.get_or_insert(Stop::new(
+            sought,
+            found,
+            "It was dismissed. If it belongs to the task, teach this step again.",
+        ));
         Dialog::default()
     }
 }

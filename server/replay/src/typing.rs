@@ -36,7 +36,11 @@ impl Runner {
         }
         self.click_on(step, aim, Purpose::to(Use::Click).kept_as("field"), |_| false).await?;
         let (frame, element) = self.find(step, aim, purpose).await?;
-        if element.focused { Ok((frame, element)) } else { Err(Stop::new(self.words(&aim.describe()), "it does not take the focus", TEACH_AGAIN)) }
+        if element.focused {
+            Ok((frame, element))
+        } else {
+            Err(Stop::new(self.words(&aim.describe()), "it does not take the focus", TEACH_AGAIN))
+        }
     }
 
     async fn enter(&self, frame: &Frame, text: &str, pace: Pace) -> Result<()> {
@@ -59,13 +63,22 @@ impl Runner {
         let (mut mode, mut text) = (step.typing.mode, text);
         let mut pace = if mode == TypingMode::Spread { Pace::Steady } else { Pace::Burst };
         loop {
-            let (frame, field) = self.focus(step, &step.aim, Purpose { caret: Some(mode), ..Purpose::to(Use::Keys) }).await?;
+            let (frame, field) =
+                self.focus(step, &step.aim, Purpose { caret: Some(mode), ..Purpose::to(Use::Keys) }).await?;
             let applied = self.about_to_act(&frame);
             match field.kind {
                 FieldKind::Select => return self.select(step, &text).await,
-                FieldKind::Picked => return frame.call::<Value>("setValue", json!([text])).await.map(|_| applied).map_err(Into::into),
+                FieldKind::Picked => {
+                    return frame.call::<Value>("setValue", json!([text])).await.map(|_| applied).map_err(Into::into);
+                }
                 FieldKind::Text if !field.readonly => {}
-                _ => return Err(Stop::new(self.words(&step.aim.describe()), "it is there, but takes no typing", TEACH_AGAIN)),
+                _ => {
+                    return Err(Stop::new(
+                        self.words(&step.aim.describe()),
+                        "it is there, but takes no typing",
+                        TEACH_AGAIN,
+                    ));
+                }
             }
             if mode == TypingMode::Replace && (text.is_empty() || pace != Pace::Burst) {
                 self.tab.press(&Chord::parse("Backspace")?).await?;
@@ -75,7 +88,11 @@ impl Runner {
             }
             if step.typing.transient {
                 let has_landed = self.land(&frame, self.tab.type_text(&text)).await? || text.is_empty();
-                return if has_landed { Ok(applied) } else { Err(Stop::new("the focus in the field", "the page moved it away", TEACH_AGAIN)) };
+                return if has_landed {
+                    Ok(applied)
+                } else {
+                    Err(Stop::new("the focus in the field", "the page moved it away", TEACH_AGAIN))
+                };
             }
             self.enter(&frame, &text, pace).await?;
 
@@ -87,7 +104,8 @@ impl Runner {
                 _ => (text.clone(), "within"),
             };
             let check = query::of_check(&Check::new(CheckKind::Value, template::escape(&whole)), fit, &Vars::new());
-            let verdict: Option<Verdict> = unless_replaced(frame.call("check", json!([check, READ_BACK_MS, step.id])).await)?;
+            let verdict: Option<Verdict> =
+                unless_replaced(frame.call("check", json!([check, READ_BACK_MS, step.id])).await)?;
             // The last digit of a code may send the page on by itself.
             let Some(verdict) = verdict.filter(|verdict| !verdict.ok && !(fit == "spread" && verdict.gone)) else {
                 return Ok(Applied { is_read_back: true, ..applied });
@@ -96,7 +114,11 @@ impl Runner {
                 Pace::Burst if fit != "within" => Pace::Steady,
                 Pace::Steady if fit == "masked" => Pace::Bare,
                 _ => {
-                    let sought = format!("“{}” in {}", self.words(step.value.as_deref().unwrap_or_default()), self.words(&step.aim.describe()));
+                    let sought = format!(
+                        "“{}” in {}",
+                        self.words(step.value.as_deref().unwrap_or_default()),
+                        self.words(&step.aim.describe())
+                    );
                     return Err(Stop::new(sought, verdict.found, CHECK_VALUES));
                 }
             };
@@ -109,7 +131,8 @@ impl Runner {
         if step.aim.target.is_none() {
             self.until_idle().await;
             let frame = query::frame_of(&step.aim, &self.tab, true).unwrap_or_else(|| self.tab.main_frame());
-            let applied = Applied { errors: Some(frame.call("expectKeys", json!([])).await?), ..self.about_to_act(&frame) };
+            let applied =
+                Applied { errors: Some(frame.call("expectKeys", json!([])).await?), ..self.about_to_act(&frame) };
             return self.land(&frame, self.tab.press(&chord)).await.map(|_| applied);
         }
         for _ in 0..3 {
@@ -120,7 +143,11 @@ impl Runner {
                 return Ok(applied);
             }
         }
-        Err(Stop::new(format!("the focus in {}", self.words(&step.aim.describe())), "the page keeps moving it away", TEACH_AGAIN))
+        Err(Stop::new(
+            format!("the focus in {}", self.words(&step.aim.describe())),
+            "the page keeps moving it away",
+            TEACH_AGAIN,
+        ))
     }
 
     pub async fn extract(&mut self, step: &Step) -> Result<Applied> {
@@ -140,7 +167,11 @@ impl Runner {
             }
             if began.elapsed() > Duration::from_secs(5) {
                 let sought = around.map_or_else(|| "text".into(), |around| format!("“{}”", around.join("…")));
-                return Err(Stop::new(format!("{sought} in {}", self.words(&step.aim.describe())), format!("it says “{}”", mynah_model::shorten(&element.value, 90)), TEACH_AGAIN));
+                return Err(Stop::new(
+                    format!("{sought} in {}", self.words(&step.aim.describe())),
+                    format!("it says “{}”", mynah_model::shorten(&element.value, 90)),
+                    TEACH_AGAIN,
+                ));
             }
             self.pause(&frame, 100).await;
         }

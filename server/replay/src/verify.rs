@@ -46,10 +46,16 @@ fn checks_of(step: &Step) -> Vec<Check> {
     let least = match step.action {
         Action::Navigate | Action::Back | Action::Forward | Action::Reload => Some(Check::new(CheckKind::Loaded, "")),
         Action::Check => Some(Check::new(CheckKind::Checked, value)),
-        Action::Fill | Action::Select if step.assert.is_none() && !step.typing.transient => Some(Check::new(CheckKind::Value, value)),
+        Action::Fill | Action::Select if step.assert.is_none() && !step.typing.transient => {
+            Some(Check::new(CheckKind::Value, value))
+        }
         _ => step.assert.is_none().then(|| Check::new(CheckKind::NoError, "")),
     };
-    least.filter(|least| step.checks().all(|check| check.kind != least.kind)).into_iter().chain(step.checks().cloned()).collect()
+    least
+        .filter(|least| step.checks().all(|check| check.kind != least.kind))
+        .into_iter()
+        .chain(step.checks().cloned())
+        .collect()
 }
 
 impl Runner {
@@ -58,7 +64,9 @@ impl Runner {
         let checks = checks_of(step);
         let has = |kinds: &[CheckKind]| checks.iter().any(|check| kinds.contains(&check.kind));
         let heard = self.signals.heard.clone();
-        let is_answered = || Some(heard.lock()).is_some_and(|heard| heard.dialogs.is_empty() || heard.problem.is_some()).then_some(());
+        let is_answered = || {
+            Some(heard.lock()).is_some_and(|heard| heard.dialogs.is_empty() || heard.problem.is_some()).then_some(())
+        };
         if self.run.browser.wait_for(Duration::from_millis(PATIENCE_MS), is_answered).await.is_none() {
             return Err(Stop::new("a dialog", "none opened", NOT_REPEATED));
         }
@@ -125,7 +133,9 @@ impl Runner {
                 return Ok(());
             }
             self.look_for_refusal(step, applied, false).await?;
-            let is_awaited = self.tab.is_loading() || self.tab.awaits(applied.at..began + ROUND, false) || self.signals.heard.lock().downloading > 0;
+            let is_awaited = self.tab.is_loading()
+                || self.tab.awaits(applied.at..began + ROUND, false)
+                || self.signals.heard.lock().downloading > 0;
             if is_awaited && began.elapsed() < SITE_PATIENCE && check.timeout_ms.is_none() {
                 since = Instant::now();
             }
@@ -153,17 +163,35 @@ impl Runner {
     /// `None` for a check that only the page can answer.
     fn ask_browser(&self, check: &Check, applied: &Applied) -> Option<Verdict> {
         let segments = template::segments(&check.expect, &self.run.vars);
-        let fits = |url: &str| [url, &percent_decode_str(url).decode_utf8_lossy()].iter().any(|url| template::contains_in_order(url, &segments));
+        let fits = |url: &str| {
+            [url, &percent_decode_str(url).decode_utf8_lossy()]
+                .iter()
+                .any(|url| template::contains_in_order(url, &segments))
+        };
         let url = self.tab.url();
         Some(match check.kind {
             CheckKind::Loaded => verdict(!self.tab.is_loading(), "it is still loading"),
             CheckKind::Url => verdict(fits(&url), format!("it is {url}")),
             CheckKind::TabOpened => verdict(self.run.browser.tabs().len() > applied.tabs, "none opened"),
             CheckKind::TabClosed => verdict(self.tab.is_closed(), "it is still open"),
-            CheckKind::Download => verdict(self.signals.heard.lock().downloads[applied.downloads..].iter().any(|(name, _)| fits(name)), "none was"),
+            CheckKind::Download => verdict(
+                self.signals.heard.lock().downloads[applied.downloads..].iter().any(|(name, _)| fits(name)),
+                "none was",
+            ),
             CheckKind::Request => {
-                let is_accepted = |exchange: &&Exchange| exchange.is_change && exchange.sent >= applied.at && (200..400).contains(&exchange.status);
-                let is_it = self.signals.heard.lock().exchanges.iter().rev().take(200).filter(is_accepted).any(|exchange| fits(&exchange.url));
+                let is_accepted = |exchange: &&Exchange| {
+                    exchange.is_change && exchange.sent >= applied.at && (200..400).contains(&exchange.status)
+                };
+                let is_it = self
+                    .signals
+                    .heard
+                    .lock()
+                    .exchanges
+                    .iter()
+                    .rev()
+                    .take(200)
+                    .filter(is_accepted)
+                    .any(|exchange| fits(&exchange.url));
                 // A box that was ticked already had nothing to send.
                 verdict(is_it || applied.is_needless, "no such change was sent")
             }
@@ -173,11 +201,17 @@ impl Runner {
 
     async fn ask_page(&self, step: &Step, check: &Check, applied: &Applied) -> Result<Verdict> {
         let is_own = check.aim.target.is_none();
-        let is_of_value = is_own && matches!(check.kind, CheckKind::Value | CheckKind::Checked) && check.expect == step.value.clone().unwrap_or_default();
+        let is_of_value = is_own
+            && matches!(check.kind, CheckKind::Value | CheckKind::Checked)
+            && check.expect == step.value.clone().unwrap_or_default();
         let is_replaced = self.tab.documents() != applied.documents || !applied.frame.exists();
         // A choice that sends the page elsewhere is not there to be read back.
-        let goes_with_page = is_own && matches!(check.kind, CheckKind::Changed | CheckKind::Hidden | CheckKind::NoError) || is_of_value;
-        if is_of_value && applied.is_read_back || goes_with_page && (is_replaced || self.tab.is_closed()) || applied.is_needless && !is_of_value && is_own && check.kind != CheckKind::Attribute {
+        let goes_with_page =
+            is_own && matches!(check.kind, CheckKind::Changed | CheckKind::Hidden | CheckKind::NoError) || is_of_value;
+        if is_of_value && applied.is_read_back
+            || goes_with_page && (is_replaced || self.tab.is_closed())
+            || applied.is_needless && !is_of_value && is_own && check.kind != CheckKind::Attribute
+        {
             return Ok(verdict(true, ""));
         }
         if check.kind == CheckKind::Changed && self.tab.url() != applied.url {
@@ -190,7 +224,11 @@ impl Runner {
             true => Some(applied.frame.clone()).filter(|frame| frame.exists()),
             false => query::frame_of(&check.aim, &self.tab, true),
         };
-        let known = applied.value.as_ref().filter(|_| is_of_value).map(|value| Check { expect: template::escape(value), ..check.clone() });
+        let known = applied
+            .value
+            .as_ref()
+            .filter(|_| is_of_value)
+            .map(|value| Check { expect: template::escape(value), ..check.clone() });
         let fit = if step.action == Action::Select && applied.value.is_none() { "chosen" } else { "exact" };
         let check = query::of_check(known.as_ref().unwrap_or(check), fit, &self.run.vars);
         let arguments = json!([check, ROUND.as_millis() as u64, is_of_value.then_some(&step.id)]);
@@ -207,15 +245,21 @@ impl Runner {
             answer => answer?,
         };
         let is_same_page = self.tab.documents() == applied.documents && self.tab.url() == applied.url;
-        let mut new = complaints.iter().filter(|complaint| !before.contains(&complaint.text) && !self.is_tolerated(step, &complaint.text));
+        let mut new = complaints
+            .iter()
+            .filter(|complaint| !before.contains(&complaint.text) && !self.is_tolerated(step, &complaint.text));
         match new.find(|complaint| complaint.sure || is_wary && (complaint.placed || is_same_page)) {
-            Some(complaint) => Err(Stop::new("that the site takes it", format!("the page says “{}”", complaint.text), NOT_REPEATED)),
+            Some(complaint) => {
+                Err(Stop::new("that the site takes it", format!("the page says “{}”", complaint.text), NOT_REPEATED))
+            }
             None => Ok(()),
         }
     }
 
     fn is_tolerated(&self, step: &Step, text: &str) -> bool {
-        step.tolerate.iter().any(|pattern| template::contains_in_order(text, &template::segments(pattern, &self.run.vars)))
+        step.tolerate
+            .iter()
+            .any(|pattern| template::contains_in_order(text, &template::segments(pattern, &self.run.vars)))
     }
 
     /// Stops on a dialog that the plan does not know, and on a page or a change that the site refused.
@@ -231,7 +275,11 @@ impl Runner {
         };
         if let Some(exchange) = heard.exchanges[heard.judged..].iter().find(is_refused) {
             let (host, path, _) = address::split(&exchange.url);
-            let found = if exchange.status == 0 { format!("{host}{path} did not answer") } else { format!("{host}{path} answered with error {}", exchange.status) };
+            let found = if exchange.status == 0 {
+                format!("{host}{path} did not answer")
+            } else {
+                format!("{host}{path} answered with error {}", exchange.status)
+            };
             let advice = if exchange.is_change { NOT_REPEATED } else { "Check the address and that the site is up." };
             heard.problem.get_or_insert(Stop::new("that the site takes it", found, advice));
         }

@@ -1,0 +1,72 @@
+//! What the operations take and give, whichever front calls them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Plan, PlanError, Vars};
+
+/// Why an operation was not done. The message is for the user, and names the next step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Problem {
+    #[serde(rename = "type")]
+    pub kind: ProblemKind,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ProblemKind {
+    Invalid,
+    NotFound,
+    /// Something else has changed it, or is using it.
+    Conflict,
+    /// The input was fine, but the browser, a site or the disk failed.
+    Failed,
+}
+
+impl ProblemKind {
+    pub fn because(self, message: impl ToString) -> Problem {
+        Problem { kind: self, message: message.to_string() }
+    }
+}
+
+impl From<PlanError> for Problem {
+    fn from(error: PlanError) -> Self {
+        ProblemKind::Invalid.because(error)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredPlan {
+    pub plan: Plan,
+    /// Counts the saves, from 1.
+    pub revision: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RecordingSummary {
+    pub id: String,
+    /// The name for its plan.
+    pub name: String,
+    /// The narration, if it was given as text.
+    pub said: String,
+    /// Milliseconds since 1970.
+    pub started_at: i64,
+    /// Paths in the data folder.
+    pub audio: Option<String>,
+    pub video: Option<String>,
+}
+
+/// How to run a plan.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RunOptions {
+    /// Values in place of the demonstrated ones, and the secrets.
+    pub vars: Vars,
+    pub profile: Option<String>,
+    /// The debugging address of a running Chrome.
+    pub cdp: Option<String>,
+}
+
+/// The demo shop, in any browser that Mynah launches.
+pub const DEMO_HOST: &str = "demo.localhost";

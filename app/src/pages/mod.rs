@@ -1,0 +1,25 @@
+//! One module for each page.
+
+mod library;
+mod plan;
+mod record;
+mod run;
+mod runs;
+mod start;
+
+use leptos::prelude::*;
+
+pub use self::{library::*, plan::*, record::*, run::*, runs::*, start::*};
+use crate::parts::Empty;
+
+#[component]
+pub fn MissingPage() -> impl IntoView {
+    #[cfg(feature = "ssr")]
+    use_context::<leptos_axum::ResponseOptions>()
+        .inspect(|response| response.set_status(axum::http::StatusCode::NOT_FOUND));
+    view! {
+        <main class="page">
+            <Empty title="There is no such page" text="Check the address."><a class="button" href="/">"Go to the plans"</a></Empty>
+        </main>
+    }
+}

@@ -1,0 +1,177 @@
+//! Teaching: the browser, the Record and Stop buttons, and the steps so far.
+
+use leptos::prelude::*;
+use mynah_model::{ProblemKind, validate_name};
+use send_wrapper::SendWrapper;
+
+use crate::{
+    api::{self, ApiError},
+    capture::{Capture, Sources},
+    parts::{BrowserWindow, Confirm, Icon, PageHead, Remote, Work, count, param, plan_href, use_go},
+};
+
+#[derive(Clone, Copy)]
+struct Teaching {
+    remote: Remote,
+    name: RwSignal<String>,
+    said: RwSignal<String>,
+    /// What is not being captured, and why. `None` if this page did not start the recording.
+    gaps: RwSignal<Option<Vec<String>>>,
+    capture: StoredValue<Option<SendWrapper<Capture>>>,
+}
+
+impl Teaching {
+    async fn start(self) -> Result<(), ApiError> {
+        let name = self.name.get_untracked().trim().to_owned();
+        validate_name(&name).map_err(mynah_model::Problem::from)?;
+        let frame = self
+            .remote
+            .frame
+            .get_untracked()
+            .ok_or_else(|| ProblemKind::Failed.because("The browser has closed. Open the site again."))?;
+        let sources = Sources::ask(&frame).await;
+        api::start_recording(self.remote.id.get_value(), name).await?;
+        let capture = sources.start(self.remote.socket);
+        self.gaps.try_set(Some(capture.gaps()));
+        self.capture.try_set_value(Some(SendWrapper::new(capture)));
+        Ok(())
+    }
+
+    /// Gives the name of the plan.
+    async fn finish(self) -> Result<String, ApiError> {
+        if self.remote.view.read_untracked().steps.is_empty() {
+            return Err(ProblemKind::Invalid
+                .because("Nothing is recorded yet. Do the task in the browser first.")
+                .into());
+        }
+        let (browser, said) = (self.remote.id.get_value(), self.said.get_untracked());
+        if let Some(capture) = self.capture.try_update_value(Option::take).flatten() {
+            capture.take().stop().await;
+        }
+        self.remote.flush().await;
+        let recording = api::stop_recording(browser, Some(said)).await?.recording;
+        self.remote.socket.close();
+        let mut plan = api::synthesize_plan(recording).await?;
+        // The name was free at the start, but may have been taken since.
+        let wanted = plan.name.clone();
+        for number in 2.. {
+            match api::save_plan(plan.clone(), None, Some("Taught".into())).await {
+                Err(ApiError(problem)) if problem.kind == ProblemKind::Conflict => {
+                    plan.name = format!("{wanted} {number}")
+                }
+                saved => return saved.map(|_| plan.name),
+            }
+        }
+        Ok(plan.name)
+    }
+}
+
+#[component]
+pub fn RecordPage() -> impl IntoView {
+    let remote = Remote::connect(param("id").get_untracked());
+    let teaching = Teaching {
+        remote,
+        name: RwSignal::default(),
+        said: RwSignal::default(),
+        gaps: RwSignal::new(None),
+        capture: StoredValue::new(None),
+    };
+    let (work, go) = (Work::new(), use_go());
+    let is_recording = Memo::new(move |_| remote.view.read().recording);
+    let discard = move || {
+        work.start(async move {
+            api::close_browser(remote.id.get_value()).await?;
+            go.run("/".into());
+            Ok(())
+        });
+    };
+    let stop = move |_| {
+        work.start(async move {
+            let name = teaching.finish().await?;
+            go.try_run(plan_href(&name));
+            Ok(())
+        });
+    };
+    let before = move || {
+        view! {
+            <form class="stack" on:submit=move |event| { event.prevent_default(); work.start(teaching.start()) }>
+                <h2>"Get ready"</h2>
+                <p class="muted">"Log in and go to where the task begins. Nothing is recorded until you press Record."</p>
+                <div class="field">
+                    <label for="name">"Name of the task"</label>
+                    <input id="name" required placeholder="pay-invoice" autocomplete="off" bind:value=teaching.name />
+                </div>
+                <div class="actions">
+                    <button class="button primary" disabled=move || work.is_blocked()>{Icon::Record.view()}"Record"</button>
+                    <button type="button" class="button" on:click=move |_| discard()>"Close"</button>
+                </div>
+                <small>"Your browser will ask for this tab and the microphone. Both are optional."</small>
+            </form>
+        }
+        .into_any()
+    };
+    let during = move || {
+        let gaps = move || {
+            teaching.gaps.get().unwrap_or_else(|| {
+                vec!["The page was reloaded, so video and narration have ended. Steps are still recorded.".into()]
+            })
+        };
+        view! {
+            <div class="stack">
+                <div class="actions">
+                    <button class="button primary" disabled=move || work.is_blocked() on:click=stop>{Icon::Stop.view()}"Stop"</button>
+                    <Confirm label="Discard" question="Discard this recording? Its steps are not kept." on_yes=move |()| discard() />
+                </div>
+                {move || (!work.is_busy()).then(|| gaps().into_iter().map(|gap| view! { <p class="notice warn" role="status">{gap}</p> }).collect_view())}
+                <StepsSoFar remote />
+                <div class="field">
+                    <label for="said">"Narration in writing"</label>
+                    <textarea id="said" rows="2" placeholder="Order the Oolong" aria-describedby="said-hint" bind:value=teaching.said />
+                    <small id="said-hint">"Name the row or item that you mean, and it becomes a variable."</small>
+                </div>
+            </div>
+        }
+        .into_any()
+    };
+    view! {
+        <PageHead title="Teach a task">{move || is_recording.get().then(|| view! { <span class="badge bad live">"Recording"</span> })}</PageHead>
+        <div class="split">
+            <BrowserWindow remote />
+            <aside class="card stack" class:hidden=move || remote.socket.is_lost.get() && !work.is_busy() && work.error.read().is_none()>
+                {move || if is_recording.get() { during() } else { before() }}
+                {work.error_view()}
+            </aside>
+        </div>
+    }
+}
+
+/// The browser of `mynah record`, which is stopped in the terminal.
+#[component]
+pub fn BrowsePage() -> impl IntoView {
+    let remote = Remote::connect(param("id").get_untracked());
+    view! {
+        <PageHead title="Teach a task" about="When you are done, press Ctrl+C in the terminal." />
+        <div class="split">
+            <BrowserWindow remote />
+            <aside class="card stack"><StepsSoFar remote /></aside>
+        </div>
+    }
+}
+
+#[component]
+fn StepsSoFar(remote: Remote) -> impl IntoView {
+    let steps = Memo::new(move |_| remote.view.read().steps.clone());
+    let list = NodeRef::<leptos::html::Ol>::new();
+    Effect::new(move || {
+        steps.track();
+        request_animation_frame(move || {
+            _ = list.try_get_untracked().flatten().inspect(|list| list.set_scroll_top(list.scroll_height()))
+        });
+    });
+    view! {
+        <h2>{move || count(steps.read().len(), "step")}" so far"</h2>
+        <ol node_ref=list class="steps compact" aria-label="Steps so far" tabindex="0">
+            {move || steps.get().into_iter().zip(1..).map(|(title, number)| view! { <li><span class="mark">{number}</span><div>{title}</div></li> }).collect_view()}
+        </ol>
+    }
+}

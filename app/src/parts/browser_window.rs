@@ -1,0 +1,100 @@
+//! A backend browser with its tabs and address bar, around the viewport.
+
+use futures::channel::oneshot;
+use leptos::{html::Iframe, prelude::*};
+use mynah_model::{TabInfo, View as BrowserView, ViewerInput, ViewerUpdate};
+
+use super::{Empty, Icon};
+use crate::socket::Socket;
+
+/// The app's link to one teaching browser.
+#[derive(Clone, Copy)]
+pub struct Remote {
+    pub id: StoredValue<String>,
+    pub socket: Socket,
+    pub view: RwSignal<BrowserView>,
+    pub frame: NodeRef<Iframe>,
+    problem: RwSignal<Option<String>>,
+    flushed: StoredValue<Option<oneshot::Sender<()>>>,
+}
+
+impl Remote {
+    pub fn connect(id: String) -> Self {
+        let (view, problem, flushed) =
+            (RwSignal::new(BrowserView::default()), RwSignal::new(None), StoredValue::new(None));
+        let on_update = move |_, update| match update {
+            ViewerUpdate::View(new) => view.set(new),
+            ViewerUpdate::Problem { message } => problem.set(Some(message)),
+            ViewerUpdate::Flushed => flushed.set_value(None),
+            ViewerUpdate::Copied { .. } => {}
+        };
+        let socket = Socket::open(format!("/browsers/{id}/stream?frames=false"), on_update, drop);
+        Self { id: StoredValue::new(id), socket, view, frame: NodeRef::new(), problem, flushed }
+    }
+
+    /// Returns once the server has all that was sent, or has had its time.
+    pub async fn flush(self) {
+        let (sender, answered) = oneshot::channel();
+        self.flushed.set_value(Some(sender));
+        self.socket.send(ViewerInput::Flush);
+        futures::future::select(answered, Box::pin(crate::socket::sleep(std::time::Duration::from_secs(5)))).await;
+    }
+
+    fn send(self, input: ViewerInput) {
+        self.problem.set(None);
+        self.socket.send(input);
+    }
+
+    fn button(self, icon: Icon, label: String, input: ViewerInput) -> AnyView {
+        view! { <button type="button" class="icon-button" aria-label=label.clone() title=label on:click=move |_| self.send(input.clone())>{icon.view()}</button> }
+            .into_any()
+    }
+}
+
+#[component]
+pub fn BrowserWindow(remote: Remote) -> impl IntoView {
+    let tabs = Memo::new(move |_| remote.view.with(|view| (view.tabs.clone(), view.active)));
+    let url = Memo::new(move |_| {
+        tabs.with(|(tabs, active)| {
+            tabs.iter().find(|tab| tab.tab == *active).map(|tab| tab.url.replace("about:blank", ""))
+        })
+    });
+    let address = RwSignal::new(String::new());
+    Effect::new(move || address.set(url.get().unwrap_or_default()));
+    let go = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        remote.send(ViewerInput::Navigate { url: address.get_untracked() });
+    };
+    let tab_view = move |TabInfo { tab, title, .. }, active| {
+        let title = if title.is_empty() || title == "about:blank" { "New tab".into() } else { title };
+        view! {
+            <div class="tab" class:active=tab == active>
+                <button aria-current=(tab == active).then_some("true") on:click=move |_| remote.send(ViewerInput::SwitchTab { tab })>{title.clone()}</button>
+                {remote.button(Icon::Cross, format!("Close {title}"), ViewerInput::CloseTab { tab })}
+            </div>
+        }
+    };
+    let window = move || {
+        view! {
+            <section class="card window" aria-label="Browser">
+                <div class="tabs">
+                    {move || tabs.with(|(tabs, active)| tabs.iter().map(|tab| tab_view(tab.clone(), *active)).collect_view())}
+                    {remote.button(Icon::Plus, "New tab".into(), ViewerInput::NewTab)}
+                </div>
+                <form class="toolbar" on:submit=go>
+                    {remote.button(Icon::Back, "Back".into(), ViewerInput::Back)}
+                    {remote.button(Icon::Forward, "Forward".into(), ViewerInput::Forward)}
+                    {remote.button(Icon::Reload, "Reload".into(), ViewerInput::Reload)}
+                    <input id="address" aria-label="Address" placeholder="Type an address" autocomplete="off" spellcheck="false" bind:value=address />
+                </form>
+                {move || remote.problem.get().map(|message| view! { <p class="notice bad" role="alert">{message}</p> })}
+                <iframe node_ref=remote.frame class="screen" title="Viewport" src=format!("/viewport/browsers/{}", remote.id.get_value()) />
+            </section>
+        }
+    };
+    let closed = || {
+        let text = "If a recording was under way, what it showed is among the plans.";
+        view! { <Empty title="This browser has closed" text><a class="button" href="/record">"Open a site"</a></Empty> }
+    };
+    view! { <Show when=move || !remote.socket.is_lost.get() fallback=closed>{window}</Show> }
+}

@@ -1,0 +1,113 @@
+//! Loading, empty and error states, and work that a button starts.
+
+use leptos::{html::Dialog, prelude::*, task::spawn_local};
+use mynah_model::RunStatus;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::api::ApiError;
+
+/// Shows `ready` once the resource has loaded, or why it has not.
+pub fn loaded<T>(
+    resource: Resource<Result<T, ApiError>>,
+    ready: impl Fn(T) -> AnyView + Clone + Send + Sync + 'static,
+) -> AnyView
+where
+    T: Clone + Send + Sync + Serialize + DeserializeOwned + 'static,
+{
+    let content = move || {
+        resource.get().map(|result| match result {
+            Ok(value) => untrack(|| ready(value)),
+            Err(error) => view! { <Empty title="This cannot be shown" text=error.to_string()><a class="button" href="/">"Go to the plans"</a></Empty> }.into_any(),
+        })
+    };
+    view! { <Transition fallback=|| view! { <p class="loading" role="status">"Loading…"</p> }>{content}</Transition> }
+        .into_any()
+}
+
+#[component]
+pub fn Empty(
+    title: &'static str,
+    #[prop(into)] text: String,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    view! {
+        <div class="card empty">
+            <h2>{title}</h2>
+            <p class="muted">{text}</p>
+            {children.map(|children| children())}
+        </div>
+    }
+}
+
+/// One request at a time, with its error kept for showing.
+#[derive(Clone, Copy)]
+pub struct Work {
+    is_busy: RwSignal<bool>,
+    pub error: RwSignal<Option<String>>,
+    /// Until the client has loaded, a button would do nothing.
+    is_ready: RwSignal<bool>,
+}
+
+impl Work {
+    pub fn new() -> Self {
+        let is_ready = RwSignal::new(false);
+        Effect::new(move || is_ready.set(true));
+        Self { is_busy: RwSignal::new(false), error: RwSignal::new(None), is_ready }
+    }
+
+    pub fn is_busy(self) -> bool {
+        self.is_busy.get()
+    }
+
+    pub fn is_blocked(self) -> bool {
+        self.is_busy() || !self.is_ready.get()
+    }
+
+    pub fn start(self, task: impl Future<Output = Result<(), ApiError>> + 'static) {
+        if self.is_busy.get_untracked() {
+            return;
+        }
+        self.is_busy.set(true);
+        self.error.set(None);
+        spawn_local(async move {
+            self.error.try_set(task.await.err().map(|error| error.to_string()));
+            self.is_busy.try_set(false);
+        });
+    }
+
+    pub fn error_view(self) -> AnyView {
+        (move || self.error.get().map(|message| view! { <p class="notice bad" role="alert">{message}</p> })).into_any()
+    }
+}
+
+pub fn status_badge(status: RunStatus) -> AnyView {
+    let (tone, label) = match status {
+        RunStatus::Running => ("busy", "Running"),
+        RunStatus::Passed => ("good", "Passed"),
+        RunStatus::Stopped => ("bad", "Stopped"),
+        RunStatus::Aborted => ("plain", "Aborted"),
+        RunStatus::Interrupted => ("warn", "Interrupted"),
+    };
+    view! { <span class=format!("badge {tone}")>{label}</span> }.into_any()
+}
+
+/// A button for what cannot be undone. It asks first.
+#[component]
+pub fn Confirm(
+    label: &'static str,
+    #[prop(into)] question: String,
+    #[prop(into)] on_yes: Callback<()>,
+) -> impl IntoView {
+    let dialog = NodeRef::<Dialog>::new();
+    let close = move || dialog.get_untracked().inspect(|dialog| dialog.close());
+    view! {
+        <button class="button" on:click=move |_| _ = dialog.get_untracked().map(|dialog| dialog.show_modal())>{label}</button>
+        <dialog node_ref=dialog aria-label=label>
+            <p class="message">{question}</p>
+            <div class="actions">
+                <button class="button danger" on:click=move |_| { close(); on_yes.run(()) }>{label}</button>
+                <button class="button" autofocus on:click=move |_| _ = close()>"Keep it"</button>
+            </div>
+        </dialog>
+    }
+}

@@ -1,0 +1,39 @@
+//! Components that several pages use.
+
+mod browser_window;
+mod feedback;
+mod icon;
+mod layout;
+mod profile_field;
+mod run_table;
+mod text;
+
+use leptos::prelude::*;
+use leptos_router::{
+    hooks::{use_navigate, use_params_map},
+    location::Url,
+};
+
+pub use self::{browser_window::*, feedback::*, icon::*, layout::*, profile_field::*, run_table::*, text::*};
+
+/// A part of the page's address.
+pub fn param(name: &'static str) -> Memo<String> {
+    let params = use_params_map();
+    Memo::new(move |_| params.read().get(name).unwrap_or_default())
+}
+
+/// Goes to another page of the app.
+pub fn use_go() -> Callback<String> {
+    let (wanted, navigate) = (RwSignal::new(None::<String>), use_navigate());
+    Effect::new(move || _ = wanted.get().inspect(|href| navigate(href, Default::default())));
+    Callback::new(move |href| wanted.set(Some(href)))
+}
+
+pub fn plan_href(name: &str) -> String {
+    format!("/plans/{}", Url::escape(name))
+}
+
+/// The address of a file in the data folder.
+pub fn file_href(path: &str) -> String {
+    path.split('/').fold("/files".into(), |href, part| format!("{href}/{}", Url::escape(part)))
+}

@@ -1,0 +1,116 @@
+//! Lists, pickers, dialogs and the file chooser, which the backend browser would draw outside its picture.
+
+use leptos::{
+    html::{Dialog, Input},
+    prelude::*,
+    task::spawn_local,
+};
+use mynah_model::{Prompt, PromptOption, ViewerInput, chunk};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
+
+use crate::{capture::bytes_of, socket::Socket};
+
+fn answer(socket: Socket, value: Option<String>) {
+    socket.send(ViewerInput::Answer { value });
+}
+
+#[component]
+pub fn PromptCard(socket: Socket, prompt: Prompt) -> impl IntoView {
+    let card = NodeRef::<Dialog>::new();
+    Effect::new(move || _ = card.get().map(|card| card.show_modal()));
+    let or = |label: String, other: &str| if label.is_empty() { other.into() } else { label };
+    let (title, body) = match prompt {
+        Prompt::Select { label, options } => (or(label, "Choose"), option_list(socket, options)),
+        Prompt::Value { label, input, value } => {
+            (or(label, "Choose"), question(socket, String::new(), Some((input, value)), true))
+        }
+        Prompt::Dialog { dialog, message, value } => {
+            let field = (dialog == "prompt").then(|| ("text".into(), value));
+            (
+                "The site says".into(),
+                question(
+                    socket,
+                    or(message, if dialog == "beforeunload" { "Leave this page?" } else { "" }),
+                    field,
+                    dialog != "alert",
+                ),
+            )
+        }
+        Prompt::Files { multiple } => ("The site asks for a file".into(), file_chooser(socket, multiple)),
+    };
+    view! {
+        <dialog node_ref=card aria-labelledby="prompt-title" on:cancel=move |_: web_sys::Event| answer(socket, None)>
+            <h2 id="prompt-title">{title}</h2>
+            {body}
+        </dialog>
+    }
+}
+
+fn cancel_button(socket: Socket) -> AnyView {
+    view! { <button type="button" class="button" on:click=move |_| answer(socket, None)>"Cancel"</button> }.into_any()
+}
+
+fn option_list(socket: Socket, options: Vec<PromptOption>) -> AnyView {
+    let move_focus = |event: KeyboardEvent| {
+        let here = event_target::<HtmlElement>(&event);
+        let step = |from: &web_sys::Element| match event.key().as_str() {
+            "ArrowDown" => from.next_element_sibling(),
+            "ArrowUp" => from.previous_element_sibling(),
+            _ => None,
+        };
+        if let Some(next) = std::iter::successors(step(&here), step).find(|option| !option.has_attribute("disabled")) {
+            event.prevent_default();
+            next.unchecked_into::<HtmlElement>().focus().ok();
+        }
+    };
+    let options = options.into_iter().enumerate().map(|(index, PromptOption { label, selected, disabled })| {
+        let choose = move |_| answer(socket, Some(index.to_string()));
+        view! { <button role="option" aria-selected=selected.to_string() autofocus=selected disabled=disabled on:click=choose>{label}</button> }
+    });
+    view! {
+        <div class="options" role="listbox" aria-labelledby="prompt-title" on:keydown=move_focus>{options.collect_view()}</div>
+        <div class="actions">{cancel_button(socket)}</div>
+    }
+    .into_any()
+}
+
+/// `field` is the type and the value of an input.
+fn question(socket: Socket, message: String, field: Option<(String, String)>, can_cancel: bool) -> AnyView {
+    let input = NodeRef::<Input>::new();
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        answer(socket, Some(input.get_untracked().map(|input| input.value()).unwrap_or_default()));
+    };
+    view! {
+        <form on:submit=submit>
+            <p class="message">{message}</p>
+            {field.map(|(kind, value)| view! { <input node_ref=input type=kind value=value step="any" aria-labelledby="prompt-title" /> })}
+            <div class="actions">
+                <button class="button primary">"OK"</button>
+                {can_cancel.then(|| cancel_button(socket))}
+            </div>
+        </form>
+    }
+    .into_any()
+}
+
+fn file_chooser(socket: Socket, multiple: bool) -> AnyView {
+    let send = move |event: web_sys::Event| {
+        let Some(files) = event_target::<web_sys::HtmlInputElement>(&event).files() else { return };
+        spawn_local(async move {
+            for file in (0..files.length()).filter_map(|index| files.get(index)) {
+                let Some(content) = bytes_of(&file).await else { return answer(socket, None) };
+                socket.send(ViewerInput::File { name: file.name() });
+                socket.send_chunk(chunk::FILE, &content);
+            }
+            answer(socket, Some(String::new()));
+        });
+    };
+    view! {
+        <p class="message">"Mynah keeps a copy, so that runs can upload it again."</p>
+        <input type="file" multiple=multiple aria-label="File" on:change=send />
+        <div class="actions">{cancel_button(socket)}</div>
+    }
+    .into_any()
+}

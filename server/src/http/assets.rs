@@ -1,0 +1,51 @@
+//! Files: those in the binary, and the pictures, sound and downloads in the data folder.
+
+use std::path::Path;
+
+use axum::{
+    Router,
+    http::{HeaderMap, HeaderValue, StatusCode, header},
+    middleware,
+    response::{IntoResponse, Response},
+    routing::{MethodRouter, get},
+};
+use tower_http::services::ServeDir;
+
+/// The compiled client.
+#[derive(Clone, Copy)]
+pub struct Client {
+    pub script: &'static [u8],
+    pub wasm: &'static [u8],
+    pub style: &'static [u8],
+    /// Differs between builds.
+    pub tag: &'static str,
+}
+
+pub fn routes(client: Client, home: &Path) -> Router {
+    let stored = Router::new()
+        .nest_service("/files/recordings", ServeDir::new(home.join("recordings")))
+        .nest_service("/files/runs", ServeDir::new(home.join("runs")))
+        .layer(middleware::map_response(defuse));
+    Router::new()
+        .route("/pkg/mynah.js", embedded(client.script, "text/javascript", client.tag))
+        .route("/pkg/mynah_bg.wasm", embedded(client.wasm, "application/wasm", client.tag))
+        .route("/pkg/mynah.css", embedded(client.style, "text/css", client.tag))
+        .route("/favicon.svg", embedded(include_bytes!("../../../style/mark.svg"), "image/svg+xml", client.tag))
+        .merge(stored)
+}
+
+fn embedded(content: &'static [u8], kind: &'static str, tag: &'static str) -> MethodRouter {
+    get(async move |request: HeaderMap| {
+        let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, tag)];
+        match request.get(header::IF_NONE_MATCH) {
+            Some(known) if known == tag => (StatusCode::NOT_MODIFIED, headers).into_response(),
+            _ => (headers, content).into_response(),
+        }
+    })
+}
+
+/// A download is a site's file, and must never run as one of the app's pages.
+async fn defuse(mut response: Response) -> Response {
+    response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static("sandbox"));
+    response
+}

@@ -1,0 +1,184 @@
+//! The WebSockets of runs and of teaching browsers. Pictures are binary messages, and the newest wins.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    body::Bytes,
+    extract::{
+        Path, Query, State, WebSocketUpgrade,
+        ws::{Message, WebSocket},
+    },
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use futures::{SinkExt, Stream, StreamExt, stream};
+use mynah_model::{Problem, RunEvent, RunStatus, ViewerInput, ViewerUpdate, chunk};
+use serde::{Deserialize, Serialize};
+use tokio::sync::{broadcast::error::RecvError, watch};
+
+use crate::{Lesson, LiveRun, Mynah, stage::Stage};
+
+/// The largest file that can be handed to a page.
+const MAX_MESSAGE: usize = 256 << 20;
+
+#[derive(Deserialize)]
+pub struct Wishes {
+    /// `false` leaves the pictures out.
+    frames: Option<bool>,
+}
+
+fn text(value: &impl Serialize) -> Message {
+    Message::text(serde_json::to_string(value).unwrap_or_default())
+}
+
+fn not_found(problem: Problem) -> Response {
+    (StatusCode::NOT_FOUND, problem.message).into_response()
+}
+
+/// The present value, and then each new one that the reader is quick enough for.
+fn values<T: Clone>(mut receiver: watch::Receiver<T>) -> impl Stream<Item = T> {
+    receiver.mark_changed();
+    stream::unfold(receiver, async |mut receiver| {
+        receiver.changed().await.ok()?;
+        let value = receiver.borrow_and_update().clone();
+        Some((value, receiver))
+    })
+}
+
+fn pictures(browser: &mynah_browser::Browser, is_wanted: bool) -> impl Stream<Item = Message> + use<> {
+    let pictures = values(browser.pictures());
+    pictures.filter_map(move |picture| {
+        std::future::ready(picture.filter(|_| is_wanted).map(|jpeg| Message::Binary(Bytes::from_owner(jpeg))))
+    })
+}
+
+pub async fn run(
+    State(mynah): State<Mynah>,
+    Path(id): Path<String>,
+    Query(wishes): Query<Wishes>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    if let Some(run) = mynah.live_run(&id) {
+        return upgrade.on_upgrade(move |socket| watch_run(socket, run, wishes.frames != Some(false)));
+    }
+    match mynah.store.run(&id).await {
+        Ok(_) => upgrade.on_upgrade(async move |socket| _ = read_run(socket, mynah, id).await),
+        Err(error) => not_found(error.into()),
+    }
+}
+
+async fn watch_run(mut socket: WebSocket, run: Arc<LiveRun>, wants_pictures: bool) {
+    let _seat = wants_pictures.then(|| run.take_seat());
+    let (mut events, mut pictures) = (Box::pin(run.events()), Box::pin(pictures(&run.browser, wants_pictures)));
+    loop {
+        let message = tokio::select! {
+            biased;
+            event = events.next() => event.as_ref().map(text),
+            Some(picture) = pictures.next() => Some(picture),
+            heard = socket.recv() => if matches!(heard, Some(Ok(_))) { continue } else { None },
+        };
+        let Some(message) = message else { break };
+        if socket.send(message).await.is_err() {
+            break;
+        }
+    }
+    socket.close().await.ok();
+}
+
+/// A run that has ended, or that another process is running, is read from the store.
+async fn read_run(mut socket: WebSocket, mynah: Mynah, id: String) -> Option<()> {
+    let mut sent = 0;
+    loop {
+        let run = mynah.store.run(&id).await.ok()?;
+        for event in run.events.iter().skip(sent).filter(|event| !matches!(event, RunEvent::RunFinished { .. })) {
+            socket.send(text(event)).await.ok()?;
+        }
+        sent = run.events.len();
+        if run.summary.status != RunStatus::Running {
+            socket.send(text(&RunEvent::RunFinished { ok: run.summary.ok })).await.ok()?;
+            return socket.close().await.ok();
+        }
+        if let Ok(heard) = tokio::time::timeout(Duration::from_millis(250), socket.recv()).await {
+            heard?.ok()?;
+        }
+    }
+}
+
+pub async fn browser(
+    State(mynah): State<Mynah>,
+    Path(id): Path<String>,
+    Query(wishes): Query<Wishes>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let upgrade = upgrade.max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE);
+    match mynah.lesson(&id) {
+        Ok(lesson) => upgrade.on_upgrade(move |socket| attend(socket, mynah, lesson, wishes.frames != Some(false))),
+        Err(problem) => not_found(problem),
+    }
+}
+
+async fn attend(socket: WebSocket, mynah: Mynah, lesson: Arc<Lesson>, wants_pictures: bool) {
+    let Some(stage) = &lesson.stage else { return };
+    let _presence = lesson.viewers.subscribe();
+    let (mut sink, mut incoming) = socket.split();
+    let views = values(stage.view.subscribe()).map(ViewerUpdate::View);
+    let notices = stream::unfold(stage.notices.subscribe(), async |mut notices| {
+        loop {
+            match notices.recv().await {
+                Err(RecvError::Lagged(_)) => {}
+                notice => return Some((notice.ok()?, notices)),
+            }
+        }
+    });
+    let outgoing = stream::select(
+        stream::select(views, notices).map(|update| text(&update)),
+        pictures(&stage.browser, wants_pictures),
+    );
+    let showing = async {
+        let mut outgoing = std::pin::pin!(outgoing);
+        while let Some(message) = outgoing.next().await
+            && sink.send(message).await.is_ok()
+        {}
+    };
+    let hearing = async {
+        let mut file_name = String::new();
+        while let Some(Ok(message)) = incoming.next().await {
+            if let Err(problem) = hear(&mynah, &lesson, stage, &mut file_name, message) {
+                stage.report(problem);
+            }
+        }
+    };
+    tokio::select! {
+        () = showing => {}
+        () = hearing => {}
+        () = lesson.ended.cancelled() => {}
+    }
+    sink.close().await.ok();
+}
+
+fn hear(
+    mynah: &Mynah,
+    lesson: &Lesson,
+    stage: &Arc<Stage>,
+    file_name: &mut String,
+    message: Message,
+) -> Result<(), String> {
+    match message {
+        Message::Text(json) => {
+            match serde_json::from_str(&json).map_err(|error| format!("This is not viewport input: {error}."))? {
+                ViewerInput::File { name } => *file_name = name,
+                input => stage.apply(input),
+            }
+        }
+        Message::Binary(bytes) => match (bytes.split_first(), lesson.journal()) {
+            (Some((&chunk::AUDIO, samples)), Some(journal)) => journal.add_audio(samples),
+            (Some((&chunk::VIDEO, video)), Some(journal)) => journal.add_video(video),
+            (Some((&chunk::FILE, content)), _) => {
+                stage.offer_file(mynah.store.keep_upload(file_name, content).map_err(|error| error.to_string())?)
+            }
+            _ => {}
+        },
+        _ => {}
+    }
+    Ok(())
+}

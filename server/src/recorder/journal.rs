@@ -1,0 +1,122 @@
+//! The recording so far, on one clock, in memory and on disk.
+
+use std::{collections::HashSet, time::Instant};
+
+use mynah_model::{Event, FrameRef, Happening, NARRATION_RATE, Plan, ProblemKind};
+use mynah_store::RecordingFiles;
+use parking_lot::Mutex;
+use tokio::sync::watch;
+
+use super::secrets::Secrets;
+use crate::Result;
+
+pub struct Journal {
+    began: Instant,
+    pages: Mutex<Pages>,
+    /// The tab in which something last happened. It is sent anew with each such event.
+    pub activity: watch::Sender<usize>,
+}
+
+struct Pages {
+    /// `None` once the recording has ended.
+    files: Option<RecordingFiles>,
+    events: Vec<Event>,
+    secrets: Secrets,
+    media: HashSet<&'static str>,
+    /// The first write that failed.
+    trouble: Option<String>,
+}
+
+impl Pages {
+    fn write<T>(&mut self, write: impl FnOnce(&mut RecordingFiles) -> mynah_store::Result<T>) -> Option<T> {
+        write(self.files.as_mut()?).map_err(|error| self.trouble.get_or_insert(error.to_string())).ok()
+    }
+
+    fn push(&mut self, event: Event) {
+        let event = self.secrets.scrub(event);
+        self.write(|files| files.add_event(&event));
+        self.events.push(event);
+    }
+}
+
+impl Journal {
+    pub fn new(files: RecordingFiles) -> Self {
+        let pages = Pages {
+            files: Some(files),
+            events: Vec::new(),
+            secrets: Secrets::default(),
+            media: HashSet::new(),
+            trouble: None,
+        };
+        Self { began: Instant::now(), pages: Mutex::new(pages), activity: watch::Sender::new(0) }
+    }
+
+    fn now(&self) -> u64 {
+        self.began.elapsed().as_millis() as u64
+    }
+
+    pub fn add(&self, tab: usize, frame: Option<FrameRef>, what: Happening) {
+        let is_background = matches!(what, Happening::Request { .. } | Happening::TabClosed);
+        self.pages.lock().push(Event { at: self.now(), tab, frame, what });
+        if !is_background {
+            self.activity.send_replace(tab);
+        }
+    }
+
+    /// The number that stands for a password in the recording. `field` tells the fields apart.
+    pub fn number_secret(&self, field: String, value: &str) -> usize {
+        self.pages.lock().secrets.number(field, value)
+    }
+
+    pub fn add_keyframe(&self, tab: usize, jpeg: &[u8]) {
+        let mut pages = self.pages.lock();
+        if let Some(file) = pages.write(|files| files.add_keyframe(jpeg)) {
+            pages.push(Event { at: self.now(), tab, frame: None, what: Happening::Keyframe { file } });
+        }
+    }
+
+    /// Notes that a medium began `ago_ms` ago, unless that is known.
+    pub fn begin_medium(&self, kind: &'static str, ago_ms: u64) {
+        let mut pages = self.pages.lock();
+        if pages.media.insert(kind) {
+            let what = Happening::MediaStarted { kind: kind.into() };
+            pages.push(Event { at: self.now().saturating_sub(ago_ms), tab: 0, frame: None, what });
+        }
+    }
+
+    /// `bytes` are 16-bit little-endian samples.
+    pub fn add_audio(&self, bytes: &[u8]) {
+        let samples: Vec<_> = bytes.as_chunks().0.iter().map(|pair| i16::from_le_bytes(*pair)).collect();
+        self.begin_medium("audio", samples.len() as u64 * 1000 / u64::from(NARRATION_RATE));
+        self.pages.lock().write(|files| files.add_audio(&samples));
+    }
+
+    /// An empty chunk marks the moment at which the video starts.
+    pub fn add_video(&self, chunk: &[u8]) {
+        self.begin_medium("video", 0);
+        if !chunk.is_empty() {
+            self.pages.lock().write(|files| files.add_video(chunk));
+        }
+    }
+
+    pub fn trouble(&self) -> Option<String> {
+        self.pages.lock().trouble.clone()
+    }
+
+    /// The plan as far as it goes.
+    pub fn draft(&self) -> Plan {
+        let events = self.pages.lock().events.clone();
+        mynah_learn::learn("", &events, "")
+    }
+
+    /// A page may show a password before it is typed, so all is scrubbed once more at the end.
+    pub fn finish(&self, said: &str) -> Result<String> {
+        let mut pages = self.pages.lock();
+        let files =
+            pages.files.take().ok_or_else(|| ProblemKind::Conflict.because("This recording has ended already."))?;
+        let events: Vec<_> =
+            std::mem::take(&mut pages.events).into_iter().map(|event| pages.secrets.scrub(event)).collect();
+        files.finish(&events)?;
+        Ok(pages.secrets.scrub_speech(said))
+    }
+}

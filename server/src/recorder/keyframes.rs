@@ -1,0 +1,35 @@
+//! Pictures for a recording: after each thing that happens, and every few seconds.
+
+use std::{sync::Arc, time::Duration};
+
+use mynah_browser::Browser;
+use tokio_util::sync::CancellationToken;
+
+use super::Journal;
+
+const IDLE: Duration = Duration::from_secs(3);
+/// Lets the page draw the result, and keeps a burst of events to one picture.
+const SETTLE: Duration = Duration::from_millis(200);
+
+pub async fn take(browser: Browser, journal: Arc<Journal>, stop: CancellationToken) {
+    let mut activity = journal.activity.subscribe();
+    let mut last = None;
+    while !stop.is_cancelled() {
+        let wait = async {
+            tokio::time::timeout(IDLE, activity.changed()).await.ok();
+            tokio::time::sleep(SETTLE).await;
+        };
+        stop.run_until_cancelled(wait).await;
+        let number = *activity.borrow_and_update();
+        let Some(tab) = browser.tabs().into_iter().nth(number).filter(|tab| !tab.is_closed()) else { continue };
+        let streamed = browser.pictures().borrow().clone();
+        let picture = match streamed {
+            Some(picture) => Some(picture),
+            None => tab.screenshot(Duration::from_secs(1)).await,
+        };
+        if let Some(picture) = picture.filter(|picture| last.as_ref() != Some(picture)) {
+            journal.add_keyframe(number, &picture);
+            last = Some(picture);
+        }
+    }
+}

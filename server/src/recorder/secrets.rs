@@ -1,0 +1,97 @@
+//! The passwords of one recording. They are held in memory only, to take them out of all that is stored.
+
+use indexmap::{IndexMap, IndexSet};
+use mynah_model::{Event, MASK, without_secret};
+use serde_json::Value;
+
+/// Fields whose text is Mynah's own and would not parse if it were masked.
+const STRUCTURAL: [&str; 6] = ["type", "kind", "strategy", "cause", "document", "file"];
+
+#[derive(Default)]
+pub struct Secrets {
+    seen: IndexSet<String>,
+    /// What each field has held, less the beginnings of what was then typed in full.
+    by_field: IndexMap<String, Vec<String>>,
+}
+
+impl Secrets {
+    pub fn number(&mut self, field: String, value: &str) -> usize {
+        let held = self.by_field.entry(field).or_default();
+        held.retain(|earlier| !value.starts_with(earlier));
+        if !value.is_empty() && held.iter().all(|earlier| !earlier.starts_with(value)) {
+            held.push(value.into());
+        }
+        self.seen.insert_full(value.into()).0
+    }
+
+    fn values(&self) -> impl Iterator<Item = &String> {
+        self.by_field.values().flatten()
+    }
+
+    pub fn scrub(&self, event: Event) -> Event {
+        let Some(Ok(mut json)) = self.values().next().map(|_| serde_json::to_value(&event)) else { return event };
+        self.scrub_json(&mut json);
+        serde_json::from_value(json).unwrap_or(event)
+    }
+
+    fn scrub_json(&self, json: &mut Value) {
+        match json {
+            Value::String(text) => self.values().for_each(|secret| *text = without_secret(text, secret, MASK)),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.scrub_json(item)),
+            Value::Object(fields) => {
+                let texts = fields.iter_mut().filter(|(name, _)| !STRUCTURAL.contains(&name.as_str()));
+                texts.for_each(|(_, value)| self.scrub_json(value));
+            }
+            _ => {}
+        }
+    }
+
+    /// In speech even a plain word goes: nothing is lost by it.
+    pub fn scrub_speech(&self, said: &str) -> String {
+        self.values().fold(said.into(), |said, secret| {
+            let is_secret =
+                |word: &str| word.trim_matches(|c: char| c.is_ascii_punctuation()).eq_ignore_ascii_case(secret);
+            let said = without_secret(&said, secret, MASK);
+            said.split(' ')
+                .map(|word| if word == secret || is_secret(word) { MASK } else { word })
+                .collect::<Vec<_>>()
+                .join(" ")
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mynah_model::{Cause, Happening};
+
+    use super::*;
+
+    fn typed(values: &[&str]) -> Secrets {
+        let mut secrets = Secrets::default();
+        values.iter().for_each(|value| _ = secrets.number("field".into(), value));
+        secrets
+    }
+
+    fn visit(url: &str) -> Event {
+        Event { at: 1, tab: 0, frame: None, what: Happening::Navigate { url: url.into(), cause: Cause::Page } }
+    }
+
+    #[test]
+    fn a_password_is_masked_whole_and_not_by_its_beginning() {
+        let secrets = typed(&["Summer", "Summer-2026"]);
+        assert_eq!(secrets.scrub(visit("/Summer?p=Summer-2026")), visit("/Summer?p=•••"));
+    }
+
+    #[test]
+    fn a_password_that_was_cleared_stays_secret() {
+        assert_eq!(typed(&["Summer-2026", "Summ", ""]).scrub(visit("/?p=Summer-2026")), visit("/?p=•••"));
+    }
+
+    #[test]
+    fn a_plain_password_goes_from_the_narration() {
+        assert_eq!(
+            typed(&["cat"]).scrub_speech("type Cat, then open the catalogue"),
+            "type ••• then open the catalogue"
+        );
+    }
+}

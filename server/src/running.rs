@@ -1,0 +1,181 @@
+//! Runs, from checking their input to storing their result.
+
+use std::{path::Path, sync::Arc, time::Instant};
+
+use futures::Stream;
+use mynah_browser::{Browser, Script};
+use mynah_model::{Action, Plan, ProblemKind, RunEvent, RunOptions, RunStatus, RunSummary, Vars, template};
+use mynah_replay::{Outcome, Replay};
+use mynah_store::{RunLog, run_folder};
+use tokio::sync::{mpsc, watch};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Mynah, Result};
+
+/// A run that is going on in this process.
+pub struct LiveRun {
+    pub id: String,
+    pub abort: CancellationToken,
+    pub(crate) browser: Browser,
+    events: watch::Sender<Vec<RunEvent>>,
+    summary: watch::Sender<Option<RunSummary>>,
+    /// How many viewers want pictures.
+    viewers: watch::Sender<usize>,
+}
+
+/// Pictures are streamed for as long as one of these is held.
+pub struct Seat(Arc<LiveRun>);
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.0.viewers.send_modify(|count| *count -= 1);
+    }
+}
+
+impl LiveRun {
+    /// Every event, from the first to `RunFinished`.
+    pub fn events(&self) -> impl Stream<Item = RunEvent> + use<> {
+        futures::stream::unfold((self.events.subscribe(), Some(0)), async |(mut events, next)| {
+            let next = next?;
+            let event = events.wait_for(|events| events.len() > next).await.ok()?[next].clone();
+            let following = (!matches!(event, RunEvent::RunFinished { .. })).then_some(next + 1);
+            Some((event, (events, following)))
+        })
+    }
+
+    pub async fn result(&self) -> RunSummary {
+        let mut summary = self.summary.subscribe();
+        summary.wait_for(Option::is_some).await.ok().and_then(|summary| summary.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn take_seat(self: &Arc<Self>) -> Seat {
+        self.viewers.send_modify(|count| *count += 1);
+        Seat(self.clone())
+    }
+
+    fn emit(&self, log: &mut RunLog, event: RunEvent) {
+        if let Err(error) = log.append(&event) {
+            tracing::warn!(%error, "a run's event could not be stored");
+        }
+        self.events.send_modify(|events| events.push(event));
+    }
+
+    /// Drives the replay, passes its events on, and streams its front tab while someone watches.
+    async fn follow(&self, replay: Replay, mut events: mpsc::UnboundedReceiver<RunEvent>, log: &mut RunLog) -> Outcome {
+        let (mut front, mut viewers) = (replay.front.subscribe(), self.viewers.subscribe());
+        let mut running = std::pin::pin!(replay.run());
+        loop {
+            tokio::select! {
+                outcome = &mut running => {
+                    while let Ok(event) = events.try_recv() {
+                        self.emit(log, event);
+                    }
+                    return outcome;
+                }
+                Some(event) = events.recv() => self.emit(log, event),
+                Ok(()) = front.changed() => {}
+                Ok(()) = viewers.changed() => {}
+            }
+            let is_watched = *viewers.borrow() > 0;
+            self.browser.cast(is_watched.then(|| *front.borrow()));
+        }
+    }
+}
+
+impl Mynah {
+    /// Refuses bad input before anything is done. A run that has started reports through its events and result.
+    pub async fn start_run(&self, plan: Plan, options: RunOptions) -> Result<Arc<LiveRun>> {
+        plan.validate()?;
+        let vars = plan.bind(&options.vars)?;
+        check_uploads(&plan, &vars)?;
+        let began = Instant::now();
+        let summary = RunSummary {
+            run_id: mynah_store::new_id(),
+            plan: plan.name.clone(),
+            started_at: mynah_store::now(),
+            vars: vars.clone().into_iter().filter(|(name, _)| !plan.secrets.contains(name)).collect(),
+            ..RunSummary::default()
+        };
+        let browser = match &options.cdp {
+            Some(address) => Browser::attach(Script::Replay, address).await?,
+            None => self.launch(Script::Replay, options.profile.as_deref()).await?,
+        };
+        let mut log = match self.store.begin_run(&summary, &plan).await {
+            Ok(log) => log,
+            Err(error) => {
+                browser.close().await;
+                return Err(error.into());
+            }
+        };
+        let run = Arc::new(LiveRun {
+            id: summary.run_id.clone(),
+            abort: self.ending.child_token(),
+            browser: browser.clone(),
+            events: watch::Sender::default(),
+            summary: watch::Sender::default(),
+            viewers: watch::Sender::default(),
+        });
+        self.runs.lock().insert(run.id.clone(), run.clone());
+        run.emit(&mut log, RunEvent::RunStarted { run_id: run.id.clone() });
+
+        let (events, received) = mpsc::unbounded_channel();
+        let (home, folder, abort) = (self.store.home().into(), run_folder(&run.id), run.abort.clone());
+        let replay = Replay { browser, plan, vars, home, folder, events, front: watch::Sender::default(), abort };
+        let (mynah, live) = (self.clone(), run.clone());
+        self.tasks.spawn(async move {
+            let outcome = live.follow(replay, received, &mut log).await;
+            let duration_ms = began.elapsed().as_millis() as u64;
+            mynah.finish_run(&live, RunSummary { duration_ms, ..summary }, outcome, log).await;
+        });
+        Ok(run)
+    }
+
+    async fn finish_run(&self, run: &LiveRun, summary: RunSummary, outcome: Outcome, mut log: RunLog) {
+        let Outcome { failure, aborted, captured, downloads, screenshot, proposal } = outcome;
+        let status = match failure {
+            None => RunStatus::Passed,
+            Some(_) if aborted => RunStatus::Aborted,
+            Some(_) => RunStatus::Stopped,
+        };
+        let summary = RunSummary { ok: failure.is_none(), status, captured, downloads, screenshot, failure, ..summary };
+        if let Err(error) = self.store.end_run(&summary, proposal.as_ref()).await {
+            tracing::error!(%error, "a run's result could not be stored");
+        }
+        // Whoever hears that the run has finished may use its profile at once.
+        run.browser.close().await;
+        run.emit(&mut log, RunEvent::RunFinished { ok: summary.ok });
+        self.runs.lock().remove(&run.id);
+        run.summary.send_replace(Some(summary));
+    }
+
+    pub(crate) fn live_run(&self, id: &str) -> Option<Arc<LiveRun>> {
+        self.runs.lock().get(id).cloned()
+    }
+
+    /// A run that has ended stays as it is.
+    pub async fn abort_run(&self, id: &str) -> Result<()> {
+        match self.live_run(id) {
+            Some(run) => run.abort.cancel(),
+            None if self.store.run(id).await?.summary.status == RunStatus::Running => {
+                return Err(
+                    ProblemKind::Conflict.because("This run was started from the command line. Press Ctrl+C there.")
+                );
+            }
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+/// A file that is missing would otherwise stop the run halfway.
+fn check_uploads(plan: &Plan, vars: &Vars) -> Result<()> {
+    let values =
+        plan.steps.iter().filter(|step| step.action == Action::Upload).filter_map(|step| step.value.as_deref());
+    for value in values.filter(|value| template::names(value).all(|name| vars.contains_key(name))) {
+        if let Some(path) = template::render(value, vars).lines().find(|path| !Path::new(path).is_file()) {
+            return Err(ProblemKind::Invalid
+                .because(format!("“{path}” is not a file, so it cannot be uploaded. Give the path of a file.")));
+        }
+    }
+    Ok(())
+}

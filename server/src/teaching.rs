@@ -1,0 +1,201 @@
+//! Browsers in which a person shows a task, and the recordings made in them.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use mynah_browser::{Browser, Script, Tab, web_address};
+use mynah_model::{Plan, ProblemKind, template, validate_name};
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    Mynah, Result,
+    recorder::{Journal, Recorder},
+    stage::Stage,
+};
+
+/// A browser that nobody looks at for this long is closed.
+const ABANDONED: Duration = Duration::from_secs(15 * 60);
+
+/// One browser that is open for teaching.
+pub struct Lesson {
+    pub id: String,
+    browser: Browser,
+    /// `None` if the person has the browser's own window.
+    pub(crate) stage: Option<Arc<Stage>>,
+    recorder: Mutex<Option<Recorder>>,
+    /// Each viewer holds a receiver.
+    pub(crate) viewers: watch::Sender<()>,
+    /// Cancelled when the lesson is over.
+    pub ended: CancellationToken,
+}
+
+impl Lesson {
+    async fn front(&self) -> Result<Tab> {
+        match &self.stage {
+            Some(stage) => Ok(stage.front()),
+            None => Ok(self.browser.front_tab().await?),
+        }
+    }
+
+    pub(crate) fn journal(&self) -> Option<Arc<Journal>> {
+        self.recorder.lock().as_ref().map(|recorder| recorder.journal.clone())
+    }
+
+    async fn until_abandoned(&self) {
+        let mut seen = Instant::now();
+        while !self.browser.is_closed() && (self.stage.is_none() || seen.elapsed() < ABANDONED) {
+            tokio::time::sleep(Duration::from_millis(500)).await;
+            if self.viewers.receiver_count() > 0 {
+                seen = Instant::now();
+            }
+        }
+    }
+}
+
+impl Mynah {
+    /// Launches a browser for the viewport, or with `cdp` attaches to a running one.
+    pub async fn open_lesson(
+        &self,
+        url: Option<&str>,
+        profile: Option<&str>,
+        cdp: Option<&str>,
+    ) -> Result<Arc<Lesson>> {
+        let url = url.map(web_address).transpose()?;
+        let browser = match cdp {
+            Some(address) => Browser::attach(Script::Teach, address).await?,
+            None => self.launch(Script::Viewport, profile).await?,
+        };
+        let id = mynah_store::new_id();
+        let downloads = (!browser.is_attached()).then(|| self.store.home().join("downloads"));
+        let opening = async {
+            browser.follow_downloads(downloads.as_deref()).await?;
+            let tab = browser.front_tab().await?;
+            // The stage comes first, because the page may open a dialog while it loads.
+            let stage = (!browser.is_attached()).then(|| Stage::new(browser.clone(), &tab));
+            if let Some(url) = &url {
+                tab.navigate(url).await?;
+            }
+            Result::Ok(stage)
+        };
+        let stage = match opening.await {
+            Ok(stage) => stage,
+            Err(problem) => {
+                browser.close().await;
+                return Err(problem);
+            }
+        };
+        let (viewers, ended) = (watch::Sender::new(()), CancellationToken::new());
+        let lesson = Arc::new(Lesson { id: id.clone(), browser, stage, recorder: Mutex::default(), viewers, ended });
+        self.lessons.lock().insert(id, lesson.clone());
+        let (mynah, kept) = (self.clone(), lesson.clone());
+        self.tasks.spawn(async move {
+            tokio::select! {
+                () = kept.ended.cancelled() => return,
+                () = kept.until_abandoned() => {}
+                () = mynah.ending.cancelled() => {}
+            }
+            mynah.rescue(&kept).await;
+        });
+        Ok(lesson)
+    }
+
+    pub fn lesson(&self, id: &str) -> Result<Arc<Lesson>> {
+        let lesson = self.lessons.lock().get(id).cloned();
+        lesson.ok_or_else(|| ProblemKind::NotFound.because("This browser has closed. Open the site again."))
+    }
+
+    /// Gives the recording's id.
+    pub async fn start_recording(&self, lesson: &Lesson, name: &str) -> Result<String> {
+        validate_name(name)?;
+        let front = lesson.front().await?;
+        if lesson.recorder.lock().is_some() {
+            return Err(
+                ProblemKind::Conflict.because("This browser is being recorded already. Stop that recording first.")
+            );
+        }
+        let files = self.store.begin_recording(name).await?;
+        let recorder = Recorder::start(&lesson.browser, &front, files).await;
+        if let Some(stage) = &lesson.stage {
+            stage.view.send_modify(|view| view.recording = true);
+            tokio::spawn(
+                lesson.ended.clone().run_until_cancelled_owned(list_steps(stage.clone(), recorder.journal.clone())),
+            );
+        }
+        Ok(lesson.recorder.lock().insert(recorder).id.clone())
+    }
+
+    /// Ends the lesson, and gives the recording's id. `said` is the narration as text.
+    pub async fn stop_recording(&self, lesson: &Lesson, said: &str) -> Result<String> {
+        let recorder = lesson.recorder.lock().take();
+        let recorder = recorder
+            .ok_or_else(|| ProblemKind::Conflict.because("This browser is not being recorded. Press Record first."))?;
+        let id = recorder.id.clone();
+        let said = recorder.stop(said).await;
+        self.close_lesson(lesson).await;
+        self.store.set_said(&id, &said?).await?;
+        Ok(id)
+    }
+
+    /// Ends the lesson, and deletes a recording that is under way.
+    pub async fn discard_lesson(&self, lesson: &Lesson) -> Result<()> {
+        if lesson.journal().is_some() {
+            let id = self.stop_recording(lesson, "").await?;
+            return Ok(self.store.delete_recording(&id).await?);
+        }
+        self.close_lesson(lesson).await;
+        Ok(())
+    }
+
+    async fn close_lesson(&self, lesson: &Lesson) {
+        self.lessons.lock().remove(&lesson.id);
+        lesson.browser.close().await;
+        lesson.ended.cancel();
+    }
+
+    /// Nobody pressed Stop. What was shown in the app so far is saved as a plan, so that it is not lost.
+    async fn rescue(&self, lesson: &Lesson) {
+        if lesson.stage.is_none() {
+            // The command that attached is still there, and stops the recording itself.
+            return lesson.ended.cancel();
+        }
+        let saving = async {
+            let plan = self.synthesize(&self.stop_recording(lesson, "").await?).await?;
+            let name = format!(
+                "{} unfinished {}",
+                plan.name.chars().take(60).collect::<String>(),
+                &lesson.id[lesson.id.len() - 4..]
+            );
+            self.save_plan(&Plan { name, ..plan }, crate::Overwrite::Nothing, "Taught, and not stopped").await
+        };
+        if lesson.journal().is_some()
+            && let Err(problem) = saving.await
+        {
+            tracing::warn!(%problem, "an unfinished recording gave no plan");
+        }
+        self.close_lesson(lesson).await;
+    }
+}
+
+/// Keeps the viewport's list of steps up to date.
+async fn list_steps(stage: Arc<Stage>, journal: Arc<Journal>) {
+    let mut activity = journal.activity.subscribe();
+    let mut is_reported = false;
+    loop {
+        let began = Instant::now();
+        let plan = journal.draft();
+        let shown = plan.shown_values(&plan.vars);
+        let steps: Vec<_> = plan.steps.iter().map(|step| template::render(&step.heading(), &shown)).collect();
+        stage.view.send_if_modified(|view| std::mem::replace(&mut view.steps, steps) != view.steps);
+        if let Some(trouble) = journal.trouble().filter(|_| !is_reported) {
+            is_reported = true;
+            stage.report(trouble);
+        }
+        // Learning takes longer as the recording grows, and must leave time for the page.
+        tokio::time::sleep(Duration::from_millis(100).max(began.elapsed() * 10)).await;
+        activity.changed().await.ok();
+    }
+}

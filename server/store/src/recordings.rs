@@ -1,0 +1,118 @@
+//! Recordings: a row, and a folder that fills as the demonstration goes on.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Write},
+    path::PathBuf,
+};
+
+use hound::{SampleFormat, WavSpec, WavWriter};
+use mynah_model::{Event, NARRATION_RATE, RecordingSummary};
+
+use crate::{
+    Error, Result, Store,
+    files::{self, Log},
+    new_id, now,
+};
+
+const EVENTS: &str = "events.jsonl";
+const AUDIO: &str = "narration.wav";
+const VIDEO: &str = "video.webm";
+
+fn folder_of(id: &str) -> String {
+    format!("recordings/{id}")
+}
+
+/// Each file is whole after each write, so a recording that is cut off can still be read.
+pub struct RecordingFiles {
+    pub id: String,
+    folder: PathBuf,
+    events: Log,
+    audio: Option<WavWriter<BufWriter<File>>>,
+    video: Option<File>,
+    keyframes: usize,
+}
+
+impl RecordingFiles {
+    pub fn add_event(&mut self, event: &Event) -> Result<()> {
+        self.events.append(event)
+    }
+
+    /// Gives the picture's path in the data folder.
+    pub fn add_keyframe(&mut self, jpeg: &[u8]) -> Result<String> {
+        self.keyframes += 1;
+        let name = format!("keyframe-{}.jpg", self.keyframes);
+        fs::write(self.folder.join(&name), jpeg).map_err(files::at(&self.folder))?;
+        Ok(format!("{}/{name}", folder_of(&self.id)))
+    }
+
+    pub fn add_audio(&mut self, samples: &[i16]) -> Result<()> {
+        let path = self.folder.join(AUDIO);
+        let mut write = || {
+            let spec = WavSpec {
+                channels: 1,
+                sample_rate: NARRATION_RATE,
+                bits_per_sample: 16,
+                sample_format: SampleFormat::Int,
+            };
+            let wav = match &mut self.audio {
+                Some(wav) => wav,
+                none => none.insert(WavWriter::create(&path, spec)?),
+            };
+            samples.iter().try_for_each(|sample| wav.write_sample(*sample))?;
+            wav.flush()
+        };
+        write().map_err(|error| files::at(&path)(io::Error::other(error)))
+    }
+
+    pub fn add_video(&mut self, chunk: &[u8]) -> Result<()> {
+        let path = self.folder.join(VIDEO);
+        let video = match &mut self.video {
+            Some(video) => video,
+            none => none.insert(files::open_to_append(&path)?),
+        };
+        video.write_all(chunk).map_err(files::at(&path))
+    }
+
+    /// Ends the recording, with `events` in place of those that were written.
+    pub fn finish(self, events: &[Event]) -> Result<()> {
+        self.events.replace(events)
+    }
+}
+
+impl Store {
+    pub async fn begin_recording(&self, name: &str) -> Result<RecordingFiles> {
+        let id = new_id();
+        let folder = self.home.join(folder_of(&id));
+        files::make_private_folder(&folder)?;
+        let events = Log::create(folder.join(EVENTS))?;
+        let insert = sqlx::query("INSERT INTO recordings (id, name, said, started_at) VALUES ($1, $2, '', $3)");
+        insert.bind(&id).bind(name).bind(now()).execute(&self.pool).await?;
+        Ok(RecordingFiles { id, folder, events, audio: None, video: None, keyframes: 0 })
+    }
+
+    pub async fn set_said(&self, id: &str, said: &str) -> Result<()> {
+        sqlx::query("UPDATE recordings SET said = $2 WHERE id = $1").bind(id).bind(said).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    pub async fn recording(&self, id: &str) -> Result<RecordingSummary> {
+        let query = sqlx::query_as("SELECT name, said, started_at FROM recordings WHERE id = $1");
+        let row: Option<(String, String, i64)> = query.bind(id).fetch_optional(&self.pool).await?;
+        let (name, said, started_at) = row.ok_or_else(|| Error::NoRecording(id.into()))?;
+        let existing =
+            |file: &str| Some(format!("{}/{file}", folder_of(id))).filter(|path| self.home.join(path).exists());
+        Ok(RecordingSummary { id: id.into(), name, said, started_at, audio: existing(AUDIO), video: existing(VIDEO) })
+    }
+
+    pub fn events_of(&self, recording: &RecordingSummary) -> Result<Vec<Event>> {
+        Log::read(&self.home.join(folder_of(&recording.id)).join(EVENTS))
+    }
+
+    pub async fn delete_recording(&self, id: &str) -> Result<()> {
+        let recording = self.recording(id).await?;
+        files::remove_folder(&self.home.join(folder_of(&recording.id)))?;
+        sqlx::query("DELETE FROM recordings WHERE id = $1").bind(id).execute(&self.pool).await?;
+        Ok(())
+    }
+}

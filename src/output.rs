@@ -1,0 +1,39 @@
+//! Printing. Pages' text reaches the terminal, so control characters are taken out; a closed pipe is no error.
+
+use std::{
+    fmt::Display,
+    io::{Write, stderr, stdout},
+};
+
+use anyhow::Result;
+use serde::Serialize;
+
+fn plain(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, " ")
+}
+
+/// One line of the answer, on stdout.
+pub fn line(text: impl Display) {
+    writeln!(stdout(), "{}", plain(text)).ok();
+}
+
+/// One line of progress, or an error, on stderr.
+pub fn note(text: impl Display) {
+    stderr().write_all(format!("{}\n", plain(text)).as_bytes()).ok();
+}
+
+pub fn json(value: &impl Serialize) -> Result<()> {
+    writeln!(stdout(), "{}", serde_json::to_string_pretty(value)?).ok();
+    Ok(())
+}
+
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let widths: [_; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    for row in &rows {
+        let cells =
+            row.iter().zip(widths).map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width - cell.chars().count())));
+        line(cells.collect::<String>().trim_end());
+    }
+}

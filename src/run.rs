@@ -1,0 +1,111 @@
+//! `mynah run`.
+
+use std::{
+    io::{IsTerminal, stdin},
+    path::Path,
+    pin::pin,
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use futures::StreamExt;
+use mynah_model::{Plan, RunEvent, RunOptions, Vars, secret_variable, template};
+use mynah_server::Mynah;
+
+use crate::{library::read_plan, output, serve::interruption};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A saved plan, or a plan file
+    #[arg(value_name = "NAME|FILE")]
+    plan: String,
+    /// A value in place of the demonstrated one. A secret can also come from MYNAH_SECRET_<NAME>
+    #[arg(long = "var", value_name = "NAME=VALUE")]
+    vars: Vec<String>,
+    /// Run in a new tab of a running Chrome, such as http://127.0.0.1:9222
+    #[arg(long, value_name = "URL")]
+    cdp: Option<String>,
+    /// Use the logins of the browser profile of this name
+    #[arg(long, value_name = "NAME", conflicts_with = "cdp")]
+    profile: Option<String>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
+    let plan = find_plan(mynah, &arguments.plan).await?;
+    let vars = gather_values(&plan, &arguments.vars)?;
+    let shown = plan.shown_values(&vars);
+    let interrupted = interruption()?;
+    let run =
+        mynah.start_run(plan.clone(), RunOptions { vars, profile: arguments.profile, cdp: arguments.cdp }).await?;
+    let abort = run.abort.clone();
+    tokio::spawn(async move {
+        interrupted.await;
+        abort.cancel();
+    });
+    let mut events = pin!(run.events());
+    while let Some(event) = events.next().await {
+        match event {
+            RunEvent::StepStarted { step_id, .. } => {
+                let steps = plan.steps.iter().zip(1..).filter(|(step, _)| step.id == step_id);
+                for (step, number) in steps {
+                    output::note(format!(
+                        "{number}/{} {}",
+                        plan.steps.len(),
+                        template::render(&step.heading(), &shown)
+                    ));
+                }
+            }
+            RunEvent::Healed { details, .. } => output::note(format!("    Healed: {details}")),
+            RunEvent::StepSkipped { details, .. } => output::note(format!("    Skipped: {details}")),
+            _ => {}
+        }
+    }
+    let result = run.result().await;
+    if arguments.json {
+        output::json(&result)?;
+    }
+    let files = result.downloads.iter().map(|path| ("Downloaded", path));
+    for (what, path) in files.chain(result.screenshot.iter().filter(|_| !result.ok).map(|path| ("Screenshot", path))) {
+        output::note(format!("{what}: {}", mynah.store.home().join(path).display()));
+    }
+    match &result.failure {
+        Some(failure) => output::note(failure),
+        None => output::note(format!("Done: every step was checked, in {:.1} s.", result.duration_ms as f64 / 1000.0)),
+    }
+    Ok(if result.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A saved plan comes before a file of the same name.
+async fn find_plan(mynah: &Mynah, name: &str) -> Result<Plan> {
+    let path = Path::new(name);
+    match mynah.store.plan(name).await {
+        Ok(stored) => Ok(stored.plan),
+        Err(_) if path.is_file() || name.ends_with(".json") || name.contains('/') => read_plan(path),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn gather_values(plan: &Plan, pairs: &[String]) -> Result<Vars> {
+    let mut vars = Vars::new();
+    for pair in pairs {
+        // The text is not repeated, since it may be a password.
+        let (name, value) =
+            pair.split_once('=').ok_or_else(|| anyhow::anyhow!("A --var has no “=”. Write it as --var name=value."))?;
+        vars.insert(name.into(), value.into());
+    }
+    plan.check_names(&vars)?;
+    for name in &plan.secrets {
+        if vars.contains_key(name) {
+            continue;
+        }
+        if let Ok(value) = std::env::var(secret_variable(name)) {
+            vars.insert(name.clone(), value);
+        } else if stdin().is_terminal() {
+            vars.insert(name.clone(), rpassword::prompt_password(format!("{name}: "))?);
+        }
+    }
+    Ok(vars)
+}
