@@ -65,6 +65,8 @@ impl Connection {
         let mut waiting = self.waiting.lock();
         waiting.last_id += 1;
         let id = waiting.last_id;
+        // Parameters may hold a password, so they are never logged.
+        tracing::trace!(id, method, "call");
         let mut message = json!({"id": id, "method": method, "params": params});
         if !session.is_empty() {
             message["sessionId"] = session.into();
@@ -89,6 +91,7 @@ impl Connection {
             .or_else(|_| serde_json::from_str(&without_lone_surrogates(text)))
             .inspect_err(|error| tracing::warn!(%error, "unreadable message from the browser"))
             .ok()?;
+        tracing::trace!(id = message.id, method = message.method, failed = message.error.is_some(), "heard");
         let Some(id) = message.id else { return Some(message) };
         if let Some((_, caller)) = self.waiting.lock().replies.remove(&id) {
             let failure = message.error.map(|error| error["message"].as_str().unwrap_or_default().to_owned());

@@ -32,6 +32,8 @@ pub struct TabState {
     pub url: String,
     pub title: String,
     pub closed: bool,
+    /// The script is in place. Navigating any sooner crashes the tab.
+    pub prepared: bool,
     /// A new document has been asked for and is not yet parsed.
     pub loading: bool,
     pub documents: u64,
@@ -176,7 +178,7 @@ impl Browser {
         cdp.send(session, "Runtime.enable", json!({}));
         cdp.send(session, "Runtime.addBinding", json!({"name": "mynahSend", "executionContextName": WORLD}));
         let injection = json!({"source": script.source(), "worldName": WORLD, "runImmediately": true});
-        cdp.send(session, "Page.addScriptToEvaluateOnNewDocument", injection);
+        let injected = cdp.call(session, "Page.addScriptToEvaluateOnNewDocument", injection);
         cdp.send(session, "Network.enable", json!({"maxTotalBufferSize": 0, "maxPostDataSize": 1}));
         cdp.send(
             session,
@@ -200,8 +202,10 @@ impl Browser {
         tokio::spawn(async move {
             if let Ok(reply) = tree.await {
                 browser.shared.state.lock().note_tree(&reply["frameTree"], tab);
-                browser.announce(None);
             }
+            injected.await.ok();
+            browser.shared.state.lock().tabs[tab].prepared = true;
+            browser.announce(None);
         });
     }
 

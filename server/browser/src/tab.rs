@@ -86,6 +86,7 @@ impl Tab {
     /// Returns once the site has answered. The page may still be loading.
     pub async fn navigate(&self, url: &str) -> Result<()> {
         let unreachable = |reason: &str| Error::Unreachable { url: url.into(), reason: reason.into() };
+        self.browser.wait_for(Duration::from_secs(10), || self.with(|tab| tab.prepared).then_some(())).await;
         let before = self.documents();
         let reply = match self.call("Page.navigate", json!({"url": url})).await {
             Err(Error::Unresponsive) => return Err(unreachable("the site did not answer in time")),
@@ -94,8 +95,11 @@ impl Tab {
         match reply["errorText"].as_str().unwrap_or_default() {
             _ if reply["isDownload"] == true => Ok(()),
             "" | "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => {
-                let arrived = || (reply["loaderId"].is_null() || self.documents() > before).then_some(());
-                self.browser.wait_for(Duration::from_secs(10), arrived).await.ok_or(Error::Unresponsive)
+                let arrived = || match self.is_closed() {
+                    true => Some(Err(Error::TabClosed)),
+                    false => (reply["loaderId"].is_null() || self.documents() > before).then_some(Ok(())),
+                };
+                self.browser.wait_for(Duration::from_secs(10), arrived).await.unwrap_or(Err(Error::Unresponsive))
             }
             "net::ERR_NAME_NOT_RESOLVED" => Err(unreachable("there is no site of that name")),
             "net::ERR_CONNECTION_REFUSED" => Err(unreachable("the connection was refused")),
