@@ -1,0 +1,61 @@
+// Running plans in the web app.
+import { expect, test } from './support/fixtures.js';
+
+const button = name => ({ strategy: 'role', role: 'button', name });
+
+test('a newcomer runs the example plan with other values', async ({ app, page }) => {
+  await app.open('/');
+  await page.getByRole('link', { name: 'order-tea' }).click();
+  await app.run({ tea: 'Rooibos', packets: '3' });
+  await expect(page.locator('[data-state=passed]')).toHaveCount(6);
+  await expect(page.getByText('Click Order in the row of Rooibos')).toBeVisible();
+  await page.getByRole('link', { name: 'Runs' }).click();
+  await expect(page.getByRole('row', { name: /Rooibos.*Passed/ })).toBeVisible();
+});
+
+test('a stop names the step, what was sought and what was there, with a picture', async ({ app, page, site, mynah }) => {
+  site.pages['/'] = '<button>Refund &lt;b&gt;all&lt;/b&gt;</button>';
+  await mynah.save('pay', [{ action: 'navigate', value: site.url }, { action: 'click', title: 'Press Pay', target: button('Pay'), timeoutMs: 500 }]);
+  await app.open('/plans/pay');
+  await app.run({}, 'Stopped');
+  await expect(page.getByRole('alert')).toContainText(/Stopped at: Press Pay.*Sought.*Pay.*Found.*Refund <b>all<\/b>/);
+  await expect.poll(() => page.getByAltText('The page at the end of the run').evaluate(image => image.naturalWidth)).toBe(1440);
+});
+
+test('a run is watched live, survives a reload, and can be aborted', async ({ app, page, site, mynah }) => {
+  site.pages['/'] = '<marquee>Still working</marquee>';
+  await mynah.save('wait', [{ action: 'navigate', value: site.url }, { action: 'click', target: button('Never'), timeoutMs: 600_000 }]);
+  await app.open('/plans/wait');
+  await app.run({}, 'Running');
+  await expect(page.locator('[data-state=passed]')).toHaveCount(1);
+  await page.reload();
+  await expect(page.locator('[data-state=passed]')).toHaveCount(1);
+  await expect(page.locator('[data-state=running]')).toHaveCount(1);
+  await expect.poll(async () => Number(await app.viewport.locator('canvas').getAttribute('data-frames'))).toBeGreaterThan(5);
+  await app.button('Abort').click();
+  await expect(page.locator('.page-head .badge')).toHaveText('Aborted');
+});
+
+test('a late listener gets every event of a run', async ({ mynah }) => {
+  await mynah.serve();
+  const { runId } = (await mynah.post('runs/start', { plan: 'order-tea' })).body;
+  const listen = () => new Promise(resolve => {
+    const events = [];
+    const socket = new WebSocket(`${mynah.url.replace('http', 'ws')}/runs/${runId}/stream`);
+    socket.onmessage = ({ data }) => typeof data === 'string' && events.push(JSON.parse(data));
+    socket.onclose = () => resolve(events);
+  });
+  const live = await listen();
+  expect(live.slice(0, 4).map(event => event.type)).toEqual(['run_started', 'step_started', 'action_applied', 'assert_passed']);
+  expect([live[0], live.at(-1)]).toEqual([{ type: 'run_started', runId }, { type: 'run_finished', ok: true }]);
+  expect(await listen()).toEqual(live);
+});
+
+test('a plan is deleted after a question, and the library says when it is empty', async ({ app, page }) => {
+  await app.open('/plans/order-tea');
+  await app.button('Delete').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+  await expect(page.getByRole('heading', { name: 'No plans yet' })).toBeVisible();
+  await app.open('/plans/order-tea');
+  await expect(page.getByText('There is no plan named “order-tea”')).toBeVisible();
+});

@@ -1,0 +1,89 @@
+import { test as base, expect } from '@playwright/test';
+import { Mynah } from './mynah.js';
+import { startSite } from './site.js';
+
+export { expect };
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern
+  mynah: async ({}, use) => {
+    const mynah = await Mynah.create();
+    await use(mynah);
+    await mynah.close();
+  },
+  // eslint-disable-next-line no-empty-pattern
+  site: async ({}, use) => {
+    const site = await startSite({});
+    await use(site);
+    site.close();
+  },
+  /** The web app in a page. Any error in its console fails the test. */
+  app: async ({ mynah, page }, use) => {
+    const errors = [];
+    page.on('pageerror', error => errors.push(error.message));
+    page.on('console', message => message.type() === 'error' && !/status of 4\d\d|WebSocket connection/.test(message.text()) && errors.push(message.text()));
+    await mynah.serve();
+    await use(new App(page, mynah));
+    expect(errors).toEqual([]);
+  },
+});
+
+class App {
+  constructor(page, mynah) {
+    Object.assign(this, { page, mynah, viewport: page.frameLocator('iframe[title=Viewport]') });
+  }
+
+  async open(path) {
+    await this.page.goto(this.mynah.url + path);
+    await this.page.locator('body[data-ready]').waitFor();
+  }
+
+  button(name) {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  async browse(url, profile = '') {
+    await this.open('/record');
+    await this.page.getByLabel('Address of the site').fill(url);
+    await this.page.getByLabel('Browser profile').fill(profile);
+    await this.button('Open').click();
+    await this.viewport.locator('canvas:not([data-frames="0"])').waitFor();
+  }
+
+  async record(name) {
+    await this.page.getByLabel('Name of the task').fill(name);
+    await this.button('Record').click();
+    await this.stepShown('Open ');
+  }
+
+  stepShown(text) {
+    return expect(this.page.getByRole('list', { name: 'Steps so far' })).toContainText(text);
+  }
+
+  async stop(name) {
+    await this.button('Stop').click();
+    await this.page.getByRole('heading', { level: 1, name, exact: true }).waitFor();
+  }
+
+  /** Where a point of the backend's page is in the app's. */
+  async place({ x, y }) {
+    const box = await this.page.locator('iframe[title=Viewport]').boundingBox();
+    return [box.x + x * box.width / 1440, box.y + y * box.width / 1440];
+  }
+
+  async click(point, options) {
+    await this.page.mouse.click(...await this.place(point), options);
+  }
+
+  async type(point, text) {
+    await this.click(point);
+    await this.page.keyboard.type(text, { delay: 10 });
+  }
+
+  /** Runs the plan whose page is open, and waits for this result. */
+  async run(values = {}, result = 'Passed') {
+    for (const [label, value] of Object.entries(values)) await this.page.getByLabel(label, { exact: true }).fill(value);
+    await this.button('Run').click();
+    await expect(this.page.locator('.page-head .badge')).toHaveText(result, { timeout: 40_000 });
+  }
+}

@@ -1,0 +1,82 @@
+// The binary under test, with a data folder of its own.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdir, mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const BINARY = process.env.MYNAH ?? join(import.meta.dirname, '../../target/debug/mynah');
+const SETTINGS = /^(MYNAH_|GEMINI_|GOOGLE_API_KEY$|DATABASE_URL$|REDIS_URL$)/;
+
+export class Mynah {
+  #children = new Set();
+
+  static async create() {
+    const mynah = new Mynah();
+    mynah.folder = await mkdtemp(join(tmpdir(), 'mynah-test-'));
+    mynah.home = join(mynah.folder, 'home');
+    mynah.temp = join(mynah.folder, 'tmp');
+    await mkdir(mynah.temp);
+    return mynah;
+  }
+
+  /** Starts a command. `until` waits for a pattern in its output, and `exit` gives how it ended. */
+  start(args, env = {}) {
+    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTINGS.test(name)));
+    const child = spawn(BINARY, args, { env: { ...inherited, MYNAH_HOME: this.home, TMPDIR: this.temp, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+    const output = { stdout: '', stderr: '' };
+    for (const stream of ['stdout', 'stderr']) child[stream].setEncoding('utf8').on('data', text => { output[stream] += text; });
+    const exit = once(child, 'close').then(([code]) => ({ code, ...output, reason: output.stderr.trim().split('\n').at(-1) }));
+    const until = pattern => new Promise((resolve, reject) => {
+      const look = () => {
+        const match = pattern.exec(output.stdout + output.stderr);
+        if (match) resolve(match);
+      };
+      for (const stream of ['stdout', 'stderr']) child[stream].on('data', look);
+      look();
+      exit.then(({ stderr }) => reject(new Error(`mynah ${args[0]} ended: ${stderr}`)));
+    });
+    const started = { child, exit, until };
+    this.#children.add(started);
+    return started;
+  }
+
+  cli(args, env) {
+    return this.start(args, env).exit;
+  }
+
+  async json(args, env) {
+    return JSON.parse((await this.cli([...args, '--json'], env)).stdout);
+  }
+
+  async serve(env) {
+    this.server = this.start(['serve', '--port', '0'], env);
+    [this.url] = await this.server.until(/http:\/\/127\.0\.0\.1:\d+/);
+    return this.url;
+  }
+
+  async post(endpoint, body = {}) {
+    const response = await fetch(`${this.url}/api/${endpoint}`, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
+    return { status: response.status, body: await response.json() };
+  }
+
+  /** Saves a plan of these steps, which get ids in order. */
+  async save(name, steps, rest = {}) {
+    const saved = await this.post('plans/save', { plan: planOf(steps, { name, ...rest }) });
+    if (saved.status !== 200) throw new Error(saved.body.message);
+  }
+
+  async filesHolding(text) {
+    const files = (await readdir(this.home, { recursive: true, withFileTypes: true })).filter(entry => entry.isFile());
+    const holding = await Promise.all(files.map(async file => ((await readFile(join(file.parentPath, file.name))).includes(text) ? file.name : [])));
+    return holding.flat();
+  }
+
+  async close() {
+    for (const { child } of this.#children) child.kill('SIGTERM');
+    await Promise.all([...this.#children].map(({ exit }) => exit));
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+export const planOf = (steps, rest = {}) => ({ format: 1, ...rest, steps: steps.map((step, index) => ({ id: `s${index + 1}`, ...step })) });

@@ -1,0 +1,38 @@
+// WAV files: made for the fake microphone, and read back.
+import { writeFileSync } from 'node:fs';
+
+export function writeWav(path, samples, rate) {
+  const header = Buffer.alloc(44);
+  header.write('RIFF....WAVEfmt ');
+  header.writeUInt32LE(36 + samples.byteLength, 4);
+  header.writeUInt32LE(16, 16);
+  header.writeUInt16LE(1, 20);
+  header.writeUInt16LE(1, 22);
+  header.writeUInt32LE(rate, 24);
+  header.writeUInt32LE(rate * 2, 28);
+  header.writeUInt16LE(2, 32);
+  header.writeUInt16LE(16, 34);
+  header.write('data', 36);
+  header.writeUInt32LE(samples.byteLength, 40);
+  writeFileSync(path, Buffer.concat([header, Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength)]));
+}
+
+/** Of a 16-bit mono file. */
+export function readWav(bytes) {
+  const data = bytes.subarray(bytes.indexOf('data') + 8);
+  return { rate: bytes.readUInt32LE(24), samples: Int16Array.from({ length: data.length >> 1 }, (_, i) => data.readInt16LE(2 * i)) };
+}
+
+/** Short beeps, because a microphone's noise filter removes a steady tone. */
+export const beeps = (hertz, seconds, rate) => Int16Array.from({ length: seconds * rate }, (_, i) =>
+  (i / rate % 0.6 < 0.3 ? 12_000 * Math.sin(2 * Math.PI * hertz * i / rate) : 0));
+
+/** How strongly a frequency is present, summed over tenths of a second. */
+export function strengthAt(hertz, { samples, rate }) {
+  let total = 0;
+  for (let start = 0; start + rate / 10 <= samples.length; start += rate / 10) {
+    const part = wave => samples.subarray(start, start + rate / 10).reduce((sum, sample, i) => sum + sample * wave(2 * Math.PI * hertz * i / rate), 0);
+    total += Math.hypot(part(Math.sin), part(Math.cos));
+  }
+  return total;
+}

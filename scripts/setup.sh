@@ -1,0 +1,65 @@
+# Sourced by the other scripts. Each need_… finds or installs one thing, or says what to install.
+# shellcheck shell=bash
+
+WASM=wasm32-unknown-unknown
+RUST_VERSION=1.96.0
+TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/mynah"
+
+fail() {
+  echo "$1" >&2
+  exit 2
+}
+
+has() {
+  command -v "$1" >/dev/null
+}
+
+# Installs Debian packages, where that needs no password.
+apt_install() {
+  has apt-get || return 1
+  local as_root=()
+  if [ "$(id -u)" != 0 ]; then
+    sudo -n true 2>/dev/null || return 1
+    as_root=(sudo)
+  fi
+  echo "Installing $*" >&2
+  "${as_root[@]}" apt-get update -qq && "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
+}
+
+has_wasm_target() {
+  has cargo && has rustc && [ -d "$(rustc --print target-libdir --target "$WASM" 2>/dev/null)" ]
+}
+
+need_rust() {
+  has cc || apt_install build-essential || fail "A C compiler is missing. Install one (on Debian: apt install build-essential)."
+  has_wasm_target && return
+  if [ ! -x "$TOOLS/rust/bin/cargo" ]; then
+    has rustup && rustup target add "$WASM" 2>/dev/null && has_wasm_target && return
+    has micromamba || fail "Rust with the $WASM target is missing. Install rustup (https://rustup.rs), then run: rustup target add $WASM"
+    echo "Installing Rust $RUST_VERSION in $TOOLS/rust" >&2
+    micromamba create -y -q -p "$TOOLS/rust" -c conda-forge "rust=$RUST_VERSION" "rust-std-$WASM=$RUST_VERSION"
+  fi
+  export PATH="$TOOLS/rust/bin:$PATH"
+  has_wasm_target || fail "$TOOLS/rust is incomplete. Delete it and try again."
+}
+
+need_chromium() {
+  local program
+  for program in "${CHROME_PATH:-}" chromium chromium-browser google-chrome google-chrome-stable \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    if has "$program"; then
+      CHROME_PATH=$(command -v "$program")
+      export CHROME_PATH
+      return
+    fi
+  done
+  apt_install chromium || fail "Chrome or Chromium is missing. Install one (on Debian: apt install chromium), or set CHROME_PATH to it."
+  CHROME_PATH=$(command -v chromium)
+  export CHROME_PATH
+}
+
+# Installs the npm packages of a folder, unless they are as new as its lock file.
+need_packages() {
+  has npm || fail "Node.js is missing. Install version 22 or later (https://nodejs.org)."
+  [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] || npm ci --prefix "$1" --no-audit --no-fund --loglevel error
+}
