@@ -6,14 +6,24 @@ use std::{collections::HashSet, error::Error, fmt::Write, fs, path::Path};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// A popup or a frame keeps the window of the blank document that it starts with, and then no script is injected
+/// into its real one. So the script starts itself again when the document has changed.
+const OPENING: &str = "globalThis.mynahStart ??= () => {
+if (globalThis.mynahDocument === document) return;
+globalThis.mynahDocument = document;
+const modules = {};
+";
+const CLOSING: &str = "};
+mynahStart();
+addEventListener('readystatechange', mynahStart, true);
+";
+
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=js");
-    for entry in ["teach.js", "replay.js"] {
-        let mut script = String::from(
-            "if (globalThis.mynahDocument !== document) {\nglobalThis.mynahDocument = document;\nconst modules = {};\n",
-        );
+    for entry in ["teach.js", "viewport.js", "replay.js"] {
+        let mut script = String::from(OPENING);
         add_module(entry, &mut HashSet::new(), &mut script)?;
-        fs::write(Path::new(&std::env::var("OUT_DIR")?).join(entry), script + "}\n")?;
+        fs::write(Path::new(&std::env::var("OUT_DIR")?).join(entry), script + CLOSING)?;
     }
     Ok(())
 }

@@ -56,6 +56,13 @@ const labelsByControl = remembered((/** @type {Document} */ page) => Map.groupBy
 /** @param {Element} element */
 export const labelsOf = element => labelsByControl(document).get(element) ?? [];
 
+/** A custom list draws a box around its field, and a click on the box is a click on the field. @param {Element} box */
+function listIn(box) {
+  if (!box.firstElementChild || box.getBoundingClientRect().height > 64 || box.querySelectorAll('*').length > 30) return null;
+  const fields = Array.from(box.querySelectorAll(FIELDS)).filter(field => isShown(field) && !field.matches('[aria-hidden=true]'));
+  return fields.length === 1 && fields[0].matches('[role=combobox]') && !box.matches('tr, td, li, form, body') ? fields[0] : null;
+}
+
 /** The control that a click on `origin` is meant for. @param {Element} origin @returns {Element} */
 export function targetOf(origin) {
   for (const at of lineage(origin)) {
@@ -67,6 +74,8 @@ export function targetOf(origin) {
       break;
     }
   }
+  const list = listIn(origin);
+  if (list) return list;
   const drawing = origin.closest('svg');
   const isIcon = drawing && drawing.getBoundingClientRect().width <= 64;
   const inner = isIcon ? drawing : origin;

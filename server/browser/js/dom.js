@@ -72,17 +72,22 @@ export function queryAll(selector, within = document) {
 /** @param {Element} element */
 export const hasNoBox = element => getComputedStyle(element).display === 'contents';
 
+const OFF_PAGE_PX = -2000;
+
+/** Text for screen readers is kept in a one-pixel box, or far off the page. @param {Element} element */
+function hasRoom(element) {
+  const box = element.getBoundingClientRect();
+  return box.width > 1 && box.height > 1 && box.right + scrollX > OFF_PAGE_PX;
+}
+
 /** @type {(element: Element) => boolean} */
 export const isShown = remembered(element => {
+  const showsChild = () => Array.from(childrenOf(element)).some(node => node instanceof Element && isShown(node));
   if (!element.checkVisibility({ visibilityProperty: true })) {
-    const parent = parentOf(element);
-    return !!parent && hasNoBox(element) && isShown(parent);
+    const boxed = hasNoBox(element) && lineage(element).find(at => !hasNoBox(at));
+    return !!boxed && boxed.checkVisibility({ visibilityProperty: true }) && (hasRoom(boxed) && !!ownText(element) || showsChild());
   }
-  const box = element.getBoundingClientRect();
-  // Text for screen readers is kept in a one-pixel box, or far off the page.
-  if (box.right + scrollX < -2000) return false;
-  if (box.width > 1 && box.height > 1) return true;
-  return getComputedStyle(element).overflow === 'visible' && Array.from(element.children).some(isShown);
+  return hasRoom(element) || element.getBoundingClientRect().right + scrollX > OFF_PAGE_PX && getComputedStyle(element).overflow === 'visible' && showsChild();
 });
 
 /** Shown, and not faded out. @param {Element} element */

@@ -35,7 +35,7 @@ impl Script {
     pub(crate) fn source(self) -> &'static str {
         match self {
             Self::Teach => include_str!(concat!(env!("OUT_DIR"), "/teach.js")),
-            Self::Viewport => concat!(include_str!(concat!(env!("OUT_DIR"), "/teach.js")), "mynah.handOverPickers();"),
+            Self::Viewport => include_str!(concat!(env!("OUT_DIR"), "/viewport.js")),
             Self::Replay => include_str!(concat!(env!("OUT_DIR"), "/replay.js")),
         }
     }

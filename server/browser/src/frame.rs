@@ -61,13 +61,13 @@ impl Frame {
         let arguments: Vec<_> = [json!({"value": function})].into_iter().chain(arguments).collect();
         let call = |_, context| {
             json!({
-                "functionDeclaration": "(name, ...rest) => mynah[name](...rest)", "arguments": arguments,
+                "functionDeclaration": "(name, ...rest) => (mynahStart(), mynah[name](...rest))", "arguments": arguments,
                 "uniqueContextId": context, "awaitPromise": true, "returnByValue": by_value,
             })
         };
         let mut reply = self.send("Runtime.callFunctionOn", call).await?;
         match reply["exceptionDetails"]["exception"]["description"].as_str() {
-            Some(exception) if exception.contains("mynah is not defined") => Err(Error::Navigated),
+            Some(exception) if exception.contains("mynahStart is not defined") => Err(Error::Navigated),
             Some(exception) => Err(Error::Script(mynah_model::shorten(exception, 300))),
             None => Ok(reply["result"].take()),
         }
