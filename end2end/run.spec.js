@@ -36,15 +36,15 @@ test('a run is watched live, survives a reload, and can be aborted', async ({ ap
   await expect(page.locator('.page-head .badge')).toHaveText('Aborted');
 });
 
-test('a late listener gets every event of a run', async ({ mynah }) => {
-  await mynah.serve();
+test('a late listener gets every event of a run', async ({ app, page, mynah }) => {
+  await app.open('/');
   const { runId } = (await mynah.post('runs/start', { plan: 'order-tea' })).body;
-  const listen = () => new Promise(resolve => {
+  const listen = () => page.evaluate(path => new Promise(resolve => {
     const events = [];
-    const socket = new WebSocket(`${mynah.url.replace('http', 'ws')}/runs/${runId}/stream`);
+    const socket = new WebSocket(path);
     socket.onmessage = ({ data }) => typeof data === 'string' && events.push(JSON.parse(data));
     socket.onclose = () => resolve(events);
-  });
+  }), `/runs/${runId}/stream`);
   const live = await listen();
   expect(live.slice(0, 4).map(event => event.type)).toEqual(['run_started', 'step_started', 'action_applied', 'assert_passed']);
   expect([live[0], live.at(-1)]).toEqual([{ type: 'run_started', runId }, { type: 'run_finished', ok: true }]);

@@ -7,14 +7,15 @@ import { line } from './support/site.js';
 const SEND = '<script>const send = body => fetch("/log", { method: "POST", body })</script>';
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
-test.beforeEach(({ site }) => {
+test.beforeEach(async ({ site, page }) => {
   site.pages['/log'] = '';
-});
-
-test('recording goes on without screen and microphone, says so, and survives a reload', async ({ app, page, site }) => {
+  // Nobody can answer the browser's question about sharing the tab, so it is refused here.
   await page.addInitScript(() => {
     navigator.mediaDevices.getDisplayMedia = () => Promise.reject(new DOMException('', 'NotAllowedError'));
   });
+});
+
+test('recording goes on without screen and microphone, says so, and survives a reload', async ({ app, page, site }) => {
   site.pages['/'] = '<label class=at><input>City</label>';
   await app.browse(site.url);
   await app.record('quiet');
@@ -29,7 +30,7 @@ test('recording goes on without screen and microphone, says so, and survives a r
 });
 
 test('dialogs and the file chooser are answered in the viewport, and replayed', async ({ app, page, site, mynah }) => {
-  site.pages['/'] = `${SEND}<p class=at><button onclick="send(confirm('Go on?') + ' ' + prompt('Reason?', 'none')); alert('Noted')">Ask</button>
+  site.pages['/'] = `${SEND}<p class=at><button onclick="send(confirm('Go on?') + ' ' + prompt('Reason?', 'none')); alert('Noted')">Ask</button></p>
     <label class=at><input type=file onchange="files[0].text().then(text => send(files[0].name + ' ' + text))">Report</label>`;
   const [shown, other] = ['shown.txt', 'other.txt'].map(name => join(mynah.folder, name));
   await Promise.all([writeFile(shown, 'first'), writeFile(other, 'second')]);
@@ -51,7 +52,7 @@ test('dialogs and the file chooser are answered in the viewport, and replayed', 
 });
 
 test('composed text, the clipboard, the colour picker and the wheel reach the page', async ({ app, page, site }) => {
-  site.pages['/'] = `${SEND}<p class=at><input onchange="send(value)"><p class=at><input value="from the page">
+  site.pages['/'] = `${SEND}<p class=at><input onchange="send(value)"><p class=at><input value="from the page"></p>
     <label class=at><input type=color onchange="send(value)">Colour</label>
     <div style="height:3000px"></div><script>onscrollend = () => send(scrollY)</script>`;
   await app.browse(site.url);

@@ -60,6 +60,6 @@ need_chromium() {
 
 # Installs the npm packages of a folder, unless they are as new as its lock file.
 need_packages() {
-  has npm || fail "Node.js is missing. Install version 22 or later (https://nodejs.org)."
+  has npm || fail "Node.js is missing. Install version 20 or later (https://nodejs.org)."
   [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] || npm ci --prefix "$1" --no-audit --no-fund --loglevel error
 }

@@ -5,8 +5,9 @@ use futures::{
     channel::{mpsc, oneshot},
 };
 use js_sys::{Function, JSON, Promise, Reflect, Uint8Array};
-use leptos::{prelude::window, task::spawn_local};
+use leptos::{prelude::*, task::spawn_local};
 use mynah_model::{NARRATION_RATE, chunk};
+use send_wrapper::SendWrapper;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -28,48 +29,66 @@ impl Drop for Source {
     }
 }
 
-/// What the user has allowed. Each part is a reason in place of a stream if it cannot be had.
-pub struct Sources {
-    screen: Result<Source, String>,
-    microphone: Result<Source, String>,
-}
-
-impl Sources {
-    /// Must be called from a click. The video is of `frame` alone.
-    pub async fn ask(frame: &Element) -> Self {
-        let screen =
-            cropped_screen(frame).await.map_err(|error| format!("No video: {}.", reason(&error, "sharing this tab")));
-        let microphone = request("getUserMedia", r#"{"audio": true}"#).await;
-        let microphone = microphone
-            .map_err(|error| format!("No narration: {}. You can type it instead.", reason(&error, "the microphone")));
-        Self { screen, microphone }
-    }
-
-    pub fn start(self, socket: Socket) -> Capture {
-        let failed = |what: &str, error| format!("No {what}: {}.", reason(&error, "recording it"));
-        let video = self.screen.and_then(|screen| Video::start(screen, socket).map_err(|error| failed("video", error)));
-        let audio = self
-            .microphone
-            .and_then(|microphone| Audio::start(microphone, socket).map_err(|error| failed("narration", error)));
-        Capture { video, audio }
-    }
-}
-
+/// The media of one recording. Each starts when the user allows it, so a question left open holds nothing up.
+#[derive(Clone, Copy)]
 pub struct Capture {
-    video: Result<Video, String>,
-    audio: Result<Audio, String>,
+    video: Medium<Video>,
+    audio: Medium<Audio>,
+}
+
+struct Medium<T: 'static> {
+    running: StoredValue<Option<SendWrapper<T>>>,
+    /// Why it is not being captured.
+    gap: RwSignal<Option<String>>,
+}
+
+impl<T> Clone for Medium<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Medium<T> {}
+
+impl<T> Medium<T> {
+    fn new(name: &str) -> Self {
+        Self { running: StoredValue::new(None), gap: RwSignal::new(Some(format!("No {name}: it ended when this page was left."))) }
+    }
+
+    fn start(self, name: &'static str, source: &'static str, starting: impl Future<Output = Result<T, JsValue>> + 'static) {
+        self.gap.set(Some(format!("No {name} yet: allow {source} in your browser.")));
+        spawn_local(async move {
+            let started = starting.await;
+            self.gap.try_set(started.as_ref().err().map(|error| format!("No {name}: {}.", reason(error, source))));
+            self.running.try_set_value(started.ok().map(SendWrapper::new));
+        });
+    }
+
+    fn take(self) -> Option<T> {
+        self.running.try_update_value(Option::take).flatten().map(SendWrapper::take)
+    }
 }
 
 impl Capture {
+    pub fn new() -> Self {
+        Self { video: Medium::new("video"), audio: Medium::new("narration") }
+    }
+
+    /// Must be called soon after a click. The video is of `frame` alone.
+    pub fn start(self, frame: Element, socket: Socket) {
+        self.video.start("video", "sharing this tab", async move { Video::start(cropped_screen(&frame).await?, socket) });
+        self.audio.start("narration", "the microphone", async move { Audio::start(request("getUserMedia", r#"{"audio": true}"#).await?, socket) });
+    }
+
     /// What is not being captured, and why.
-    pub fn gaps(&self) -> Vec<String> {
-        self.video.as_ref().err().into_iter().chain(self.audio.as_ref().err()).cloned().collect()
+    pub fn gaps(self) -> Vec<String> {
+        self.video.gap.get().into_iter().chain(self.audio.gap.get()).collect()
     }
 
     /// Returns once the last chunk has been handed to the socket.
     pub async fn stop(self) {
-        drop(self.audio);
-        if let Ok(mut video) = self.video {
+        drop(self.audio.take());
+        if let Some(mut video) = self.video.take() {
             video.recorder.stop().ok();
             (&mut video.sent).await.ok();
         }

@@ -97,6 +97,7 @@ impl Stage {
                 self.copied.lock().clone_from(&text);
                 self.notices.send(ViewerUpdate::Copied { text }).ok();
             }
+            BrowserEvent::Message { .. } => self.show(active),
             _ => {}
         }
     }

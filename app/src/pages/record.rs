@@ -2,11 +2,10 @@
 
 use leptos::prelude::*;
 use mynah_model::{ProblemKind, validate_name};
-use send_wrapper::SendWrapper;
 
 use crate::{
     api::{self, ApiError},
-    capture::{Capture, Sources},
+    capture::Capture,
     parts::{BrowserWindow, Confirm, Icon, PageHead, Remote, Work, count, param, plan_href, use_go},
 };
 
@@ -15,9 +14,7 @@ struct Teaching {
     remote: Remote,
     name: RwSignal<String>,
     said: RwSignal<String>,
-    /// What is not being captured, and why. `None` if this page did not start the recording.
-    gaps: RwSignal<Option<Vec<String>>>,
-    capture: StoredValue<Option<SendWrapper<Capture>>>,
+    capture: Capture,
 }
 
 impl Teaching {
@@ -29,11 +26,8 @@ impl Teaching {
             .frame
             .get_untracked()
             .ok_or_else(|| ProblemKind::Failed.because("The browser has closed. Open the site again."))?;
-        let sources = Sources::ask(&frame).await;
         api::start_recording(self.remote.id.get_value(), name).await?;
-        let capture = sources.start(self.remote.socket);
-        self.gaps.try_set(Some(capture.gaps()));
-        self.capture.try_set_value(Some(SendWrapper::new(capture)));
+        self.capture.start(frame.into(), self.remote.socket);
         Ok(())
     }
 
@@ -45,9 +39,7 @@ impl Teaching {
                 .into());
         }
         let (browser, said) = (self.remote.id.get_value(), self.said.get_untracked());
-        if let Some(capture) = self.capture.try_update_value(Option::take).flatten() {
-            capture.take().stop().await;
-        }
+        self.capture.stop().await;
         self.remote.flush().await;
         let recording = api::stop_recording(browser, Some(said)).await?.recording;
         self.remote.socket.close();
@@ -73,8 +65,7 @@ pub fn RecordPage() -> impl IntoView {
         remote,
         name: RwSignal::default(),
         said: RwSignal::default(),
-        gaps: RwSignal::new(None),
-        capture: StoredValue::new(None),
+        capture: Capture::new(),
     };
     let (work, go) = (Work::new(), use_go());
     let is_recording = Memo::new(move |_| remote.view.read().recording);
@@ -111,18 +102,13 @@ pub fn RecordPage() -> impl IntoView {
         .into_any()
     };
     let during = move || {
-        let gaps = move || {
-            teaching.gaps.get().unwrap_or_else(|| {
-                vec!["The page was reloaded, so video and narration have ended. Steps are still recorded.".into()]
-            })
-        };
         view! {
             <div class="stack">
                 <div class="actions">
                     <button class="button primary" disabled=move || work.is_blocked() on:click=stop>{Icon::Stop.view()}"Stop"</button>
                     <Confirm label="Discard" question="Discard this recording? Its steps are not kept." on_yes=move |()| discard() />
                 </div>
-                {move || (!work.is_busy()).then(|| gaps().into_iter().map(|gap| view! { <p class="notice warn" role="status">{gap}</p> }).collect_view())}
+                {move || (!work.is_busy()).then(|| teaching.capture.gaps().into_iter().map(|gap| view! { <p class="notice warn" role="status">{gap}</p> }).collect_view())}
                 <StepsSoFar remote />
                 <div class="field">
                     <label for="said">"Narration in writing"</label>

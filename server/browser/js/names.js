@@ -75,7 +75,8 @@ function nearbyText(element) {
     if (at.matches('body, form, fieldset, tr')) break;
     const column = at.matches(CELLS) && columnOf(at);
     const text = column || isBox && !at.matches(CELLS) && textBeside(at, 'nextSibling') || textBeside(at, 'previousSibling');
-    if (text !== '') return text ?? '';
+    // An instruction that happens to stand before a field is not its label.
+    if (text !== '') return text && !/^(\S+ ){6,}.*[.!]$/.test(text) ? text : '';
   }
   return '';
 }

@@ -35,6 +35,9 @@ const beforeLook = [];
 /** Lets unsent input go out ahead of its effects. @param {() => void} flush */
 export const flushBeforeLooking = flush => void beforeLook.push(flush);
 
+/** @param {Element} field */
+export const valueLastSeen = field => last?.values.get(field);
+
 /** @param {Element | null} hovered @returns {Look} */
 function look(hovered) {
   /** @type {Look} */

@@ -2,7 +2,7 @@
 import { familyOf, highlightedOption, isChecked, isInput, isPicked, isRich, isSecret, targetOf, valueOf } from './controls.js';
 import { focused, originOf, textOf, tidy } from './dom.js';
 import { listen, send } from './events.js';
-import { beginGesture, flushBeforeLooking, observeSoon, probeInTime } from './observe.js';
+import { beginGesture, flushBeforeLooking, observeSoon, probeInTime, valueLastSeen } from './observe.js';
 import { modifiersOf } from './record-pointer.js';
 
 const CARET_KEYS = /^(Shift\+|Control\+|Meta\+|Alt\+)*(ArrowLeft|ArrowRight|Home|End)$|^(Control|Meta)\+a$/;
@@ -23,11 +23,11 @@ function flush() {
   send(isSecret(element) ? { type: 'input', target, password: value } : { type: 'input', target, before, value, typed, replaced, pasted });
 }
 
-/** @param {Element} element */
-function editOf(element) {
+/** @param {Element} element @param {string} [before] */
+function editOf(element, before = valueOf(element)) {
   if (edit?.element !== element) {
     const target = beginGesture(element);
-    edit = { element, target, before: valueOf(element), value: valueOf(element), typed: '', replaced: false, unsent: false };
+    edit = { element, target, before, value: valueOf(element), typed: '', replaced: false, unsent: false };
   }
   return edit;
 }
@@ -111,6 +111,8 @@ export function valueChanged(element) {
   } else if (['toggle', 'radio'].includes(familyOf(element))) {
     send({ type: 'toggle', target: probeInTime(element), checked: isChecked(element) });
   } else if (!isRich(element) || edit) {
+    // A picker or autofill sets a value with no key before it.
+    editOf(element, valueLastSeen(element) ?? '');
     noteValue(element);
   }
   observeSoon();

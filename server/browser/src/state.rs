@@ -234,10 +234,12 @@ impl Browser {
                 // A last word from a document that is being left can arrive after its context has gone.
                 let id = frames.find(|(_, frame)| has(frame, &params["executionContextId"])).map(|(id, _)| id.clone());
                 let frame = self.tab(tab).frame(id.unwrap_or_else(|| state.tabs[tab].target.clone()));
-                return Some(BrowserEvent::Message {
-                    frame,
-                    message: serde_json::from_str(params["payload"].as_str()?).ok()?,
-                });
+                let message: Value = serde_json::from_str(params["payload"].as_str()?).ok()?;
+                // The browser itself is slow to tell of a new title.
+                if let Some(title) = message["title"].as_str().filter(|_| frame.id == state.tabs[tab].target) {
+                    state.tabs[tab].title = title.into();
+                }
+                return Some(BrowserEvent::Message { frame, message });
             }
             _ => {}
         }
