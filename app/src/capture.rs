@@ -52,10 +52,18 @@ impl<T> Copy for Medium<T> {}
 
 impl<T> Medium<T> {
     fn new(name: &str) -> Self {
-        Self { running: StoredValue::new(None), gap: RwSignal::new(Some(format!("No {name}: it ended when this page was left."))) }
+        Self {
+            running: StoredValue::new(None),
+            gap: RwSignal::new(Some(format!("No {name}: it ended when this page was left."))),
+        }
     }
 
-    fn start(self, name: &'static str, source: &'static str, starting: impl Future<Output = Result<T, JsValue>> + 'static) {
+    fn start(
+        self,
+        name: &'static str,
+        source: &'static str,
+        starting: impl Future<Output = Result<T, JsValue>> + 'static,
+    ) {
         self.gap.set(Some(format!("No {name} yet: allow {source} in your browser.")));
         spawn_local(async move {
             let started = starting.await;
@@ -76,8 +84,14 @@ impl Capture {
 
     /// Must be called soon after a click. The video is of `frame` alone.
     pub fn start(self, frame: Element, socket: Socket) {
-        self.video.start("video", "sharing this tab", async move { Video::start(cropped_screen(&frame).await?, socket) });
-        self.audio.start("narration", "the microphone", async move { Audio::start(request("getUserMedia", r#"{"audio": true}"#).await?, socket) });
+        self.video.start(
+            "video",
+            "sharing this tab",
+            async move { Video::start(cropped_screen(&frame).await?, socket) },
+        );
+        self.audio.start("narration", "the microphone", async move {
+            Audio::start(request("getUserMedia", r#"{"audio": true}"#).await?, socket)
+        });
     }
 
     /// What is not being captured, and why.
@@ -125,7 +139,8 @@ fn reason(error: &JsValue, what: &str) -> String {
 struct Video {
     recorder: MediaRecorder,
     sent: oneshot::Receiver<()>,
-    _handlers: (Closure<dyn FnMut(BlobEvent)>, Closure<dyn FnMut()>),
+    _on_data: Closure<dyn FnMut(BlobEvent)>,
+    _on_stop: Closure<dyn FnMut()>,
     _screen: Source,
 }
 
@@ -150,7 +165,7 @@ impl Video {
             }
             done.send(()).ok();
         });
-        Ok(Self { recorder, sent, _handlers: (on_data, on_stop), _screen: screen })
+        Ok(Self { recorder, sent, _on_data: on_data, _on_stop: on_stop, _screen: screen })
     }
 }
 

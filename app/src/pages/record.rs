@@ -61,12 +61,7 @@ impl Teaching {
 #[component]
 pub fn RecordPage() -> impl IntoView {
     let remote = Remote::connect(param("id").get_untracked());
-    let teaching = Teaching {
-        remote,
-        name: RwSignal::default(),
-        said: RwSignal::default(),
-        capture: Capture::new(),
-    };
+    let teaching = Teaching { remote, name: RwSignal::default(), said: RwSignal::default(), capture: Capture::new() };
     let (work, go) = (Work::new(), use_go());
     let is_recording = Memo::new(move |_| remote.view.read().recording);
     let discard = move || {

@@ -46,7 +46,9 @@ pub enum Error {
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         match error {
-            Error::BadAddress(_) | Error::UnknownKey(_) | Error::Unreachable { .. } | Error::Attach { .. } => ProblemKind::Invalid.because(error),
+            Error::BadAddress(_) | Error::UnknownKey(_) | Error::Unreachable { .. } | Error::Attach { .. } => {
+                ProblemKind::Invalid.because(error)
+            }
             Error::ProfileInUse => ProblemKind::Conflict.because(error),
             _ => ProblemKind::Failed.because(error),
         }

@@ -107,7 +107,7 @@ impl Runner {
             let verdict: Option<Verdict> =
                 unless_replaced(frame.call("check", json!([check, READ_BACK_MS, step.id])).await)?;
             // The last digit of a code may send the page on by itself.
-            let Some(verdict) = verdict.filter(|verdict| !verdict.ok && !(fit == "spread" && verdict.gone)) else {
+            let Some(verdict) = verdict.filter(|verdict| !(verdict.ok || fit == "spread" && verdict.gone)) else {
                 return Ok(Applied { is_read_back: true, ..applied });
             };
             pace = match pace {
