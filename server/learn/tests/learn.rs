@@ -7,7 +7,7 @@ fn element(number: u64, role: &str, name: &str) -> Value {
     json!({
         "document": "d", "element": number, "turn": number, "box": [0, 0, 200, 30],
         "fingerprint": {"tag": "x", "family": family, "role": role, "name": name},
-        "locators": [{"strategy": "role", "role": role, "name": name}],
+        "locators": [{"strategy": "role", "role": role, "name": name}, {"strategy": "css", "value": "x"}],
     })
 }
 
