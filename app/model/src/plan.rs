@@ -82,6 +82,9 @@ pub struct Step {
     /// The control that turns the page when the target is not on this one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pager: Option<Aim>,
+    /// A CSS selector for the controls that open the branches of a tree on the way to the target.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub opener: Option<String>,
     /// The browser dialogs that the action raises, with their answers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dialogs: Vec<Dialog>,

@@ -168,6 +168,8 @@ pub struct Probe {
     pub clickable: bool,
     pub readonly: bool,
     pub rich: bool,
+    /// An unseen field through which a code editor takes keys.
+    pub conduit: bool,
     /// It is in a notice about cookies.
     pub consent: bool,
     /// It is in a layer that floats above the page.
@@ -189,6 +191,8 @@ pub struct Row {
     pub cells: Vec<Cell>,
     /// The words that its neighbours all have.
     pub common: Vec<String>,
+    /// The element says something else in each row, so its words are data.
+    pub varied: bool,
     /// From the row to the element.
     pub css: String,
     pub twins: Option<Twins>,

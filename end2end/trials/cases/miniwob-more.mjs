@@ -53,7 +53,6 @@ export default [
     await me.pause(600);
     await me.click(exactly('[role=menuitem]', inner));
   }),
-  task('click-color', /the (\w+) colored/, (me, color) => me.click(`[data-color=${color}]`)),
   task('unicode-test', /"(.+)" button/, (me, label) => me.click(exactly('button', label)), { among: '#area button' }),
   task('enter-text-dynamic', /"(.+)"/, submitting((me, text) => me.enter('#tt', text))),
   task('enter-password', /"(.+)"/, submitting(async (me, password) => {

@@ -39,7 +39,7 @@ export default [
     site: react(`import { DatePicker, LocalizationProvider } from '@mui/x-date-pickers'; import { AdapterDayjs } from '@mui/x-date-pickers/AdapterDayjs'; import dayjs from 'dayjs'`,
       '<LocalizationProvider dateAdapter={AdapterDayjs}><DatePicker label="Due" value={v} onChange={set} /></LocalizationProvider>', "dayjs('2030-01-10')", "v.format('YYYY-MM-DD')"),
     say: 'Set the due date.', want: '2030-02-15', others: [[{ '02/15/2030': '05/03/2030' }, '2030-05-03']],
-    demo: clicks('[aria-label^="Choose date"]', '[aria-label="Next month"]', '[role=gridcell]:text-is("15") >> nth=-1'),
+    demo: clicks('[aria-label^="Choose date"]', '[aria-label="Next month"]', '[role=gridcell]:text-is("15") >> nth=-1', 'button:text-is("OK")'),
   }),
   trial('mui-controls', {
     site: react(MUI, `<M.FormControlLabel label="Urgent" control={<M.Switch onChange={(_, on) => set([on, v[1], v[2]])} />} />

@@ -43,6 +43,12 @@ export function familyOf(element) {
   return FAMILY_OF_ROLE[roleOf(element)] ?? 'plain';
 }
 
+/** Code editors draw their own text, and take keys through a field that cannot be seen. @param {Element} element */
+export const isConduit = element => element.localName === 'textarea' && lineage(element).slice(0, 2).some(at => {
+  const { width, height } = at.getBoundingClientRect();
+  return Math.min(width, height) <= 3 && (at === element || getComputedStyle(at).overflow === 'hidden') || getComputedStyle(at).opacity === '0';
+});
+
 /** @param {Element} element */
 export const isField = element => !['press', 'plain'].includes(familyOf(element));
 
@@ -56,11 +62,32 @@ const labelsByControl = remembered((/** @type {Document} */ page) => Map.groupBy
 /** @param {Element} element */
 export const labelsOf = element => labelsByControl(document).get(element) ?? [];
 
-/** A custom list draws a box around its field, and a click on the box is a click on the field. @param {Element} box */
-function listIn(box) {
-  if (!box.firstElementChild || box.getBoundingClientRect().height > 64 || box.querySelectorAll('*').length > 30) return null;
-  const fields = Array.from(box.querySelectorAll(FIELDS)).filter(field => isShown(field) && !field.matches('[aria-hidden=true]'));
-  return fields.length === 1 && fields[0].matches('[role=combobox]') && !box.matches('tr, td, li, form, body') ? fields[0] : null;
+/** @param {Element} element */
+function hasBorder(element) {
+  const style = getComputedStyle(element);
+  return parseFloat(style.borderBottomWidth) > 0 || style.boxShadow !== 'none';
+}
+
+/** What a person sees as the field: a custom list draws a box, with its value in it, around a bare input. @param {Element} field */
+export function boxOf(field) {
+  if (!field.matches('input[role=combobox]') || hasBorder(field)) return field;
+  const box = lineage(field).slice(1, 6).find(hasBorder);
+  return box && box.getBoundingClientRect().height < 120 && Array.from(box.querySelectorAll(FIELDS)).filter(isShown).length === 1 ? box : field;
+}
+
+/** The field that a widget has painted over: a list's box, a slider's thumb, a switch. @param {Element} origin */
+function fieldBehind(origin) {
+  for (const at of lineage(origin).slice(0, 4)) {
+    if (at.matches('tr, td, li, form, body') || at.getBoundingClientRect().height > 120 || at.querySelectorAll('*').length > 40) break;
+    const fields = Array.from(at.querySelectorAll(FIELDS)).filter(field => field.checkVisibility() && !field.matches('[aria-hidden=true]'));
+    if (!fields.length) continue;
+    const [field] = fields;
+    if (fields.length > 1) break;
+    if (field.matches('[type=checkbox], [type=radio]')) return field.parentElement === at && !isLegible(field) && !textOf(at) ? field : null;
+    if (!isShown(field) || !field.matches('[role=combobox], [type=range]')) break;
+    return at === origin || /\p{L}/u.test(ownText(origin)) && boxOf(field).contains(origin) ? field : null;
+  }
+  return null;
 }
 
 /** The control that a click on `origin` is meant for. @param {Element} origin @returns {Element} */
@@ -68,14 +95,15 @@ export function targetOf(origin) {
   for (const at of lineage(origin)) {
     if (at instanceof HTMLLabelElement && at.control) return at.control;
     if (at.localName === 'option') return at.closest('select') ?? at;
+    if (at.matches('[role=presentation], [role=none]') && at.parentElement?.matches(CONTROLS)) continue;
     if (isRich(at) || at.matches(CONTROLS) && !at.parentElement?.isContentEditable) {
       // A wrapper with a role, around a whole subtree or list, is not what was clicked.
       if (origin === at || !at.querySelector('[role=group], [role=listbox], [role=menu]')) return at;
       break;
     }
   }
-  const list = listIn(origin);
-  if (list) return list;
+  const field = fieldBehind(origin);
+  if (field) return field;
   const drawing = origin.closest('svg');
   const isIcon = drawing && drawing.getBoundingClientRect().width <= 64;
   const inner = isIcon ? drawing : origin;
@@ -141,9 +169,12 @@ export function highlightedOption(field) {
 
 const passwords = new WeakSet();
 
+/** `new-password` is also how pages turn autofill off. @param {HTMLInputElement} input */
+const isNamedPassword = input => input.autocomplete === 'current-password' || input.autocomplete === 'new-password' && /pass|pwd/i.test(input.name + input.id);
+
 /** A password stays one when "show password" turns it into a text field. @param {Element} element */
 export function isSecret(element) {
-  if (isInput(element) && (element.type === 'password' || /-password$/.test(element.autocomplete))) passwords.add(element);
+  if (isInput(element) && (element.type === 'password' || isNamedPassword(element))) passwords.add(element);
   return passwords.has(element);
 }
 

@@ -146,10 +146,13 @@ function narrow(hits, { print, named, keys }) {
  */
 export function hitsOf(locator, query, scope, isWanted = query.anyState ? () => true : isUsable) {
   const all = new Set(scope.areas.flatMap(area => matches(locator, area, query.print)));
-  const hits = [...all].filter(hit => isWanted(hit) && !(query.fresh && shownBefore.has(hit)) && isSameThing(hit, locator, query) && scope.allows(hit));
+  /** @param {Element} hit */
+  const fits = hit => !(query.fresh && shownBefore.has(hit)) && isSameThing(hit, locator, query) && scope.allows(hit);
+  const hits = [...all].filter(hit => isWanted(hit) && fits(hit));
+  // A user's value, as they wrote it, comes first even while it is hidden.
+  const rivals = query.named ? [...all].filter(fits) : hits;
   const wanted = tidy(locator.name ?? locator.value);
-  const sameCase = hits.length > 1 ? hits.filter(hit => nameOf(hit) === wanted) : [];
-  return sameCase.length ? sameCase : hits;
+  return rivals.length > 1 && rivals.some(hit => nameOf(hit) === wanted) ? hits.filter(hit => nameOf(hit) === wanted) : hits;
 }
 
 /**
@@ -168,7 +171,7 @@ export function locate(query, isWanted) {
     const agreed = later.find(common => common.length === 1);
     if (agreed) return { element: agreed[0], by: locator.strategy };
     const places = listed(hits.slice(0, 6).map(hit => textOf(rowsAround(hit)[0] ?? hit)), 3);
-    return { ambiguous: true, seen: `${hits.length} that are equally good${places && `: ${places}`}` };
+    return { ambiguous: true, hits, seen: `${hits.length} that are equally good${places && `: ${places}`}` };
   }
   return { ambiguous: false, seen: '' };
 }

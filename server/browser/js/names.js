@@ -1,6 +1,6 @@
 // What a person would call an element: its name, the label beside it, and the section that it is in.
-import { CONTROLS, FIELDS, familyOf, isField, isInput, isRich, labelsOf, valueOf } from './controls.js';
-import { DIALOG, WORDLESS, byId, closest, holds, isShown, lineage, ownText, remembered, textOf, tidy } from './dom.js';
+import { CONTROLS, FIELDS, boxOf, familyOf, isField, isInput, isRich, labelsOf, valueOf } from './controls.js';
+import { DIALOG, WORDLESS, byId, closest, holds, isShown, lineage, ownText, remembered, runsIn, textOf, tidy } from './dom.js';
 import { classesOf } from './selectors.js';
 import { computeAccessibleName } from './vendor/accessible-name.js';
 
@@ -20,7 +20,8 @@ function labelledBy(element) {
 
 /** The headings of a table's columns, by the cells' index. @param {Element} table */
 export const headingsOf = remembered((/** @type {Element} */ table) => {
-  const row = table.querySelector('[role=columnheader]')?.closest('tr, [role=row]') ?? table.querySelector('thead tr:last-child, tr');
+  const marked = table.querySelector('[role=columnheader]');
+  const row = marked ? marked.closest('tr, [role=row]') ?? marked.parentElement : table.querySelector('thead tr:last-child, tr');
   const cells = Array.from(row?.querySelectorAll('th, td, [role=columnheader]') ?? []);
   if (!row?.closest('thead') && (cells.length < 2 || cells.filter(cell => cell.localName === 'td' && textOf(cell)).length)) return new Map();
   return new Map(cells.map((cell, index) => [cell.getAttribute('aria-colindex') ?? String(index + 1), textOf(cell)]));
@@ -33,7 +34,7 @@ export function columnOf(element) {
   const cell = closest(element, CELLS);
   const table = cell && closest(cell, TABLES);
   if (!table) return '';
-  const index = cell.getAttribute('aria-colindex') ?? String(Array.from(cell.parentElement?.children ?? []).indexOf(cell) + 1);
+  const index = cell.getAttribute('aria-colindex') ?? String(Array.from(cell.parentElement?.children ?? []).filter(other => other.matches(CELLS)).indexOf(cell) + 1);
   const heading = headingsOf(table).get(index) ?? '';
   return heading === textOf(cell) ? '' : heading;
 }
@@ -51,7 +52,7 @@ function textBeside(from, side) {
   for (let node = from[side], seen = 0; node && seen < 8; node = node[side], seen++) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return asLabel(tidy(node.data));
     if (!(node instanceof Element) || node.localName === 'br') continue;
-    if (hasShown(node, FIELDS)) return null;
+    if (hasShown(node, FIELDS) || node.matches('h1') || runsIn(node, undefined, 4).filter(isShown).length > 3) return null;
     if (WORDLESS.has(node.localName) || node.matches(CONTROLS) || !isShown(node) && node.parentElement && isShown(node.parentElement)) continue;
     const text = textOf(node, inner => inner.matches('button, [role=button]'));
     if (/[\p{L}\p{N}]/u.test(text)) return asLabel(text);
@@ -62,12 +63,12 @@ function textBeside(from, side) {
 /** @param {Element} element */
 function nearbyText(element) {
   const isBox = ['toggle', 'radio'].includes(familyOf(element));
-  const line = lineage(element).slice(0, 7);
+  const line = lineage(boxOf(element)).slice(0, 7);
   // A field's own wrapper may show its value or hint; a real label nearby says more.
   for (const at of line.slice(1)) {
     if (Array.from(at.querySelectorAll(FIELDS)).filter(field => field !== element && !element.contains(field) && isShown(field)).length) break;
     const labels = at.querySelectorAll('label');
-    const text = labels.length === 1 && !labels[0].matches(':has(input[type=checkbox], input[type=radio])') && asLabel(textOf(labels[0], inner => holds(inner, element)));
+    const text = labels.length === 1 && !labels[0].matches(':has(input[type=checkbox], input[type=radio])') && asLabel(textOf(labels[0], inner => inner === line[0] || inner === element));
     if (text) return text;
     if (at.matches('form, body, tr')) break;
   }
@@ -83,7 +84,7 @@ function nearbyText(element) {
 
 /** The label that the page gives a field outright. @param {Element} element */
 function statedLabel(element) {
-  const fromLabels = () => labelsOf(element).map(label => textOf(label, inner => inner === element || inner.matches('button, [role=listbox]'))).find(Boolean);
+  const fromLabels = () => labelsOf(element).map(label => textOf(label, inner => inner === element || inner === boxOf(element) || inner.matches('button, [role=listbox], [aria-live]'))).find(Boolean);
   return asLabel(labelledBy(element) || tidy(element.getAttribute('aria-label')) || fromLabels() || '');
 }
 

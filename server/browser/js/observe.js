@@ -47,13 +47,14 @@ function look(hovered) {
     if (!element.checkVisibility({ visibilityProperty: true }) && !hasNoBox(element)) return;
     const since = last?.shown.get(element);
     now.shown.set(element, since ?? (last ? turn : 0));
-    if (since === undefined && hovered) revealedBy.set(element, hovered);
+    if (since === undefined && hovered && last?.shown.has(hovered)) revealedBy.set(element, hovered);
     if (element.shadowRoot) watchRoot(element.shadowRoot);
     if (now.controls.length < 80 && element.matches(CONTROLS)) now.controls.push(element);
     if (isInput(element) || element.localName === 'textarea' || element.localName === 'select') {
       if (!isSecret(element)) now.values.set(element, valueOf(element));
       return;
     }
+    if (element.getAttribute('role') === 'slider') now.values.set(element, valueOf(element));
     if (WORDLESS.has(element.localName) || element.hasAttribute('contenteditable') && isRich(element)) return;
     let hasText = false;
     if (element.shadowRoot || element.localName === 'slot') {

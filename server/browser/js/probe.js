@@ -1,6 +1,6 @@
 // Describing an element, before an action changes the page, so that it can be found again.
 import { dateOf } from './calendar.js';
-import { CONTROLS, familyOf, isField, isInput, isRich, isSecret, isUsable, roleOf, valueOf } from './controls.js';
+import { CONTROLS, familyOf, isConduit, isField, isInput, isRich, isSecret, isUsable, roleOf, valueOf } from './controls.js';
 import { closest, holds, isShown, layerOf, lineage, queryAll, textOf } from './dom.js';
 import { TELLS, distinct, doTheSame, hitsOf } from './locate.js';
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
@@ -82,7 +82,9 @@ function describeRows(element, print, hits) {
     }));
     const words = neighbours.map(other => textOf(other).split(' '));
     const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, 30);
-    return { level, shape: shapeOf(row), count: siblings.length + 1, cells, common, css, twins: twinsAmong(element, print, hits.filter(hit => row.contains(hit) || hits.length < 50 && holds(row, hit))) };
+    const likes = [element, ...neighbours.flatMap(other => queryAll(css, other).slice(0, 1))].map(like => textOf(like));
+    const varied = likes.length > 2 && new Set(likes).size === likes.length;
+    return { level, varied, shape: shapeOf(row), count: siblings.length + 1, cells, common, css, twins: twinsAmong(element, print, hits.filter(hit => row.contains(hit) || hits.length < 50 && holds(row, hit))) };
   });
 }
 
@@ -130,6 +132,7 @@ export function probe(element) {
     clickable: getComputedStyle(element).cursor === 'pointer' || !!closest(element, '[onclick], [tabindex="0"]'),
     readonly: element.matches('[readonly]'),
     rich: isRich(element),
+    conduit: isConduit(element),
     consent: isInConsentNotice(element),
     floating: !!layerOf(element),
     pagesOver: isField(element) ? null : pagesOver(element),

@@ -1,5 +1,5 @@
 // While recording: typing, shortcuts, the clipboard, and the values of native controls.
-import { familyOf, highlightedOption, isChecked, isInput, isPicked, isRich, isSecret, targetOf, valueOf } from './controls.js';
+import { familyOf, highlightedOption, isChecked, isConduit, isInput, isPicked, isRich, isSecret, targetOf, valueOf } from './controls.js';
 import { focused, originOf, textOf, tidy } from './dom.js';
 import { listen, send } from './events.js';
 import { beginGesture, flushBeforeLooking, observeSoon, probeInTime, valueLastSeen } from './observe.js';
@@ -11,6 +11,8 @@ const EDITING_KEYS = /^(Shift\+|Control\+|Meta\+|Alt\+)*(Backspace|Delete)$|^(Co
 /** @type {{element: Element, target: Probe, before: string, value: string, typed: string, replaced: boolean, pasted?: string, unsent: boolean} | null} */
 let edit = null;
 let timer = 0;
+/** The character of the key that is down, until the field has had it. */
+let pending = '';
 /** The input whose files Mynah is about to ask for. @type {HTMLInputElement | null} */
 let uploaded = null;
 
@@ -32,7 +34,23 @@ function editOf(element, before = valueOf(element)) {
   return edit;
 }
 
+/** Some masks and editors take a key for themselves, and no input event follows. */
+function settleCharacter() {
+  const character = pending;
+  pending = '';
+  if (!character || !edit) return;
+  edit.typed += character;
+  noteValue(edit.element);
+}
+
+/** @param {Element} element @param {string} character */
+function expectCharacter(element, character) {
+  editOf(element);
+  pending = character;
+}
+
 function endEdit() {
+  settleCharacter();
   flush();
   edit = null;
 }
@@ -65,6 +83,7 @@ function selectedIn(element) {
 
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
+  settleCharacter();
   if (event.isComposing || /^(Control|Alt|AltGraph|Meta|Shift|CapsLock|Dead|Process|Unidentified)$/.test(event.key)) return;
   const element = targetOf(originOf(event));
   const isCharacter = [...event.key].length === 1;
@@ -73,13 +92,16 @@ function pressKey(event) {
   if (/^(Control|Meta)\+c$/.test(key) || element.localName === 'select' && key !== 'Tab') return;
   if (isPicked(element) && key !== 'Enter' || element.matches('input[type=number]') && /^Arrow/.test(key)) return;
   if (takesText(element)) {
-    if (isCharacter && !modifiers.some(held => held !== 'Alt')) return void editOf(element);
+    if (isCharacter && !modifiers.some(held => held !== 'Alt')) return expectCharacter(element, event.key);
+  }
+  // A code editor's text cannot be read back, so its editing keys must be done again.
+  if (takesText(element) && (!isConduit(element) || /\+v$/i.test(key))) {
     // A rich editor has no value to set, so deleting what was there before must be done again.
     if (EDITING_KEYS.test(key) && (!isRich(element) || edit?.typed || /v$/i.test(key))) return noteValue(element);
     if (!isRich(element) && CARET_KEYS.test(key)) return;
   }
   if (isSecret(element) && isCharacter) return;
-  const continues = element.localName === 'textarea' && /Enter$/.test(key) && edit;
+  const continues = element.localName === 'textarea' && !isConduit(element) && /Enter$/.test(key) && edit;
   if (continues) flush(); else endEdit();
   const option = /^(Enter|Tab)$/.test(key) ? highlightedOption(element) : null;
   const target = beginGesture(element);
@@ -89,6 +111,7 @@ function pressKey(event) {
 
 /** @param {InputEvent} event */
 function aboutToType(event) {
+  pending = '';
   const element = targetOf(originOf(event));
   if (!takesText(element) || isRich(element) && /^(format|insertParagraph|insertLineBreak|history)/.test(event.inputType)) return;
   if (isRich(element) && event.inputType.startsWith('delete') && !edit?.typed) return;
@@ -143,6 +166,7 @@ function copy() {
 export function recordKeys() {
   flushBeforeLooking(flush);
   listen('keydown', pressKey);
+  listen('keyup', settleCharacter);
   listen('beforeinput', aboutToType);
   listen('input', event => valueChanged(targetOf(originOf(event))));
   listen('compositionstart', event => void editOf(targetOf(originOf(event))));

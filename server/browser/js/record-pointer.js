@@ -15,6 +15,7 @@ const BUTTONS = ['left', 'middle', 'right'];
 let press = null;
 /** @type {{element: Element, at: number} | null} */
 let resting = null;
+let releasedAt = { x: -9, y: -9 };
 
 /** @param {MouseEvent | KeyboardEvent} event */
 export const modifiersOf = event => ['Control', 'Alt', 'Meta', 'Shift'].filter(key => event.getModifierState(key));
@@ -60,6 +61,7 @@ function release(event) {
   if (!press) return;
   const done = press;
   press = null;
+  releasedAt = event ? pointOf(event) : done.path[0];
   notePressed(false);
   const isText = familyOf(done.element) === 'text' || isRich(done.element);
   const selects = !done.native && !isText && getSelection()?.isCollapsed === false && getSelection()?.containsNode(done.element, true)
@@ -115,7 +117,8 @@ export function recordPointer() {
     if (element === resting?.element) return;
     if (resting && !press && event.timeStamp - resting.at > DWELL_MS) leftElement(resting.element);
     resting = { element, at: event.timeStamp };
-    pointerIsOver(element);
+    // What opens under a resting pointer is the click's doing.
+    if (Math.hypot(event.clientX - releasedAt.x, event.clientY - releasedAt.y) > 1) pointerIsOver(element);
   });
   let wheelAt = -Infinity;
   listen('wheel', event => {

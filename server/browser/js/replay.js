@@ -2,7 +2,7 @@
 import { isTurning, openMonths, towards } from './calendar.js';
 import { verdictOn } from './checks.js';
 import { CONTROLS, isChecked, isRich, isSecret, isUsable, setByPicker, textsAround, valueOf } from './controls.js';
-import { elementAt, holds, lineage, queryAll } from './dom.js';
+import { closest, elementAt, focused, holds, lineage, queryAll } from './dom.js';
 import { changeCount, nextChange, nextFrame, offer, quietMs, until, watchShadowRoots } from './events.js';
 import { forgetWiped, hasFocus, kindOf, pickOptions, placeCaret, remember, stateOf, wipedSteps } from './fields.js';
 import { expectInput, formRefusals, guardInput, inputOutcome } from './guard.js';
@@ -69,6 +69,8 @@ async function seek(query, purpose) {
   if (purpose.use !== 'look' && !(purpose.use === 'keys' && hasFocus(element))) {
     const [text, reached] = [element.textContent, await reach(element, { position: purpose.position, byKeys: purpose.use === 'keys' })];
     if (!reached.point) {
+      // A list that was left open closes when its field loses the focus.
+      if (reached.cover && purpose.slot === 'target' && closest(reached.cover, '[role=listbox]') && quietMs() > 200) /** @type {HTMLElement | null} */ (focused())?.blur();
       const exit = reached.cover && wayOutOf(reached.cover);
       return { state: 'blocked', seen: reached.why, quietMs: quietMs(), exit: exit && nameOf(exit) || exit && '×' };
     }

@@ -2,7 +2,7 @@
 import { CONTROLS, isUsable } from './controls.js';
 import { DIALOG, closest, holds, isShown, layerOf, lineage, queryAll, scrolls } from './dom.js';
 import { changeCount, nextFrame, until } from './events.js';
-import { isSameKind, locate } from './locate.js';
+import { isSameKind, locate, matches } from './locate.js';
 import { nameOf } from './names.js';
 import { nextPager } from './pagers.js';
 import { ROWS, rowsAround, scopeOf } from './rows.js';
@@ -23,9 +23,12 @@ export function startSearch() {
   scrolled = new WeakMap();
 }
 
-/** The controls that open the closed parts around a hidden element, outermost first. @param {Element} hidden */
-function openersOf(hidden) {
+/** The controls that open the closed parts around a hidden element, outermost first. @param {Element} hidden @param {Query} query */
+function openersOf(hidden, { opener: shape }) {
   const closed = queryAll(CLOSED).filter(isShown);
+  const branch = lineage(hidden).find(isShown);
+  const demonstrated = shape && branch ? matches({ strategy: 'css', value: shape }, branch, null).filter(opener => isShown(opener) && opener.parentElement === branch) : [];
+  if (demonstrated.length === 1) return demonstrated;
   return lineage(hidden).toReversed().flatMap(part => closed.filter(opener => {
     const names = ['aria-controls', 'href', 'data-target'].flatMap(name => (opener.getAttribute(name) ?? '').replace('#', '').split(' '));
     return part.id && names.includes(part.id) || opener.localName === 'summary' && opener.parentElement === part
@@ -35,15 +38,16 @@ function openersOf(hidden) {
 
 /** The next untried way to open whatever hides the element. @param {Query} query @returns {Move | undefined} */
 export function nextOpening(query) {
-  const hidden = locate(query, element => !isUsable(element)).element;
+  const located = locate(query, element => !isUsable(element));
+  const hidden = located.element ?? located.hits?.[0];
   const rows = query.keys.length ? /** @type {Element[]} */ (scopeOf(query).areas).slice(0, 1) : [];
   const group = query.print?.group;
-  const titled = queryAll(CLOSED).filter(opener => isShown(opener) && likeness(nameOf(opener), group) >= 0.8);
+  const titled = queryAll(CLOSED).filter(opener => isShown(opener) && !opener.hasAttribute('aria-haspopup') && likeness(nameOf(opener), group) > 0.8);
   const shownAround = hidden && !closest(hidden, DIALOG) ? lineage(hidden).find(isShown) : undefined;
   const hovers = [shownAround ?? [], rows].flat().filter(element => !element.matches('body, html'));
   /** @type {Move[]} */
   const moves = [
-    ...[...(hidden ? openersOf(hidden) : []), ...titled].map(element => /** @type {Move} */ ({ element, by: 'click', note: `Opened “${nameOf(element)}” to reach it.` })),
+    ...[...(hidden ? openersOf(hidden, query) : []), ...titled].map(element => /** @type {Move} */ ({ element, by: 'click', note: `Opened “${nameOf(element)}” to reach it.` })),
     ...hovers.map(element => /** @type {Move} */ ({ element, by: 'hover', note: '' })),
   ];
   const move = moves.find(({ element, by }) => !tried[by].has(element));

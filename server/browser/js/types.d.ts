@@ -38,11 +38,13 @@ interface Query {
   anyState?: boolean;
   /** Only an element that appeared after `noteShown` will do. */
   fresh?: boolean;
+  /** A selector for the controls that opened the way to it in the demonstration. */
+  opener?: string | null;
 }
 
 type Located =
   | { element: Element; by: string; evidence?: string }
-  | { element?: undefined; ambiguous: boolean; seen: string };
+  | { element?: undefined; ambiguous: boolean; hits?: Element[]; seen: string };
 
 interface Probe {
   element: number;

@@ -5,8 +5,10 @@ export function loose(text = '') {
   return text.normalize('NFKD').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || text.trim();
 }
 
-/** @param {string} text */
-export const withoutNumbers = text => loose(text).replace(/\d+/g, '');
+const DATE_WORDS = /\b((Jan|Feb)(r?uary)?|Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|(Sept?|Oct|Nov|Dec)([eo]m?ber)?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b/g;
+
+/** A date counts as a number. @param {string} text */
+export const withoutNumbers = text => loose(/\d/.test(text) ? text.replace(DATE_WORDS, '') : text).replace(/\d+/g, '');
 
 /** Each entry is one deed, in the words that sites use for it. Two deeds are never the same button. */
 const DEEDS = [

@@ -16,6 +16,8 @@ pub enum Reading {
     Choice,
     /// Its words are data that may differ next time.
     Content,
+    /// It was pointed at. What its row says was not all there beforehand.
+    Hovered,
     /// It only helps on the way, and makes no variable.
     Hint,
 }
@@ -43,10 +45,17 @@ impl Aimer<'_> {
         let mut print = probe.fingerprint.clone();
         let variable = self.variable_for(probe, reading);
         let is_cell =
-            print.family == Family::Plain && matches!(print.tag.as_str(), "td" | "th") && !probe.column.is_empty();
-        let row = if variable.is_some() && print.twins.is_none() { None } else { self.row_of(probe, reading, is_cell) };
-        print.content =
-            variable.is_none() && !is_field(probe) && (reading == Reading::Content || is_cell && row.is_some());
+            (matches!(print.tag.as_str(), "td" | "th") || print.role.ends_with("cell")) && !probe.column.is_empty();
+        let is_cell = is_cell && print.family == Family::Plain;
+        let is_alone = (variable.is_some() || reading == Reading::Hovered) && print.twins.is_none();
+        let row = if is_alone { None } else { self.row_of(probe, reading, is_cell) };
+        let is_data = row.as_ref().is_some_and(|(row, keys)| {
+            let has_own_key = keys
+                .iter()
+                .any(|key| print.name.contains(&template::render(&key.text, &self.variables.demonstrated())));
+            is_cell || row.varied && !probe.command && !has_own_key && print.role != "button"
+        });
+        print.content = variable.is_none() && !is_field(probe) && (reading == Reading::Content || is_data);
         print.row_shapes = probe.rows.iter().map(|row| row.shape.clone()).collect();
 
         let keys = row
@@ -77,7 +86,8 @@ impl Aimer<'_> {
             locators.retain(|locator| !matches!(locator, Locator::Role { .. } | Locator::Text { .. }));
             let by_column = (!probe.column.is_empty() && row.is_some())
                 .then(|| Locator::Column { value: template::escape(&probe.column) });
-            let by_label = (!print.label.is_empty()).then(|| Locator::Label { value: template::escape(&print.label) });
+            let by_label = (!print.label.is_empty())
+                .then(|| Locator::Label { value: patterns::with_values(&print.label, &values) });
             locators.splice(0..0, by_column.or(by_label));
             print.twins = None;
         }

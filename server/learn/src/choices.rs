@@ -195,15 +195,20 @@ fn adjust(deeds: &mut Vec<Deed>, value: String, readout: Option<Probe>, by_keys:
 }
 
 fn join_slide(deeds: &mut Vec<Deed>) -> Option<()> {
-    let last = deeds.last().filter(|deed| is_arrow(deed) || matches!(deed.kind, Kind::Drag { .. }))?;
+    let last = deeds.last().filter(|deed| is_arrow(deed) || matches!(deed.kind, Kind::Drag { .. } | Kind::Click(_)))?;
     let handle = last.target.as_ref()?;
-    if last.family() == Family::Slider {
+    let is_track = last.family() == Family::Plain && !handle.fingerprint.name.contains(char::is_alphabetic);
+    let slider = last.effects.fields().find(|change| change.target.fingerprint.family == Family::Slider && is_track);
+    if let Some(change) = slider.filter(|change| is_number(&change.value)).cloned() {
+        deeds.last_mut()?.target = Some(change.target);
+        adjust(deeds, change.value, None, true);
+    } else if last.family() == Family::Slider {
         let value = last.effects.last_seen(handle).map(|seen| seen.value.clone()).filter(|value| is_number(value))?;
         adjust(deeds, value, None, true);
     } else {
         let is_handle =
             handle.clickable && handle.fingerprint.name.is_empty() && handle.r#box[2].max(handle.r#box[3]) < 50.0;
-        let (readout, value) = readout_of(last).filter(|_| is_handle)?;
+        let (readout, value) = readout_of(last).filter(|_| is_handle && last.clicked().is_none())?;
         adjust(deeds, value, Some(readout), true);
     }
     Some(())

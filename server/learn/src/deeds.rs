@@ -25,6 +25,8 @@ pub struct Deed {
     pub effects: Effects,
     /// The control that turned the pages on the way to the target.
     pub pager: Option<Probe>,
+    /// A selector for the controls that opened branches on the way.
+    pub opener: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -121,7 +123,17 @@ impl Reader {
     fn push(&mut self, event: &Event, target: Option<&Probe>, kind: Kind) {
         let (tab, url) = (self.number(event.tab), self.urls.get(&event.tab).cloned().unwrap_or_default());
         let (frame, target) = (event.frame.clone(), target.cloned());
-        self.deeds.push(Deed { at: event.at, tab, frame, url, target, kind, effects: Effects::default(), pager: None });
+        self.deeds.push(Deed {
+            at: event.at,
+            tab,
+            frame,
+            url,
+            target,
+            kind,
+            effects: Effects::default(),
+            pager: None,
+            opener: None,
+        });
     }
 
     /// The last deed, if it was done in the event's tab.
@@ -131,9 +143,9 @@ impl Reader {
 
     fn read(&mut self, event: &Event) {
         match &event.what {
-            Happening::Click { target, pointer } => self.click(event, target, pointer),
             Happening::Double => self.double(),
-            Happening::Drag { target, .. } if target.attr("type") == "range" => {}
+            Happening::Drag { target, .. } | Happening::Click { target, .. } if self.has_slid(target) => {}
+            Happening::Click { target, pointer } => self.click(event, target, pointer),
             Happening::Drag { target, position, to, to_position, path } => {
                 let drag =
                     Kind::Drag { position: *position, to: to.clone(), to_position: *to_position, path: path.clone() };
@@ -167,6 +179,12 @@ impl Reader {
         }
     }
 
+    /// A native slider tells its value itself, which says more than the gesture.
+    fn has_slid(&self, target: &Probe) -> bool {
+        target.attr("type") == "range"
+            && self.deeds.last().is_some_and(|deed| deed.is_on(target) && deed.typed().is_some())
+    }
+
     fn click(&mut self, event: &Event, target: &Probe, pointer: &Pointer) {
         let kind = match target.fingerprint.family {
             // Picking the option that is already picked says nothing more than this click.
@@ -174,7 +192,6 @@ impl Reader {
                 Kind::Choose { label: target.value.clone(), list: None }
             }
             Family::Radio => Kind::Toggle(true),
-            _ if target.attr("type") == "range" => return,
             _ => Kind::Click(pointer.clone()),
         };
         self.push(event, Some(target), kind);
@@ -194,6 +211,7 @@ impl Reader {
 
     fn input(&mut self, event: &Event, input: &Input) {
         let target = &input.target;
+        self.deeds.pop_if(|deed| target.attr("type") == "range" && deed.is_on(target) && deed.typed().is_none());
         if let [.., earlier, last] = self.deeds.as_slice()
             && last.key().is_some_and(|key| key.ends_with("Enter"))
             && earlier.is_on(target)

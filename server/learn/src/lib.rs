@@ -31,6 +31,7 @@ pub fn learn(name: &str, events: &[Event], said: &str) -> Plan {
     ];
     let deeds = passes.iter().fold(deeds::from_events(events), |deeds, pass| pass(deeds));
     let narration = narration::Narration::new(said);
+    let deeds = tidy::drop_branch_openings(deeds, &narration);
     let mut variables = variables::Variables::default();
     let steps = steps::from_deeds(&deeds, &narration, &mut variables);
     let (vars, secrets) = variables.finish();

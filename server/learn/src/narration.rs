@@ -71,7 +71,7 @@ impl Narration {
             .into_iter()
             .flatten()
             .map(String::as_str)
-            .find(|word| !is_small(word) && word.chars().all(char::is_alphabetic))
+            .find(|word| !is_small(word) && word.chars().all(char::is_alphabetic) && self.text.contains(word))
     }
 
     /// The clause that shares the most words with `about`.

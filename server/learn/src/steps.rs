@@ -21,9 +21,10 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
     let mut steps: Vec<Step> = Vec::new();
     let mut data = Vec::new();
     for (index, deed) in deeds.iter().enumerate() {
-        let mut step = action_of(deeds, index, &mut aimer);
+        let hovered = deed.target.iter().flat_map(|target| &target.hover);
+        let hover = hovered.map(|hovered| aimer.aim(hovered, &deed.frame, Reading::Hovered)).collect();
+        let mut step = Step { hover, opener: deed.opener.clone(), ..action_of(deeds, index, &mut aimer) };
         if let Some(target) = &deed.target {
-            step.hover = target.hover.iter().map(|hovered| aimer.aim(hovered, &deed.frame, Reading::Hint)).collect();
             step.optional = target.consent;
             if !step.aim.scope.is_empty() || step.aim.locators().any(Locator::has_variable) {
                 data.extend(
@@ -144,7 +145,9 @@ fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
         )
     };
     let is_on_surface = deed.target.as_ref().is_some_and(is_surface);
-    let reading = if is_on_surface { Reading::Content } else { Reading::Name };
+    let is_in_editor = deeds.get(index + 1).and_then(|next| next.target.as_ref()).is_some_and(|next| next.conduit);
+    let reading =
+        if is_on_surface || is_in_editor && deed.family() == Family::Plain { Reading::Content } else { Reading::Name };
     let label = deed.target.as_ref().map_or_else(|| "date".into(), label_of);
     match &deed.kind {
         Kind::Open(url) => loading(Action::Navigate, Some(url)),
@@ -206,7 +209,7 @@ fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
             let readout =
                 field.as_ref().filter(|_| !is_own).map(|field| aimer.aim(field, &deed.frame, Reading::Content));
             let value = aimer.variables.entered(
-                &field.as_deref().map_or_else(|| "date".into(), label_of),
+                &if is_own { label } else { field.as_deref().map_or_else(|| "date".into(), label_of) },
                 value,
                 deed.target.as_ref(),
             );

@@ -2,7 +2,10 @@
 
 use mynah_model::{Button, Family, Probe};
 
-use crate::deeds::{Deed, Kind};
+use crate::{
+    deeds::{Deed, Kind},
+    narration::Narration,
+};
 
 /// Elements that only lay a page out or carry its prose.
 const BACKGROUND: [&str; 17] = [
@@ -136,6 +139,36 @@ pub fn drop_page_turns(deeds: Vec<Deed>) -> Vec<Deed> {
             kept.pop_if(|turn| turn.clicked().and_then(|pager| pager.pages_over.as_ref()).is_some_and(is_in_list))
         {
             deed.pager = turn.target.filter(|pager| !pager.fingerprint.name.contains(|c: char| c.is_ascii_digit()));
+        }
+        kept.push(deed);
+    }
+    kept
+}
+
+/// Opening the branches of a tree stands for reaching the item that was named, wherever it is next time.
+pub fn drop_branch_openings(deeds: Vec<Deed>, narration: &Narration) -> Vec<Deed> {
+    let mut kept: Vec<Deed> = Vec::new();
+    for mut deed in deeds {
+        let handle = |deed: &Deed| {
+            let is_opening = !deed.effects.reach_out() && deed.effects.appeared().next().is_some();
+            let handle = deed.clicked().filter(|handle| is_opening && handle.fingerprint.name.is_empty())?;
+            let print = &handle.fingerprint;
+            Some(format!("{}.{}", print.tag, print.classes.first()?))
+        };
+        if let Some(item) =
+            deed.clicked().filter(|item| !item.command && !item.floating && narration.names(&item.fingerprint.name))
+            && let Some(last) = kept.last()
+            && let Some(shape) = handle(last)
+            && last.clicked().is_some_and(|last| {
+                item.was_revealed_since(last)
+                    && last.ancestors.first().is_some_and(|branch| item.ancestors.contains(branch))
+            })
+            && last.clicked().is_some_and(|last| {
+                last.rows.iter().take(1).flat_map(|row| &row.cells).all(|cell| !narration.names(&cell.text))
+            })
+        {
+            while kept.pop_if(|earlier| handle(earlier).as_ref() == Some(&shape)).is_some() {}
+            deed.opener = Some(shape);
         }
         kept.push(deed);
     }

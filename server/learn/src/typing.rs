@@ -49,10 +49,8 @@ impl Typed {
             return (self.value.clone(), how(TypingMode::Spread));
         }
         let is_emptied = own.last_seen(field).is_some_and(|seen| seen.visible && seen.value.is_empty());
-        // Code editors take keys through a field that is too small to see.
-        let is_conduit = field.r#box[2] <= 2.0 || field.r#box[3] <= 2.0;
-        if !self.keys.is_empty() && (is_conduit || is_emptied || self.value.is_empty()) {
-            let mode = if is_conduit { TypingMode::Insert } else { TypingMode::Replace };
+        if !self.keys.is_empty() && (field.conduit || is_emptied || self.value.is_empty()) {
+            let mode = if field.conduit { TypingMode::Insert } else { TypingMode::Replace };
             return (self.keys.clone(), Typing { transient: true, ..how(mode) });
         }
         if field.rich && resumes && !self.keys.is_empty() {
