@@ -22,6 +22,8 @@ pub struct Event {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Happening {
+    /// A button went down. The click or drag is told when it comes up.
+    Press,
     Click {
         target: Box<Probe>,
         #[serde(flatten)]

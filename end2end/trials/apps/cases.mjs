@@ -16,18 +16,17 @@ const admin = application({
 const roundup = (release, folder, ...args) => run(join(fromPip('roundup', release), 'roundup-admin'), ['-i', folder, ...args]).trim();
 const ISSUES = ['Printer jams', 'Printer jams again', 'Door code expired', 'Lamp flickers'];
 const tracker = application({
-  name: 'roundup', releases: ['2.2.0', '2.5.0'], path: '/desk/',
+  name: 'roundup', releases: ['2.2.0', '2.5.0'], path: '/',
   seed(release, folder) {
-    roundup(release, folder, 'install', 'classic', 'sqlite', 'tracker_web=http://127.0.0.1:1/desk/,mail_domain=example.org,mail_host=127.0.0.1,mail_debug=mail.log');
+    roundup(release, folder, 'install', 'classic', 'sqlite', 'tracker_web=http://127.0.0.1:1/,mail_domain=example.org,mail_host=127.0.0.1,mail_debug=mail.log');
     roundup(release, folder, 'initialise', PASSWORD);
     for (const title of ISSUES) roundup(release, folder, 'create', 'issue', `title=${title}`, 'priority=bug');
   },
   command(release, folder, port) {
     const config = join(folder, 'config.ini');
     writeFileSync(config, readFileSync(config, 'utf8').replace('127.0.0.1:1/', `127.0.0.1:${port}/`));
-    const asUser = process.getuid() === 0 ? ['-u', 'nobody'] : [];
-    run('chmod', ['-R', 'a+rwX', folder]);
-    return [join(fromPip('roundup', release), 'roundup-server'), '-n', '127.0.0.1', '-p', String(port), '-t', 'thread', ...asUser, `desk=${folder}`];
+    return [join(fromPip('roundup', release), 'python'), '-c', `import socketserver as s, wsgiref.simple_server as w, roundup.cgi.wsgi_handler as r
+w.make_server('127.0.0.1', ${port}, r.RequestDispatcher('.'), type('Server', (s.ThreadingMixIn, w.WSGIServer), {})).serve_forever()`];
   },
   changes: (_, folder) => JSON.parse(run('python3', ['-c', `import json, sqlite3; print(json.dumps(sqlite3.connect('db/db').execute('''
     select _title, p._name, s._name from _issue i join _priority p on p.id = i._priority join _status s on s.id = i._status

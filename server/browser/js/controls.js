@@ -117,7 +117,9 @@ export function targetOf(origin) {
 export function faceOf(element) {
   if (isShown(element) || !isInput(element) || !/^(checkbox|radio)$/.test(element.type)) return element;
   const parent = parentOf(element);
-  return labelsOf(element).find(isShown) ?? (parent && element.checkVisibility() ? parent : element);
+  const labels = labelsOf(element).filter(isShown);
+  const isPaintedOver = parent && element.checkVisibility() && (!labels.length || !textOf(parent) && !labels.some(label => parent.contains(label)));
+  return isPaintedOver ? parent : labels[0] ?? element;
 }
 
 /** @param {Element} element */

@@ -57,6 +57,7 @@ function reasonFor(element, query, page, kin) {
     return !numbered && withoutNumbers(before).length > 2 && 'only a number in its name differs';
   }
   if (isPressed && contradicts(before, after)) return false;
+  if (isPressed && print.attrs?.title && [element.getAttribute('title'), after].includes(print.attrs.title)) return 'it has the same tooltip';
   if (old.length && old.join() === now.join()) return 'its name means the same';
 
   const context = wordsOf(`${print.group ?? ''} ${groupOf(element)}`);
@@ -97,7 +98,7 @@ export function heal(query) {
     if (!print.content && others.has(loose(words)) || !marked && !print.classes && refused.has(words)) return [];
     const reason = reasonFor(element, { ...query, print }, page, kin);
     if (!reason) return refused.set(words, reason) && [];
-    const own = fit(element, before, print.group);
+    const own = fit(element, before || (print.group ?? ''), print.group);
     if (print.twins && !marked && (print.twins.toldBy !== 'group' || likeness(print.group, groupOf(element)) < FLOOR)) return [];
     if (page.rivals.some(([name, group]) => fit(element, name, group) > own - (marked ? -MARGIN : 0.05) && likeness(name, words) > 0)) return [];
     return { element, reason, score: Math.max(own, FLOOR) + (marked ? 1 : 0) };

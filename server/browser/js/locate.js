@@ -20,13 +20,15 @@ function called(elements, read, wanted) {
   });
 }
 
-/** @param {string} text @param {Element | Document} area */
-function withText(text, area) {
+/** @param {string} text @param {Element | Document} area @param {Query['print']} print */
+function withText(text, area, print) {
   const lower = tidy(text).toLowerCase();
   const inner = runsNear(tidy(text), area).flatMap(run =>
     (ownText(run).toLowerCase() === lower ? run : lineage(run).slice(0, 3).find(at => textOf(at).toLowerCase() === lower) ?? []));
   const valued = called(queryAll('input[type=submit], input[type=button]', area), nameOf, text);
-  return [...inner.map(targetOf), ...valued];
+  /** @param {Element} run */
+  const titled = run => (print?.family === 'plain' ? lineage(run).slice(0, 4).find(at => isSameKind(at, print) && nameOf(at).toLowerCase() === lower) : null);
+  return [...inner.map(run => targetOf(titled(run) ?? run)), ...valued];
 }
 
 /** @param {string} selector @param {Element | Document} area */
@@ -52,8 +54,9 @@ export function matches({ strategy, role = '', name, value = '' }, area, print) 
     }
     case 'placeholder': return called(queryAll('[placeholder]', area), element => tidy(element.getAttribute('placeholder')), value);
     case 'testid': return queryAll(TEST_IDS.map(id => `[${id}]`).join(), area).filter(element => TEST_IDS.some(id => element.getAttribute(id) === value));
-    case 'text': return withText(value, area);
-    case 'column': return called(queryAll(CELLS, area), columnOf, value);
+    case 'text': return withText(value, area, print);
+    case 'column': return called(queryAll(CELLS, area), columnOf, value)
+      .flatMap(cell => (print && !cell.matches(CSS.escape(print.tag)) ? queryAll(CSS.escape(print.tag), cell).filter(inner => isSameKind(inner, print)) : cell));
     default: return withCss(value, area);
   }
 }

@@ -105,7 +105,9 @@ export const nameOf = remembered((/** @type {Element} */ element) => {
   if (isField(element)) return fieldName(element);
   const stated = tidy(element.getAttribute('aria-label'));
   if (family === 'plain') {
-    const text = ownText(element) || (element.childElementCount < 12 && element.localName !== 'canvas' ? textOf(element) : '');
+    // A board's column is called by its title, whatever is in it.
+    const title = element.firstElementChild?.matches(`${HEADINGS}, header`) && !element.matches('body, main, form') && textOf(element.firstElementChild);
+    const text = title || ownText(element) || (element.childElementCount < 12 && element.localName !== 'canvas' ? textOf(element) : '');
     const name = stated || text || tidy(element.getAttribute('alt') ?? element.getAttribute('title'));
     return name.length > LONGEST_NAME ? '' : name;
   }

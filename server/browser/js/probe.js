@@ -58,7 +58,7 @@ function locatorsFor(element, { family, role, name, label, attrs = {} }) {
   if (isField(element) && label) locators.push({ strategy: 'label', value: label });
   if (attrs.placeholder) locators.push({ strategy: 'placeholder', value: attrs.placeholder });
   if (name && !isField(element) && (family === 'plain' ? textOf(element).includes(name) : name === textOf(element) || isInput(element))) locators.push({ strategy: 'text', value: name });
-  if (!locators.length) locators.push({ strategy: 'css', value: shapeOf(element) });
+  if (!locators.length) locators.push({ strategy: 'css', value: shapeOf(element) + (attrs.type ? `[type="${CSS.escape(attrs.type)}"]` : '') });
   return [...locators, { strategy: 'css', value: cssPath(element) }];
 }
 
@@ -78,7 +78,7 @@ function describeRows(element, print, hits) {
       text, column: columnOf(run), own: holds(element, run),
       // Proving a text unique reads the whole list, and the first few are enough to name a row.
       unique: (siblings.length < 500 || index < 4) && isUnique(text),
-      control: !!closest(run, 'button, [role=button], label') && !row.matches(CONTROLS),
+      control: !!closest(run, isCommand(text) && !text.includes(' ') ? `${CONTROLS}, a, label` : 'button, [role=button], label') && !row.matches(CONTROLS),
     }));
     const words = neighbours.map(other => textOf(other).split(' '));
     const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, 30);

@@ -97,6 +97,7 @@ export function recordPointer() {
     const target = beginGesture(element);
     press = { element, target, box: element.getBoundingClientRect(), path: [pointOf(event)], button: BUTTONS[event.button], modifiers: modifiersOf(event) };
     notePressed(true);
+    send({ type: 'press' });
     // The browser's own list or menu takes the pointer, and no release is seen.
     if (element.localName === 'select' || event.button === 2) release();
   });

@@ -80,7 +80,7 @@ async function seek(query, purpose) {
   }
   held.set(purpose.slot, { element, query, before: stateOf(element) });
   const kind = kindOf(element);
-  if (purpose.caret && kind !== 'picked') await placeCaret(element, purpose.caret);
+  if (purpose.caret && (kind !== 'picked' || element.matches('[type=range]'))) await placeCaret(element, purpose.caret);
   const already = !!purpose.precheck && verdictOn(purpose.precheck, held.get(purpose.slot)).ok;
   if (purpose.use === 'click') expectInput(element, 'pointer');
   if (purpose.caret && purpose.caret !== 'spread') expectInput(element, 'keys');
@@ -159,6 +159,7 @@ offer({
     const select = elementIn('target');
     return select instanceof HTMLSelectElement ? pickOptions(select, labels) : { problem: 'it is no longer a list' };
   },
+  pickedOption: () => pointFor(elementIn('target')?.querySelector('option:checked')),
   /** @param {string} value */
   setValue(value) {
     const field = /** @type {HTMLInputElement} */ (elementIn('target'));

@@ -20,7 +20,7 @@ export const shapeOf = element => [element.localName, ...classesOf(element)].map
 export function attrsOf(element) {
   /** @type {Record<string, string>} */
   const attrs = {};
-  for (const name of ['id', 'name', 'type', 'placeholder', 'href', 'autocomplete', ...TEST_IDS]) {
+  for (const name of ['id', 'name', 'type', 'placeholder', 'href', 'autocomplete', 'title', ...TEST_IDS]) {
     const value = element.getAttribute(name);
     if (!value || value.length > 200 || /^(id|name)$/.test(name) && isGenerated(value)) continue;
     if (name === 'href' && /^(#?$|javascript:)|\d/.test(value)) continue;

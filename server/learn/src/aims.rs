@@ -95,7 +95,10 @@ impl Aimer<'_> {
             locators.retain(|locator| !matches!(locator, Locator::Css { .. }));
             locators.push(Locator::Css { value: row.css.clone() });
             print.twins = row.twins.clone();
-            print.attrs.retain(|name, _| !matches!(name.as_str(), "id" | "href"));
+            // They belong to the demonstrated row.
+            if row.twins.as_ref().is_none_or(|twins| twins.told_by != ToldBy::Attribute) {
+                print.attrs.retain(|name, _| !matches!(name.as_str(), "id" | "href"));
+            }
         }
         // Whatever marked the demonstrated element would find it again, whichever value was asked for.
         if locators.first().is_some_and(Locator::has_variable)
@@ -213,6 +216,9 @@ impl Aimer<'_> {
         probe
             .rows
             .iter()
+            .filter(|row| {
+                row.twins.is_none() || print.twins.as_ref().is_none_or(|twins| twins.told_by == ToldBy::Order)
+            })
             .filter(|row| !is_form_section && (has_rivals || is_whole_row(row) && print.name.is_empty()))
             .find_map(|row| {
                 let cell = steadiest(&facts(row))?;

@@ -35,17 +35,44 @@ pub enum Kind {
     Travel(Cause),
     CloseTab,
     Click(Pointer),
-    Drag { position: Point, to: Box<Probe>, to_position: Point, path: Vec<Point> },
+    Drag {
+        position: Point,
+        to: Box<Probe>,
+        to_position: Point,
+        path: Vec<Point>,
+    },
     Type(Typed),
-    Choose { label: String, list: Option<Box<List>> },
+    Choose {
+        label: String,
+        list: Option<Box<List>>,
+    },
+    /// A double click on an option of a native list.
+    Activate(String),
     Toggle(bool),
-    Key { key: String, option: Option<Box<Probe>> },
+    Key {
+        key: String,
+        option: Option<Box<Probe>>,
+    },
     Upload(Vec<String>),
-    Copy { text: String, whole: String },
-    Wheel { position: Point, delta: Point },
+    Copy {
+        text: String,
+        whole: String,
+    },
+    Wheel {
+        position: Point,
+        delta: Point,
+    },
     Scroll(String),
-    Date { value: String, format: &'static str, field: Option<Box<Probe>> },
-    Adjust { value: String, readout: Option<Box<Probe>>, by_keys: bool },
+    Date {
+        value: String,
+        format: &'static str,
+        field: Option<Box<Probe>>,
+    },
+    Adjust {
+        value: String,
+        readout: Option<Box<Probe>>,
+        by_keys: bool,
+    },
 }
 
 /// A list that the page draws itself.
@@ -106,8 +133,27 @@ struct Reader {
 
 pub fn from_events(events: &[Event]) -> Vec<Deed> {
     let mut reader = Reader::default();
-    for event in events {
-        reader.read(event);
+    let mut rest = events;
+    while let Some((event, later)) = rest.split_first() {
+        rest = later;
+        // A page may answer as the button goes down, so the click is read first.
+        let end = || {
+            later.iter().position(|next| {
+                matches!(next.what, Happening::Press | Happening::Click { .. } | Happening::Drag { .. })
+            })
+        };
+        match (event.what == Happening::Press)
+            .then(end)
+            .flatten()
+            .filter(|end| matches!(later[*end].what, Happening::Click { .. }))
+        {
+            Some(end) => {
+                reader.read(&Event { at: event.at, ..later[end].clone() });
+                later[..end].iter().for_each(|during| reader.read(during));
+                rest = &later[end + 1..];
+            }
+            None => reader.read(event),
+        }
     }
     reader.deeds
 }
@@ -198,6 +244,11 @@ impl Reader {
     }
 
     fn double(&mut self) {
+        if let Some(deed) = self.deeds.last_mut()
+            && let Kind::Choose { label, list: None } = &deed.kind
+        {
+            deed.kind = Kind::Activate(label.clone());
+        }
         let [.., first, second] = self.deeds.as_slice() else { return };
         let is_pair = first.clicked().is_some() && second.clicked().is_some() && first.shares_target(second);
         if let Some(second) = self.deeds.pop_if(|_| is_pair)

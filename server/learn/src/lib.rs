@@ -21,6 +21,7 @@ use mynah_model::{Event, PLAN_FORMAT, Plan};
 /// The plan that `events` demonstrate. It has no steps if nothing was done.
 pub fn learn(name: &str, events: &[Event], said: &str) -> Plan {
     let passes = [
+        tidy::drop_chatter,
         typing::join_boxes,
         choices::join_lists,
         choices::join_calendars,

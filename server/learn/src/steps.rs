@@ -180,6 +180,11 @@ fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
             let select = Step { picker, ..setting(Action::Select, aim, value) };
             Step { assert: select.assert.filter(|_| list.shown), ..select }
         }
+        Kind::Activate(choice) => {
+            let aim = aim_as(Reading::Name);
+            let value = aimer.variables.entered(&label, choice, deed.target.as_ref());
+            Step { pointer: Pointer { double: true, ..Pointer::default() }, ..step(Action::Select, aim, Some(value)) }
+        }
         Kind::Toggle(on) => Step {
             assert: Some(Check::new(CheckKind::Checked, on.to_string())),
             ..step(Action::Check, aim_as(Reading::Name), Some(on.to_string()))

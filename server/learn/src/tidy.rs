@@ -1,6 +1,8 @@
 //! Dropping the deeds that are no part of the task.
 
-use mynah_model::{Button, Family, Probe};
+use std::collections::HashSet;
+
+use mynah_model::{Button, Family, Probe, address};
 
 use crate::{
     deeds::{Deed, Kind},
@@ -13,6 +15,30 @@ const BACKGROUND: [&str; 17] = [
     "td", "th",
 ];
 const BROWSER_KEYS: [&str; 10] = ["F5", "F12", "+r", "+l", "+t", "+w", "+Tab", "+f", "Alt+ArrowLeft", "Alt+ArrowRight"];
+
+/// A page that sends while one types, or as it loads, saves drafts or counts visits on a clock of its own. Its requests
+/// to the same place prove nothing about a step, unless the task may be left there.
+pub fn drop_chatter(mut deeds: Vec<Deed>) -> Vec<Deed> {
+    let place = |url: &str| {
+        let path = address::split(url).1;
+        path.rsplit_once('/')
+            .filter(|(folder, last)| folder.len() > 1 && !last.is_empty())
+            .map_or(path, |(folder, _)| folder)
+            .to_owned()
+    };
+    let is_passive = |deed: &Deed| deed.target.is_none() || deed.family() == Family::Text && deed.key().is_none();
+    let unasked = deeds.iter().filter(|deed| is_passive(deed)).flat_map(|deed| &deed.effects.requests);
+    let chatty: HashSet<_> = unasked.map(|(url, _)| place(url)).collect();
+    for index in 1..deeds.len() {
+        let [deed, next] = &mut deeds[index - 1..=index] else { continue };
+        let Some((own, following)) = deed.target.as_ref().zip(next.target.as_ref()) else { continue };
+        let is_commit = own.command && !following.was_revealed_since(own);
+        if !is_commit && deed.tab == next.tab && deed.effects.urls.is_empty() {
+            deed.effects.requests.retain(|(url, status)| *status >= 400 || !chatty.contains(&place(url)));
+        }
+    }
+    deeds
+}
 
 pub fn drop_noise(deeds: Vec<Deed>) -> Vec<Deed> {
     // From the end, so that each deed is judged by the next one that stays.
@@ -41,6 +67,9 @@ fn is_noise(deed: &Deed, next: Option<&Deed>) -> bool {
         }
         (Kind::Key { key, .. }, _) => is_idle_key(deed, key, next),
         (Kind::Type(typed), _) => typed.secret.is_none() && typed.value == typed.before && typed.keys.is_empty(),
+        (Kind::Choose { list: None, .. }, _) => {
+            next.is_some_and(|next| next.shares_target(deed) && matches!(next.kind, Kind::Activate(_)))
+        }
         (Kind::CloseTab, _) => next.is_none(),
         _ => false,
     }

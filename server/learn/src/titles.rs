@@ -51,6 +51,7 @@ fn subject(aim: &Aim) -> String {
     let mut words = match (named, print.family) {
         (Some(name), _) if template::names(name).next().is_some() => name.clone(),
         (Some(name), _) => shorten(name, 60),
+        _ if print.attrs.get("type").is_some_and(|kind| kind == "password") => "the password field".into(),
         (_, Family::Text) if !print.group.is_empty() => template::escape(&print.group),
         (_, Family::Text) => "the field".into(),
         (_, Family::Choice) => "the list".into(),

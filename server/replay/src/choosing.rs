@@ -44,12 +44,25 @@ impl Runner {
                     ));
                 }
                 Some(Move::Refused { .. }) => self.pause(&frame, 100).await,
+                Some(Move::Picked { .. }) if step.pointer.double => return self.activate(step, applied).await,
                 Some(Move::Picked { picked }) => {
                     return Ok(Applied { is_needless: picked == list.value, value: Some(picked), ..applied });
                 }
                 _ => return Ok(applied),
             }
         }
+    }
+
+    /// Double-clicks the option that has just been picked.
+    async fn activate(&self, step: &Step, applied: Applied) -> Result<Applied> {
+        let frame = &applied.frame;
+        if let Some(point) = frame.call("pickedOption", json!([])).await?
+            && let Some(point) = frame.to_tab(point).await?
+            && self.land(frame, self.tab.click(point, &step.pointer)).await?
+        {
+            return Ok(applied);
+        }
+        Err(Stop::new(self.words(&step.aim.describe()), "its option cannot be clicked", TEACH_AGAIN))
     }
 
     async fn pick_from_list(&mut self, step: &Step, frame: &Frame, label: &str) -> Result<Applied> {
@@ -143,7 +156,9 @@ impl Runner {
     /// The slot of the element that shows a step's result.
     async fn keep_readout(&mut self, step: &Step) -> Result<&'static str> {
         let Some(readout) = &step.readout else { return Ok("target") };
-        self.find(step, readout, Purpose::to(Use::Look).kept_as("readout")).await.map(|_| "readout")
+        self.find(step, readout, Purpose { may_be_hidden: true, ..Purpose::to(Use::Look).kept_as("readout") })
+            .await
+            .map(|_| "readout")
     }
 
     pub async fn adjust(&mut self, step: &Step, text: &str) -> Result<Applied> {

@@ -3,6 +3,7 @@
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
+    time::Duration,
 };
 
 use mynah_browser::{Browser, BrowserEvent, Frame, Tab};
@@ -98,7 +99,17 @@ impl Listener {
 
     /// Whether the tab has moved forward in its history.
     async fn note_place(&mut self, tab: usize) -> bool {
-        let Ok(Ok((place, _))) = timeout(PAGE_PATIENCE, self.browser.tabs()[tab].history()).await else { return false };
+        let page = self.browser.tabs().swap_remove(tab);
+        let asking = async {
+            loop {
+                match page.history().await {
+                    // The browser declines to answer while it swaps one document for the next.
+                    Err(_) if !page.is_closed() => tokio::time::sleep(Duration::from_millis(5)).await,
+                    history => return history,
+                }
+            }
+        };
+        let Ok(Ok((place, _))) = timeout(PAGE_PATIENCE, asking).await else { return false };
         self.places.insert(tab, place).is_some_and(|before| place > before)
     }
 
