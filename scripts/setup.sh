@@ -58,6 +58,19 @@ need_chromium() {
   export CHROME_PATH
 }
 
+# A synthetic voice, and the speech model that the tests listen with.
+need_speech() {
+  has espeak-ng || apt_install espeak-ng || fail "espeak-ng is missing. Install it (on Debian: apt install espeak-ng)."
+  has curl || apt_install curl || fail "curl is missing. Install it (on Debian: apt install curl)."
+  local file
+  export TEST_SPEECH_MODEL="$TOOLS/models/whisper-base"
+  for file in config.json generation_config.json tokenizer.json model.safetensors; do
+    [ -f "$TEST_SPEECH_MODEL/$file" ] && continue
+    curl -fsSL --retry 3 --create-dirs -o "$TEST_SPEECH_MODEL/$file.part" "${HF_ENDPOINT:-https://huggingface.co}/openai/whisper-base/resolve/main/$file"
+    mv "$TEST_SPEECH_MODEL/$file.part" "$TEST_SPEECH_MODEL/$file"
+  done
+}
+
 # Installs the npm packages of a folder, unless they are as new as its lock file.
 need_packages() {
   has npm || fail "Node.js is missing. Install version 20 or later (https://nodejs.org)."

@@ -3,14 +3,16 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use anyhow::{Result, anyhow};
 use clap::Subcommand;
-use mynah_model::{Plan, Run, RunEvent, shorten, template};
+use indicatif::{ProgressBar, ProgressStyle};
+use mynah_model::{Plan, Progress, Run, RunEvent, SENT_WHEN_TEACHING, shorten, template};
 use mynah_server::{Mynah, Overwrite};
 
-use crate::output;
+use crate::{output, serve::interruption};
 
 #[derive(clap::Args)]
 pub struct Format {
@@ -41,6 +43,8 @@ pub enum Plans {
     },
     /// Print a plan as JSON
     Export { name: String },
+    /// Add the narration, and Gemini's advice, to a plan that was taught here
+    Improve { name: String },
     /// Delete a plan
     Delete { name: String },
 }
@@ -85,6 +89,12 @@ pub async fn plans(mynah: &Mynah, command: Plans) -> Result<()> {
             mynah.save_plan(&plan, if replace { Overwrite::Anything } else { Overwrite::Nothing }, "Imported").await?;
             output::note(format!("Imported “{}”.", plan.name));
         }
+        Plans::Improve { name } => {
+            if mynah.has_gemini() {
+                output::note(SENT_WHEN_TEACHING);
+            }
+            print_plan(&improve(mynah, &name).await?, false)?;
+        }
         Plans::Delete { name } => {
             mynah.store.delete_plan(&name).await?;
             output::note(format!("Deleted “{name}”."));
@@ -111,6 +121,39 @@ pub async fn runs(mynah: &Mynah, command: Runs) -> Result<()> {
     Ok(())
 }
 
+/// Waits for what is added to a saved plan, and gives the plan. Ctrl+C keeps it as it is.
+pub async fn improve(mynah: &Mynah, name: &str) -> Result<Plan> {
+    if let Some(task) = mynah.improve(name).await? {
+        let bar = ProgressBar::no_length();
+        let showing = async {
+            loop {
+                let template = match mynah.progress_of(name) {
+                    Some(Progress::Downloading { done, total }) => {
+                        bar.set_length(total);
+                        bar.set_position(done);
+                        "Downloading the speech model {wide_bar} {bytes}/{total_bytes}"
+                    }
+                    Some(Progress::AskingGemini) => "{spinner} Asking Gemini",
+                    _ => "{spinner} Listening to the narration",
+                };
+                bar.set_style(ProgressStyle::with_template(template)?);
+                bar.tick();
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+        };
+        let ended: Result<()> = tokio::select! {
+            improved = task => Ok(improved??),
+            failed = showing => failed,
+            () = interruption()? => Ok(output::note(format!("Finish it later with: mynah plans improve '{name}'"))),
+        };
+        bar.finish_and_clear();
+        ended?;
+    }
+    let plan = mynah.store.plan(name).await?.plan;
+    plan.notes.iter().for_each(output::note);
+    Ok(plan)
+}
+
 /// A plan without a name takes its file's.
 pub fn read_plan(file: &Path) -> Result<Plan> {
     let text = fs::read_to_string(file)
@@ -134,7 +177,14 @@ pub fn print_plan(plan: &Plan, json: bool) -> Result<()> {
     }
     let names = plan.inputs().map(|name| (name.into(), format!("{{{name}}}"))).collect();
     for (step, number) in plan.steps.iter().zip(1..) {
-        output::line(format!("{number:>3}. {}", template::render(&step.heading(), &names)));
+        let state = if step.disabled {
+            " (turned off)"
+        } else if step.optional {
+            " (optional)"
+        } else {
+            ""
+        };
+        output::line(format!("{number:>3}. {}{state}", template::render(&step.heading(), &names)));
         step.checks()
             .for_each(|check| output::line(format!("     check that {}", template::render(&check.describe(), &names))));
     }

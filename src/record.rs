@@ -1,11 +1,13 @@
 //! `mynah record`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
-use mynah_model::validate_name;
+use mynah_model::{SENT_WHEN_TEACHING, validate_name};
 use mynah_server::{Mynah, Overwrite, Server};
 
 use crate::{
-    library::print_plan,
+    library::{improve, print_plan},
     output,
     serve::{CLIENT, interruption},
 };
@@ -26,17 +28,28 @@ pub struct Arguments {
     /// The narration, as text
     #[arg(long, value_name = "TEXT")]
     say: Option<String>,
+    /// The narration, as a sound file that starts with the recording
+    #[arg(long, value_name = "FILE")]
+    audio: Option<PathBuf>,
     /// Print the plan as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub async fn record(mynah: &Mynah, arguments: Arguments) -> Result<()> {
-    let Arguments { name, url, cdp, profile, say, json } = arguments;
+    let Arguments { name, url, cdp, profile, say, audio, json } = arguments;
     validate_name(&name)?;
+    let sound = match &audio {
+        Some(path) => Some(mynah.read_sound(path).await?),
+        None => None,
+    };
+    if mynah.has_gemini() {
+        output::note(SENT_WHEN_TEACHING);
+    }
     let interrupted = interruption()?;
     let lesson = mynah.open_lesson(url.as_deref(), profile.as_deref(), cdp.as_deref()).await?;
     let recording = mynah.start_recording(&lesson, &name).await?;
+    sound.into_iter().for_each(|samples| lesson.narrate(samples));
     if cdp.is_some() {
         output::note("Recording. Do the task in the browser, then press Ctrl+C here.");
     } else {
@@ -52,7 +65,7 @@ pub async fn record(mynah: &Mynah, arguments: Arguments) -> Result<()> {
     mynah.stop_recording(&lesson, &say.unwrap_or_default()).await?;
     let plan = mynah.synthesize(&recording).await?;
     mynah.save_plan(&plan, Overwrite::Anything, "Taught").await?;
-    print_plan(&plan, json)?;
+    print_plan(&improve(mynah, &name).await?, json)?;
     output::note(format!("Saved. Run it with: mynah run '{name}'"));
     Ok(())
 }

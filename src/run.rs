@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::Result;
 use futures::StreamExt;
-use mynah_model::{Plan, RunEvent, RunOptions, Vars, secret_variable, template};
+use mynah_model::{ComputerUse, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Usage, Vars, secret_variable, template};
 use mynah_server::Mynah;
 
 use crate::{library::read_plan, output, serve::interruption};
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Use the logins of the browser profile of this name
     #[arg(long, value_name = "NAME", conflicts_with = "cdp")]
     profile: Option<String>,
+    /// When to ask Gemini's Computer Use, if there is a key
+    #[arg(long, value_name = "WHEN", default_value = "fallback", value_parser = ["never", "fallback", "always"])]
+    computer_use: String,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -38,8 +41,18 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     let vars = gather_values(&plan, &arguments.vars)?;
     let shown = plan.shown_values(&vars);
     let interrupted = interruption()?;
-    let run =
-        mynah.start_run(plan.clone(), RunOptions { vars, profile: arguments.profile, cdp: arguments.cdp }).await?;
+    let computer_use = serde_json::from_value(arguments.computer_use.into())?;
+    if mynah.has_gemini() && computer_use != ComputerUse::Never {
+        output::note(SENT_WHEN_RUNNING);
+    }
+    let options = RunOptions {
+        vars,
+        profile: arguments.profile,
+        cdp: arguments.cdp,
+        computer_use,
+        attended: stdin().is_terminal(),
+    };
+    let run = mynah.start_run(plan.clone(), options).await?;
     let abort = run.abort.clone();
     tokio::spawn(async move {
         interrupted.await;
@@ -57,6 +70,23 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
                         template::render(&step.heading(), &shown)
                     ));
                 }
+            }
+            RunEvent::TokenUsage(Usage { model, input, output, cost_usd }) => {
+                output::note(format!("    {model}: {input} tokens in, {output} out, ${cost_usd:.4}"))
+            }
+            RunEvent::ConfirmationNeeded { details, .. } => {
+                output::note(format!("Gemini asks before it goes on: {details} Allow it? [y/N]"));
+                let run = run.clone();
+                // Not a task of the runtime, which would wait for the line at exit.
+                std::thread::spawn(move || {
+                    run.confirm(
+                        stdin()
+                            .lines()
+                            .next()
+                            .and_then(Result::ok)
+                            .is_some_and(|line| line.trim().to_lowercase().starts_with('y')),
+                    )
+                });
             }
             RunEvent::Healed { details, .. } => output::note(format!("    Healed: {details}")),
             RunEvent::StepSkipped { details, .. } => output::note(format!("    Skipped: {details}")),

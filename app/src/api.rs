@@ -7,7 +7,9 @@ use leptos::{
         error::{FromServerFnError, ServerFnErrorErr},
     },
 };
-use mynah_model::{Plan, PlanSummary, Problem, ProblemKind, RecordingSummary, Run, RunSummary, StoredPlan, Vars};
+use mynah_model::{
+    ComputerUse, Plan, PlanSummary, Problem, ProblemKind, Progress, RecordingSummary, Run, RunSummary, StoredPlan, Vars,
+};
 use serde::{Deserialize, Serialize};
 
 /// On the wire it is `{"type", "message"}`.
@@ -80,6 +82,17 @@ pub struct Started {
     pub run_id: String,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    /// A Gemini key is set.
+    pub gemini: bool,
+}
+
+#[server(endpoint = "settings/get", input = Json)]
+pub async fn get_settings() -> Result<Settings, ApiError> {
+    Ok(Settings { gemini: backend()?.has_gemini() })
+}
+
 #[server(endpoint = "profiles/list", input = Json)]
 pub async fn list_profiles() -> Result<Vec<String>, ApiError> {
     Ok(backend()?.profiles().await)
@@ -126,6 +139,18 @@ pub async fn save_plan(plan: Plan, revision: Option<u32>, note: Option<String>) 
     Ok(Saved { revision: backend()?.save_plan(&plan, revision, note.as_deref().unwrap_or("Saved")).await? })
 }
 
+/// Starts adding the narration, and Gemini's advice, to a taught plan.
+#[server(endpoint = "plans/improve", input = Json)]
+pub async fn improve_plan(name: String) -> Result<(), ApiError> {
+    Ok(backend()?.improve_plan(&name).await?)
+}
+
+/// `None` once nothing is being added.
+#[server(endpoint = "plans/progress", input = Json)]
+pub async fn plan_progress(name: String) -> Result<Option<Progress>, ApiError> {
+    Ok(backend()?.progress_of(&name))
+}
+
 #[server(endpoint = "plans/list", input = Json)]
 pub async fn list_plans() -> Result<Vec<PlanSummary>, ApiError> {
     Ok(backend()?.plans().await?)
@@ -142,14 +167,28 @@ pub async fn delete_plan(name: String) -> Result<(), ApiError> {
 }
 
 #[server(endpoint = "runs/start", input = Json)]
-pub async fn start_run(plan: String, vars: Option<Vars>, profile: Option<String>) -> Result<Started, ApiError> {
-    let options = mynah_model::RunOptions { vars: vars.unwrap_or_default(), profile, cdp: None };
+pub async fn start_run(
+    plan: String,
+    vars: Option<Vars>,
+    profile: Option<String>,
+    #[server(rename = "computerUse")] computer_use: Option<ComputerUse>,
+    attended: Option<bool>,
+) -> Result<Started, ApiError> {
+    let (computer_use, attended) = (computer_use.unwrap_or_default(), attended.unwrap_or_default());
+    let options =
+        mynah_model::RunOptions { vars: vars.unwrap_or_default(), profile, cdp: None, computer_use, attended };
     Ok(Started { run_id: backend()?.start_run(&plan, options).await? })
 }
 
 #[server(endpoint = "runs/abort", input = Json)]
 pub async fn abort_run(#[server(rename = "runId")] run_id: String) -> Result<(), ApiError> {
     Ok(backend()?.abort_run(&run_id).await?)
+}
+
+/// Answers a `confirmation_needed` event.
+#[server(endpoint = "runs/confirm", input = Json)]
+pub async fn confirm_run(#[server(rename = "runId")] run_id: String, allow: bool) -> Result<(), ApiError> {
+    Ok(backend()?.confirm(&run_id, allow)?)
 }
 
 /// The newest first.

@@ -1,13 +1,23 @@
 import { test as base, expect } from '@playwright/test';
+import { KEY, startGemini } from './gemini.js';
 import { Mynah } from './mynah.js';
 import { startSite } from './site.js';
 
 export { expect };
 
 export const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern
-  mynah: async ({}, use) => {
-    const mynah = await Mynah.create();
+  /** Environment variables for Mynah. */
+  settings: [{}, { option: true }],
+  /** The stand-in. A request that it refuses fails the test. Name it before `app`, which starts the server. */
+  gemini: async ({ mynah }, use) => {
+    const gemini = await startGemini();
+    Object.assign(mynah.env, { GEMINI_API_KEY: KEY, GEMINI_BASE_URL: gemini.url });
+    await use(gemini);
+    gemini.close();
+    expect(gemini.refusals).toEqual([]);
+  },
+  mynah: async ({ settings }, use) => {
+    const mynah = Object.assign(await Mynah.create(), { env: { ...settings } });
     await use(mynah);
     await mynah.close();
   },
@@ -28,7 +38,7 @@ export const test = base.extend({
   },
 });
 
-class App {
+export class App {
   constructor(page, mynah) {
     Object.assign(this, { page, mynah, viewport: page.frameLocator('iframe[title=Viewport]') });
   }

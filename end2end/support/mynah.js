@@ -6,10 +6,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const BINARY = process.env.MYNAH ?? join(import.meta.dirname, '../../target/debug/mynah');
-const SETTINGS = /^(MYNAH_|GEMINI_|GOOGLE_API_KEY$|DATABASE_URL$|REDIS_URL$)/;
+const SETTINGS = /^(MYNAH_|GEMINI_|HF_ENDPOINT$|GOOGLE_API_KEY$|DATABASE_URL$|REDIS_URL$)/;
 
 export class Mynah {
   #children = new Set();
+  /** Settings for every command. */
+  env = {};
 
   static async create() {
     const mynah = new Mynah();
@@ -23,7 +25,7 @@ export class Mynah {
   /** Starts a command. `until` waits for a pattern in its output, and `exit` gives how it ended. */
   start(args, env = {}) {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTINGS.test(name)));
-    const child = spawn(BINARY, args, { env: { ...inherited, MYNAH_HOME: this.home, TMPDIR: this.temp, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(BINARY, args, { env: { ...inherited, MYNAH_HOME: this.home, TMPDIR: this.temp, XDG_CACHE_HOME: join(this.folder, 'cache'), MYNAH_SPEECH_MODEL: 'off', ...this.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
     const output = { stdout: '', stderr: '' };
     for (const stream of ['stdout', 'stderr']) child[stream].setEncoding('utf8').on('data', text => { output[stream] += text; });
     const exit = once(child, 'close').then(([code]) => ({ code, ...output, reason: output.stderr.trim().split('\n').at(-1) }));

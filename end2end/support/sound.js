@@ -1,16 +1,17 @@
 // WAV files: made for the fake microphone, and read back.
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 
-export function writeWav(path, samples, rate) {
+export function writeWav(path, samples, rate, channels = 1) {
   const header = Buffer.alloc(44);
   header.write('RIFF....WAVEfmt ');
   header.writeUInt32LE(36 + samples.byteLength, 4);
   header.writeUInt32LE(16, 16);
   header.writeUInt16LE(1, 20);
-  header.writeUInt16LE(1, 22);
+  header.writeUInt16LE(channels, 22);
   header.writeUInt32LE(rate, 24);
-  header.writeUInt32LE(rate * 2, 28);
-  header.writeUInt16LE(2, 32);
+  header.writeUInt32LE(rate * 2 * channels, 28);
+  header.writeUInt16LE(2 * channels, 32);
   header.writeUInt16LE(16, 34);
   header.write('data', 36);
   header.writeUInt32LE(samples.byteLength, 40);
@@ -35,4 +36,14 @@ export function strengthAt(hertz, { samples, rate }) {
     total += Math.hypot(part(Math.sin), part(Math.cos));
   }
   return total;
+}
+
+/** A sentence in a synthetic voice, at 22,050 samples a second. */
+export const spoken = text => readWav(execFileSync('espeak-ng', ['-v', 'en-us', '-s', '140', '--stdout', text])).samples;
+
+/** `sounds` are `[second, samples]`. */
+export function mixed(seconds, rate, sounds) {
+  const all = new Int16Array(Math.ceil(seconds * rate));
+  for (const [second, samples] of sounds) all.set(samples, Math.round(second * rate));
+  return all;
 }

@@ -2,12 +2,18 @@
 
 use async_trait::async_trait;
 use mynah_app::Backend;
-use mynah_model::{Plan, PlanSummary, RecordingSummary, Run, RunOptions, RunSummary, StoredPlan};
+use mynah_model::{
+    Plan, PlanSummary, ProblemKind, Progress, RecordingSummary, Run, RunOptions, RunSummary, StoredPlan,
+};
 
 use crate::{Mynah, Overwrite, Result};
 
 #[async_trait]
 impl Backend for Mynah {
+    fn has_gemini(&self) -> bool {
+        Mynah::has_gemini(self)
+    }
+
     async fn profiles(&self) -> Vec<String> {
         self.store.profiles()
     }
@@ -51,6 +57,14 @@ impl Backend for Mynah {
         Mynah::save_plan(self, plan, revision.map_or(Overwrite::Nothing, Overwrite::Revision), note).await
     }
 
+    async fn improve_plan(&self, name: &str) -> Result<()> {
+        self.improve(name).await.map(drop)
+    }
+
+    fn progress_of(&self, plan: &str) -> Option<Progress> {
+        Mynah::progress_of(self, plan)
+    }
+
     async fn delete_plan(&self, name: &str) -> Result<()> {
         Ok(self.store.delete_plan(name).await?)
     }
@@ -62,6 +76,11 @@ impl Backend for Mynah {
 
     async fn abort_run(&self, id: &str) -> Result<()> {
         Mynah::abort_run(self, id).await
+    }
+
+    fn confirm(&self, run: &str, allow: bool) -> Result<()> {
+        let ended = || ProblemKind::Conflict.because("This run is not waiting for an answer here. Reload the page.");
+        self.live_run(run).map(|run| run.confirm(allow)).ok_or_else(ended)
     }
 
     async fn runs(&self, plan: Option<&str>, limit: u32) -> Result<Vec<RunSummary>> {

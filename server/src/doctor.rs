@@ -3,7 +3,7 @@
 use mynah_browser::{Script, find_chrome};
 use serde::Serialize;
 
-use crate::{Mynah, Result};
+use crate::{Mynah, Result, hearing::Ears};
 
 #[derive(Debug, Serialize)]
 pub struct Finding {
@@ -20,7 +20,27 @@ impl Finding {
 
 impl Mynah {
     pub async fn examine(&self) -> Vec<Finding> {
-        vec![Finding::new("Data", self.examine_store().await), Finding::new("Browser", self.examine_browser().await)]
+        vec![
+            Finding::new("Data", self.examine_store().await),
+            Finding::new("Browser", self.examine_browser().await),
+            Finding::new("Speech", self.examine_speech()),
+            Finding::new(
+                "Gemini",
+                Ok(self.gemini.as_ref().map_or("No key; none is needed".into(), |gemini| {
+                    format!("A key is set, for {}", gemini.settings.model)
+                })),
+            ),
+        ]
+    }
+
+    fn examine_speech(&self) -> Result<String> {
+        match &self.ears {
+            Ears::Off => Ok("Turned off".into()),
+            Ears::Gemini if self.gemini.is_some() => Ok("Transcribed by Gemini".into()),
+            Ears::Local(weights) if weights.is_there() => Ok(weights.folder.display().to_string()),
+            Ears::Local(weights) if weights.can_be_fetched() => Ok(format!("The model will be downloaded to {} on first use", weights.folder.display())),
+            _ => Err(mynah_model::ProblemKind::Invalid.because("MYNAH_SPEECH_MODEL cannot be used. Set it to tiny, base, small, off, a folder with a Whisper model, or gemini with a key.")),
+        }
     }
 
     async fn examine_store(&self) -> Result<String> {

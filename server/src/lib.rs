@@ -3,7 +3,9 @@
 mod backend;
 mod demo;
 mod doctor;
+mod hearing;
 mod http;
+mod improving;
 mod plans;
 mod recorder;
 mod running;
@@ -13,13 +15,15 @@ mod teaching;
 use std::{collections::HashMap, path::Path, sync::Arc};
 
 use mynah_browser::{Browser, Script};
-use mynah_model::{Problem, validate_name};
+use mynah_gemini::Gemini;
+use mynah_model::{Problem, ProblemKind, Progress, validate_name};
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 pub use mynah_store::{Overwrite, Store};
 
+use crate::hearing::{Ears, Hearing};
 pub use crate::{
     doctor::Finding,
     http::{Client, Server},
@@ -36,6 +40,14 @@ pub struct Mynah {
     lessons: Arc<Mutex<HashMap<String, Arc<Lesson>>>>,
     runs: Arc<Mutex<HashMap<String, Arc<LiveRun>>>>,
     demo_port: Arc<OnceCell<u16>>,
+    gemini: Option<Gemini>,
+    ears: Ears,
+    /// By recording.
+    hearings: Arc<Mutex<HashMap<String, Hearing>>>,
+    /// By plan.
+    improving: Arc<Mutex<HashMap<String, Progress>>>,
+    download: Arc<Mutex<Option<Progress>>>,
+    download_turn: Arc<tokio::sync::Mutex<()>>,
     /// The tasks that own a browser.
     tasks: TaskTracker,
     ending: CancellationToken,
@@ -47,8 +59,24 @@ impl Mynah {
         if store.is_new() {
             store.save_plan(&demo::example_plan()?, Overwrite::Anything, "Example").await?;
         }
-        let (tasks, ending) = (TaskTracker::new(), CancellationToken::new());
-        Ok(Self { store, lessons: Arc::default(), runs: Arc::default(), demo_port: Arc::default(), tasks, ending })
+        Ok(Self {
+            store,
+            lessons: Arc::default(),
+            runs: Arc::default(),
+            demo_port: Arc::default(),
+            gemini: Gemini::from_environment().map_err(|error| ProblemKind::Invalid.because(format!("{error}.")))?,
+            ears: Ears::from_environment(),
+            hearings: Arc::default(),
+            improving: Arc::default(),
+            download: Arc::default(),
+            download_turn: Arc::default(),
+            tasks: TaskTracker::new(),
+            ending: CancellationToken::new(),
+        })
+    }
+
+    pub fn has_gemini(&self) -> bool {
+        self.gemini.is_some()
     }
 
     /// Aborts the runs, ends the recordings and closes the browsers.

@@ -1,21 +1,35 @@
 //! Learning and saving plans.
 
-use mynah_model::{Plan, ProblemKind, validate_name};
+use mynah_model::{Event, Happening, Plan, ProblemKind, RecordingSummary, Word, validate_name};
 
 use crate::{Mynah, Overwrite, Result};
 
+/// `words` are on the clock of the sound file.
+pub fn learned(recording: &RecordingSummary, events: &[Event], words: &[Word]) -> Plan {
+    let is_start = |event: &&Event| matches!(&event.what, Happening::MediaStarted { kind } if kind == "audio");
+    let began = events.iter().find(is_start).map_or(0, |event| event.at);
+    let words: Vec<_> = words
+        .iter()
+        .map(|word| Word { text: word.text.clone(), start: began + word.start, end: began + word.end })
+        .collect();
+    Plan {
+        recording: Some(recording.id.clone()),
+        ..mynah_learn::learn(&recording.name, events, &recording.said, &words)
+    }
+}
+
 impl Mynah {
-    /// The plan that a stored recording shows. It is not saved.
+    /// The plan that a stored recording shows, with its narration if that is ready. It is not saved.
     pub async fn synthesize(&self, recording: &str) -> Result<Plan> {
         let recording = self.store.recording(recording).await?;
         let events = self.store.events_of(&recording)?;
-        let plan = mynah_learn::learn(&recording.name, &events, &recording.said);
+        let plan = learned(&recording, &events, &self.store.words_of(&recording)?.unwrap_or_default());
         if plan.steps.is_empty() {
             return Err(
                 ProblemKind::Invalid.because("Nothing was recorded. Open a site and do the task while Mynah records.")
             );
         }
-        Ok(Plan { recording: Some(recording.id), ..plan })
+        Ok(plan)
     }
 
     /// Gives the number of the new revision.

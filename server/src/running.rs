@@ -4,8 +4,10 @@ use std::{path::Path, sync::Arc, time::Instant};
 
 use futures::Stream;
 use mynah_browser::{Browser, Script};
-use mynah_model::{Action, Plan, ProblemKind, RunEvent, RunOptions, RunStatus, RunSummary, Vars, template};
-use mynah_replay::{Outcome, Replay};
+use mynah_model::{
+    Action, ComputerUse, Plan, ProblemKind, RunEvent, RunOptions, RunStatus, RunSummary, Vars, template,
+};
+use mynah_replay::{Outcome, Replay, Vision};
 use mynah_store::{RunLog, run_folder};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
@@ -17,6 +19,7 @@ pub struct LiveRun {
     pub id: String,
     pub abort: CancellationToken,
     pub(crate) browser: Browser,
+    answers: mpsc::UnboundedSender<bool>,
     events: watch::Sender<Vec<RunEvent>>,
     summary: watch::Sender<Option<RunSummary>>,
     /// How many viewers want pictures.
@@ -46,6 +49,11 @@ impl LiveRun {
     pub async fn result(&self) -> RunSummary {
         let mut summary = self.summary.subscribe();
         summary.wait_for(Option::is_some).await.ok().and_then(|summary| summary.clone()).unwrap_or_default()
+    }
+
+    /// Answers the safety question that the run is waiting on.
+    pub fn confirm(&self, allow: bool) {
+        self.answers.send(allow).ok();
     }
 
     pub(crate) fn take_seat(self: &Arc<Self>) -> Seat {
@@ -88,6 +96,8 @@ impl Mynah {
         plan.validate()?;
         let vars = plan.bind(&options.vars)?;
         check_uploads(&plan, &vars)?;
+        let (answers, asked) = mpsc::unbounded_channel();
+        let vision = self.vision_for(&plan, &options, asked)?;
         let began = Instant::now();
         let summary = RunSummary {
             run_id: mynah_store::new_id(),
@@ -111,6 +121,7 @@ impl Mynah {
             id: summary.run_id.clone(),
             abort: self.ending.child_token(),
             browser: browser.clone(),
+            answers,
             events: watch::Sender::default(),
             summary: watch::Sender::default(),
             viewers: watch::Sender::default(),
@@ -120,7 +131,8 @@ impl Mynah {
 
         let (events, received) = mpsc::unbounded_channel();
         let (home, folder, abort) = (self.store.home().into(), run_folder(&run.id), run.abort.clone());
-        let replay = Replay { browser, plan, vars, home, folder, events, front: watch::Sender::default(), abort };
+        let replay =
+            Replay { browser, plan, vars, home, folder, events, front: watch::Sender::default(), abort, vision };
         let (mynah, live) = (self.clone(), run.clone());
         self.tasks.spawn(async move {
             let outcome = live.follow(replay, received, &mut log).await;
@@ -130,14 +142,38 @@ impl Mynah {
         Ok(run)
     }
 
+    fn vision_for(
+        &self,
+        plan: &Plan,
+        options: &RunOptions,
+        answers: mpsc::UnboundedReceiver<bool>,
+    ) -> Result<Option<Vision>> {
+        let is_first_choice = options.computer_use == ComputerUse::Always;
+        let gemini = self.gemini.clone().filter(|_| options.computer_use != ComputerUse::Never);
+        let need = match plan.steps.iter().find(|step| step.action == Action::Instruct && !step.disabled) {
+            Some(step) => Some(format!("Step {} is in plain words, so it", step.id)),
+            None => is_first_choice.then(|| "This run".into()),
+        };
+        match (gemini, need) {
+            (None, Some(need)) => Err(ProblemKind::Invalid
+                .because(format!("{need} needs Computer Use. Set GEMINI_API_KEY, and do not turn Computer Use off."))),
+            (gemini, _) => Ok(gemini.map(|gemini| Vision {
+                gemini,
+                is_first_choice,
+                answers: options.attended.then_some(answers),
+            })),
+        }
+    }
+
     async fn finish_run(&self, run: &LiveRun, summary: RunSummary, outcome: Outcome, mut log: RunLog) {
-        let Outcome { failure, aborted, captured, downloads, screenshot, proposal } = outcome;
+        let Outcome { failure, aborted, cost_usd, captured, downloads, screenshot, proposal } = outcome;
         let status = match failure {
             None => RunStatus::Passed,
             Some(_) if aborted => RunStatus::Aborted,
             Some(_) => RunStatus::Stopped,
         };
-        let summary = RunSummary { ok: failure.is_none(), status, captured, downloads, screenshot, failure, ..summary };
+        let summary =
+            RunSummary { ok: failure.is_none(), status, cost_usd, captured, downloads, screenshot, failure, ..summary };
         if let Err(error) = self.store.end_run(&summary, proposal.as_ref()).await {
             tracing::error!(%error, "a run's result could not be stored");
         }
@@ -169,8 +205,11 @@ impl Mynah {
 
 /// A file that is missing would otherwise stop the run halfway.
 fn check_uploads(plan: &Plan, vars: &Vars) -> Result<()> {
-    let values =
-        plan.steps.iter().filter(|step| step.action == Action::Upload).filter_map(|step| step.value.as_deref());
+    let values = plan
+        .steps
+        .iter()
+        .filter(|step| step.action == Action::Upload && !step.disabled)
+        .filter_map(|step| step.value.as_deref());
     for value in values.filter(|value| template::names(value).all(|name| vars.contains_key(name))) {
         if let Some(path) = template::render(value, vars).lines().find(|path| !Path::new(path).is_file()) {
             return Err(ProblemKind::Invalid

@@ -8,7 +8,7 @@ use std::{
 use mynah_browser::{Browser, Script, Tab, web_address};
 use mynah_model::{Plan, ProblemKind, template, validate_name};
 use parking_lot::Mutex;
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -43,6 +43,14 @@ impl Lesson {
 
     pub(crate) fn journal(&self) -> Option<Arc<Journal>> {
         self.recorder.lock().as_ref().map(|recorder| recorder.journal.clone())
+    }
+
+    /// Adds a narration that began with the recording.
+    pub fn narrate(&self, samples: Vec<i16>) {
+        if let Some(journal) = self.journal() {
+            journal.begin_medium("audio", u64::MAX);
+            journal.add_audio(samples);
+        }
     }
 
     async fn until_abandoned(&self) {
@@ -118,7 +126,9 @@ impl Mynah {
             );
         }
         let files = self.store.begin_recording(name).await?;
-        let recorder = Recorder::start(&lesson.browser, &front, files).await;
+        let (sender, sound) = mpsc::unbounded_channel();
+        let recorder = Recorder::start(&lesson.browser, &front, files, sender).await;
+        self.start_hearing(&recorder.id, sound, Some(recorder.journal.clone()));
         if let Some(stage) = &lesson.stage {
             stage.view.send_modify(|view| view.recording = true);
             tokio::spawn(

@@ -8,6 +8,7 @@ mod library;
 mod live;
 mod plan;
 mod recording;
+mod rename;
 mod run;
 mod secrets;
 pub mod template;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Plan, PlanError, Vars};
+use crate::{ComputerUse, Plan, PlanError, Vars};
 
 /// Why an operation was not done. The message is for the user, and names the next step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -58,6 +58,25 @@ pub struct RecordingSummary {
     pub video: Option<String>,
 }
 
+/// Work on a plan that goes on after it was saved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "stage", rename_all = "snake_case")]
+pub enum Progress {
+    /// The speech model, in bytes.
+    Downloading {
+        done: u64,
+        total: u64,
+    },
+    Listening,
+    AskingGemini,
+}
+
+/// What leaves the machine when there is a Gemini key. Users see these words before it does.
+pub const SENT_WHEN_TEACHING: &str = "A Gemini key is set. To improve the plan, its steps and values, texts and pictures of the pages, and \
+your narration are sent to Google. Passwords are not, and nor is the sound if you type one.";
+pub const SENT_WHEN_RUNNING: &str = "When Computer Use is asked, the step, its values, the address and pictures of the page are sent to Google. \
+Secrets are not.";
+
 /// How to run a plan.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RunOptions {
@@ -66,6 +85,9 @@ pub struct RunOptions {
     pub profile: Option<String>,
     /// The debugging address of a running Chrome.
     pub cdp: Option<String>,
+    pub computer_use: ComputerUse,
+    /// Someone is there to answer the model's safety questions.
+    pub attended: bool,
 }
 
 /// The demo shop, in any browser that Mynah launches.

@@ -25,6 +25,9 @@ pub struct Plan {
     /// The recording that it was learned from.
     #[serde(default, skip_serializing_if = "is_default")]
     pub recording: Option<String>,
+    /// What its reader should know about how it was learned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,6 +48,15 @@ pub struct Step {
     pub also: Vec<Check>,
     #[serde(default, rename = "voice_snippet", skip_serializing_if = "is_default")]
     pub voice_snippet: Option<String>,
+    /// Why it is done. A template.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub intent: Option<String>,
+    /// When it began in the recording, in milliseconds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Option<u64>,
+    /// Kept in the plan, and never done.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disabled: bool,
     /// Skipped when its element is not there.
     #[serde(default, skip_serializing_if = "is_default")]
     pub optional: bool,
@@ -124,6 +136,8 @@ pub enum Action {
     Adjust,
     Upload,
     Extract,
+    /// Plain words, for Computer Use to carry out.
+    Instruct,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -233,6 +247,7 @@ impl Step {
     /// The title, or something to show when a hand-written step has none. A template.
     pub fn heading(&self) -> String {
         match (self.title.as_str(), &self.aim.target) {
+            ("", _) if self.action == Action::Instruct => self.value.clone().unwrap_or_default(),
             ("", Some(_)) => format!("{:?} {}", self.action, self.aim.describe()),
             ("", None) => format!("{:?}", self.action),
             (title, _) => title.into(),

@@ -241,6 +241,9 @@ pub struct Shown {
     pub kind: ShownKind,
     /// The pointer had moved on, so this may be a hint rather than a result.
     pub hovered: bool,
+    /// The text of the row that it is in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub row: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -273,6 +276,14 @@ pub struct Watched {
     pub around: Vec<String>,
     /// State attributes that differ from before the gesture.
     pub attrs: BTreeMap<String, String>,
+}
+
+/// A word of the narration, with its times in milliseconds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Word {
+    pub text: String,
+    pub start: u64,
+    pub end: u64,
 }
 
 impl Probe {

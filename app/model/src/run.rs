@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Plan, Vars, is_default};
+use crate::{Action, Plan, Point, Vars, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -36,6 +36,25 @@ pub enum RunEvent {
     AssertFailed {
         step_id: String,
         details: String,
+    },
+    TokenUsage(Usage),
+    /// One answer of the Computer Use model. Each call has its `name`, its `args`, and its `moves` in pixels of a page
+    /// of `size`. The first turn of a step has the `prompt`.
+    ModelTurn {
+        step_id: String,
+        prompt: Option<String>,
+        text: String,
+        calls: Vec<serde_json::Value>,
+        size: Point,
+    },
+    /// The run waits for a person's yes or no.
+    ConfirmationNeeded {
+        step_id: String,
+        details: String,
+    },
+    ConfirmationGiven {
+        step_id: String,
+        allowed: bool,
     },
     RunFinished {
         ok: bool,
@@ -114,6 +133,9 @@ pub struct RunSummary {
     /// The page at the end, as a path in the data folder.
     pub screenshot: Option<String>,
     pub failure: Option<Failure>,
+    /// What models cost, in US dollars.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cost_usd: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -126,4 +148,25 @@ pub struct Run {
     /// The same plan with what was healed written in.
     pub proposal: Option<Plan>,
     pub events: Vec<RunEvent>,
+}
+
+/// What one request to a model took. `output` includes its thinking.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Usage {
+    pub model: String,
+    pub input: u64,
+    pub output: u64,
+    pub cost_usd: f64,
+}
+
+/// When a run asks the Computer Use model, if there is a key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ComputerUse {
+    Never,
+    /// For steps in plain words, and when an element is not found.
+    #[default]
+    Fallback,
+    Always,
 }

@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::{Action, CheckKind, PLAN_FORMAT, Plan, Step, Vars, template};
 
 /// A misspelling of one of these would silently drop a check or a condition.
-const STEP_FIELDS: [&str; 7] = ["assert", "alternatives", "target", "value", "scope", "optional", "dialogs"];
+const STEP_FIELDS: [&str; 8] =
+    ["assert", "disabled", "alternatives", "target", "value", "scope", "optional", "dialogs"];
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum PlanError {
@@ -25,6 +26,8 @@ pub enum PlanError {
     Name(String),
     #[error("“{0}” cannot name a variable. Use letters, digits and underscores, starting with a letter.")]
     VarName(String),
+    #[error("There is a variable “{0}” already. Choose another name.")]
+    VarTaken(String),
     #[error("“{0}” is a secret, so its value cannot be stored in the plan. Remove it from “vars”.")]
     StoredSecret(String),
     #[error("The plan has no variable “{name}”. {known}")]
@@ -81,7 +84,7 @@ impl Plan {
             if let Some(problem) = repeated.or_else(|| problem_in(step, &known)) {
                 return Err(PlanError::Step { step: step.id.clone(), problem });
             }
-            known.extend(step.into.as_deref());
+            known.extend(step.into.as_deref().filter(|_| !step.disabled));
         }
         Ok(())
     }
@@ -119,8 +122,10 @@ impl Plan {
 
 fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
     use Action::*;
-    let needs_target = !matches!(step.action, Navigate | Back | Forward | Reload | CloseTab | Press | Scroll | Date);
-    let needs_value = matches!(step.action, Navigate | Fill | Select | Press | Date | Adjust | Upload | Wheel);
+    let needs_target =
+        !matches!(step.action, Navigate | Back | Forward | Reload | CloseTab | Press | Scroll | Date | Instruct);
+    let needs_value =
+        matches!(step.action, Navigate | Fill | Select | Press | Date | Adjust | Upload | Wheel | Instruct);
     let needs_expect = |kind| matches!(kind, CheckKind::VisibleText | CheckKind::Url);
     let missing = [
         (needs_target && step.aim.target.is_none(), "target"),

@@ -1,12 +1,12 @@
 //! Teaching: the browser, the Record and Stop buttons, and the steps so far.
 
 use leptos::prelude::*;
-use mynah_model::{ProblemKind, validate_name};
+use mynah_model::{ProblemKind, SENT_WHEN_TEACHING, validate_name};
 
 use crate::{
     api::{self, ApiError},
     capture::Capture,
-    parts::{BrowserWindow, Confirm, Icon, PageHead, Remote, Work, count, param, plan_href, use_go},
+    parts::{BrowserWindow, Confirm, Icon, PageHead, Remote, Work, count, param, plan_href, use_gemini, use_go},
 };
 
 #[derive(Clone, Copy)]
@@ -63,6 +63,7 @@ pub fn RecordPage() -> impl IntoView {
     let remote = Remote::connect(param("id").get_untracked());
     let teaching = Teaching { remote, name: RwSignal::default(), said: RwSignal::default(), capture: Capture::new() };
     let (work, go) = (Work::new(), use_go());
+    let has_gemini = use_gemini();
     let is_recording = Memo::new(move |_| remote.view.read().recording);
     let discard = move || {
         work.start(async move {
@@ -74,6 +75,7 @@ pub fn RecordPage() -> impl IntoView {
     let stop = move |_| {
         work.start(async move {
             let name = teaching.finish().await?;
+            api::improve_plan(name.clone()).await?;
             go.try_run(plan_href(&name));
             Ok(())
         });
@@ -92,6 +94,7 @@ pub fn RecordPage() -> impl IntoView {
                     <button type="button" class="button" on:click=move |_| discard()>"Close"</button>
                 </div>
                 <small>"Your browser will ask for this tab and the microphone. Both are optional."</small>
+                {move || has_gemini.get().then(|| view! { <p class="notice busy">{SENT_WHEN_TEACHING}</p> })}
             </form>
         }
         .into_any()
@@ -108,7 +111,7 @@ pub fn RecordPage() -> impl IntoView {
                 <div class="field">
                     <label for="said">"Narration in writing"</label>
                     <textarea id="said" rows="2" placeholder="Order the Oolong" aria-describedby="said-hint" bind:value=teaching.said />
-                    <small id="said-hint">"Name the row or item that you mean, and it becomes a variable."</small>
+                    <small id="said-hint">"Say it aloud, or write it here. A row or item that you name becomes a variable."</small>
                 </div>
             </div>
         }

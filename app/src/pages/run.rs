@@ -40,6 +40,11 @@ impl Board {
             }
             RunEvent::StepStarted { step_id, .. } => (step_id, State::Running, None),
             RunEvent::Healed { step_id, details } => (step_id, State::Running, Some(format!("Healed: {details}"))),
+            RunEvent::ModelTurn { step_id, calls, .. } if !calls.is_empty() => {
+                let deeds: Vec<_> =
+                    calls.iter().filter_map(|call| call["args"]["intent"].as_str().or(call["name"].as_str())).collect();
+                (step_id, State::Running, Some(format!("Computer Use: {}", deeds.join("; "))))
+            }
             RunEvent::StepSkipped { step_id, details } => (step_id, State::Skipped, Some(details.clone())),
             RunEvent::AssertPassed { step_id, .. } => (step_id, State::Passed, None),
             RunEvent::AssertFailed { step_id, .. } => (step_id, State::Failed, None),
@@ -76,12 +81,18 @@ fn RunView(run: Run, #[prop(into)] on_finish: Callback<()>) -> impl IntoView {
         .collect_view();
 
     let (work, id) = (Work::new(), StoredValue::new(summary.run_id.clone()));
+    let question = RwSignal::new(None::<String>);
     if is_live {
         let on_event = move |socket: Socket, event| {
             board.note(&event);
-            if let RunEvent::RunFinished { .. } = event {
-                socket.close();
-                on_finish.run(());
+            match event {
+                RunEvent::ConfirmationNeeded { details, .. } => question.set(Some(details)),
+                RunEvent::ConfirmationGiven { .. } => question.set(None),
+                RunEvent::RunFinished { .. } => {
+                    socket.close();
+                    on_finish.run(());
+                }
+                _ => {}
             }
         };
         let socket = Socket::open(format!("/runs/{}/stream?frames=false", summary.run_id), on_event, drop);
@@ -93,6 +104,20 @@ fn RunView(run: Run, #[prop(into)] on_finish: Callback<()>) -> impl IntoView {
         });
     }
     let abort = move |_| work.start(api::abort_run(id.get_value()));
+    let answer = move |allow| work.start(api::confirm_run(id.get_value(), allow));
+    let asking = move |details: String| {
+        view! {
+            <section class="notice warn" role="alert">
+                <h2>"Gemini asks before it goes on"</h2>
+                <p>{details}</p>
+                <div class="actions">
+                    <button class="button primary" on:click=move |_| answer(true)>"Allow"</button>
+                    <button class="button" on:click=move |_| answer(false)>"Stop the run"</button>
+                </div>
+            </section>
+        }
+    };
+    let cost = if summary.cost_usd > 0.0 { format!(" Gemini cost ${:.3}.", summary.cost_usd) } else { String::new() };
     let about = match summary.status {
         RunStatus::Passed => format!("Every step was done and checked, in {}.", duration(summary.duration_ms)),
         RunStatus::Running => "You can leave this page. The run goes on.".into(),
@@ -100,7 +125,7 @@ fn RunView(run: Run, #[prop(into)] on_finish: Callback<()>) -> impl IntoView {
     };
     let (status, plan) = (summary.status, plan_href(&summary.plan));
     view! {
-        <PageHead title=format!("Run of {}", summary.plan) about>
+        <PageHead title=format!("Run of {}", summary.plan) about=about + &cost>
             <span role="status">{status_badge(status)}</span>
             {is_live.then(|| view! { <button class="button danger" disabled=move || work.is_blocked() on:click=abort>{Icon::Stop.view()}"Abort"</button> })}
             <a class="button" href=plan>"Open the plan"</a>
@@ -109,6 +134,7 @@ fn RunView(run: Run, #[prop(into)] on_finish: Callback<()>) -> impl IntoView {
         <div class="split">
             <div class="stack">
                 {summary.failure.clone().map(failure_view)}
+                {move || question.get().map(asking)}
                 {screen(&summary)}
             </div>
             <aside class="card stack">

@@ -29,6 +29,17 @@ pub fn use_go() -> Callback<String> {
     Callback::new(move |href| wanted.set(Some(href)))
 }
 
+/// Whether a Gemini key is set.
+pub fn use_gemini() -> RwSignal<bool> {
+    let has_key = RwSignal::new(false);
+    Effect::new(move || {
+        leptos::task::spawn_local(async move {
+            _ = has_key.try_set(crate::api::get_settings().await.is_ok_and(|settings| settings.gemini))
+        })
+    });
+    has_key
+}
+
 pub fn plan_href(name: &str) -> String {
     format!("/plans/{}", Url::escape(name))
 }

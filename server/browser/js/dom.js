@@ -52,11 +52,18 @@ export const closest = (element, selector) => lineage(element).find(at => at.mat
 /** @param {Element} outer @param {Element | null} inner */
 export const holds = (outer, inner) => outer.contains(inner) || lineage(inner).includes(outer);
 
+let isFlat = false;
+
+/** Spares the search for shadow roots, for one who has just walked the page and seen none. @param {boolean} flat */
+export function assumeFlat(flat) {
+  isFlat = flat;
+}
+
 /** `within`, then every shadow root below it. */
 export const rootsOf = remembered((/** @type {Element | Document} */ within) => {
   /** @type {ParentNode[]} */
   const roots = within instanceof Element && within.shadowRoot ? [within, within.shadowRoot] : [within];
-  for (const root of roots) {
+  for (const root of isFlat ? [] : roots) {
     const all = root.querySelectorAll('*');
     for (let i = 0, count = all.length; i < count; i++) if (all[i].shadowRoot) roots.push(/** @type {ShadowRoot} */ (all[i].shadowRoot));
   }

@@ -26,14 +26,16 @@ export function inputOutcome() {
 export const changedSinceInput = () => !expected || changeCount() > expected.changes;
 export const formRefusals = () => refusals;
 
+export const POINTER_EVENTS = /** @type {const} */ (['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']);
+
 /** @param {Event} event */
-function block(event) {
+export function block(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
 export function guardInput() {
-  for (const type of /** @type {const} */ (['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'])) {
+  for (const type of POINTER_EVENTS) {
     listen(type, event => {
       if (expected?.by !== 'pointer') return;
       if (expected.outcome === 'waiting' && type === 'pointerdown') {

@@ -20,11 +20,14 @@ function called(elements, read, wanted) {
   });
 }
 
+/** Reading a whole page to compare it with a label would be slow. @param {Element} element */
+const isBrief = element => element.getElementsByTagName('*').length < 60;
+
 /** @param {string} text @param {Element | Document} area @param {Query['print']} print */
 function withText(text, area, print) {
   const lower = tidy(text).toLowerCase();
   const inner = runsNear(tidy(text), area).flatMap(run =>
-    (ownText(run).toLowerCase() === lower ? run : lineage(run).slice(0, 3).find(at => textOf(at).toLowerCase() === lower) ?? []));
+    (ownText(run).toLowerCase() === lower ? run : lineage(run).slice(0, 3).find(at => isBrief(at) && textOf(at).toLowerCase() === lower) ?? []));
   const valued = called(queryAll('input[type=submit], input[type=button]', area), nameOf, text);
   /** @param {Element} run */
   const titled = run => (print?.family === 'plain' ? lineage(run).slice(0, 4).find(at => isSameKind(at, print) && nameOf(at).toLowerCase() === lower) : null);

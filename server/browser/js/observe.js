@@ -1,10 +1,11 @@
 // While recording: what each gesture changed on the page.
 import { CONTROLS, faceOf, familyOf, isChecked, isInput, isRich, isSecret, isUsable, roleOf, textsAround, valueOf } from './controls.js';
-import { WORDLESS, childrenOf, closest, hasNoBox, holds, isLegible, lineage, lookAgain, ownText, textOf } from './dom.js';
+import { WORDLESS, assumeFlat, childrenOf, closest, hasNoBox, holds, isLegible, lineage, lookAgain, ownText, textOf } from './dom.js';
 import { changeCount, listen, onChange, send, watchRoot } from './events.js';
 import { errorIn, isMessage } from './messages.js';
 import { nameOf } from './names.js';
 import { DOCUMENT, numberOf, probe } from './probe.js';
+import { ROWS } from './rows.js';
 
 /** A look that takes longer than this is never made while the person waits. */
 const QUICK_MS = 8;
@@ -23,6 +24,7 @@ let timer = 0;
 let pointerMoved = false;
 let pressed = false;
 let changesSeen = 0;
+let hasShadows = false;
 /** @type {Element | null} */
 let pointedAt = null;
 /** @type {WeakMap<Element, Element>} */
@@ -49,6 +51,7 @@ function look(hovered) {
     now.shown.set(element, since ?? (last ? turn : 0));
     if (since === undefined && hovered && last?.shown.has(hovered)) revealedBy.set(element, hovered);
     if (element.shadowRoot) watchRoot(element.shadowRoot);
+    hasShadows ||= !!element.shadowRoot;
     if (now.controls.length < 80 && element.matches(CONTROLS)) now.controls.push(element);
     if (isInput(element) || element.localName === 'textarea' || element.localName === 'select') {
       if (!isSecret(element)) now.values.set(element, valueOf(element));
@@ -88,6 +91,9 @@ function kindOf(run) {
   if (isMessage(run)) return 'message';
   return closest(run, 'h1, h2, h3, h4, [role=heading], legend') ? 'heading' : 'text';
 }
+
+/** @param {Element} run */
+const rowText = run => (closest(run, ROWS)?.textContent ?? '').replace(/\s+/g, ' ').slice(0, 200);
 
 /** @param {Look} now @param {Look} before */
 function changedFields(now, before) {
@@ -129,13 +135,14 @@ export function observe(hovered = null) {
   const began = performance.now();
   const [before, now] = [last, look(hovered)];
   [last, costMs] = [now, performance.now() - began];
+  assumeFlat(!hasShadows && now.shown.size > 5000);
   const mutated = changeCount() > changesSeen;
   changesSeen = changeCount();
   reportToggle();
   if (began - gestureAt > EFFECT_MS) return;
 
   const fresh = gained(now.texts, before?.texts ?? new Map()).slice(0, 400).filter(([run]) => !closest(run, '[role=tooltip]') && isLegible(run));
-  const appeared = fresh.map(([run, text]) => ({ text: (run.childElementCount < 4 && textOf(run) || text).slice(0, 300), kind: kindOf(run), hovered: pointerMoved }));
+  const appeared = fresh.map(([run, text]) => ({ text: (run.childElementCount < 4 && textOf(run) || text).slice(0, 300), kind: kindOf(run), hovered: pointerMoved, row: before ? rowText(run) : '' }));
   const isTelling = (/** @type {{kind: string}} */ { kind }) => Number(kind !== 'text' && kind !== 'control');
   const order = now.texts.keys();
   const moved = !!before && [...before.texts.keys()].some(run => run !== order.next().value);

@@ -6,12 +6,13 @@ import { TELLS, distinct, doTheSame, hitsOf } from './locate.js';
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
 import { isInConsentNotice } from './overlays.js';
 import { pagesOver } from './pagers.js';
-import { ROWS, cellsOf, neighboursOf, rowsAround, scopeOf } from './rows.js';
+import { ROWS, cellsOf, neighboursOf, rowsAround } from './rows.js';
 import { attrsOf, classesOf, cssInRow, cssPath, shapeOf, xpathOf } from './selectors.js';
 import { isCommand } from './words.js';
 
 export const DOCUMENT = Math.random().toString(36).slice(2, 10);
 const MOST_PEERS = 16;
+const LONG_LIST = 500;
 /** @type {WeakMap<Element, number>} */
 const numbers = new WeakMap();
 let lastNumber = 0;
@@ -22,9 +23,29 @@ export function numberOf(element) {
   return /** @type {number} */ (numbers.get(element));
 }
 
+/** The part of the page to compare an element with. In a long list, the rows beside its own are enough. @param {Element} element @returns {(Element | Document)[]} */
+function areasAround(element) {
+  const row = lineage(element).find(at => (at.parentElement?.childElementCount ?? 0) > LONG_LIST);
+  if (!row?.parentElement) return [document];
+  const rows = Array.from(row.parentElement.children);
+  return rows.slice(Math.max(0, rows.indexOf(row) - 15), rows.indexOf(row) + 15);
+}
+
+/** Whether no other row of its list has a text. @param {Element} row @param {Element[]} siblings @returns {(run: Element, text: string) => boolean} */
+function uniqueAmong(row, siblings) {
+  if (siblings.length <= LONG_LIST) return (_, text) => !siblings.some(other => other.textContent?.includes(text) && cellsOf(other).some(cell => cell.text === text));
+  // In a long list only the same column is compared, and only the first few, which are enough to name a row.
+  return run => {
+    const column = Array.from(row.children).findIndex(cell => cell.contains(run));
+    const own = row.children[column]?.textContent;
+    return column >= 0 && column < 4 && !siblings.some(other => other.children[column]?.textContent === own);
+  };
+}
+
 /** The nearest other controls, one of each name and group. @param {Element} element @param {Element[]} twins @returns {Peer[]} */
 function peersOf(element, twins) {
-  const all = queryAll(familyOf(element) === 'plain' && element.classList.length ? `${CONTROLS}, ${shapeOf(element)}` : CONTROLS);
+  const selector = familyOf(element) === 'plain' && element.classList.length ? `${CONTROLS}, ${shapeOf(element)}` : CONTROLS;
+  const all = areasAround(element).flatMap(area => queryAll(selector, area));
   const index = all.indexOf(element);
   const start = index >= 0 ? index : all.findIndex(other => element.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
   /** @type {Map<string, Peer>} */
@@ -71,13 +92,10 @@ function describeRows(element, print, hits) {
     const repeats = neighbours.some(other => other.matches(css) || queryAll(shapeOf(element), other).length);
     if (!repeats && !row.matches(ROWS)) return [];
     const siblings = Array.from(row.parentElement?.children ?? []).filter(other => other !== row && other.localName === row.localName);
-    const contents = siblings.map(other => other.textContent ?? '');
-    /** @param {string} text */
-    const isUnique = text => !siblings.some((other, i) => contents[i].includes(text) && cellsOf(other).some(cell => cell.text === text));
-    const cells = cellsOf(row).filter(({ text }) => text.length <= 120).slice(0, 16).map(({ run, text }, index) => ({
+    const isUnique = uniqueAmong(row, siblings);
+    const cells = cellsOf(row).filter(({ text }) => text.length <= 120).slice(0, 16).map(({ run, text }) => ({
       text, column: columnOf(run), own: holds(element, run),
-      // Proving a text unique reads the whole list, and the first few are enough to name a row.
-      unique: (siblings.length < 500 || index < 4) && isUnique(text),
+      unique: isUnique(run, text),
       control: !!closest(run, isCommand(text) && !text.includes(' ') ? `${CONTROLS}, a, label` : 'button, [role=button], label') && !row.matches(CONTROLS),
     }));
     const words = neighbours.map(other => textOf(other).split(' '));
@@ -105,7 +123,7 @@ export function identify(element) {
   };
   const locators = locatorsFor(element, fingerprint);
   const query = { locators, keys: [], print: fingerprint };
-  const named = hitsOf(locators[0], query, scopeOf(query), () => true);
+  const named = hitsOf(locators[0], query, { areas: areasAround(element), allows: () => true }, () => true);
   // Whether each of thousands is shown does not change that there are many.
   const hits = named.length > 200 ? named : named.filter(hit => hit === element || isUsable(hit));
   fingerprint.twins = twinsAmong(element, fingerprint, hits);

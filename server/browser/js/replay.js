@@ -15,6 +15,8 @@ import { identify } from './probe.js';
 import { reach } from './reach.js';
 import { listContent, listFills, nextOpening, pagerFor, scrollOn, startSearch } from './reveal.js';
 import { scopeOf } from './rows.js';
+import { decodeSound } from './sound.js';
+import { isInPassword, showsAny, stopWatching, takePress, watchPresses, witnessPresses } from './witness.js';
 import { isCommand } from './words.js';
 
 /**
@@ -116,8 +118,17 @@ function framePoint(frame, point) {
 }
 
 guardInput();
+witnessPresses();
 offer({
   seek, check, framePoint, inputOutcome, nextChange, noteShown, whatIsThere, scrollOn, listContent, listFills, elementIn, nextFrame, errors,
+  decodeSound, isInPassword, showsAny, stopWatching, watchPresses,
+  pageSize: () => ({ x: innerWidth, y: innerHeight }),
+  /** What a model has pressed. If it may be the step's element, the step's checks will look at it. */
+  takePress() {
+    const { element, query, ...press } = takePress();
+    if (element && query && press.isTarget) held.set('target', { element, query, before: stateOf(element) });
+    return press;
+  },
   /** Waits up to `ms` until the page has rested for `rest`. @param {number} rest @param {number} ms */
   rest(rest, ms) {
     const began = performance.now();

@@ -177,7 +177,8 @@ impl Transport {
 pub async fn ask_endpoint(address: &str, page: &str) -> std::result::Result<Value, String> {
     let base = if address.contains("://") { address.into() } else { format!("http://{address}") };
     let request = async {
-        let client = reqwest::Client::builder().no_proxy().timeout(Duration::from_secs(5)).build()?;
+        let client =
+            reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(Duration::from_secs(5)).build()?;
         client.get(format!("{}/json/{page}", base.trim_end_matches('/'))).send().await?.json().await
     };
     request.await.map_err(|error| {

@@ -47,6 +47,11 @@ impl Chord {
             "ctrl" => Some("Control".into()),
             "cmd" | "command" => Some("Meta".into()),
             "space" => Some(" ".into()),
+            "option" => Some("Alt".into()),
+            "left" | "right" | "up" | "down" => NAMED
+                .iter()
+                .find(|(known, _)| known.eq_ignore_ascii_case(&format!("arrow{name}")))
+                .map(|(known, _)| (*known).into()),
             "esc" => Some("Escape".into()),
             "return" => Some("Enter".into()),
             _ if name.chars().count() == 1 || function_key(name).is_some() => Some(name.to_owned()),

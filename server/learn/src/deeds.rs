@@ -13,6 +13,8 @@ const REQUEST_MS: u64 = 2500;
 
 #[derive(Clone, Debug)]
 pub struct Deed {
+    /// When its first gesture was made.
+    pub began: u64,
     /// When its last gesture ended.
     pub at: u64,
     /// Numbered as in the plan.
@@ -27,6 +29,8 @@ pub struct Deed {
     pub pager: Option<Probe>,
     /// A selector for the controls that opened branches on the way.
     pub opener: Option<String>,
+    /// A run can go on without it.
+    pub is_incidental: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -168,8 +172,10 @@ impl Reader {
 
     fn push(&mut self, event: &Event, target: Option<&Probe>, kind: Kind) {
         let (tab, url) = (self.number(event.tab), self.urls.get(&event.tab).cloned().unwrap_or_default());
+        let is_incidental = target.is_some_and(|target| target.consent);
         let (frame, target) = (event.frame.clone(), target.cloned());
         self.deeds.push(Deed {
+            began: event.at,
             at: event.at,
             tab,
             frame,
@@ -179,6 +185,7 @@ impl Reader {
             effects: Effects::default(),
             pager: None,
             opener: None,
+            is_incidental,
         });
     }
 

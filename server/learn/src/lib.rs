@@ -2,24 +2,33 @@
 //!
 //! Events become deeds, each with its effects (`deeds`). Passes rewrite the deeds into what the person meant
 //! (`tidy`, `choices`). Each remaining deed becomes a step (`steps`) with an aim, variables and a check.
+//! The narration's `clauses` are placed on those steps (`align`), and the steps are built again with its `wishes`.
 
 mod aims;
+mod align;
 mod checks;
 mod choices;
+mod clauses;
 mod deeds;
 mod effects;
 mod narration;
 mod patterns;
+pub mod refine;
+mod sounds;
 mod steps;
 mod tidy;
 mod titles;
 mod typing;
 mod variables;
+mod wishes;
 
-use mynah_model::{Event, PLAN_FORMAT, Plan};
+use mynah_model::{Event, PLAN_FORMAT, Plan, Word};
+
+use crate::{narration::Narration, wishes::Wishes};
 
 /// The plan that `events` demonstrate. It has no steps if nothing was done.
-pub fn learn(name: &str, events: &[Event], said: &str) -> Plan {
+/// The narration was `said` in writing, or `heard` on the recording's clock.
+pub fn learn(name: &str, events: &[Event], said: &str, heard: &[Word]) -> Plan {
     let passes = [
         tidy::drop_chatter,
         typing::join_boxes,
@@ -31,10 +40,24 @@ pub fn learn(name: &str, events: &[Event], said: &str) -> Plan {
         tidy::drop_page_turns,
     ];
     let deeds = passes.iter().fold(deeds::from_events(events), |deeds, pass| pass(deeds));
-    let narration = narration::Narration::new(said);
-    let deeds = tidy::drop_branch_openings(deeds, &narration);
+    let mut narration = Narration::new(said, heard);
+    let mut deeds = tidy::drop_branch_openings(deeds, &narration);
+    let draft = plan_of(name, &deeds, &narration, Vec::new());
+
+    let wishes = Wishes::read([clauses::of_writing(said), clauses::of_speech(heard)], &draft, &deeds);
+    narration.pointed_out.clone_from(&wishes.named);
+    for index in wishes.optional.iter().chain(&wishes.mistakes) {
+        deeds[*index].is_incidental = true;
+    }
+    let mut plan = plan_of(name, &deeds, &narration, wishes.called.clone());
+    wishes.grant(&mut plan);
+    plan
+}
+
+fn plan_of(name: &str, deeds: &[deeds::Deed], narration: &Narration, called: Vec<(String, String)>) -> Plan {
     let mut variables = variables::Variables::default();
-    let steps = steps::from_deeds(&deeds, &narration, &mut variables);
+    variables.called = called;
+    let steps = steps::from_deeds(deeds, narration, &mut variables);
     let (vars, secrets) = variables.finish();
-    Plan { format: PLAN_FORMAT, name: name.into(), goal: narration.goal(), vars, secrets, steps, recording: None }
+    Plan { format: PLAN_FORMAT, name: name.into(), goal: narration.goal(), vars, secrets, steps, ..Plan::default() }
 }

@@ -1,6 +1,8 @@
 //! What the person said, and which of the page's texts they named.
 
-use mynah_model::shorten;
+use mynah_model::{Word, shorten};
+
+use crate::sounds::sounds_like;
 
 const SMALL_WORDS: [&str; 44] = [
     "a", "an", "the", "and", "or", "of", "to", "for", "from", "by", "in", "on", "at", "as", "is", "it", "its", "this",
@@ -11,6 +13,10 @@ const SMALL_WORDS: [&str; 44] = [
 pub struct Narration {
     text: String,
     words: Vec<String>,
+    /// The words from here on were heard, and may be spelled by their sound.
+    heard_from: usize,
+    /// Texts that count as named, though they were only pointed out.
+    pub pointed_out: Vec<String>,
 }
 
 pub fn words(text: &str) -> Vec<String> {
@@ -22,13 +28,24 @@ pub fn letters(text: &str) -> String {
     words(text).concat()
 }
 
-fn is_small(word: &str) -> bool {
+pub fn is_small(word: &str) -> bool {
     SMALL_WORDS.contains(&word)
 }
 
 impl Narration {
-    pub fn new(said: &str) -> Self {
-        Self { text: said.trim().into(), words: words(said) }
+    pub fn new(said: &str, heard: &[Word]) -> Self {
+        let text = heard.iter().fold(said.trim().to_owned(), |text, word| text + " " + &word.text);
+        Self { words: words(&text), text: text.trim().into(), heard_from: words(said).len(), pointed_out: Vec::new() }
+    }
+
+    /// The part of a page's `text` that sounds like `heard`, as the page spells it.
+    pub fn spelling_in(text: &str, heard: &str) -> Option<String> {
+        let parts: Vec<_> = text.split(' ').collect();
+        let runs = (1..=words(heard).len() + 1).flat_map(|count| parts.windows(count)).map(|run| run.join(" "));
+        let found = runs
+            .filter(|run| !words(run).iter().all(|word| is_small(word)))
+            .find(|run| sounds_like(&letters(heard), &letters(run)))?;
+        Some(if found == text { found } else { found.trim_matches(|c: char| !c.is_alphanumeric()).into() })
     }
 
     pub fn goal(&self) -> String {
@@ -36,10 +53,11 @@ impl Narration {
     }
 
     pub fn quotes(&self, text: &str) -> bool {
-        !text.is_empty()
-            && [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')]
-                .iter()
-                .any(|(open, close)| self.text.contains(&format!("{open}{text}{close}")))
+        self.pointed_out.iter().any(|named| named == text)
+            || !text.is_empty()
+                && [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')]
+                    .iter()
+                    .any(|(open, close)| self.text.contains(&format!("{open}{text}{close}")))
     }
 
     /// The place of `text` among the spoken words.
@@ -48,8 +66,18 @@ impl Narration {
         if wanted.iter().all(|word| is_small(word)) {
             return None;
         }
-        let start = self.words.windows(wanted.len()).position(|window| window == wanted)?;
-        Some(start..start + wanted.len())
+        if let Some(start) = self.words.windows(wanted.len()).position(|window| window == wanted) {
+            return Some(start..start + wanted.len());
+        }
+        let (whole, most) = (wanted.concat(), wanted.len() + 2);
+        let runs = (1..=most).flat_map(|count| {
+            (self.heard_from..(self.words.len() + 1).saturating_sub(count)).map(move |start| start..start + count)
+        });
+        let is_it = |run: &std::ops::Range<usize>| {
+            let heard = &self.words[run.clone()];
+            !heard.iter().all(|word| is_small(word)) && sounds_like(&heard.concat(), &whole)
+        };
+        runs.filter(|_| whole.len() <= 40).find(is_it)
     }
 
     pub fn names(&self, text: &str) -> bool {
@@ -72,21 +100,5 @@ impl Narration {
             .flatten()
             .map(String::as_str)
             .find(|word| !is_small(word) && word.chars().all(char::is_alphabetic) && self.text.contains(word))
-    }
-
-    /// The clause that shares the most words with `about`.
-    pub fn clause_for(&self, about: &str) -> Option<String> {
-        let wanted = words(about);
-        let clauses = self
-            .text
-            .split([',', ';', '\n'])
-            .flat_map(|part| part.split(". "))
-            .flat_map(|part| part.split(" and "))
-            .flat_map(|part| part.split(" then "));
-        let shared =
-            |clause: &str| words(clause).iter().filter(|word| !is_small(word) && wanted.contains(word)).count();
-        let best =
-            clauses.filter(|clause| shared(clause) > 0).min_by_key(|clause| std::cmp::Reverse(shared(clause)))?;
-        Some(shorten(best.trim_end_matches('.'), 200))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use mynah_model::{
-    address,
+    Vars, address,
     template::{self, Piece, WILDCARD},
 };
 use percent_encoding::percent_decode_str;
@@ -44,12 +44,20 @@ pub fn with_values(text: &str, pairs: &[(String, String)]) -> String {
 
 /// A message with variables for the user's values, and wildcards for other `data`.
 pub fn message(text: &str, variables: &Variables, data: &[&str]) -> String {
+    pattern_of(text, &variables.demonstrated(), data)
+}
+
+pub fn message_with(text: &str, values: &Vars) -> String {
+    pattern_of(text, values, &[])
+}
+
+fn pattern_of(text: &str, values: &Vars, data: &[&str]) -> String {
     let end = text.char_indices().filter(|(at, c)| *at > LONGEST && c.is_whitespace()).map(|(at, _)| at).next();
     // A site may round a number or cut a long text short.
     let is_echoed = |value: &str| value.len() < 40 && !value.starts_with(|c: char| c.is_ascii_digit());
-    let values = variables.iter().filter(|known| letters(&known.value).len() > 2);
-    let values = values.map(|known| {
-        (known.value.clone(), if is_echoed(&known.value) { known.placeholder() } else { WILDCARD.into() })
+    let values = values.iter().filter(|(_, value)| letters(value).len() > 2);
+    let values = values.map(|(name, value)| {
+        (value.clone(), if is_echoed(value) { template::placeholder(name) } else { WILDCARD.into() })
     });
     let pairs: Vec<_> = values
         .chain(data.iter().filter(|text| text.len() > 2).map(|text| (text.to_string(), WILDCARD.into())))

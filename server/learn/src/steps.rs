@@ -25,7 +25,7 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
         let hover = hovered.map(|hovered| aimer.aim(hovered, &deed.frame, Reading::Hovered)).collect();
         let mut step = Step { hover, opener: deed.opener.clone(), ..action_of(deeds, index, &mut aimer) };
         if let Some(target) = &deed.target {
-            step.optional = target.consent;
+            step.optional = deed.is_incidental;
             if !step.aim.scope.is_empty() || step.aim.locators().any(Locator::has_variable) {
                 data.extend(
                     target
@@ -55,9 +55,7 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
         add_checks(&mut step, deed, &context);
 
         step.title = titles::of(&step);
-        step.voice_snippet = narration
-            .clause_for(&template::render(&step.title, &aimer.variables.demonstrated()))
-            .filter(|_| deed.target.is_some());
+        step.at = Some(deed.began);
         (step.id, step.tab, step.keyframe) = (format!("s{}", index + 1), deed.tab, deed.effects.keyframe.clone());
         steps.push(step);
     }
@@ -91,8 +89,9 @@ fn revealed_by(deed: &Deed, next: &Deed, aimer: &mut Aimer, data: &[&str]) -> Op
     let is_fixed =
         element.rows.is_empty() && element.hover.is_empty() && !aimer.narration.names(&element.fingerprint.name)
             || element.fingerprint.family == Family::Text && element.rows.is_empty();
-    let is_plain_use =
-        matches!(next.kind, Kind::Click(_) | Kind::Type(_)) && !element.consent && element.fingerprint.role != "option";
+    let is_plain_use = matches!(next.kind, Kind::Click(_) | Kind::Type(_))
+        && !next.is_incidental
+        && element.fingerprint.role != "option";
     let mut aim = (is_new && is_fixed && is_plain_use && deed.tab == next.tab && deed.frame == next.frame)
         .then(|| aimer.aim(element, &next.frame, Reading::Hint))?;
     aim.fingerprint.as_mut()?.page = page_of(next, aimer.variables, data);

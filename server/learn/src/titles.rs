@@ -11,6 +11,7 @@ pub fn of(step: &Step) -> String {
             let (host, path, _) = address::split(value);
             format!("Open {}", shorten(&format!("{host}{}", path.trim_end_matches('/')), 70))
         }
+        Action::Instruct => value.into(),
         Action::Back => "Go back".into(),
         Action::Forward => "Go forward".into(),
         Action::Reload => "Reload the page".into(),

@@ -27,6 +27,8 @@ pub struct Variable {
 
 #[derive(Default)]
 pub struct Variables {
+    /// Values, each with the name that the narration gave its variable.
+    pub called: Vec<(String, String)>,
     all: Vec<Variable>,
 }
 
@@ -48,6 +50,7 @@ impl Variables {
 
     /// Adds a variable that is named after `label`, and gives its name.
     pub fn add(&mut self, label: &str, value: &str, source: Source, at: Option<&Probe>) -> String {
+        let label = self.called.iter().rfind(|(known, _)| known == value).map_or(label, |(_, name)| name);
         let stem = words(label)
             .into_iter()
             .filter(|word| !matches!(word.as_str(), "your" | "the" | "please" | "enter"))

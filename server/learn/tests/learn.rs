@@ -25,7 +25,7 @@ fn plan_of(happenings: Vec<Value>, said: &str) -> Plan {
         event["at"] = (index * 500).into();
         serde_json::from_value::<Event>(event).unwrap()
     });
-    learn("task", &events.collect::<Vec<_>>(), said)
+    learn("task", &events.collect::<Vec<_>>(), said, &[])
 }
 
 #[test]

@@ -120,6 +120,8 @@ struct Search<'a> {
     dismissed: usize,
     refills: usize,
     obstacle: Option<String>,
+    /// The last look found no row for the user's value, or several equally good elements.
+    is_in_doubt: bool,
 }
 
 impl Search<'_> {
@@ -155,6 +157,7 @@ impl Runner {
             dismissed: 0,
             refills: 0,
             obstacle: None,
+            is_in_doubt: true,
         };
         loop {
             self.judge_signals(step)?;
@@ -186,6 +189,13 @@ impl Runner {
     async fn look(&mut self, frame: &Frame, search: &mut Search<'_>) -> Result<Option<Element>> {
         let sighting = unless_replaced(frame.call("seek", json!([search.query, search.purpose])).await)?;
         search.purpose.first &= sighting.is_none();
+        search.is_in_doubt = match &sighting {
+            Some(Sighting::Missing { row_found, .. }) => {
+                search.query["named"] == true || !search.aim.scope.is_empty() && !row_found
+            }
+            Some(Sighting::Ambiguous { .. }) => true,
+            _ => false,
+        };
         let is_settled = |quiet_ms: f64| {
             let waited = search.began.elapsed();
             waited > REST
@@ -257,14 +267,20 @@ impl Runner {
         }
         if let Some(healed) = &element.healed {
             self.note_heal(&healed.evidence);
-            let proposal = self.proposal.get_or_insert_with(|| self.run.plan.clone());
-            let checks = proposal
-                .steps
-                .iter_mut()
-                .flat_map(|step| [Some(&mut step.aim), step.assert.as_mut().map(|check| &mut check.aim)]);
-            checks.flatten().filter(|aim| *aim == search.aim).for_each(|aim| healed.revise(aim));
         }
+        self.propose(search.aim, element.healed.as_ref());
         Ok(Some(element))
+    }
+
+    /// Writes what was found for `aim` into the plan that the run proposes.
+    pub fn propose(&mut self, aim: &Aim, healed: Option<&Healed>) {
+        let Some(healed) = healed else { return };
+        let proposal = self.proposal.get_or_insert_with(|| self.run.plan.clone());
+        let aims = proposal
+            .steps
+            .iter_mut()
+            .flat_map(|step| [Some(&mut step.aim), step.assert.as_mut().map(|check| &mut check.aim)]);
+        aims.flatten().filter(|own| *own == aim).for_each(|own| healed.revise(own));
     }
 
     async fn refill(&mut self, steps: &[String], search: &mut Search<'_>) -> Result<()> {
@@ -390,7 +406,11 @@ impl Runner {
             (_, None) => "the page has no such frame".into(),
         };
         let has_values = search.aim.templates().any(|text| mynah_model::template::names(text).next().is_some());
-        Stop::new(self.words(&search.aim.describe()), found, if has_values { CHECK_VALUES } else { TEACH_AGAIN })
+        let is_open = !search.is_in_doubt && search.purpose.slot == "target";
+        Stop {
+            is_open,
+            ..Stop::new(self.words(&search.aim.describe()), found, if has_values { CHECK_VALUES } else { TEACH_AGAIN })
+        }
     }
 
     /// Whether an optional step's element turns up.

@@ -4,6 +4,7 @@
 
 mod choosing;
 mod find;
+mod moves;
 mod pictures;
 mod pointing;
 mod query;
@@ -13,6 +14,7 @@ mod signals;
 mod stop;
 mod typing;
 mod verify;
+mod vision;
 
 use std::path::PathBuf;
 
@@ -20,6 +22,8 @@ use mynah_browser::Browser;
 use mynah_model::{Failure, Plan, RunEvent, Vars};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
+
+pub use crate::vision::Vision;
 
 /// One run of a plan.
 pub struct Replay {
@@ -35,12 +39,14 @@ pub struct Replay {
     /// The number of the tab that is being worked in.
     pub front: watch::Sender<usize>,
     pub abort: CancellationToken,
+    pub vision: Option<Vision>,
 }
 
 #[derive(Debug, Default)]
 pub struct Outcome {
     pub failure: Option<Failure>,
     pub aborted: bool,
+    pub cost_usd: f64,
     pub captured: Vars,
     pub downloads: Vec<String>,
     pub screenshot: Option<String>,

@@ -28,6 +28,7 @@ pub struct Runner {
     pub proposal: Option<Plan>,
     pub captured: Vars,
     pub began: Instant,
+    pub cost_usd: f64,
     pictures: Pictures,
     current: usize,
 }
@@ -73,6 +74,7 @@ impl Runner {
             proposal: None,
             captured: Vars::new(),
             began: Instant::now(),
+            cost_usd: 0.0,
             pictures,
             current: 0,
         })
@@ -96,7 +98,15 @@ impl Runner {
             .err();
         let failure = stop.map(|stop| self.failure(&stop, screenshot.clone()));
         let captured = self.captured.iter().map(|(name, value)| (name.clone(), self.redact(value))).collect();
-        Outcome { failure, aborted, captured, downloads: self.keep_downloads(), screenshot, proposal: self.proposal }
+        Outcome {
+            failure,
+            aborted,
+            cost_usd: self.cost_usd,
+            captured,
+            downloads: self.keep_downloads(),
+            screenshot,
+            proposal: self.proposal,
+        }
     }
 
     fn failure(&self, stop: &Stop, screenshot: Option<String>) -> Failure {
@@ -114,8 +124,13 @@ impl Runner {
     }
 
     async fn all_steps(&mut self) -> Result<()> {
+        let last = self.run.plan.steps.iter().rposition(|step| !step.disabled);
         for (index, step) in self.run.plan.steps.clone().iter().enumerate() {
             self.current = index;
+            if step.disabled {
+                self.emit(RunEvent::StepSkipped { step_id: step.id.clone(), details: "It is turned off.".into() });
+                continue;
+            }
             let entered = self.enter_tab(step).await;
             let (screenshot, url) = (self.pictures.current(&self.tab), self.redact(&self.tab.url()));
             self.emit(RunEvent::StepStarted { step_id: step.id.clone(), screenshot, url });
@@ -127,15 +142,15 @@ impl Runner {
                 });
                 continue;
             }
-            let applied = self.apply(step).await?;
+            let applied = self.attempt(step).await?;
             self.emit(RunEvent::ActionApplied { step_id: step.id.clone(), action: step.action });
-            let details = self.verify(step, &applied, index + 1 == self.run.plan.steps.len()).await?;
+            let details = self.verify(step, &applied, Some(index) == last).await?;
             self.emit(RunEvent::AssertPassed { step_id: step.id.clone(), details });
         }
         Ok(())
     }
 
-    pub async fn apply(&mut self, step: &Step) -> Result<Applied> {
+    pub fn expect_dialogs(&self, step: &Step) {
         let vars = &self.run.vars;
         let expected = step.dialogs.iter().map(|dialog| Expected {
             message: template::segments(&dialog.message, vars),
@@ -145,12 +160,17 @@ impl Runner {
             },
         });
         self.signals.heard.lock().dialogs = expected.collect();
-        let value = step.value.as_ref().map(|value| template::render(value, vars)).unwrap_or_default();
+    }
+
+    pub async fn apply(&mut self, step: &Step) -> Result<Applied> {
+        self.expect_dialogs(step);
+        let value = step.value.as_ref().map(|value| template::render(value, &self.run.vars)).unwrap_or_default();
         match step.action {
             Action::Navigate | Action::Back | Action::Forward | Action::Reload | Action::CloseTab => {
                 self.leave(step).await
             }
             Action::Click => self.click(step).await,
+            Action::Instruct => self.ask_model(step).await,
             Action::Hover => self.hover(step).await,
             Action::Drag => self.drag(step).await,
             Action::Scroll => self.scroll(step, &value).await,

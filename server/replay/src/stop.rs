@@ -12,11 +12,13 @@ pub struct Stop {
     pub sought: String,
     pub found: String,
     pub advice: &'static str,
+    /// Nothing was done, and no value of the user's is in doubt, so a model may try.
+    pub is_open: bool,
 }
 
 impl Stop {
     pub fn new(sought: impl Into<String>, found: impl Into<String>, advice: &'static str) -> Self {
-        Self { sought: sought.into(), found: found.into(), advice }
+        Self { sought: sought.into(), found: found.into(), advice, is_open: false }
     }
 
     /// A stop whose message says it all.

@@ -96,6 +96,21 @@ impl Runner {
         Ok(checks.iter().map(|check| self.words(&check.describe())).collect::<Vec<_>>().join(", and "))
     }
 
+    /// Whether every check passes now. `None` if they are of kinds that many a wrong action would pass too.
+    pub async fn is_proven(&self, step: &Step, applied: &Applied) -> Result<Option<bool>> {
+        let checks = checks_of(step);
+        let is_weak = |check: &Check| matches!(check.kind, CheckKind::Changed | CheckKind::NoError | CheckKind::Loaded);
+        if checks.iter().all(is_weak) {
+            return Ok(None);
+        }
+        for check in &checks {
+            if !self.try_check(step, check, applied).await?.ok {
+                return Ok(Some(false));
+            }
+        }
+        Ok(Some(true))
+    }
+
     /// Waits for the site's answers to the action, then until the page has rested for `rest_ms`.
     async fn settle(&self, applied: &Applied, rest_ms: u64) -> Result<()> {
         self.finish_saving(applied.at).await?;

@@ -171,7 +171,7 @@ fn hear(
             }
         }
         Message::Binary(bytes) => match (bytes.split_first(), lesson.journal()) {
-            (Some((&chunk::AUDIO, samples)), Some(journal)) => journal.add_audio(samples),
+            (Some((&chunk::AUDIO, samples)), Some(journal)) => journal.add_audio(crate::hearing::samples_of(samples)),
             (Some((&chunk::VIDEO, video)), Some(journal)) => journal.add_video(video),
             (Some((&chunk::FILE, content)), _) => {
                 stage.offer_file(mynah.store.keep_upload(file_name, content).map_err(|error| error.to_string())?)

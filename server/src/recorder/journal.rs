@@ -2,12 +2,12 @@
 
 use std::{collections::HashSet, time::Instant};
 
-use mynah_model::{Event, FrameRef, Happening, NARRATION_RATE, Plan, ProblemKind};
+use mynah_model::{Event, FrameRef, Happening, NARRATION_RATE, Plan, ProblemKind, Word};
 use mynah_store::RecordingFiles;
 use parking_lot::Mutex;
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
 
-use super::secrets::Secrets;
+use super::secrets::{Secrets, without_passwords};
 use crate::Result;
 
 pub struct Journal {
@@ -20,6 +20,7 @@ pub struct Journal {
 struct Pages {
     /// `None` once the recording has ended.
     files: Option<RecordingFiles>,
+    sound: Option<mpsc::UnboundedSender<Vec<i16>>>,
     events: Vec<Event>,
     secrets: Secrets,
     media: HashSet<&'static str>,
@@ -40,9 +41,10 @@ impl Pages {
 }
 
 impl Journal {
-    pub fn new(files: RecordingFiles) -> Self {
+    pub fn new(files: RecordingFiles, sound: mpsc::UnboundedSender<Vec<i16>>) -> Self {
         let pages = Pages {
             files: Some(files),
+            sound: Some(sound),
             events: Vec::new(),
             secrets: Secrets::default(),
             media: HashSet::new(),
@@ -84,11 +86,11 @@ impl Journal {
         }
     }
 
-    /// `bytes` are 16-bit little-endian samples.
-    pub fn add_audio(&self, bytes: &[u8]) {
-        let samples: Vec<_> = bytes.as_chunks().0.iter().map(|pair| i16::from_le_bytes(*pair)).collect();
+    pub fn add_audio(&self, samples: Vec<i16>) {
         self.begin_medium("audio", samples.len() as u64 * 1000 / u64::from(NARRATION_RATE));
-        self.pages.lock().write(|files| files.add_audio(&samples));
+        let mut pages = self.pages.lock();
+        pages.write(|files| files.add_audio(&samples));
+        pages.sound.as_ref().map(|sound| sound.send(samples));
     }
 
     /// An empty chunk marks the moment at which the video starts.
@@ -99,6 +101,10 @@ impl Journal {
         }
     }
 
+    pub fn scrub_words(&self, words: Vec<Word>) -> Vec<Word> {
+        without_passwords(words, &self.pages.lock().secrets.values().cloned().collect::<Vec<_>>())
+    }
+
     pub fn trouble(&self) -> Option<String> {
         self.pages.lock().trouble.clone()
     }
@@ -106,7 +112,7 @@ impl Journal {
     /// The plan as far as it goes.
     pub fn draft(&self) -> Plan {
         let events = self.pages.lock().events.clone();
-        mynah_learn::learn("", &events, "")
+        mynah_learn::learn("", &events, "", &[])
     }
 
     /// A page may show a password before it is typed, so all is scrubbed once more at the end.
@@ -114,6 +120,7 @@ impl Journal {
         let mut pages = self.pages.lock();
         let files =
             pages.files.take().ok_or_else(|| ProblemKind::Conflict.because("This recording has ended already."))?;
+        pages.sound = None;
         let events: Vec<_> =
             std::mem::take(&mut pages.events).into_iter().map(|event| pages.secrets.scrub(event)).collect();
         files.finish(&events)?;

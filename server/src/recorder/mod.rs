@@ -11,11 +11,11 @@ use futures::future::join_all;
 use mynah_browser::{Browser, Tab};
 use mynah_store::RecordingFiles;
 use serde_json::{Value, json};
-use tokio::task::JoinHandle;
+use tokio::{sync::mpsc, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
-pub use self::journal::Journal;
 use self::listener::Listener;
+pub use self::{journal::Journal, secrets::without_passwords};
 use crate::Result;
 
 /// A page behind a dialog answers nothing.
@@ -31,10 +31,15 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Returns once every gesture from now on will be heard.
-    pub async fn start(browser: &Browser, front: &Tab, files: RecordingFiles) -> Self {
+    /// Returns once every gesture from now on will be heard. The narration is passed on to `sound`.
+    pub async fn start(
+        browser: &Browser,
+        front: &Tab,
+        files: RecordingFiles,
+        sound: mpsc::UnboundedSender<Vec<i16>>,
+    ) -> Self {
         let (id, stop) = (files.id.clone(), CancellationToken::new());
-        let journal = Arc::new(Journal::new(files));
+        let journal = Arc::new(Journal::new(files, sound));
         let listener = Listener::new(browser, front, journal.clone()).await;
         let listener = tokio::spawn(listener.listen(stop.clone()));
         let keyframes = tokio::spawn(keyframes::take(browser.clone(), journal.clone(), stop.clone()));

@@ -1,7 +1,7 @@
 //! The passwords of one recording. They are held in memory only, to take them out of all that is stored.
 
 use indexmap::{IndexMap, IndexSet};
-use mynah_model::{Event, MASK, without_secret};
+use mynah_model::{Event, MASK, Word, without_secret};
 use serde_json::Value;
 
 /// Fields whose text is Mynah's own and would not parse if it were masked.
@@ -24,7 +24,7 @@ impl Secrets {
         self.seen.insert_full(value.into()).0
     }
 
-    fn values(&self) -> impl Iterator<Item = &String> {
+    pub fn values(&self) -> impl Iterator<Item = &String> {
         self.by_field.values().flatten()
     }
 
@@ -60,6 +60,28 @@ impl Secrets {
     }
 }
 
+/// Heard words, with a mask for a `known` password, and for whatever is said to be one: its spelling is anyone's guess.
+pub fn without_passwords(mut words: Vec<Word>, known: &[String]) -> Vec<Word> {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let heard: Vec<_> = words.iter().map(|word| letters(&word.text)).collect();
+    let mut is_secret = vec![false; words.len()];
+    for start in 0..words.len() {
+        let end = (start + 1..=words.len().min(start + 12))
+            .find(|end| known.iter().any(|secret| letters(secret) == heard[start..*end].concat()));
+        is_secret[start..end.unwrap_or(start)].fill(true);
+        let is_announced = start > 1
+            && heard[start - 1] == "is"
+            && ["password", "passphrase", "pin"].contains(&heard[start - 2].as_str());
+        let rest = (start..words.len()).find(|at| {
+            words[*at].text.ends_with(['.', '?'])
+                || words.get(at + 1).is_none_or(|next| next.start > words[*at].end + 1000)
+        });
+        is_secret[start..rest.filter(|_| is_announced).map_or(start, |last| last + 1)].fill(true);
+    }
+    words.iter_mut().zip(is_secret).filter(|(_, is_secret)| *is_secret).for_each(|(word, _)| word.text = MASK.into());
+    words
+}
+
 #[cfg(test)]
 mod tests {
     use mynah_model::{Cause, Happening};
@@ -85,6 +107,18 @@ mod tests {
     #[test]
     fn a_password_that_was_cleared_stays_secret() {
         assert_eq!(typed(&["Summer-2026", "Summ", ""]).scrub(visit("/?p=Summer-2026")), visit("/?p=•••"));
+    }
+
+    #[test]
+    fn a_spoken_password_is_masked_if_it_is_known_or_announced() {
+        let speech = "type Summer 2026 then the PIN is four two. Go on".split(' ').map(|text| Word {
+            text: text.into(),
+            start: 0,
+            end: 0,
+        });
+        let left: Vec<_> =
+            without_passwords(speech.collect(), &["summer-2026".into()]).into_iter().map(|word| word.text).collect();
+        assert_eq!(left.join(" "), "type ••• ••• then the PIN is ••• ••• Go on");
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::{
 };
 
 use hound::{SampleFormat, WavSpec, WavWriter};
-use mynah_model::{Event, NARRATION_RATE, RecordingSummary};
+use mynah_model::{Event, NARRATION_RATE, RecordingSummary, Word};
 
 use crate::{
     Error, Result, Store,
@@ -17,6 +17,8 @@ use crate::{
 
 const EVENTS: &str = "events.jsonl";
 const AUDIO: &str = "narration.wav";
+const WORDS: &str = "words.json";
+const MODEL_CALLS: &str = "gemini.jsonl";
 const VIDEO: &str = "video.webm";
 
 fn folder_of(id: &str) -> String {
@@ -106,7 +108,30 @@ impl Store {
     }
 
     pub fn events_of(&self, recording: &RecordingSummary) -> Result<Vec<Event>> {
-        Log::read(&self.home.join(folder_of(&recording.id)).join(EVENTS))
+        Log::read(&self.file_of(recording, EVENTS))
+    }
+
+    fn file_of(&self, recording: &RecordingSummary, name: &str) -> PathBuf {
+        self.home.join(folder_of(&recording.id)).join(name)
+    }
+
+    pub fn sound_of(&self, recording: &RecordingSummary) -> Result<Vec<i16>> {
+        let path = self.file_of(recording, AUDIO);
+        let samples = hound::WavReader::open(&path).and_then(|wav| wav.into_samples().collect());
+        samples.map_err(|error| files::at(&path)(io::Error::other(error)))
+    }
+
+    /// On the clock of the sound file. `None` until it has been transcribed.
+    pub fn words_of(&self, recording: &RecordingSummary) -> Result<Option<Vec<Word>>> {
+        Ok(Log::read(&self.file_of(recording, WORDS))?.pop())
+    }
+
+    pub fn set_words(&self, recording: &RecordingSummary, words: &[Word]) -> Result<()> {
+        Log::create(self.file_of(recording, WORDS))?.replace(&[words])
+    }
+
+    pub fn log_model_call(&self, recording: &RecordingSummary, call: &serde_json::Value) -> Result<()> {
+        Log::create(self.file_of(recording, MODEL_CALLS))?.append(call)
     }
 
     pub async fn delete_recording(&self, id: &str) -> Result<()> {

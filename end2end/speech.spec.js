@@ -1,0 +1,121 @@
+// Real speech through real Whisper. `scripts/test` fetches the model and names its folder in TEST_SPEECH_MODEL.
+import { once } from 'node:events';
+import { createReadStream, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { App, expect, test } from './support/fixtures.js';
+import { line } from './support/site.js';
+import { beeps, mixed, spoken, writeWav } from './support/sound.js';
+import { recordIn } from './support/teach.js';
+
+const MODEL = process.env.TEST_SPEECH_MODEL;
+const RATE = 22_050;
+const microphone = join(mkdtempSync(join(tmpdir(), 'mynah-microphone-')), 'narration.wav');
+process.on('exit', () => rmSync(join(microphone, '..'), { recursive: true }));
+writeWav(microphone, mixed(40, RATE, [
+  [1, spoken('I type the number here. Call this the order number.')],
+  [7, spoken('Now pay the invoice from Northwind.')],
+  [12, spoken('Make sure it says completed.')],
+]), RATE);
+
+test.use({
+  permissions: ['microphone'],
+  launchOptions: { executablePath: process.env.CHROME_PATH, args: ['--auto-accept-this-tab-capture', '--use-fake-device-for-media-stream', `--use-file-for-fake-audio-capture=${microphone}`] },
+});
+
+test.beforeEach(({ site }) => {
+  const row = name => `<li class=at><button onclick="fetch('/pay', { method: 'POST', body: '${name} ' + field.value }); parentNode.lastChild.textContent = 'Completed'">Pay</button><span>${name}</span> <span>Open</span></li>`;
+  site.pages['/'] = `<label class=at><input id=field>Ref</label><ul style="margin:0;padding:0">${['Acme', 'Northwind', 'Borel'].map(row).join('')}</ul>`;
+  site.pages['/pay'] = '';
+});
+
+async function demonstrate(app, site) {
+  await app.browse(site.url);
+  await app.record('pay');
+  await expect(app.page.getByText('No narration')).toHaveCount(0);
+  const began = Date.now();
+  const until = second => app.page.waitForTimeout(began + second * 1000 - Date.now());
+  await until(2);
+  await app.type(line(0), '4711');
+  await until(9);
+  await app.click(line(2));
+  await until(16);
+  await app.stop('pay');
+}
+
+test.describe('with the model in a folder', () => {
+  test.use({ settings: { MYNAH_SPEECH_MODEL: MODEL } });
+
+  test('narration scopes a row, names a variable and adds a check', async ({ app, page, site }) => {
+    await demonstrate(app, site);
+    await expect(page.getByLabel('order_number')).toHaveValue('4711', { timeout: 60_000 });
+    await expect(page.getByLabel('item', { exact: true })).toHaveValue('Northwind');
+    await expect(page.getByRole('listitem').filter({ hasText: 'Click Pay' })).toContainText(/invoice.*Check that the text “Completed” in the row of “Northwind” is shown/i);
+    await app.run({ order_number: '12', item: 'Borel' });
+    expect(site.received).toEqual(['Northwind 4711', 'Borel 12']);
+  });
+
+  const wordsHeard = async (mynah, site, path) => {
+    const { recording } = await recordIn(mynah, site.url, ['--audio', path], page => page.locator('input').pressSequentially('1'));
+    return JSON.parse(readFileSync(join(mynah.home, 'recordings', recording, 'words.json'), 'utf8'));
+  };
+
+  test('--audio takes stereo WAV and WebM/Opus, and words get their times', async ({ mynah, site, page }) => {
+    const samples = mixed(6, RATE, [[3, spoken('Open the second window.')]]);
+    const [wav, webm] = ['stereo.wav', 'opus.webm'].map(name => join(mynah.folder, name));
+    writeWav(wav, Int16Array.from({ length: samples.length * 4 }, (_, i) => samples[i >> 2]), 2 * RATE, 2);
+    await page.goto(site.url);
+    await page.click('input');
+    writeFileSync(webm, Buffer.from(await page.evaluate(async bytes => {
+      const context = new AudioContext();
+      const [source, sink] = [new AudioBufferSourceNode(context, { buffer: await context.decodeAudioData(Uint8Array.from(bytes).buffer) }), context.createMediaStreamDestination()];
+      const recorder = new MediaRecorder(sink.stream, { mimeType: 'audio/webm;codecs=opus' });
+      source.connect(sink);
+      source.onended = () => recorder.stop();
+      recorder.start();
+      source.start();
+      return [...await (await new Promise(resolve => { recorder.ondataavailable = resolve; })).data.bytes()];
+    }, [...readFileSync(wav)])));
+    for (const path of [wav, webm]) {
+      const words = await wordsHeard(mynah, site, path);
+      expect(words.map(word => word.text).join(' ')).toMatch(/^open the second window/i);
+      expect(Math.abs(words[0].start - 3000)).toBeLessThan(500);
+      expect(words[3].start - words[0].start).toBeGreaterThan(600);
+    }
+    expect(await mynah.cli(['record', 'x', '--audio', import.meta.filename])).toMatchObject({ code: 2, reason: expect.stringContaining('holds no sound') });
+  });
+
+  test('silence, noise and beeps give no words', async ({ mynah, site }) => {
+    let seed = 1;
+    const noise = (seconds, level) => Int16Array.from({ length: seconds * RATE }, () => level * ((seed = seed * 48271 % 0x7fffffff) / 0x7fffffff - 0.5));
+    for (const samples of [noise(5, 0), noise(5, 9000), mixed(8, RATE, [[1, noise(1, 9000)], [4, noise(2, 4000)]]), beeps(700, 5, RATE)]) {
+      writeWav(join(mynah.folder, 'sound.wav'), samples, RATE);
+      expect(await wordsHeard(mynah, site, join(mynah.folder, 'sound.wav'))).toEqual([]);
+    }
+  });
+});
+
+test('the plan does not wait for the download, and an edit survives the narration', async ({ mynah, site, page }) => {
+  let release;
+  const released = new Promise(resolve => { release = resolve; });
+  const hub = createServer(async ({ url }, response) => {
+    const path = join(MODEL, basename(url));
+    response.writeHead(url.startsWith('/openai/whisper-base/resolve/main/') ? 200 : 404, { 'content-length': statSync(path).size });
+    if (!path.endsWith('.safetensors')) return createReadStream(path).pipe(response);
+    createReadStream(path, { end: 999_999 }).pipe(response, { end: false });
+    return released.then(() => createReadStream(path, { start: 1_000_000 }).pipe(response));
+  }).listen(0, '127.0.0.1');
+  await once(hub, 'listening');
+  await mynah.serve({ MYNAH_SPEECH_MODEL: '', HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` });
+  await demonstrate(new App(page, mynah), site);
+  await expect(page.getByRole('status')).toContainText('Downloading the speech model');
+
+  const { plan, revision } = (await mynah.post('plans/get', { name: 'pay' })).body;
+  plan.steps[1].title = 'My own title';
+  await mynah.post('plans/save', { plan, revision });
+  release();
+  await expect(page.getByRole('listitem').filter({ hasText: 'My own title' })).toContainText(/number/, { timeout: 60_000 });
+  await expect(page.getByText('edited before its narration was ready')).toBeVisible();
+  hub.close().closeAllConnections();
+});
