@@ -32,7 +32,7 @@ test.beforeEach(({ site }) => {
 const LOGGER = `${SEND}<p class=at><input id=f value=old></p><div style="width:4000px;height:4000px"></div><script>
   for (const type of ['click', 'dblclick', 'auxclick', 'contextmenu', 'mousedown', 'mouseup', 'mousemove'])
     addEventListener(type, e => e.clientY > 80 && send([type, e.clientX, e.clientY, e.button, e.detail, e.shiftKey].join(' ')));
-  onkeydown = e => e.key === 'Enter' && send('value ' + f.value);
+  addEventListener('keydown', e => e.key === 'Enter' && send('value ' + f.value));
   onwheel = e => send(['wheel', e.deltaX, e.deltaY].join(' '));
   send('load ' + location.pathname);
 </script>`;
@@ -93,7 +93,7 @@ test('the model finds what rules cannot, is kept off other buttons, and its revi
 });
 
 test('once the model has cleared the way, rules do the step', async ({ mynah, site, gemini }) => {
-  site.pages['/'] = `${buttons('Pay')}<div style="position:fixed;inset:0;background:#fff" onclick="remove()">Tap anywhere</div>`;
+  site.pages['/'] = `${buttons('Pay')}<div style="position:fixed;inset:0;background:#fff" onclick="this.remove()">Tap anywhere</div>`;
   gemini.script = [click(5)];
   const result = await run({ mynah, site }, [PAY]);
   expect([result.ok, site.received]).toEqual([true, ['Pay']]);

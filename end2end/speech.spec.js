@@ -14,9 +14,9 @@ const RATE = 22_050;
 const microphone = join(mkdtempSync(join(tmpdir(), 'mynah-microphone-')), 'narration.wav');
 process.on('exit', () => rmSync(join(microphone, '..'), { recursive: true }));
 writeWav(microphone, mixed(40, RATE, [
-  [1, spoken('I type the number here. Call this the order number.')],
-  [7, spoken('Now pay the invoice from Northwind.')],
-  [12, spoken('Make sure it says completed.')],
+  [2, spoken('call-this-the-order-number')],
+  [7, spoken('pay-the-invoice-from-northwind')],
+  [12, spoken('make-sure-it-says-completed')],
 ]), RATE);
 
 test.use({
@@ -62,7 +62,7 @@ test.describe('with the model in a folder', () => {
   };
 
   test('--audio takes stereo WAV and WebM/Opus, and words get their times', async ({ mynah, site, page }) => {
-    const samples = mixed(6, RATE, [[3, spoken('Open the second window.')]]);
+    const samples = mixed(6, RATE, [[3, spoken('make-sure-it-says-completed')]]);
     const [wav, webm] = ['stereo.wav', 'opus.webm'].map(name => join(mynah.folder, name));
     writeWav(wav, Int16Array.from({ length: samples.length * 4 }, (_, i) => samples[i >> 2]), 2 * RATE, 2);
     await page.goto(site.url);
@@ -79,9 +79,9 @@ test.describe('with the model in a folder', () => {
     }, [...readFileSync(wav)])));
     for (const path of [wav, webm]) {
       const words = await wordsHeard(mynah, site, path);
-      expect(words.map(word => word.text).join(' ')).toMatch(/^open the second window/i);
+      expect(words.map(word => word.text).join(' ')).toMatch(/^make sure it says completed/i);
       expect(Math.abs(words[0].start - 3000)).toBeLessThan(500);
-      expect(words[3].start - words[0].start).toBeGreaterThan(600);
+      expect(words[4].start - words[0].start).toBeGreaterThan(500);
     }
     expect(await mynah.cli(['record', 'x', '--audio', import.meta.filename])).toMatchObject({ code: 2, reason: expect.stringContaining('holds no sound') });
   });
@@ -115,7 +115,7 @@ test('the plan does not wait for the download, and an edit survives the narratio
   plan.steps[1].title = 'My own title';
   await mynah.post('plans/save', { plan, revision });
   release();
-  await expect(page.getByRole('listitem').filter({ hasText: 'My own title' })).toContainText(/number/, { timeout: 60_000 });
+  await expect(page.getByRole('listitem').filter({ hasText: 'My own title' })).toContainText(/order number/, { timeout: 60_000 });
   await expect(page.getByText('edited before its narration was ready')).toBeVisible();
   hub.close().closeAllConnections();
 });

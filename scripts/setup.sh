@@ -58,9 +58,8 @@ need_chromium() {
   export CHROME_PATH
 }
 
-# A synthetic voice, and the speech model that the tests listen with.
+# The speech model that the tests listen with.
 need_speech() {
-  has espeak-ng || apt_install espeak-ng || fail "espeak-ng is missing. Install it (on Debian: apt install espeak-ng)."
   has curl || apt_install curl || fail "curl is missing. Install it (on Debian: apt install curl)."
   local file
   export TEST_SPEECH_MODEL="$TOOLS/models/whisper-base"

@@ -1,6 +1,6 @@
 // WAV files: made for the fake microphone, and read back.
-import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 export function writeWav(path, samples, rate, channels = 1) {
   const header = Buffer.alloc(44);
@@ -38,8 +38,8 @@ export function strengthAt(hertz, { samples, rate }) {
   return total;
 }
 
-/** A sentence in a synthetic voice, at 22,050 samples a second. */
-export const spoken = text => readWav(execFileSync('espeak-ng', ['-v', 'en-us', '-s', '140', '--stdout', text])).samples;
+/** A sentence from `speech/`, at 22,050 samples a second. Piper made them, with its voice from the public-domain LJ Speech data. */
+export const spoken = name => readWav(readFileSync(join(import.meta.dirname, 'speech', `${name}.wav`))).samples;
 
 /** `sounds` are `[second, samples]`. */
 export function mixed(seconds, rate, sounds) {

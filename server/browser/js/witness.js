@@ -37,7 +37,7 @@ function judge(element, { query, tried }) {
   tried.add(element);
   const { fingerprint, locators } = identify(element);
   const evidence = `Computer Use clicked “${nameOf(element) || element.localName}”.`;
-  return { element, isTarget: !query?.print || isSameFamily(element, query.print), healed: { evidence, fingerprint, locators } };
+  return { element, isTarget: !query || (query.print ? isSameFamily(element, query.print) : familyOf(element) !== 'plain'), healed: { evidence, fingerprint, locators } };
 }
 
 export function witnessPresses() {

@@ -236,7 +236,9 @@ impl Browser {
     pub async fn front_tab(&self) -> Result<Tab> {
         let Some(address) = &self.shared.address else {
             return self
-                .wait_for(Duration::from_secs(20), || self.tabs().into_iter().next())
+                .wait_for(Duration::from_secs(20), || {
+                    self.tabs().into_iter().next().filter(|tab| tab.with(|tab| tab.prepared))
+                })
                 .await
                 .ok_or(Error::Closed);
         };

@@ -80,17 +80,20 @@ fn nearness(clause: &Clause, subject: &Subject, lead: i64) -> f64 {
 }
 
 /// The best total, and each clause's step, with no clause about an earlier step than the one before it.
-fn in_order(clauses: usize, steps: usize, score: impl Fn(usize, usize) -> f64) -> (f64, Vec<Option<usize>>) {
+fn in_order(clauses: &[Clause], steps: usize, score: impl Fn(usize, usize) -> f64) -> (f64, Vec<Option<usize>>) {
     // A state is the last step that was spoken of, plus one; 0 is none yet.
     let mut totals = vec![f64::MIN; steps + 1];
     totals[0] = 0.0;
-    let mut came_from = vec![vec![None; steps + 1]; clauses];
+    let mut came_from = vec![vec![None; steps + 1]; clauses.len()];
     for (clause, came_from) in came_from.iter_mut().enumerate() {
         let (before, mut best) = (totals.clone(), 0);
+        // "Call this the total" is an afterthought.
+        let staying =
+            if matches!(clauses[clause].cue, Cue::Call(_) | Cue::Varies) { SECOND_CLAUSE } else { -SECOND_CLAUSE };
         for state in 1..=steps {
             best = if before[state - 1] > before[best] { state - 1 } else { best };
-            let (from, base) = if before[state] - SECOND_CLAUSE > before[best] {
-                (state, before[state] - SECOND_CLAUSE)
+            let (from, base) = if before[state] + staying > before[best] {
+                (state, before[state] + staying)
             } else {
                 (best, before[best])
             };
@@ -100,8 +103,8 @@ fn in_order(clauses: usize, steps: usize, score: impl Fn(usize, usize) -> f64) -
         }
     }
     let mut state = (0..=steps).rev().max_by(|a, b| totals[*a].total_cmp(&totals[*b])).unwrap_or(0);
-    let (total, mut places) = (totals[state], vec![None; clauses]);
-    for clause in (0..clauses).rev() {
+    let (total, mut places) = (totals[state], vec![None; clauses.len()]);
+    for clause in (0..clauses.len()).rev() {
         if let Some(from) = came_from[clause][state] {
             (places[clause], state) = (Some(state - 1), from);
         }
@@ -123,7 +126,7 @@ pub fn align(clauses: &[Clause], subjects: &[Subject]) -> Alignment {
             Cue::Goal if clause == 0 && wording[clause][step] < 1.0 => -1.0,
             _ => 1.2 * wording[clause][step] + nearness(&clauses[clause], &subjects[step], *lead),
         };
-        let (total, places) = in_order(clauses.len(), subjects.len(), score);
+        let (total, places) = in_order(clauses, subjects.len(), score);
         (total - lead.abs() as f64 / 10_000.0, places)
     };
     let leads = if clauses.iter().any(|clause| clause.time.is_some()) { &LEADS_MS[..] } else { &LEADS_MS[..1] };

@@ -34,7 +34,7 @@ pub struct Clause {
 type Reader = fn(String) -> Cue;
 
 static CUES: LazyLock<Vec<(Regex, Reader)>> = LazyLock::new(|| {
-    let cues: [(&str, Reader); 6] = [
+    let cues: [(&str, Reader); 7] = [
         (
             r"\b(?:w?h?oops|(?:ignore|scratch|forget|undo) (?:that|this)\W*$|ignore that|never ?mind|(?:that was|that's) (?:a mistake|wrong))",
             |_| Cue::Mistake,
@@ -43,6 +43,7 @@ static CUES: LazyLock<Vec<(Regex, Reader)>> = LazyLock::new(|| {
             r"\b(?:make sure|check|verify|ensure|should|must)\b.*?\b(?:says?|shows?|reads?|displays?|see)\b (?:that |as )?(.+)",
             Cue::Expect,
         ),
+        (r"\b(?:make sure|verify|ensure) (.+)", Cue::Expect),
         (r"\b(?:call|name) (?:this|that)(?: one| value| field| variable)? (?:the |an? |my |our )?(.+)", Cue::Call),
         (
             r"\b(?:changes?|differs?|is different|be different|varies|vary)\b.*\b(?:every|each|from run|next time)|\b(?:this|that|it) (?:varies|is a variable)",

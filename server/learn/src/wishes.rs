@@ -156,9 +156,9 @@ fn shown_saying(words: &str, place: usize, deeds: &[Deed]) -> Option<(usize, Str
     let words: Vec<_> = words.split(' ').collect();
     let mut steps: Vec<_> = (0..deeds.len()).filter(|step| deeds[*step].target.is_some()).collect();
     steps.sort_by_key(|step| step.abs_diff(place));
-    // The clause may go on, as in "it says Paid at the top".
-    (1..=words.len().min(12)).rev().find_map(|count| {
-        let wanted = words[..count].join(" ");
+    // The clause may have more, as in "it is Paid at the top".
+    (1..=words.len().min(12)).rev().flat_map(|count| words.windows(count)).find_map(|run| {
+        let wanted = run.join(" ");
         steps.iter().find_map(|step| {
             let found = deeds[*step]
                 .effects

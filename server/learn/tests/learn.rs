@@ -1,5 +1,5 @@
 use mynah_learn::learn;
-use mynah_model::{Action, Event, Plan};
+use mynah_model::{Action, Event, Plan, Word};
 use serde_json::{Value, json};
 
 fn element(number: u64, role: &str, name: &str) -> Value {
@@ -19,13 +19,18 @@ fn click(target: &Value) -> Value {
     json!({"type": "click", "target": target})
 }
 
-fn plan_of(happenings: Vec<Value>, said: &str) -> Plan {
+/// Five seconds apart.
+fn events(happenings: Vec<Value>) -> Vec<Event> {
     let start = json!({"type": "navigate", "url": "http://site/form", "cause": "start"});
     let events = [start].into_iter().chain(happenings).zip(0..).map(|(mut event, index)| {
-        event["at"] = (index * 500).into();
+        event["at"] = (index * 5000).into();
         serde_json::from_value::<Event>(event).unwrap()
     });
-    learn("task", &events.collect::<Vec<_>>(), said, &[])
+    events.collect()
+}
+
+fn plan_of(happenings: Vec<Value>, said: &str) -> Plan {
+    learn("task", &events(happenings), said, &[])
 }
 
 #[test]
@@ -49,16 +54,6 @@ fn a_check_has_variables_for_values_and_wildcards_for_data() {
     let answer = json!({"type": "state", "appeared": [{"text": "Order 4411 for Porto was saved", "kind": "message"}]});
     let events = vec![typed(&element(1, "textbox", "City"), "Porto"), click(&element(2, "button", "Save")), answer];
     assert_eq!(plan_of(events, "").steps[2].assert.as_ref().unwrap().expect, "Order {*} for {city} was saved");
-}
-
-#[test]
-fn a_row_is_a_variable_only_if_the_narration_names_it() {
-    let mut pay = element(1, "button", "Pay");
-    pay["fingerprint"]["twins"] = json!({"count": 3, "index": 1, "toldBy": "order"});
-    pay["rows"] =
-        json!([{"count": 3, "css": "button", "cells": [{"text": "Acme", "column": "Vendor", "unique": true}]}]);
-    let key = |said| plan_of(vec![click(&pay)], said).steps[1].aim.scope[0].text.clone();
-    assert_eq!([key("pay Acme"), key("pay it")], ["{vendor}", "Acme"]);
 }
 
 #[test]
@@ -88,7 +83,73 @@ fn events_in_any_order_give_a_valid_plan() {
             ];
             random.choice(happenings).unwrap()
         });
-        let plan = plan_of(events.collect(), "save the 12 in 東京");
+        let plan = plan_of(
+            events.collect(),
+            "save the 12 in 東京, call this {x}. Oops. If it appears, make sure it says save",
+        );
         assert_eq!(Plan::from_json(&serde_json::to_string(&plan).unwrap()).as_ref(), Ok(&plan), "seed {seed}");
     }
+}
+
+/// Each sentence starts at its time, and each word takes 100 ms.
+fn heard(sentences: &[(u64, &str)]) -> Vec<Word> {
+    let words = sentences.iter().flat_map(|(start, text)| text.split(' ').zip((*start..).step_by(100)));
+    words.map(|(text, start)| Word { text: text.into(), start, end: start + 100 }).collect()
+}
+
+fn pay_in_row_of(vendor: &str) -> Value {
+    let mut pay = element(1, "button", "Pay");
+    pay["fingerprint"]["twins"] = json!({"count": 3, "index": 1, "toldBy": "order"});
+    pay["rows"] =
+        json!([{"count": 3, "css": "button", "cells": [{"text": vendor, "column": "Vendor", "unique": true}]}]);
+    click(&pay)
+}
+
+#[test]
+fn a_row_is_a_variable_only_if_the_narration_names_it_or_says_that_it_varies() {
+    let key = |said, words: &[Word]| {
+        learn("task", &events(vec![pay_in_row_of("Globex")]), said, words).steps[1].aim.scope[0].text.clone()
+    };
+    assert_eq!(
+        [key("pay Globex", &[]), key("pay it", &[]), key("pay glow becks", &[])],
+        ["{vendor}", "Globex", "Globex"]
+    );
+    assert_eq!(key("", &heard(&[(4000, "Pay glow becks.")])), "{vendor}");
+    assert_eq!(key("", &heard(&[(4000, "Pay it."), (6000, "This changes every time.")])), "{vendor}");
+}
+
+#[test]
+fn narration_makes_a_step_optional_marks_a_mistake_and_gives_the_goal() {
+    let clicks =
+        ["Close", "Archive", "Save"].into_iter().zip(1..).map(|(name, number)| click(&element(number, "button", name)));
+    let words = heard(&[
+        (0, "I am going to file the report."),
+        (3500, "If a popup appears, close it."),
+        (10_800, "Oops, ignore that."),
+        (14_000, "Now save."),
+    ]);
+    let plan = learn("task", &events(clicks.collect()), "", &words);
+    let states: Vec<_> = plan.steps[1..].iter().map(|step| (step.optional, step.disabled)).collect();
+    assert_eq!(states, [(true, false), (false, true), (false, false)]);
+    assert_eq!((plan.goal.as_str(), plan.steps[3].intent.as_deref()), ("File the report", Some("Save")));
+}
+
+#[test]
+fn a_check_is_added_only_for_words_that_the_page_showed() {
+    let demo =
+        || vec![click(&element(1, "button", "Go")), json!({"type": "state", "appeared": [{"text": "Status: Paid"}]})];
+    assert_eq!(plan_of(demo(), "Go, and make sure it says paid at the top.").steps[1].also[0].expect, "Paid");
+    let plan = plan_of(demo(), "Go. Make sure it says Shipped.");
+    assert!(plan.steps[1].also.is_empty() && plan.notes[0].contains("no step made the page say that"));
+}
+
+#[test]
+fn a_renamed_variable_is_renamed_in_every_template() {
+    let mut plan = plan_of(vec![typed(&element(1, "textbox", "City {city}"), "Porto")], "");
+    plan.rename_variable("city_city", "town").unwrap();
+    assert_eq!(
+        (plan.steps[1].title.as_str(), plan.steps[1].value.as_deref()),
+        ("Enter {town} in City {{city}}", Some("{town}"))
+    );
+    assert_eq!(plan.validate(), Ok(()));
 }

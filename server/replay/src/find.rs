@@ -214,6 +214,7 @@ impl Runner {
                     "Give a value that fits only one, or teach this step again.",
                 ));
             }
+            Some(Sighting::Ambiguous { seen, .. }) => search.obstacle = Some(seen),
             Some(Sighting::Blocked { seen, exit }) => {
                 search.obstacle = Some(seen);
                 if let Some(exit) = exit
