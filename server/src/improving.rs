@@ -197,6 +197,7 @@ fn with_words(edited: &Plan, better: &Plan, first: &Plan) -> Plan {
         plan.goal.clone_from(&better.goal);
     }
     let notes = better.notes.iter().cloned().chain((plan != *edited).then(|| KEPT.into()));
+    plan.notes.retain(|note| note != crate::plans::NOT_YET_HEARD);
     plan.notes.extend(notes.filter(|note| !edited.notes.contains(note)));
     plan
 }

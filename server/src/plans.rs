@@ -2,7 +2,9 @@
 
 use mynah_model::{Event, Happening, Plan, ProblemKind, RecordingSummary, Word, validate_name};
 
-use crate::{Mynah, Overwrite, Result};
+use crate::{Mynah, Overwrite, Result, hearing::Ears};
+
+pub const NOT_YET_HEARD: &str = "The narration is not in this plan yet.";
 
 /// `words` are on the clock of the sound file.
 pub fn learned(recording: &RecordingSummary, events: &[Event], words: &[Word]) -> Plan {
@@ -23,7 +25,11 @@ impl Mynah {
     pub async fn synthesize(&self, recording: &str) -> Result<Plan> {
         let recording = self.store.recording(recording).await?;
         let events = self.store.events_of(&recording)?;
-        let plan = learned(&recording, &events, &self.store.words_of(&recording)?.unwrap_or_default());
+        let words = self.store.words_of(&recording)?;
+        let mut plan = learned(&recording, &events, words.as_deref().unwrap_or_default());
+        if words.is_none() && recording.audio.is_some() && self.ears != Ears::Off {
+            plan.notes.push(NOT_YET_HEARD.into());
+        }
         if plan.steps.is_empty() {
             return Err(
                 ProblemKind::Invalid.because("Nothing was recorded. Open a site and do the task while Mynah records.")

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leptos::{prelude::*, task::spawn_local};
-use mynah_model::{ComputerUse, Plan, Progress, SENT_WHEN_RUNNING, Step, Vars, template};
+use mynah_model::{ComputerUse, Plan, Progress, SENT_WHEN_RUNNING, SENT_WHEN_TEACHING, Step, Vars, template};
 
 use crate::{
     api,
@@ -34,6 +34,19 @@ pub fn PlanPage() -> impl IntoView {
                 Ok(())
             });
         };
+        let has_gemini = use_gemini();
+        let notes = (progress.is_none() && !plan.notes.is_empty()).then(|| {
+            let again = view! {
+                <div class="actions"><button class="button" disabled=move || work.is_blocked() on:click=improve>"Learn again"</button></div>
+                {move || has_gemini.get().then(|| view! { <small>{SENT_WHEN_TEACHING}</small> })}
+            };
+            view! {
+                <div class="notice warn">
+                    {plan.notes.iter().map(|note| view! { <p>{note.clone()}</p> }).collect_view()}
+                    {is_taught.then_some(again)}
+                </div>
+            }.into_any()
+        });
         let delete = move |()| {
             work.start(async move {
                 api::delete_plan(name.get_value()).await?;
@@ -43,12 +56,11 @@ pub fn PlanPage() -> impl IntoView {
         };
         view! {
             <PageHead title=plan.name.clone() about=goal>
-                {is_taught.then(|| view! { <button class="button" title="Adds the narration, and Gemini's advice if there is a key" disabled=move || work.is_blocked() on:click=improve>"Learn again"</button> })}
                 <Confirm label="Delete" question=format!("Delete the plan “{}”? Its runs are kept.", name.get_value()) on_yes=delete />
             </PageHead>
             {work.error_view()}
             {progress.map(|progress| view! { <Improving name=name.get_value() progress on_done=move |()| page.refetch() /> })}
-            {plan.notes.iter().map(|note| view! { <p class="notice warn">{note.clone()}</p> }).collect_view()}
+            {notes}
             <div class="split">
                 <div class="stack">
                     <ol class="card steps" aria-label="Steps">{steps}</ol>

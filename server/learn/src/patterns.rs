@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use mynah_model::{
-    Vars, address,
+    MASK, Vars, address,
     template::{self, Piece, WILDCARD},
 };
 use percent_encoding::percent_decode_str;
@@ -13,10 +13,10 @@ use crate::{narration::letters, variables::Variables};
 
 const LONGEST: usize = 100;
 
-/// Words with a digit in them, names of days and months, and whatever is in quotes.
+/// Words with a digit in them, names of days and months, masked secrets, and whatever is in quotes.
 static DATA: LazyLock<Regex> = LazyLock::new(|| {
     let dates = r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?|[AP]M)\b";
-    Regex::new(&format!(r#"\S*\d\S*(?: [ap]\.?m\b\.?)?|{dates}|“[^”]*”|"[^"]*""#)).expect("the pattern is fixed")
+    Regex::new(&format!(r#"\S*\d\S*(?: [ap]\.?m\b\.?)?|{dates}|{MASK}|“[^”]*”|"[^"]*""#)).expect("the pattern is fixed")
 });
 
 /// Where `value` stands in `text` as whole words.
@@ -88,6 +88,9 @@ pub fn address(url: &str, variables: &Variables, data: &[&str]) -> String {
         .filter(|value| !value.is_empty())
         .collect();
     let is_data = |segment: &str| {
+        if segment.contains(MASK) {
+            return true;
+        }
         let segment = letters(&percent_decode_str(segment).decode_utf8_lossy());
         values.iter().any(|value| {
             segment == *value

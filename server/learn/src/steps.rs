@@ -293,7 +293,9 @@ fn fill(deeds: &[Deed], index: usize, typed: &Typed, aimer: &mut Aimer) -> Step 
         label_of(field)
     };
     let captured = typed.pasted.as_ref().and_then(|pasted| aimer.variables.captured(pasted));
-    let value = match (typed.secret, captured) {
+    // A password that was typed into a plain field too has been masked there.
+    let secret = typed.secret.or(text.contains(mynah_model::MASK).then_some(usize::MAX));
+    let value = match (secret, captured) {
         (Some(number), _) => {
             typing = mynah_model::Typing {
                 mode: if typed.spread { TypingMode::Spread } else { TypingMode::Replace },

@@ -92,7 +92,7 @@ impl Wishes {
                 self.called.push((value, name.clone()));
             }),
             Cue::Optional => acted.map(|step| self.optional.push(step)),
-            // A step that reached the site is left in: the steps after it may depend on it.
+            // A step that left the page is kept: the steps after it may depend on it.
             Cue::Mistake => {
                 acted.filter(|step| deeds[*step].effects.urls.is_empty()).map(|step| self.mistakes.push(step))
             }

@@ -71,7 +71,7 @@ mod tests {
     fn silence_steady_noise_and_clicks_are_no_voice() {
         let clicks = [noise(6, 0.01), noise(2, 0.8)].concat().repeat(20);
         for sound in [Vec::new(), noise(200, 0.0), noise(200, 0.5), clicks] {
-            assert_eq!(spans(&sound), []);
+            assert!(spans(&sound).is_empty());
         }
     }
 
