@@ -1,5 +1,6 @@
 // Running plans in the web app.
 import { expect, test } from './support/fixtures.js';
+import { recordIn } from './support/teach.js';
 
 const button = name => ({ strategy: 'role', role: 'button', name });
 
@@ -20,6 +21,21 @@ test('a stop names the step, what was sought and what was there, with a picture'
   await app.run({}, 'Stopped');
   await expect(page.getByRole('alert')).toContainText(/Stopped at: Press Pay.*Sought.*Pay.*Found.*Refund <b>all<\/b>/);
   await expect.poll(() => page.getByAltText('The page at the end of the run').evaluate(image => image.naturalWidth)).toBe(1440);
+});
+
+test('a heal is shown with its evidence, and offered as a revision', async ({ app, page, site, mynah }) => {
+  const show = label => {
+    site.pages['/'] = `<button onclick="out.textContent = 'It was saved'">${label}</button><p id=out role=status></p>`;
+  };
+  show('Save');
+  await recordIn(mynah, site.url, [], tab => tab.click('button').then(() => tab.waitForTimeout(300)));
+  show('Save changes');
+  await app.open('/plans/task');
+  await app.run();
+  await expect(page.getByText('Healed: Took “Save changes” for “Save”')).toBeVisible();
+  await app.button('Update the plan').click();
+  await expect(page.getByText('The plan is updated.')).toBeVisible();
+  expect(await mynah.cli(['run', 'task'])).toMatchObject({ code: 0, stderr: expect.not.stringContaining('Healed') });
 });
 
 test('a run is watched live, survives a reload, and can be aborted', async ({ app, page, site, mynah }) => {

@@ -62,6 +62,8 @@ pub enum Runs {
         #[command(flatten)]
         format: Format,
     },
+    /// Save what a run healed as a new revision of its plan
+    Accept { id: String },
     /// Show what a run did
     Show {
         id: String,
@@ -115,6 +117,7 @@ pub async fn runs(mynah: &Mynah, command: Runs) -> Result<()> {
                 [run.run_id, started.strftime("%F %R").to_string(), run.status.as_str().into(), run.plan]
             })),
         },
+        Runs::Accept { id } => output::note(format!("Saved as revision {}.", mynah.accept_proposal(&id).await?)),
         Runs::Show { id, format } if format.json => output::json(&mynah.store.run(&id).await?)?,
         Runs::Show { id, .. } => print_run(&mynah.store.run(&id).await?),
     }

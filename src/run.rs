@@ -101,6 +101,9 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     for (what, path) in files.chain(result.screenshot.iter().filter(|_| !result.ok).map(|path| ("Screenshot", path))) {
         output::note(format!("{what}: {}", mynah.store.home().join(path).display()));
     }
+    if result.ok && mynah.store.run(&run.id).await?.proposal.is_some() && !Path::new(&arguments.plan).is_file() {
+        output::note(format!("To keep what was healed: mynah runs accept {}", run.id));
+    }
     match &result.failure {
         Some(failure) => output::note(failure),
         None => output::note(format!("Done: every step was checked, in {:.1} s.", result.duration_ms as f64 / 1000.0)),

@@ -191,6 +191,12 @@ pub async fn confirm_run(#[server(rename = "runId")] run_id: String, allow: bool
     Ok(backend()?.confirm(&run_id, allow)?)
 }
 
+/// Saves what a run healed as a new revision of its plan.
+#[server(endpoint = "runs/accept", input = Json)]
+pub async fn accept_proposal(#[server(rename = "runId")] run_id: String) -> Result<Saved, ApiError> {
+    Ok(Saved { revision: backend()?.accept_proposal(&run_id).await? })
+}
+
 /// The newest first.
 #[server(endpoint = "runs/list", input = Json)]
 pub async fn list_runs(plan: Option<String>, limit: Option<u32>) -> Result<Vec<RunSummary>, ApiError> {

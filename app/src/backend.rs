@@ -27,6 +27,7 @@ pub trait Backend: Send + Sync {
     async fn start_run(&self, plan: &str, options: RunOptions) -> Result<String>;
     async fn abort_run(&self, id: &str) -> Result<()>;
     fn confirm(&self, run: &str, allow: bool) -> Result<()>;
+    async fn accept_proposal(&self, run: &str) -> Result<u32>;
     async fn runs(&self, plan: Option<&str>, limit: u32) -> Result<Vec<RunSummary>>;
     async fn run(&self, id: &str) -> Result<Run>;
 }

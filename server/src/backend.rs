@@ -83,6 +83,10 @@ impl Backend for Mynah {
         self.live_run(run).map(|run| run.confirm(allow)).ok_or_else(ended)
     }
 
+    async fn accept_proposal(&self, run: &str) -> Result<u32> {
+        Mynah::accept_proposal(self, run).await
+    }
+
     async fn runs(&self, plan: Option<&str>, limit: u32) -> Result<Vec<RunSummary>> {
         Ok(self.store.runs(plan, limit).await?)
     }

@@ -38,6 +38,27 @@ impl Mynah {
         Ok(plan)
     }
 
+    /// Saves what a run healed as a new revision of its plan.
+    pub async fn accept_proposal(&self, run: &str) -> Result<u32> {
+        let run = self.store.run(run).await?;
+        // Only the checks of a whole run show that its heals were right.
+        let proposal = run.proposal.filter(|_| run.summary.ok);
+        let proposal = proposal.ok_or_else(|| {
+            ProblemKind::Invalid.because("This run proposes no change. Only one that healed a step and passed does.")
+        })?;
+        let stored = self.store.plan(&proposal.name).await?;
+        match stored.plan {
+            plan if plan == proposal => Ok(stored.revision),
+            plan if plan == run.followed => {
+                self.save_plan(&proposal, Overwrite::Revision(stored.revision), "Healed").await
+            }
+            _ => {
+                Err(ProblemKind::Conflict
+                    .because("The plan has changed since this run. Run it again for a new proposal."))
+            }
+        }
+    }
+
     /// Gives the number of the new revision.
     pub async fn save_plan(&self, plan: &Plan, overwrite: Overwrite, note: &str) -> Result<u32> {
         validate_name(&plan.name)?;

@@ -68,7 +68,7 @@ pub fn RunPage() -> impl IntoView {
 
 #[component]
 fn RunView(run: Run, #[prop(into)] on_finish: Callback<()>) -> impl IntoView {
-    let Run { summary, followed, events, .. } = run;
+    let Run { summary, followed, events, proposal } = run;
     let is_live = summary.status == RunStatus::Running;
     let board = Board(followed.steps.iter().map(|step| (step.id.clone(), RwSignal::default())).collect());
     events.iter().for_each(|event| board.note(event));
@@ -135,6 +135,7 @@ fn RunView(run: Run, #[prop(into)] on_finish: Callback<()>) -> impl IntoView {
             <div class="stack">
                 {summary.failure.clone().map(failure_view)}
                 {move || question.get().map(asking)}
+                {proposal.filter(|_| summary.ok).map(|_| proposal_view(id))}
                 {screen(&summary)}
             </div>
             <aside class="card stack">
@@ -144,6 +145,29 @@ fn RunView(run: Run, #[prop(into)] on_finish: Callback<()>) -> impl IntoView {
             </aside>
         </div>
     }
+}
+
+fn proposal_view(run: StoredValue<String>) -> AnyView {
+    let (work, is_saved) = (Work::new(), RwSignal::new(false));
+    let accept = move |_| {
+        work.start(async move {
+            api::accept_proposal(run.get_value()).await?;
+            is_saved.try_set(true);
+            Ok(())
+        });
+    };
+    view! {
+        <section class="notice busy">
+            <h2>"The site has changed"</h2>
+            <p>"Mynah found its way, and says how beside each step. If that is right, the plan can remember it."</p>
+            <div class="actions">
+                <button class="button primary" disabled=move || work.is_blocked() || is_saved.get() on:click=accept>"Update the plan"</button>
+                <span role="status">{move || is_saved.get().then_some("The plan is updated.")}</span>
+            </div>
+            {work.error_view()}
+        </section>
+    }
+    .into_any()
 }
 
 fn screen(run: &RunSummary) -> Option<AnyView> {
