@@ -147,7 +147,10 @@ pub async fn improve(mynah: &Mynah, name: &str) -> Result<Plan> {
         let ended: Result<()> = tokio::select! {
             improved = task => Ok(improved??),
             failed = showing => failed,
-            () = interruption()? => Ok(output::note(format!("Finish it later with: mynah plans improve '{name}'"))),
+            () = interruption()? => {
+                output::note(format!("Finish it later with: mynah plans improve '{name}'"));
+                Ok(())
+            }
         };
         bar.finish_and_clear();
         ended?;
