@@ -38,6 +38,7 @@ pub fn sounds_like(heard: &str, text: &str) -> bool {
     let spelling = strsim::normalized_levenshtein(heard, text);
     match (right.chars().count(), strsim::levenshtein(&left, &right)) {
         (4.., 0) => spelling >= 0.3,
+        (3, 0) if text.len() > 5 => spelling >= 0.4,
         (3, 0) | (5.., 1) => spelling >= 0.5,
         (_, 0 | 1) => spelling >= 0.7 && text.len() >= 5,
         _ => false,
