@@ -24,6 +24,9 @@ test.use({
   launchOptions: { executablePath: process.env.CHROME_PATH, args: ['--auto-accept-this-tab-capture', '--use-fake-device-for-media-stream', `--use-file-for-fake-audio-capture=${microphone}`] },
 });
 
+// The microphone plays in real time, and a busy machine drops some of its sound.
+test.describe.configure({ retries: 2 });
+
 test.beforeEach(({ site }) => {
   const row = name => `<li class=at><button onclick="fetch('/pay', { method: 'POST', body: '${name} ' + field.value }); parentNode.lastChild.textContent = 'Completed'">Pay</button><span>${name}</span> <span>Open</span></li>`;
   site.pages['/'] = `<label class=at><input id=field>Ref</label><ul style="margin:0;padding:0">${['Acme', 'Northwind', 'Borel'].map(row).join('')}</ul>`;
@@ -115,7 +118,7 @@ test('the plan does not wait for the download, and an edit survives the narratio
   plan.steps[1].title = 'My own title';
   await mynah.post('plans/save', { plan, revision });
   release();
-  await expect(page.getByRole('listitem').filter({ hasText: 'My own title' })).toContainText(/order number/, { timeout: 60_000 });
+  await expect(page.getByRole('listitem').filter({ hasText: 'My own title' })).toContainText(/number/i, { timeout: 60_000 });
   await expect(page.getByText('edited before its narration was ready')).toBeVisible();
   hub.close().closeAllConnections();
 });

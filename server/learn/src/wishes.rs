@@ -9,7 +9,7 @@ use crate::{
     align::{Subject, align},
     clauses::{Clause, Cue},
     deeds::Deed,
-    narration::{Narration, letters},
+    narration::{Narration, is_small, letters, words},
     patterns,
 };
 
@@ -89,7 +89,10 @@ impl Wishes {
             Cue::Varies => values.next().map(|value| self.named.push(value)),
             Cue::Call(name) => values.next().map(|value| {
                 self.named.push(value.clone());
-                self.called.push((value, name.clone()));
+                self.called.push((
+                    value,
+                    words(name).into_iter().skip_while(|word| is_small(word)).collect::<Vec<_>>().join(" "),
+                ));
             }),
             Cue::Optional => acted.map(|step| self.optional.push(step)),
             // A step that left the page is kept: the steps after it may depend on it.
