@@ -32,8 +32,9 @@ has_wasm_target() {
 
 need_rust() {
   has cc || apt_install build-essential || fail "A C compiler is missing. Install one (on Debian: apt install build-essential)."
-  has_wasm_target && return
+  # Once a toolchain has been installed here it stays in use, since a change of compiler rebuilds everything.
   if [ ! -x "$TOOLS/rust/bin/cargo" ]; then
+    has_wasm_target && return
     has rustup && rustup target add "$WASM" 2>/dev/null && has_wasm_target && return
     has micromamba || fail "Rust with the $WASM target is missing. Install rustup (https://rustup.rs), then run: rustup target add $WASM"
     echo "Installing Rust $RUST_VERSION in $TOOLS/rust" >&2
