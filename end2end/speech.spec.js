@@ -14,7 +14,9 @@ const RATE = 22_050;
 const microphone = join(mkdtempSync(join(tmpdir(), 'mynah-microphone-')), 'narration.wav');
 process.on('exit', () => rmSync(join(microphone, '..'), { recursive: true }));
 writeWav(microphone, mixed(40, RATE, [
-  [2, spoken('call-this-the-order-number')],
+  // The browser's noise filter clips the first sound after silence, so it is said twice.
+  [1.5, spoken('call-this-the-order-number')],
+  [3.6, spoken('call-this-the-order-number')],
   [7, spoken('pay-the-invoice-from-northwind')],
   [12, spoken('make-sure-it-says-completed')],
 ]), RATE);
