@@ -14,9 +14,7 @@ const RATE = 22_050;
 const microphone = join(mkdtempSync(join(tmpdir(), 'mynah-microphone-')), 'narration.wav');
 process.on('exit', () => rmSync(join(microphone, '..'), { recursive: true }));
 writeWav(microphone, mixed(40, RATE, [
-  // The browser's noise filter clips the first sound after silence, so it is said twice.
-  [1.5, spoken('call-this-the-order-number')],
-  [3.6, spoken('call-this-the-order-number')],
+  [2, spoken('call-this-the-order-number')],
   [7, spoken('pay-the-invoice-from-northwind')],
   [12, spoken('make-sure-it-says-completed')],
 ]), RATE);
@@ -54,10 +52,11 @@ test.describe('with the model in a folder', () => {
 
   test('narration scopes a row, names a variable and adds a check', async ({ app, page, site }) => {
     await demonstrate(app, site);
-    await expect(page.getByLabel('order_number')).toHaveValue('4711', { timeout: 60_000 });
+    await expect(page.getByLabel(/order_number/)).toHaveValue('4711', { timeout: 60_000 });
     await expect(page.getByLabel('item', { exact: true })).toHaveValue('Northwind');
     await expect(page.getByRole('listitem').filter({ hasText: 'Click Pay' })).toContainText(/invoice.*Check that the text “Completed” in the row of “Northwind” is shown/i);
-    await app.run({ order_number: '12', item: 'Borel' });
+    await page.getByLabel(/order_number/).fill('12');
+    await app.run({ item: 'Borel' });
     expect(site.received).toEqual(['Northwind 4711', 'Borel 12']);
   });
 
