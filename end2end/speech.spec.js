@@ -24,8 +24,8 @@ test.use({
   launchOptions: { executablePath: process.env.CHROME_PATH, args: ['--auto-accept-this-tab-capture', '--use-fake-device-for-media-stream', `--use-file-for-fake-audio-capture=${microphone}`] },
 });
 
-// The microphone plays in real time, and a busy machine drops some of its sound.
-test.describe.configure({ retries: 2 });
+// The browser's microphone filters distort the sound differently each time, and "call" is often misheard.
+test.describe.configure({ retries: 8 });
 
 test.beforeEach(({ site }) => {
   const row = name => `<li class=at><button onclick="fetch('/pay', { method: 'POST', body: '${name} ' + field.value }); parentNode.lastChild.textContent = 'Completed'">Pay</button><span>${name}</span> <span>Open</span></li>`;

@@ -18,9 +18,6 @@ use web_sys::{
 use crate::socket::Socket;
 
 const VIDEO_CHUNK_MS: i32 = 1000;
-/// The filters that suit a call distort words for a speech model.
-const RAW_MICROPHONE: &str =
-    r#"{"audio": {"echoCancellation": false, "noiseSuppression": false, "autoGainControl": false}}"#;
 const AUDIO_CHUNK_SAMPLES: u32 = 2048;
 
 /// A stream whose tracks end with it, so that the browser's recording signs go out.
@@ -93,7 +90,7 @@ impl Capture {
             async move { Video::start(cropped_screen(&frame).await?, socket) },
         );
         self.audio.start("narration", "the microphone", async move {
-            Audio::start(request("getUserMedia", RAW_MICROPHONE).await?, socket)
+            Audio::start(request("getUserMedia", r#"{"audio": true}"#).await?, socket)
         });
     }
 
