@@ -24,9 +24,6 @@ test.use({
   launchOptions: { executablePath: process.env.CHROME_PATH, args: ['--auto-accept-this-tab-capture', '--use-fake-device-for-media-stream', `--use-file-for-fake-audio-capture=${microphone}`] },
 });
 
-// The browser's microphone filters distort the sound differently each time, and "call" is often misheard.
-test.describe.configure({ retries: 8 });
-
 test.beforeEach(({ site }) => {
   const row = name => `<li class=at><button onclick="fetch('/pay', { method: 'POST', body: '${name} ' + field.value }); parentNode.lastChild.textContent = 'Completed'">Pay</button><span>${name}</span> <span>Open</span></li>`;
   site.pages['/'] = `<label class=at><input id=field>Ref</label><ul style="margin:0;padding:0">${['Acme', 'Northwind', 'Borel'].map(row).join('')}</ul>`;
@@ -52,10 +49,10 @@ test.describe('with the model in a folder', () => {
 
   test('narration scopes a row, names a variable and adds a check', async ({ app, page, site }) => {
     await demonstrate(app, site);
-    await expect(page.getByLabel(/order_number/)).toHaveValue('4711', { timeout: 60_000 });
+    await expect(page.getByLabel('order_number', { exact: true })).toHaveValue('4711', { timeout: 60_000 });
     await expect(page.getByLabel('item', { exact: true })).toHaveValue('Northwind');
     await expect(page.getByRole('listitem').filter({ hasText: 'Click Pay' })).toContainText(/invoice.*Check that the text “Completed” in the row of “Northwind” is shown/i);
-    await page.getByLabel(/order_number/).fill('12');
+    await page.getByLabel('order_number', { exact: true }).fill('12');
     await app.run({ item: 'Borel' });
     expect(site.received).toEqual(['Northwind 4711', 'Borel 12']);
   });
@@ -88,6 +85,17 @@ test.describe('with the model in a folder', () => {
       expect(words[4].start - words[0].start).toBeGreaterThan(500);
     }
     expect(await mynah.cli(['record', 'x', '--audio', import.meta.filename])).toMatchObject({ code: 2, reason: expect.stringContaining('holds no sound') });
+  });
+
+  test('a spoken password stays out of words that are transcribed later', async ({ mynah, site }) => {
+    site.pages['/'] = '<label>PIN <input type=password></label>';
+    const sound = join(mynah.folder, 'sound.wav');
+    writeWav(sound, mixed(20, RATE, [[0.5, spoken('pay-the-invoice-from-northwind')], [16, spoken('make-sure-it-says-completed')]]), RATE);
+    const { recording } = await recordIn(mynah, site.url, ['--audio', sound], page => page.locator('input').pressSequentially('northwind'), { MYNAH_SPEECH_MODEL: 'off' });
+    expect((await mynah.cli(['plans', 'improve', 'task'])).code).toBe(0);
+    const words = readFileSync(join(mynah.home, 'recordings', recording, 'words.json'), 'utf8');
+    expect(words).toMatch(/•••.*completed/i);
+    expect(words).not.toMatch(/north/i);
   });
 
   test('silence, noise and beeps give no words', async ({ mynah, site }) => {

@@ -19,6 +19,9 @@ use crate::socket::Socket;
 
 const VIDEO_CHUNK_MS: i32 = 1000;
 const AUDIO_CHUNK_SAMPLES: u32 = 2048;
+/// The filters for calls swallow the first sound after a pause, and "call" becomes "Paul".
+const RAW_MICROPHONE: &str =
+    r#"{"audio": {"echoCancellation": false, "noiseSuppression": false, "autoGainControl": false}}"#;
 
 /// A stream whose tracks end with it, so that the browser's recording signs go out.
 struct Source(MediaStream);
@@ -90,7 +93,7 @@ impl Capture {
             async move { Video::start(cropped_screen(&frame).await?, socket) },
         );
         self.audio.start("narration", "the microphone", async move {
-            Audio::start(request("getUserMedia", r#"{"audio": true}"#).await?, socket)
+            Audio::start(request("getUserMedia", RAW_MICROPHONE).await?, socket)
         });
     }
 

@@ -24,7 +24,7 @@ export function readWav(bytes) {
   return { rate: bytes.readUInt32LE(24), samples: Int16Array.from({ length: data.length >> 1 }, (_, i) => data.readInt16LE(2 * i)) };
 }
 
-/** Short beeps, because a microphone's noise filter removes a steady tone. */
+/** Short beeps with pauses between them. */
 export const beeps = (hertz, seconds, rate) => Int16Array.from({ length: seconds * rate }, (_, i) =>
   (i / rate % 0.6 < 0.3 ? 12_000 * Math.sin(2 * Math.PI * hertz * i / rate) : 0));
 

@@ -8,12 +8,15 @@ use futures::{
     future::{BoxFuture, Shared},
 };
 use mynah_browser::Script;
-use mynah_model::{NARRATION_RATE, Problem, ProblemKind, Progress, RecordingSummary, Word};
+use mynah_model::{NARRATION_RATE, ProblemKind, Progress, RecordingSummary, Word};
 use mynah_speech::{Transcriber, Weights, has_voice};
 use serde_json::json;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::{Mynah, Result, recorder::Journal};
+use crate::{
+    Mynah, Result, failed,
+    recorder::{Journal, without_unknown_passwords},
+};
 
 /// A transcription that is under way. It stores its words.
 pub type Hearing = Shared<BoxFuture<'static, Result<()>>>;
@@ -37,10 +40,6 @@ impl Ears {
     }
 }
 
-fn failed(error: impl ToString) -> Problem {
-    ProblemKind::Failed.because(error)
-}
-
 pub fn samples_of(bytes: &[u8]) -> Vec<i16> {
     bytes.as_chunks().0.iter().map(|pair| i16::from_le_bytes(*pair)).collect()
 }
@@ -60,11 +59,12 @@ impl Mynah {
         let task = tokio::spawn(async move {
             let stored = async {
                 let Some(words) = mynah.transcribe(weights, sound).await? else { return Ok(()) };
-                let words = journal.map_or_else(
-                    || crate::recorder::without_passwords(words.clone(), &[]),
-                    |journal| journal.scrub_words(words.clone()),
-                );
-                Ok(mynah.store.set_words(&mynah.store.recording(&id).await?, &words)?)
+                let recording = mynah.store.recording(&id).await?;
+                let words = match journal {
+                    Some(journal) => journal.scrub_words(words),
+                    None => without_unknown_passwords(words, &mynah.store.events_of(&recording)?),
+                };
+                Ok(mynah.store.set_words(&recording, &words)?)
             };
             let stored = stored.await;
             mynah.hearings.lock().remove(&id);

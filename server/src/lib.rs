@@ -33,6 +33,10 @@ pub use crate::{
 
 pub type Result<T> = std::result::Result<T, Problem>;
 
+fn failed(error: impl ToString) -> Problem {
+    ProblemKind::Failed.because(format!("{}.", error.to_string().trim_end_matches('.')))
+}
+
 /// A cheap handle. Call `shut_down` when done, so that browsers close in good order.
 #[derive(Clone)]
 pub struct Mynah {

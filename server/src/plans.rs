@@ -6,10 +6,15 @@ use crate::{Mynah, Overwrite, Result, hearing::Ears};
 
 pub const NOT_YET_HEARD: &str = "The narration is not in this plan yet.";
 
+/// When the `audio` or the `video` began, on the recording's clock.
+pub fn start_of(medium: &str, events: &[Event]) -> u64 {
+    let is_start = |event: &&Event| matches!(&event.what, Happening::MediaStarted { kind } if kind == medium);
+    events.iter().find(is_start).map_or(0, |event| event.at)
+}
+
 /// `words` are on the clock of the sound file.
 pub fn learned(recording: &RecordingSummary, events: &[Event], words: &[Word]) -> Plan {
-    let is_start = |event: &&Event| matches!(&event.what, Happening::MediaStarted { kind } if kind == "audio");
-    let began = events.iter().find(is_start).map_or(0, |event| event.at);
+    let began = start_of("audio", events);
     let words: Vec<_> = words
         .iter()
         .map(|word| Word { text: word.text.clone(), start: began + word.start, end: began + word.end })

@@ -15,7 +15,10 @@ use tokio::{sync::mpsc, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
 use self::listener::Listener;
-pub use self::{journal::Journal, secrets::without_passwords};
+pub use self::{
+    journal::Journal,
+    secrets::{without_passwords, without_unknown_passwords},
+};
 use crate::Result;
 
 /// A page behind a dialog answers nothing.

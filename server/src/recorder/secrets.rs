@@ -1,11 +1,12 @@
 //! The passwords of one recording. They are held in memory only, to take them out of all that is stored.
 
 use indexmap::{IndexMap, IndexSet};
-use mynah_model::{Event, MASK, Word, without_secret};
+use mynah_model::{Event, Happening, MASK, Word, without_secret};
 use serde_json::Value;
 
 /// Fields whose text is Mynah's own and would not parse if it were masked.
 const STRUCTURAL: [&str; 6] = ["type", "kind", "strategy", "cause", "document", "file"];
+const NEAR_TYPING_MS: u64 = 10_000;
 
 #[derive(Default)]
 pub struct Secrets {
@@ -82,9 +83,21 @@ pub fn without_passwords(mut words: Vec<Word>, known: &[String]) -> Vec<Word> {
     words
 }
 
+/// For words that are transcribed when the passwords are no longer known: all that was said around their typing goes.
+pub fn without_unknown_passwords(mut words: Vec<Word>, events: &[Event]) -> Vec<Word> {
+    let began = crate::plans::start_of("audio", events);
+    let typings =
+        events.iter().filter(|event| matches!(&event.what, Happening::Input(input) if input.secret.is_some()));
+    for typing in typings {
+        let near = words.iter_mut().filter(|word| (began + word.start).abs_diff(typing.at) < NEAR_TYPING_MS);
+        near.for_each(|word| word.text = MASK.into());
+    }
+    without_passwords(words, &[])
+}
+
 #[cfg(test)]
 mod tests {
-    use mynah_model::{Cause, Happening};
+    use mynah_model::Cause;
 
     use super::*;
 
