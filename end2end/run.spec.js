@@ -20,6 +20,7 @@ test('a stop names the step, what was sought and what was there, with a picture'
   await app.open('/plans/pay');
   await app.run({}, 'Stopped');
   await expect(page.getByRole('alert')).toContainText(/Stopped at: Press Pay.*Sought.*Pay.*Found.*Refund <b>all<\/b>/);
+  await app.button('End the run').click();
   await expect.poll(() => page.getByAltText('The page at the end of the run').evaluate(image => image.naturalWidth)).toBe(1440);
 });
 
@@ -48,6 +49,8 @@ test('a run is watched live, survives a reload, and can be aborted', async ({ ap
   await expect(page.locator('[data-state=passed]')).toHaveCount(1);
   await expect(page.locator('[data-state=running]')).toHaveCount(1);
   await expect.poll(async () => Number(await app.viewport.locator('canvas').getAttribute('data-frames'))).toBeGreaterThan(5);
+  await page.getByText('Run details').click();
+  await expect(page.getByText(/Viewport: \d+ frames a second/).first()).toBeVisible();
   await app.button('Abort').click();
   await expect(page.locator('.page-head .badge')).toHaveText('Aborted');
 });

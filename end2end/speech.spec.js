@@ -52,6 +52,7 @@ test.describe('with the model in a folder', () => {
     await expect(page.getByLabel('order_number', { exact: true })).toHaveValue('4711', { timeout: 60_000 });
     await expect(page.getByLabel('item', { exact: true })).toHaveValue('Northwind');
     await expect(page.getByRole('listitem').filter({ hasText: 'Click Pay' })).toContainText(/invoice.*Check that the text “Completed” in the row of “Northwind” is shown/i);
+    await expect(page.locator('.ribbon')).toContainText(/order number.*invoice/i);
     await page.getByLabel('order_number', { exact: true }).fill('12');
     await app.run({ item: 'Borel' });
     expect(site.received).toEqual(['Northwind 4711', 'Borel 12']);

@@ -62,6 +62,13 @@ test('a task that is shown once runs again with new values', async ({ app, page,
   expect(size[0] / size[1], 'the video is cropped to the iframe').toBeCloseTo(frame.width / frame.height, 1);
   expect(size[0]).toBeLessThan(frame.width + 8);
 
+  await page.getByRole('slider').fill('1500');
+  const media = name => page.locator(name).evaluate(medium => medium.currentTime);
+  const { audioAt, videoAt } = (await mynah.post('recordings/timeline', { recording })).body;
+  await expect.poll(async () => [await media('audio'), await media('video')]).toEqual([audioAt, videoAt].map(began => expect.closeTo((1500 - began) / 1000, 1)));
+  await app.button('Play the recording').click();
+  await expect.poll(() => media('audio')).toBeGreaterThan(1.6);
+
   await app.run({ email: 'büro@example.com', password: 'other-Secret-77', plan: 'Business', start: '2032-11-30' });
   expect(site.received).toEqual([
     { email: 'sales@example.org', password: 'shown-Secret-41', plan: 'Team', start: '2031-03-04' },

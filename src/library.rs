@@ -1,4 +1,4 @@
-//! `mynah plans` and `mynah runs`.
+//! `mynah plans`.
 
 use std::{
     fs,
@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Result, anyhow};
 use clap::Subcommand;
 use indicatif::{ProgressBar, ProgressStyle};
-use mynah_model::{Plan, Progress, Run, RunEvent, SENT_WHEN_TEACHING, shorten, template};
+use mynah_model::{Plan, Progress, SENT_WHEN_TEACHING, shorten, template};
 use mynah_server::{Mynah, Overwrite};
 
 use crate::{output, serve::interruption};
@@ -18,7 +18,7 @@ use crate::{output, serve::interruption};
 pub struct Format {
     /// Print JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 #[derive(Subcommand)]
@@ -31,7 +31,7 @@ pub enum Plans {
         #[command(flatten)]
         format: Format,
     },
-    /// Save a plan file in the library
+    /// Save a plan file, or a flow of Chrome's Recorder, in the library
     Import {
         file: PathBuf,
         /// The name to save it under [default: the name in the file]
@@ -41,34 +41,30 @@ pub enum Plans {
         #[arg(long)]
         replace: bool,
     },
-    /// Print a plan as JSON
-    Export { name: String },
-    /// Add the narration, and Gemini's advice, to a plan that was taught here
-    Improve { name: String },
-    /// Delete a plan
-    Delete { name: String },
-}
-
-#[derive(Subcommand)]
-pub enum Runs {
-    /// List runs, the newest first
-    List {
-        /// Only the runs of this plan
-        #[arg(long, value_name = "NAME")]
-        plan: Option<String>,
-        /// How many to list
-        #[arg(long, default_value_t = 50)]
-        limit: u32,
+    /// Print a plan as JSON, as a flow of Chrome's Recorder, or as a Playwright test
+    Export {
+        name: String,
+        #[arg(long, default_value = "json", value_parser = ["json", "recorder", "playwright"])]
+        format: String,
+    },
+    /// Print the JSON Schema of a plan
+    Schema,
+    /// List a plan's revisions
+    History {
+        name: String,
         #[command(flatten)]
         format: Format,
     },
-    /// Save what a run healed as a new revision of its plan
-    Accept { id: String },
-    /// Show what a run did
-    Show {
-        id: String,
-        #[command(flatten)]
-        format: Format,
+    /// Save an earlier revision as the newest
+    Restore { name: String, revision: u32 },
+    /// Add the narration, and Gemini's advice, to a plan that was taught here
+    Improve { name: String },
+    /// Delete a plan
+    Delete {
+        name: String,
+        /// Delete its runs and recordings too, with their files
+        #[arg(long)]
+        all: bool,
     },
 }
 
@@ -84,12 +80,27 @@ pub async fn plans(mynah: &Mynah, command: Plans) -> Result<()> {
             ),
         },
         Plans::Show { name, format } => print_plan(&mynah.store.plan(&name).await?.plan, format.json)?,
-        Plans::Export { name } => output::json(&mynah.store.plan(&name).await?.plan)?,
+        Plans::Export { name, format } => {
+            let exported = mynah.export_plan(&name, serde_json::from_value(format.into())?).await?;
+            output::bytes(exported.content.as_bytes());
+            exported.losses.iter().for_each(output::note);
+        }
         Plans::Import { file, name, replace } => {
-            let mut plan = read_plan(&file)?;
-            plan.name = name.unwrap_or(plan.name);
-            mynah.save_plan(&plan, if replace { Overwrite::Anything } else { Overwrite::Nothing }, "Imported").await?;
-            output::note(format!("Imported “{}”.", plan.name));
+            let names = (name.as_deref(), &*file.file_stem().unwrap_or_default().to_string_lossy());
+            let overwrite = if replace { Overwrite::Anything } else { Overwrite::Nothing };
+            let imported = mynah.import_plan(&read_text(&file)?, names, overwrite).await?;
+            imported.losses.iter().for_each(output::note);
+            output::note(format!("Imported “{}”.", imported.plan.name));
+        }
+        Plans::Schema => output::bytes(mynah_server::schema().as_bytes()),
+        Plans::History { name, format } => match mynah.store.revisions(&name).await? {
+            revisions if format.json => output::json(&revisions)?,
+            revisions => output::table(
+                revisions.into_iter().map(|one| [one.revision.to_string(), output::moment(one.saved_at), one.note]),
+            ),
+        },
+        Plans::Restore { name, revision } => {
+            output::note(format!("Saved as revision {}.", mynah.restore(&name, revision, None).await?))
         }
         Plans::Improve { name } => {
             if mynah.has_gemini() {
@@ -97,29 +108,14 @@ pub async fn plans(mynah: &Mynah, command: Plans) -> Result<()> {
             }
             print_plan(&improve(mynah, &name).await?, false)?;
         }
-        Plans::Delete { name } => {
-            mynah.store.delete_plan(&name).await?;
+        Plans::Delete { name, all } => {
+            if all {
+                mynah.store.delete_with_history(&name).await?
+            } else {
+                mynah.store.delete_plan(&name).await?
+            }
             output::note(format!("Deleted “{name}”."));
         }
-    }
-    Ok(())
-}
-
-pub async fn runs(mynah: &Mynah, command: Runs) -> Result<()> {
-    match command {
-        Runs::List { plan, limit, format } => match mynah.store.runs(plan.as_deref(), limit).await? {
-            runs if format.json => output::json(&runs)?,
-            runs if runs.is_empty() => output::note("There are no runs. Start one with “mynah run NAME”."),
-            runs => output::table(runs.into_iter().map(|run| {
-                let started = jiff::Timestamp::from_millisecond(run.started_at)
-                    .unwrap_or_default()
-                    .to_zoned(jiff::tz::TimeZone::system());
-                [run.run_id, started.strftime("%F %R").to_string(), run.status.as_str().into(), run.plan]
-            })),
-        },
-        Runs::Accept { id } => output::note(format!("Saved as revision {}.", mynah.accept_proposal(&id).await?)),
-        Runs::Show { id, format } if format.json => output::json(&mynah.store.run(&id).await?)?,
-        Runs::Show { id, .. } => print_run(&mynah.store.run(&id).await?),
     }
     Ok(())
 }
@@ -160,11 +156,14 @@ pub async fn improve(mynah: &Mynah, name: &str) -> Result<Plan> {
     Ok(plan)
 }
 
+fn read_text(file: &Path) -> Result<String> {
+    fs::read_to_string(file)
+        .map_err(|error| anyhow!("{} cannot be read: {error}. Give a plan file in UTF-8.", file.display()))
+}
+
 /// A plan without a name takes its file's.
 pub fn read_plan(file: &Path) -> Result<Plan> {
-    let text = fs::read_to_string(file)
-        .map_err(|error| anyhow!("{} cannot be read: {error}. Give a plan file in UTF-8.", file.display()))?;
-    let mut plan = Plan::from_json(&text)?;
+    let mut plan = Plan::from_json(&read_text(file)?)?;
     if plan.name.is_empty() {
         plan.name = file.file_stem().unwrap_or_default().to_string_lossy().into();
     }
@@ -195,28 +194,4 @@ pub fn print_plan(plan: &Plan, json: bool) -> Result<()> {
             .for_each(|check| output::line(format!("     check that {}", template::render(&check.describe(), &names))));
     }
     Ok(())
-}
-
-fn print_run(run: &Run) {
-    let Run { summary, followed, events, .. } = run;
-    output::line(format!(
-        "{}: {}, {:.1} s",
-        summary.plan,
-        summary.status.as_str(),
-        summary.duration_ms as f64 / 1000.0
-    ));
-    let shown = followed.shown_values(&summary.vars);
-    for event in events {
-        match event {
-            RunEvent::StepStarted { step_id, .. } => {
-                let steps = followed.steps.iter().filter(|step| step.id == *step_id);
-                steps.for_each(|step| output::line(format!("{step_id} {}", template::render(&step.heading(), &shown))));
-            }
-            RunEvent::AssertPassed { details, .. } => output::line(format!("    Checked: {details}")),
-            RunEvent::Healed { details, .. } => output::line(format!("    Healed: {details}")),
-            RunEvent::StepSkipped { details, .. } => output::line(format!("    Skipped: {details}")),
-            _ => {}
-        }
-    }
-    summary.failure.iter().for_each(output::line);
 }

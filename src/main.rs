@@ -1,10 +1,12 @@
 //! The `mynah` command line.
 
+mod history;
 mod library;
 mod output;
 mod record;
 mod run;
 mod serve;
+mod window;
 
 use std::process::ExitCode;
 
@@ -27,6 +29,8 @@ struct Cli {
 enum Command {
     /// Serve the web app (the default)
     Serve(serve::Arguments),
+    /// Open the web app in a window of its own
+    App,
     /// Record a task until Ctrl+C, and save it as a plan
     Record(record::Arguments),
     /// Run a plan
@@ -34,9 +38,12 @@ enum Command {
     /// List, show, import, export or delete plans
     #[command(subcommand)]
     Plans(library::Plans),
-    /// List or show past runs
+    /// List, show, export or delete past runs
     #[command(subcommand)]
-    Runs(library::Runs),
+    Runs(history::Runs),
+    /// List, learn or delete recordings
+    #[command(subcommand)]
+    Recordings(history::Recordings),
     /// Check the installation
     Doctor {
         /// Print the findings as JSON
@@ -64,7 +71,9 @@ async fn execute(command: Command) -> Result<ExitCode> {
         Command::Record(arguments) => record::record(&mynah, arguments).await.map(done),
         Command::Run(arguments) => run::run(&mynah, arguments).await,
         Command::Plans(command) => library::plans(&mynah, command).await.map(done),
-        Command::Runs(command) => library::runs(&mynah, command).await.map(done),
+        Command::Runs(command) => history::runs(&mynah, command).await.map(done),
+        Command::Recordings(command) => history::recordings(&mynah, command).await.map(done),
+        Command::App => window::open(&mynah).await.map(done),
         Command::Doctor { json } => report(&mynah.examine().await, json),
     };
     mynah.shut_down().await;

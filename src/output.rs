@@ -27,6 +27,17 @@ pub fn json(value: &impl Serialize) -> Result<()> {
     Ok(())
 }
 
+/// A file's content, as it is.
+pub fn bytes(content: &[u8]) {
+    stdout().write_all(content).ok();
+}
+
+/// Milliseconds since 1970, as the local date and time.
+pub fn moment(milliseconds: i64) -> String {
+    let time = jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default();
+    time.to_zoned(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
+}
+
 pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) {
     let rows: Vec<_> = rows.into_iter().collect();
     let widths: [_; N] =

@@ -31,6 +31,9 @@ pub struct Arguments {
     /// When to ask Gemini's Computer Use, if there is a key
     #[arg(long, value_name = "WHEN", default_value = "fallback", value_parser = ["never", "fallback", "always"])]
     computer_use: String,
+    /// Take a picture after every step, for the report, and not only of each page
+    #[arg(long)]
+    pictures: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -51,6 +54,8 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         cdp: arguments.cdp,
         computer_use,
         attended: stdin().is_terminal(),
+        pictures: arguments.pictures,
+        ..RunOptions::default()
     };
     let run = mynah.start_run(plan.clone(), options).await?;
     let abort = run.abort.clone();

@@ -1,7 +1,7 @@
 //! What the pages need from the engine. `api` says what each operation means.
 
 use async_trait::async_trait;
-use mynah_model::{Plan, PlanSummary, Problem, Progress, RecordingSummary, Run, RunOptions, RunSummary, StoredPlan};
+use mynah_model::*;
 
 type Result<T> = std::result::Result<T, Problem>;
 
@@ -30,4 +30,24 @@ pub trait Backend: Send + Sync {
     async fn accept_proposal(&self, run: &str) -> Result<u32>;
     async fn runs(&self, plan: Option<&str>, limit: u32) -> Result<Vec<RunSummary>>;
     async fn run(&self, id: &str) -> Result<Run>;
+    async fn revisions(&self, name: String) -> Result<Vec<Revision>>;
+    async fn revision(&self, name: String, revision: u32) -> Result<Plan>;
+    async fn restore(&self, name: String, revision: u32, newest: Option<u32>) -> Result<u32>;
+    async fn conceal(&self, name: String, variable: String, revision: u32) -> Result<u32>;
+    async fn dry_run(&self, plan: Plan) -> Result<Vec<Rehearsed>>;
+    async fn proposals(&self, name: String) -> Result<Vec<Proposal>>;
+    async fn splice(&self, plan: Plan, from: usize, to: usize, recording: String) -> Result<Plan>;
+    async fn import_plan(&self, text: String, name: Option<String>, file: Option<String>) -> Result<Imported>;
+    async fn export_plan(&self, name: String, format: PlanFormat) -> Result<Exported>;
+    async fn purge_plan(&self, name: String) -> Result<()>;
+    async fn recordings(&self) -> Result<Vec<RecordingSummary>>;
+    async fn timeline(&self, recording: String) -> Result<Timeline>;
+    async fn learn_recording(&self, recording: String) -> Result<String>;
+    async fn delete_recording(&self, recording: String) -> Result<()>;
+    async fn advance(&self, browser: String, plan: Plan, vars: Vars) -> Result<()>;
+    async fn point_for(&self, browser: String, step: Box<Step>, vars: Vars) -> Result<Option<Step>>;
+    async fn steer(&self, run_id: String, order: Steer) -> Result<()>;
+    async fn proposal(&self, run_id: String) -> Result<Option<Proposal>>;
+    async fn reject_proposal(&self, run_id: String) -> Result<()>;
+    async fn delete_run(&self, run_id: String) -> Result<()>;
 }

@@ -22,7 +22,7 @@ use leptos_router::{
 #[cfg(feature = "ssr")]
 pub use crate::{backend::Backend, router::router};
 use crate::{
-    pages::{BrowsePage, LibraryPage, MissingPage, PlanPage, RecordPage, RunPage, RunsPage, StartPage},
+    pages::{BrowsePage, LibraryPage, MissingPage, PlanPage, RecordPage, RecordingsPage, RunPage, RunsPage, StartPage},
     parts::Layout,
     viewport::{BrowserViewport, RunViewport},
 };
@@ -42,6 +42,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/record/:id") view=RecordPage />
                     <Route path=path!("/browse/:id") view=BrowsePage />
                     <Route path=path!("/plans/:name") view=PlanPage />
+                    <Route path=path!("/recordings") view=RecordingsPage />
                     <Route path=path!("/runs") view=RunsPage />
                     <Route path=path!("/runs/:id") view=RunPage />
                 </ParentRoute>

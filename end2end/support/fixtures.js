@@ -77,6 +77,7 @@ export class App {
 
   /** Where a point of the backend's page is in the app's. */
   async place({ x, y }) {
+    await this.page.locator('iframe[title=Viewport]').scrollIntoViewIfNeeded();
     const box = await this.page.locator('iframe[title=Viewport]').boundingBox();
     return [box.x + x * box.width / 1440, box.y + y * box.width / 1440];
   }
@@ -94,6 +95,34 @@ export class App {
   async run(values = {}, result = 'Passed') {
     for (const [label, value] of Object.entries(values)) await this.page.getByLabel(label, { exact: true }).fill(value);
     await this.button('Run').click();
-    await expect(this.page.locator('.page-head .badge')).toHaveText(result, { timeout: 40_000 });
+    await this.result(result);
+  }
+
+  result(text) {
+    return expect(this.page.locator('.page-head .badge')).toHaveText(text, { timeout: 40_000 });
+  }
+
+  openStep(title) {
+    return this.page.getByRole('list', { name: 'Steps', exact: true }).getByRole('button', { name: title }).click();
+  }
+
+  /** Fills a field that takes its value when it is left. */
+  async enter(label, value, within = this.page) {
+    const field = await within.getByLabel(label, { exact: true }).elementHandle();
+    await field.fill(value);
+    await field.press('Enter');
+  }
+
+  /** Presses a button that asks for an element, and clicks that in the viewport. */
+  async point(button, point) {
+    await this.viewport.locator('canvas:not([data-frames="0"])').waitFor();
+    await this.button(button).last().click();
+    await this.page.getByText('The site does not get this click').waitFor();
+    await this.click(point);
+  }
+
+  async confirm(label) {
+    await this.button(label).first().click();
+    await this.page.getByRole('dialog').getByRole('button', { name: label }).click();
   }
 }

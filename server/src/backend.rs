@@ -2,9 +2,7 @@
 
 use async_trait::async_trait;
 use mynah_app::Backend;
-use mynah_model::{
-    Plan, PlanSummary, ProblemKind, Progress, RecordingSummary, Run, RunOptions, RunSummary, StoredPlan,
-};
+use mynah_model::*;
 
 use crate::{Mynah, Overwrite, Result};
 
@@ -79,8 +77,7 @@ impl Backend for Mynah {
     }
 
     fn confirm(&self, run: &str, allow: bool) -> Result<()> {
-        let ended = || ProblemKind::Conflict.because("This run is not waiting for an answer here. Reload the page.");
-        self.live_run(run).map(|run| run.confirm(allow)).ok_or_else(ended)
+        self.run_here(run).map(|run| run.confirm(allow))
     }
 
     async fn accept_proposal(&self, run: &str) -> Result<u32> {
@@ -93,5 +90,86 @@ impl Backend for Mynah {
 
     async fn run(&self, id: &str) -> Result<Run> {
         Ok(self.store.run(id).await?)
+    }
+
+    async fn revisions(&self, name: String) -> Result<Vec<Revision>> {
+        Ok(self.store.revisions(&name).await?)
+    }
+
+    async fn revision(&self, name: String, revision: u32) -> Result<Plan> {
+        Ok(self.store.revision(&name, revision).await?)
+    }
+
+    async fn restore(&self, name: String, revision: u32, newest: Option<u32>) -> Result<u32> {
+        Mynah::restore(self, &name, revision, newest).await
+    }
+
+    async fn conceal(&self, name: String, variable: String, revision: u32) -> Result<u32> {
+        Mynah::conceal(self, &name, &variable, revision).await
+    }
+
+    async fn dry_run(&self, plan: Plan) -> Result<Vec<Rehearsed>> {
+        Mynah::dry_run(self, &plan).await
+    }
+
+    async fn proposals(&self, name: String) -> Result<Vec<Proposal>> {
+        Mynah::proposals(self, &name).await
+    }
+
+    async fn splice(&self, plan: Plan, from: usize, to: usize, recording: String) -> Result<Plan> {
+        Mynah::splice(self, &plan, from..to, &recording).await
+    }
+
+    async fn import_plan(&self, text: String, name: Option<String>, file: Option<String>) -> Result<Imported> {
+        Mynah::import_plan(self, &text, (name.as_deref(), file.as_deref().unwrap_or("Imported")), Overwrite::Nothing)
+            .await
+    }
+
+    async fn export_plan(&self, name: String, format: PlanFormat) -> Result<Exported> {
+        Mynah::export_plan(self, &name, format).await
+    }
+
+    async fn purge_plan(&self, name: String) -> Result<()> {
+        Ok(self.store.delete_with_history(&name).await?)
+    }
+
+    async fn recordings(&self) -> Result<Vec<RecordingSummary>> {
+        Ok(self.store.recordings().await?)
+    }
+
+    async fn timeline(&self, recording: String) -> Result<Timeline> {
+        Mynah::timeline(self, &recording).await
+    }
+
+    async fn learn_recording(&self, recording: String) -> Result<String> {
+        Mynah::learn_recording(self, &recording).await
+    }
+
+    async fn delete_recording(&self, recording: String) -> Result<()> {
+        Ok(self.store.delete_recording(&recording).await?)
+    }
+
+    async fn advance(&self, browser: String, plan: Plan, vars: Vars) -> Result<()> {
+        Mynah::advance(self, &browser, plan, &vars).await
+    }
+
+    async fn point_for(&self, browser: String, step: Box<Step>, vars: Vars) -> Result<Option<Step>> {
+        Mynah::point_for(self, &browser, &step, &vars).await
+    }
+
+    async fn steer(&self, run_id: String, order: Steer) -> Result<()> {
+        self.run_here(&run_id).map(|run| run.steer(order))
+    }
+
+    async fn proposal(&self, run_id: String) -> Result<Option<Proposal>> {
+        self.proposal_of(&self.store.run(&run_id).await?).await
+    }
+
+    async fn reject_proposal(&self, run_id: String) -> Result<()> {
+        Ok(self.store.reject_proposal(&run_id).await?)
+    }
+
+    async fn delete_run(&self, run_id: String) -> Result<()> {
+        Ok(self.store.delete_run(&run_id).await?)
     }
 }

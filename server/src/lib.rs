@@ -1,13 +1,19 @@
 //! The operations behind the web app and the command line, and the HTTP server.
 
 mod backend;
+mod concealing;
 mod demo;
 mod doctor;
+mod dry_run;
+mod exchange;
 mod hearing;
 mod http;
 mod improving;
+mod live_run;
+mod mending;
 mod plans;
 mod recorder;
+mod review;
 mod running;
 mod stage;
 mod teaching;
@@ -21,13 +27,16 @@ use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
+pub use mynah_browser::{find_chrome, sandbox_flag};
+pub use mynah_formats::schema;
 pub use mynah_store::{Overwrite, Store};
 
 use crate::hearing::{Ears, Hearing};
 pub use crate::{
     doctor::Finding,
+    exchange::ReportFormat,
     http::{Client, Server},
-    running::LiveRun,
+    live_run::LiveRun,
     teaching::Lesson,
 };
 
@@ -93,6 +102,7 @@ impl Mynah {
     async fn launch(&self, script: Script, profile: Option<&str>) -> Result<Browser> {
         profile.map(validate_name).transpose()?;
         let folder = profile.map(|name| self.store.profile(name)).transpose()?;
+        self.end_held_runs(profile).await;
         let port = self.demo_port.get_or_try_init(demo::serve).await?;
         Ok(Browser::launch(script, folder.as_deref(), &[demo::browser_flag(*port)]).await?)
     }

@@ -43,25 +43,24 @@ impl Mynah {
         Ok(plan)
     }
 
-    /// Saves what a run healed as a new revision of its plan.
-    pub async fn accept_proposal(&self, run: &str) -> Result<u32> {
-        let run = self.store.run(run).await?;
-        // Only the checks of a whole run show that its heals were right.
-        let proposal = run.proposal.filter(|_| run.summary.ok);
-        let proposal = proposal.ok_or_else(|| {
-            ProblemKind::Invalid.because("This run proposes no change. Only one that healed a step and passed does.")
-        })?;
-        let stored = self.store.plan(&proposal.name).await?;
-        match stored.plan {
-            plan if plan == proposal => Ok(stored.revision),
-            plan if plan == run.followed => {
-                self.save_plan(&proposal, Overwrite::Revision(stored.revision), "Healed").await
-            }
-            _ => {
-                Err(ProblemKind::Conflict
-                    .because("The plan has changed since this run. Run it again for a new proposal."))
+    /// Saves an earlier revision as the newest. `newest` is the one that the user knows of.
+    pub async fn restore(&self, name: &str, revision: u32, newest: Option<u32>) -> Result<u32> {
+        let (plan, overwrite) =
+            (self.store.revision(name, revision).await?, newest.map_or(Overwrite::Anything, Overwrite::Revision));
+        self.save_plan(&plan, overwrite, &format!("Restored revision {revision}")).await
+    }
+
+    /// Saves the plan that a recording shows, under its name or else the like of it that is free. Gives the name.
+    pub async fn learn_recording(&self, recording: &str) -> Result<String> {
+        let mut plan = self.synthesize(recording).await?;
+        let stem: String = plan.name.chars().take(72).collect();
+        for number in 2.. {
+            match self.save_plan(&plan, Overwrite::Nothing, "Taught").await {
+                Err(problem) if problem.kind == ProblemKind::Conflict => plan.name = format!("{stem} {number}"),
+                saved => return saved.map(|_| plan.name),
             }
         }
+        Ok(plan.name)
     }
 
     /// Gives the number of the new revision.

@@ -2,93 +2,15 @@
 
 use std::{path::Path, sync::Arc, time::Instant};
 
-use futures::Stream;
 use mynah_browser::{Browser, Script};
 use mynah_model::{
-    Action, ComputerUse, Plan, ProblemKind, RunEvent, RunOptions, RunStatus, RunSummary, Vars, template,
+    Action, ComputerUse, Plan, ProblemKind, RunEvent, RunOptions, RunStatus, RunSummary, Steer, Step, Vars, template,
 };
-use mynah_replay::{Outcome, Replay, Vision};
+use mynah_replay::{Outcome, Replay, Steering, Vision};
 use mynah_store::{RunLog, run_folder};
 use tokio::sync::{mpsc, watch};
-use tokio_util::sync::CancellationToken;
 
-use crate::{Mynah, Result};
-
-/// A run that is going on in this process.
-pub struct LiveRun {
-    pub id: String,
-    pub abort: CancellationToken,
-    pub(crate) browser: Browser,
-    answers: mpsc::UnboundedSender<bool>,
-    events: watch::Sender<Vec<RunEvent>>,
-    summary: watch::Sender<Option<RunSummary>>,
-    /// How many viewers want pictures.
-    viewers: watch::Sender<usize>,
-}
-
-/// Pictures are streamed for as long as one of these is held.
-pub struct Seat(Arc<LiveRun>);
-
-impl Drop for Seat {
-    fn drop(&mut self) {
-        self.0.viewers.send_modify(|count| *count -= 1);
-    }
-}
-
-impl LiveRun {
-    /// Every event, from the first to `RunFinished`.
-    pub fn events(&self) -> impl Stream<Item = RunEvent> + use<> {
-        futures::stream::unfold((self.events.subscribe(), Some(0)), async |(mut events, next)| {
-            let next = next?;
-            let event = events.wait_for(|events| events.len() > next).await.ok()?[next].clone();
-            let following = (!matches!(event, RunEvent::RunFinished { .. })).then_some(next + 1);
-            Some((event, (events, following)))
-        })
-    }
-
-    pub async fn result(&self) -> RunSummary {
-        let mut summary = self.summary.subscribe();
-        summary.wait_for(Option::is_some).await.ok().and_then(|summary| summary.clone()).unwrap_or_default()
-    }
-
-    /// Answers the safety question that the run is waiting on.
-    pub fn confirm(&self, allow: bool) {
-        self.answers.send(allow).ok();
-    }
-
-    pub(crate) fn take_seat(self: &Arc<Self>) -> Seat {
-        self.viewers.send_modify(|count| *count += 1);
-        Seat(self.clone())
-    }
-
-    fn emit(&self, log: &mut RunLog, event: RunEvent) {
-        if let Err(error) = log.append(&event) {
-            tracing::warn!(%error, "a run's event could not be stored");
-        }
-        self.events.send_modify(|events| events.push(event));
-    }
-
-    /// Drives the replay, passes its events on, and streams its front tab while someone watches.
-    async fn follow(&self, replay: Replay, mut events: mpsc::UnboundedReceiver<RunEvent>, log: &mut RunLog) -> Outcome {
-        let (mut front, mut viewers) = (replay.front.subscribe(), self.viewers.subscribe());
-        let mut running = std::pin::pin!(replay.run());
-        loop {
-            tokio::select! {
-                outcome = &mut running => {
-                    while let Ok(event) = events.try_recv() {
-                        self.emit(log, event);
-                    }
-                    return outcome;
-                }
-                Some(event) = events.recv() => self.emit(log, event),
-                Ok(()) = front.changed() => {}
-                Ok(()) = viewers.changed() => {}
-            }
-            let is_watched = *viewers.borrow() > 0;
-            self.browser.cast(is_watched.then(|| *front.borrow()));
-        }
-    }
-}
+use crate::{LiveRun, Mynah, Overwrite, Result};
 
 impl Mynah {
     /// Refuses bad input before anything is done. A run that has started reports through its events and result.
@@ -117,11 +39,15 @@ impl Mynah {
                 return Err(error.into());
             }
         };
+        let (orders, heard) = mpsc::unbounded_channel();
+        let steering = Some(Steering { orders: heard, is_paused: options.paused, holds_stops: options.hold });
         let run = Arc::new(LiveRun {
             id: summary.run_id.clone(),
             abort: self.ending.child_token(),
             browser: browser.clone(),
+            profile: options.profile,
             answers,
+            orders,
             events: watch::Sender::default(),
             summary: watch::Sender::default(),
             viewers: watch::Sender::default(),
@@ -131,11 +57,22 @@ impl Mynah {
 
         let (events, received) = mpsc::unbounded_channel();
         let (home, folder, abort) = (self.store.home().into(), run_folder(&run.id), run.abort.clone());
-        let replay =
-            Replay { browser, plan, vars, home, folder, events, front: watch::Sender::default(), abort, vision };
+        let replay = Replay {
+            browser,
+            plan,
+            vars,
+            home,
+            folder,
+            events,
+            front: watch::Sender::default(),
+            abort,
+            vision,
+            steering,
+            pictures: options.pictures,
+        };
         let (mynah, live) = (self.clone(), run.clone());
         self.tasks.spawn(async move {
-            let outcome = live.follow(replay, received, &mut log).await;
+            let outcome = live.follow(&mynah, replay, received, &mut log).await;
             let duration_ms = began.elapsed().as_millis() as u64;
             mynah.finish_run(&live, RunSummary { duration_ms, ..summary }, outcome, log).await;
         });
@@ -166,7 +103,10 @@ impl Mynah {
     }
 
     async fn finish_run(&self, run: &LiveRun, summary: RunSummary, outcome: Outcome, mut log: RunLog) {
-        let Outcome { failure, aborted, cost_usd, captured, downloads, screenshot, proposal } = outcome;
+        let Outcome { failure, aborted, cost_usd, captured, downloads, screenshot, proposal, repairs } = outcome;
+        if let Err(problem) = self.keep_repairs(&summary.plan, repairs).await {
+            tracing::warn!(%problem, "a repair could not be saved in its plan");
+        }
         let status = match failure {
             None => RunStatus::Passed,
             Some(_) if aborted => RunStatus::Aborted,
@@ -182,6 +122,38 @@ impl Mynah {
         run.emit(&mut log, RunEvent::RunFinished { ok: summary.ok });
         self.runs.lock().remove(&run.id);
         run.summary.send_replace(Some(summary));
+    }
+
+    async fn keep_repairs(&self, name: &str, repairs: Vec<(Step, Step)>) -> Result<()> {
+        let (before, after): (Vec<_>, Vec<_>) = repairs.into_iter().unzip();
+        if before.is_empty() {
+            return Ok(());
+        }
+        let mut stored = self.store.plan(name).await?;
+        if !stored.plan.take_changes(&before, &after) {
+            return Err(mynah_store::Error::Changed(name.into()).into());
+        }
+        self.save_plan(&stored.plan, Overwrite::Revision(stored.revision), "Repaired during a run").await.map(drop)
+    }
+
+    /// A run that only waits for help gives way to one that needs its profile.
+    pub(crate) async fn end_held_runs(&self, profile: Option<&str>) {
+        let holder = self
+            .runs
+            .lock()
+            .values()
+            .find(|run| profile.is_some() && run.profile.as_deref() == profile && run.is_held())
+            .cloned();
+        if let Some(run) = holder {
+            run.steer(Steer::End);
+            run.result().await;
+        }
+    }
+
+    pub(crate) fn run_here(&self, id: &str) -> Result<Arc<LiveRun>> {
+        self.live_run(id).ok_or_else(|| {
+            ProblemKind::Conflict.because("This run has ended, or was started elsewhere. Reload the page.")
+        })
     }
 
     pub(crate) fn live_run(&self, id: &str) -> Option<Arc<LiveRun>> {
@@ -204,7 +176,7 @@ impl Mynah {
 }
 
 /// A file that is missing would otherwise stop the run halfway.
-fn check_uploads(plan: &Plan, vars: &Vars) -> Result<()> {
+pub fn check_uploads(plan: &Plan, vars: &Vars) -> Result<()> {
     let values = plan
         .steps
         .iter()

@@ -3,10 +3,18 @@
 use std::{path::PathBuf, sync::Arc};
 
 use mynah_browser::{Browser, BrowserEvent, Chord, Frame, Tab, web_address};
-use mynah_model::{Point, Prompt, View, ViewerInput, ViewerUpdate};
+use mynah_model::{FrameRef, Mode, Point, Pointing, Probe, Prompt, View, ViewerInput, ViewerUpdate};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::sync::{broadcast, watch};
+use tokio::sync::{broadcast, oneshot, watch};
+use tokio_util::sync::CancellationToken;
+
+use crate::recorder::reference_to;
+
+pub struct Pointed {
+    pub frame: Option<FrameRef>,
+    pub target: Probe,
+}
 
 /// Who waits for the answer to the open prompt.
 enum Asker {
@@ -20,19 +28,29 @@ pub struct Stage {
     pub view: watch::Sender<View>,
     pub notices: broadcast::Sender<ViewerUpdate>,
     asker: Mutex<Option<Asker>>,
+    /// Who waits for the element that is being pointed at.
+    awaiting: Mutex<Option<oneshot::Sender<Pointed>>>,
     /// What was last copied in the page, and so is on that browser's own clipboard.
     copied: Mutex<String>,
 }
 
 impl Stage {
-    pub fn new(browser: Browser, front: &Tab) -> Arc<Self> {
+    pub fn new(browser: Browser, front: usize, ended: CancellationToken) -> Arc<Self> {
         let mut events = browser.events();
         let (view, notices) = (watch::Sender::new(View::default()), broadcast::Sender::new(16));
-        let stage = Arc::new(Self { browser, view, notices, asker: Mutex::default(), copied: Mutex::default() });
-        stage.show(front.number);
+        let stage = Arc::new(Self {
+            browser,
+            view,
+            notices,
+            asker: Mutex::default(),
+            awaiting: Mutex::default(),
+            copied: Mutex::default(),
+        });
+        stage.show(front);
+        stage.set_person(true);
         let follower = stage.clone();
         tokio::spawn(async move {
-            while let Some(event) = events.recv().await {
+            while let Some(Some(event)) = ended.run_until_cancelled(events.recv()).await {
                 follower.follow(event).await;
             }
         });
@@ -62,6 +80,21 @@ impl Stage {
         let (asker, prompt) = question.unzip();
         self.view.send_modify(|view| view.prompt = prompt);
         std::mem::replace(&mut self.asker.lock(), asker)
+    }
+
+    /// While a person acts, the browser's own lists and pickers are handed to the viewport.
+    pub fn set_person(&self, person: bool) {
+        self.browser.set_mode(&Mode { person, pointing: None });
+        self.ask(None);
+    }
+
+    /// Has the next click point at an element, or calls that off. The future gives the element.
+    pub fn point(&self, pointing: Option<Pointing>) -> impl Future<Output = Option<Pointed>> + use<> {
+        let (sender, pointed) = oneshot::channel();
+        *self.awaiting.lock() = Some(sender);
+        self.browser.set_mode(&Mode { person: true, pointing: pointing.clone() });
+        self.view.send_modify(|view| view.pointing = pointing);
+        async { pointed.await.ok() }
     }
 
     pub fn report(&self, problem: impl ToString) {
@@ -97,6 +130,13 @@ impl Stage {
                 self.copied.lock().clone_from(&text);
                 self.notices.send(ViewerUpdate::Copied { text }).ok();
             }
+            BrowserEvent::Message { frame, mut message } if message["type"] == "pointed" => {
+                let awaiting = self.awaiting.lock().take();
+                drop(self.point(None));
+                if let Some((awaiting, target)) = awaiting.zip(serde_json::from_value(message["target"].take()).ok()) {
+                    awaiting.send(Pointed { frame: reference_to(&frame), target }).ok();
+                }
+            }
             BrowserEvent::Message { .. } => self.show(active),
             _ => {}
         }
@@ -129,6 +169,7 @@ impl Stage {
                 drop([tab.key(&paste, true), tab.key(&paste, false)]);
             }
             ViewerInput::Text { text } | ViewerInput::Paste { text } => drop(tab.insert(&text)),
+            ViewerInput::Point { pointing } => drop(self.point(pointing)),
             ViewerInput::Flush => drop(self.notices.send(ViewerUpdate::Flushed)),
             ViewerInput::SwitchTab { tab } => self.open_tab(tab).into_iter().for_each(|tab| self.show(tab.number)),
             input => {

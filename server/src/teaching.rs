@@ -34,6 +34,16 @@ pub struct Lesson {
 }
 
 impl Lesson {
+    fn new(id: String, browser: Browser, stage: Option<Arc<Stage>>, ended: CancellationToken) -> Arc<Self> {
+        Arc::new(Self { id, browser, stage, recorder: Mutex::default(), viewers: watch::Sender::new(()), ended })
+    }
+
+    pub(crate) fn stage(&self) -> Result<&Arc<Stage>> {
+        self.stage
+            .as_ref()
+            .ok_or_else(|| ProblemKind::Invalid.because("This browser is not shown in the app. Open the site there."))
+    }
+
     async fn front(&self) -> Result<Tab> {
         match &self.stage {
             Some(stage) => Ok(stage.front()),
@@ -77,13 +87,13 @@ impl Mynah {
             Some(address) => Browser::attach(Script::Teach, address).await?,
             None => self.launch(Script::Viewport, profile).await?,
         };
-        let id = mynah_store::new_id();
+        let (id, ended) = (mynah_store::new_id(), CancellationToken::new());
         let downloads = (!browser.is_attached()).then(|| self.store.home().join("downloads"));
         let opening = async {
             browser.follow_downloads(downloads.as_deref()).await?;
             let tab = browser.front_tab().await?;
             // The stage comes first, because the page may open a dialog while it loads.
-            let stage = (!browser.is_attached()).then(|| Stage::new(browser.clone(), &tab));
+            let stage = (!browser.is_attached()).then(|| Stage::new(browser.clone(), tab.number, ended.clone()));
             if let Some(url) = &url {
                 tab.navigate(url).await?;
             }
@@ -96,8 +106,7 @@ impl Mynah {
                 return Err(problem);
             }
         };
-        let (viewers, ended) = (watch::Sender::new(()), CancellationToken::new());
-        let lesson = Arc::new(Lesson { id: id.clone(), browser, stage, recorder: Mutex::default(), viewers, ended });
+        let lesson = Lesson::new(id.clone(), browser, stage, ended);
         self.lessons.lock().insert(id, lesson.clone());
         let (mynah, kept) = (self.clone(), lesson.clone());
         self.tasks.spawn(async move {
@@ -109,6 +118,20 @@ impl Mynah {
             mynah.rescue(&kept).await;
         });
         Ok(lesson)
+    }
+
+    /// Shows a run's browser to a person, until `end_lesson`.
+    pub(crate) fn lend_browser(&self, id: &str, browser: &Browser, tab: usize) -> Arc<Lesson> {
+        let ended = CancellationToken::new();
+        let lesson =
+            Lesson::new(id.into(), browser.clone(), Some(Stage::new(browser.clone(), tab, ended.clone())), ended);
+        self.lessons.lock().insert(id.into(), lesson.clone());
+        lesson
+    }
+
+    pub(crate) fn end_lesson(&self, lesson: &Lesson) {
+        self.lessons.lock().remove(&lesson.id);
+        lesson.ended.cancel();
     }
 
     pub fn lesson(&self, id: &str) -> Result<Arc<Lesson>> {

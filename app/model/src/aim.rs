@@ -8,6 +8,7 @@ use crate::{is_default, template};
 
 /// Everything that is known about one element. Only `target` is needed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Aim {
     #[serde(skip_serializing_if = "is_default")]
@@ -24,8 +25,10 @@ pub struct Aim {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "strategy", rename_all = "lowercase")]
 pub enum Locator {
+    /// The role `*` is any.
     Role {
         role: String,
         #[serde(default, skip_serializing_if = "is_default")]
@@ -53,9 +56,14 @@ pub enum Locator {
         #[serde(alias = "selector")]
         value: String,
     },
+    /// Variables are not filled in here.
+    Xpath {
+        value: String,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct RowKey {
     pub text: String,
@@ -67,6 +75,7 @@ pub struct RowKey {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct FrameRef {
     /// A pattern for the frame's address.
@@ -78,6 +87,7 @@ pub struct FrameRef {
 
 /// What the element looked like when it was shown, for telling whether a hit is still the same thing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Fingerprint {
     pub tag: String,
@@ -116,6 +126,7 @@ pub struct Fingerprint {
 
 /// Elements of one family can stand in for each other after a redesign.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Family {
     Text,
@@ -131,6 +142,7 @@ pub enum Family {
 
 /// Other elements had the same name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Twins {
     /// How many, with this one.
@@ -140,6 +152,7 @@ pub struct Twins {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum ToldBy {
     Group,
@@ -150,6 +163,7 @@ pub enum ToldBy {
 
 /// Name, group and family.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Peer(pub String, pub String, pub Family);
 
 impl Locator {
@@ -157,7 +171,19 @@ impl Locator {
     pub fn template(&self) -> Option<&String> {
         match self {
             Self::Role { name, .. } => name.as_ref(),
-            Self::Css { .. } => None,
+            Self::Css { .. } | Self::Xpath { .. } => None,
+            Self::Testid { value }
+            | Self::Label { value }
+            | Self::Placeholder { value }
+            | Self::Text { value }
+            | Self::Column { value } => Some(value),
+        }
+    }
+
+    pub(crate) fn template_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Role { name, .. } => name.as_mut(),
+            Self::Css { .. } | Self::Xpath { .. } => None,
             Self::Testid { value }
             | Self::Label { value }
             | Self::Placeholder { value }
@@ -169,15 +195,7 @@ impl Locator {
     /// A copy with `change` applied to the part that may hold variables.
     pub fn map_template(&self, change: impl Fn(&str) -> String) -> Self {
         let mut copy = self.clone();
-        match &mut copy {
-            Self::Role { name: None, .. } | Self::Css { .. } => {}
-            Self::Role { name: Some(value), .. }
-            | Self::Testid { value }
-            | Self::Label { value }
-            | Self::Placeholder { value }
-            | Self::Text { value }
-            | Self::Column { value } => *value = change(value),
-        }
+        copy.template_mut().into_iter().for_each(|text| *text = change(text));
         copy
     }
 
@@ -195,7 +213,7 @@ impl Locator {
             Self::Placeholder { value } => format!("the field with the hint “{value}”"),
             Self::Text { value } => format!("the text “{value}”"),
             Self::Column { value } => format!("the “{value}” cell"),
-            Self::Css { value } => format!("the element at {}", template::escape(value)),
+            Self::Css { value } | Self::Xpath { value } => format!("the element at {}", template::escape(value)),
         }
     }
 }
@@ -209,6 +227,7 @@ fn role_in_words(role: &str) -> &str {
         "treeitem" | "listitem" => "item",
         "gridcell" => "cell",
         "img" => "picture",
+        "*" => "element",
         other => other,
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Aim, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Check {
     pub kind: CheckKind,
@@ -21,6 +22,7 @@ pub struct Check {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum CheckKind {
     Visible,
@@ -37,6 +39,13 @@ pub enum CheckKind {
     Changed,
     Loaded,
     NoError,
+}
+
+impl CheckKind {
+    /// Whether it looks at the state of a field.
+    pub fn reads_back(self) -> bool {
+        matches!(self, Self::Value | Self::Checked)
+    }
 }
 
 impl Check {

@@ -88,6 +88,12 @@ pub struct RunOptions {
     pub computer_use: ComputerUse,
     /// Someone is there to answer the model's safety questions.
     pub attended: bool,
+    /// A stop waits for a person, who may get the run past it.
+    pub hold: bool,
+    /// It waits before its first step.
+    pub paused: bool,
+    /// A picture is taken after every step, and not only of each page.
+    pub pictures: bool,
 }
 
 /// The demo shop, in any browser that Mynah launches.

@@ -77,6 +77,10 @@ pub enum ViewerInput {
     Answer {
         value: Option<String>,
     },
+    /// The next click points at an element, and does not reach the page. `None` calls that off.
+    Point {
+        pointing: Option<Pointing>,
+    },
     /// Asks for `ViewerUpdate::Flushed` once all that was sent before has been stored.
     Flush,
 }
@@ -105,6 +109,8 @@ pub struct View {
     pub active: usize,
     pub prompt: Option<Prompt>,
     pub recording: bool,
+    #[serde(default)]
+    pub pointing: Option<Pointing>,
     /// The titles of the steps so far.
     pub steps: Vec<String>,
 }
@@ -146,4 +152,22 @@ pub struct PromptOption {
     pub label: String,
     pub selected: bool,
     pub disabled: bool,
+}
+
+/// What an element is pointed at for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "purpose", rename_all = "camelCase")]
+pub enum Pointing {
+    /// A step is to act on it.
+    Target,
+    /// A run is to check that it shows the same.
+    Check,
+}
+
+/// How the injected script treats input.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Mode {
+    /// A person acts through the viewport.
+    pub person: bool,
+    pub pointing: Option<Pointing>,
 }

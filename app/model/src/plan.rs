@@ -11,6 +11,7 @@ use crate::{Aim, Check, Vars, is_default};
 pub const PLAN_FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Plan {
     pub format: u32,
     #[serde(default)]
@@ -18,6 +19,7 @@ pub struct Plan {
     #[serde(default)]
     pub goal: String,
     #[serde(default, deserialize_with = "scalars_as_text")]
+    #[cfg_attr(feature = "schema", schemars(with = "BTreeMap<String, Scalar>"))]
     pub vars: Vars,
     #[serde(default)]
     pub secrets: Vec<String>,
@@ -31,6 +33,7 @@ pub struct Plan {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
     pub id: String,
@@ -54,6 +57,9 @@ pub struct Step {
     /// When it began in the recording, in milliseconds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Option<u64>,
+    /// The recording that it was learned from, if not the plan's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recording: Option<String>,
     /// Kept in the plan, and never done.
     #[serde(default, skip_serializing_if = "is_default")]
     pub disabled: bool,
@@ -115,6 +121,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum Action {
     Navigate,
@@ -138,9 +145,12 @@ pub enum Action {
     Extract,
     /// Plain words, for Computer Use to carry out.
     Instruct,
+    /// Nothing is done, and the checks must pass.
+    Expect,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Pointer {
     #[serde(skip_serializing_if = "is_default")]
@@ -156,6 +166,7 @@ pub struct Pointer {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Button {
     #[default]
@@ -165,12 +176,14 @@ pub enum Button {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Point {
     pub x: f64,
     pub y: f64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Typing {
     #[serde(skip_serializing_if = "is_default")]
@@ -184,6 +197,7 @@ pub struct Typing {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum TypingMode {
     #[default]
@@ -197,6 +211,7 @@ pub enum TypingMode {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Drop {
     #[serde(flatten)]
@@ -208,6 +223,7 @@ pub struct Drop {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Picker {
     pub option: Aim,
@@ -220,6 +236,7 @@ pub struct Picker {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Dialog {
     /// `alert`, `confirm`, `prompt` or `beforeunload`.
@@ -253,6 +270,16 @@ impl Step {
             (title, _) => title.into(),
         }
     }
+}
+
+#[cfg(feature = "schema")]
+#[derive(schemars::JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes what `scalars_as_text` reads")]
+enum Scalar {
+    Text(String),
+    Number(f64),
+    Flag(bool),
 }
 
 fn scalars_as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vars, D::Error> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Dialog, Fingerprint, FrameRef, Locator, Point, Pointer, Twins, is_default};
+use crate::{Dialog, Fingerprint, FrameRef, Locator, Point, Pointer, Pointing, Twins, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
@@ -77,6 +77,17 @@ pub enum Happening {
     Scroll {
         target: Box<Probe>,
         edge: String,
+    },
+    /// The person pointed at an element, which showed `text`.
+    Pointed {
+        #[serde(flatten)]
+        pointing: Pointing,
+        target: Box<Probe>,
+        text: String,
+    },
+    /// A still copy of the frame's document, as a path in the data folder. `None` if it was too large.
+    Page {
+        file: Option<String>,
     },
     Navigate {
         url: String,
@@ -155,6 +166,8 @@ pub struct Probe {
     pub xpath: String,
     /// Left, top, width and height in the frame's viewport.
     pub r#box: [f64; 4],
+    /// The width and height of that viewport.
+    pub view: Option<Point>,
     /// The `element` numbers of its ancestors.
     pub ancestors: Vec<u64>,
     pub rows: Vec<Row>,
@@ -284,6 +297,25 @@ pub struct Word {
     pub text: String,
     pub start: u64,
     pub end: u64,
+}
+
+impl Happening {
+    /// The element of a gesture.
+    pub fn target(&self) -> Option<&Probe> {
+        match self {
+            Self::Click { target, .. }
+            | Self::Drag { target, .. }
+            | Self::Input(Input { target, .. })
+            | Self::Choose { target, .. }
+            | Self::Toggle { target, .. }
+            | Self::Copy { target, .. }
+            | Self::Wheel { target, .. }
+            | Self::Scroll { target, .. }
+            | Self::Pointed { target, .. } => Some(target),
+            Self::Key { target, .. } | Self::Upload { target, .. } => target.as_deref(),
+            _ => None,
+        }
+    }
 }
 
 impl Probe {

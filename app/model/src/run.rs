@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Plan, Point, Vars, is_default};
+use crate::{Action, Plan, Point, Shot, Step, Vars, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -56,6 +56,29 @@ pub enum RunEvent {
         step_id: String,
         allowed: bool,
     },
+    /// How a step went, once it is over.
+    StepMeasured {
+        step_id: String,
+        #[serde(flatten)]
+        measures: Measures,
+    },
+    /// An error in the page's console, or a request that failed. It does not stop the run by itself.
+    PageProblem {
+        step_id: String,
+        details: String,
+    },
+    /// Pictures a second that were streamed to viewers lately.
+    FrameRate {
+        per_second: f64,
+    },
+    /// The browser is a person's until they steer the run on. With a `failure` the step has stopped, and it
+    /// `can_retry` only if its action is known not to have been made.
+    RunPaused {
+        step_id: String,
+        failure: Option<Failure>,
+        can_retry: bool,
+    },
+    RunResumed,
     RunFinished {
         ok: bool,
     },
@@ -75,6 +98,16 @@ pub enum RunStatus {
 
 impl RunStatus {
     pub const ALL: [Self; 5] = [Self::Running, Self::Passed, Self::Stopped, Self::Aborted, Self::Interrupted];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Running => "Running",
+            Self::Passed => "Passed",
+            Self::Stopped => "Stopped",
+            Self::Aborted => "Aborted",
+            Self::Interrupted => "Interrupted",
+        }
+    }
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -148,6 +181,42 @@ pub struct Run {
     /// The same plan with what was healed written in.
     pub proposal: Option<Plan>,
     pub events: Vec<RunEvent>,
+}
+
+/// Times are in milliseconds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Measures {
+    pub ms: u64,
+    pub find_ms: u64,
+    /// Those that were tried, in order, each with how many elements it found.
+    pub locators: Vec<(String, usize)>,
+    pub check_ms: u64,
+    pub check_tries: u32,
+    pub navigation_ms: Option<u64>,
+    /// The page after the step, as a path in the data folder.
+    pub screenshot: Option<String>,
+    pub screenshot_ms: Option<u64>,
+    /// The element, if it was found by similarity.
+    pub healed: Option<Shot>,
+}
+
+/// A person's order to a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Steer {
+    /// Wait before the next step.
+    Pause,
+    /// Go on. After a stop, try that step again.
+    Resume,
+    /// As `Resume`, for one step.
+    Step,
+    /// After a stop: the person has done the step.
+    Skip,
+    /// After a stop: do this in its place, and keep it in the plan if it passes.
+    Repair { step: Box<Step> },
+    /// End a run that is waiting.
+    End,
 }
 
 /// What one request to a model took. `output` includes its thinking.

@@ -1,8 +1,15 @@
 //! A step in a sentence. Titles are templates.
 
-use mynah_model::{Action, Aim, Button, Family, Locator, Step, TypingMode, address, shorten, template};
+use crate::{Action, Aim, Button, Family, Locator, Step, TypingMode, address, shorten, template};
 
-pub fn of(step: &Step) -> String {
+impl Step {
+    /// The title that says what the step does.
+    pub fn sentence(&self) -> String {
+        title_of(self)
+    }
+}
+
+fn title_of(step: &Step) -> String {
     let value = step.value.as_deref().unwrap_or_default();
     let it = subject(&step.aim);
     let holder = step.readout.as_ref().map_or_else(|| it.clone(), subject);
@@ -12,6 +19,10 @@ pub fn of(step: &Step) -> String {
             format!("Open {}", shorten(&format!("{host}{}", path.trim_end_matches('/')), 70))
         }
         Action::Instruct => value.into(),
+        Action::Expect => format!(
+            "Check that {}",
+            step.assert.as_ref().map_or("the page is as it should be".into(), |check| check.describe())
+        ),
         Action::Back => "Go back".into(),
         Action::Forward => "Go forward".into(),
         Action::Reload => "Reload the page".into(),

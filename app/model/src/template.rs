@@ -103,6 +103,14 @@ pub fn contains_in_order(text: &str, segments: &[String]) -> bool {
     segments.iter().try_fold(text, after).is_some()
 }
 
+/// Where `value` stands in `text` as whole words.
+pub fn find_whole(text: &str, value: &str) -> Option<usize> {
+    let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric());
+    let is_whole =
+        |at: &usize| is_edge(text[..*at].chars().next_back()) && is_edge(text[at + value.len()..].chars().next());
+    text.match_indices(value).map(|(at, _)| at).find(is_whole).filter(|_| !value.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -122,14 +122,17 @@ impl Plan {
 
 fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
     use Action::*;
-    let needs_target =
-        !matches!(step.action, Navigate | Back | Forward | Reload | CloseTab | Press | Scroll | Date | Instruct);
+    let needs_target = !matches!(
+        step.action,
+        Navigate | Back | Forward | Reload | CloseTab | Press | Scroll | Date | Instruct | Expect
+    );
     let needs_value =
         matches!(step.action, Navigate | Fill | Select | Press | Date | Adjust | Upload | Wheel | Instruct);
     let needs_expect = |kind| matches!(kind, CheckKind::VisibleText | CheckKind::Url);
     let missing = [
         (needs_target && step.aim.target.is_none(), "target"),
         (needs_value && step.value.is_none(), "value"),
+        (step.action == Expect && step.assert.is_none(), "assert"),
         (step.action == Drag && step.to.is_none(), "to"),
         (step.action == Extract && step.into.is_none(), "into"),
         (step.checks().any(|check| needs_expect(check.kind) && check.expect.is_empty()), "expect"),

@@ -1,19 +1,34 @@
 //! The list of plans.
 
 use leptos::prelude::*;
-use mynah_model::{PlanSummary, shorten};
+use mynah_model::{PlanSummary, ProblemKind, shorten};
 
 use crate::{
     api,
-    parts::{Empty, Icon, PageHead, count, loaded, moment, plan_href, status_badge},
+    capture::bytes_of,
+    parts::{Empty, Icon, PageHead, Work, count, file_button, loaded, moment, paged, plan_href, status_badge, use_go},
 };
 
 #[component]
 pub fn LibraryPage() -> impl IntoView {
+    let (work, go) = (Work::new(), use_go());
+    let import = move |file: web_sys::File| {
+        work.start(async move {
+            let text = bytes_of(&file).await.and_then(|bytes| String::from_utf8(bytes).ok());
+            let text = text.ok_or_else(|| {
+                ProblemKind::Invalid.because("This file is not text in UTF-8. Choose a plan or a Recorder flow.")
+            })?;
+            go.try_run(plan_href(&api::import_plan(text, None, Some(file.name())).await?.plan.name));
+            Ok(())
+        });
+    };
     view! {
         <PageHead title="Plans" about="Tasks that Mynah has learned. Open one to read it or run it.">
+            <a class="button" href="/recordings">"Recordings"</a>
+            {file_button("Import", ".json,application/json", import)}
             <a class="button primary" href="/record">{Icon::Plus.view()}"Teach a task"</a>
         </PageHead>
+        {work.error_view()}
         {loaded(Resource::new(|| (), |()| api::list_plans()), plan_table)}
     }
 }
@@ -23,21 +38,31 @@ fn plan_table(plans: Vec<PlanSummary>) -> AnyView {
         return view! { <Empty title="No plans yet" text="Show Mynah a task once, and its plan appears here." /> }
             .into_any();
     }
-    let rows = plans.into_iter().map(|plan| {
-        view! {
-            <tr>
-                <td><a class="strong" href=plan_href(&plan.name)>{plan.name.clone()}</a><div class="muted">{shorten(&plan.goal, 120)}</div></td>
-                <td class="muted">{count(plan.steps, "step")}</td>
-                <td>{plan.last_run.map_or_else(|| view! { <span class="muted">"Never run"</span> }.into_any(), status_badge)}</td>
-                <td class="muted">{moment(plan.updated_at)}</td>
-            </tr>
-        }
+    let (search, is_long) = (RwSignal::new(String::new()), plans.len() > 5);
+    let found = Memo::new(move |_| {
+        let wanted = search.read().to_lowercase();
+        let fits = |plan: &&PlanSummary| {
+            let text = format!("{} {}", plan.name, plan.goal).to_lowercase();
+            wanted.split_whitespace().all(|word| text.contains(word))
+        };
+        plans.iter().filter(fits).cloned().collect::<Vec<_>>()
     });
     view! {
-        <table class="card">
-            <thead><tr><th>"Plan"</th><th>"Length"</th><th>"Last run"</th><th>"Changed"</th></tr></thead>
-            <tbody>{rows.collect_view()}</tbody>
-        </table>
+        {is_long.then(|| view! { <input type="search" aria-label="Search the plans" placeholder="Search by name or goal" bind:value=search /> })}
+        {paged(&["Plan", "Length", "Last run", "Changed"], found.into(), plan_row)}
+        {move || found.read().is_empty().then(|| view! { <p class="muted" role="status">"No plan has those words."</p> })}
+    }
+    .into_any()
+}
+
+fn plan_row(plan: PlanSummary) -> AnyView {
+    view! {
+        <tr>
+            <td><a class="strong" href=plan_href(&plan.name)>{plan.name.clone()}</a><div class="muted">{shorten(&plan.goal, 120)}</div></td>
+            <td class="muted">{count(plan.steps, "step")}</td>
+            <td>{plan.last_run.map_or_else(|| view! { <span class="muted">"Never run"</span> }.into_any(), status_badge)}</td>
+            <td class="muted">{moment(plan.updated_at)}</td>
+        </tr>
     }
     .into_any()
 }

@@ -3,13 +3,14 @@
 mod library;
 mod plan;
 mod record;
+mod recordings;
 mod run;
 mod runs;
 mod start;
 
 use leptos::prelude::*;
 
-pub use self::{library::*, plan::*, record::*, run::*, runs::*, start::*};
+pub use self::{library::*, plan::*, record::*, recordings::*, run::*, runs::*, start::*};
 use crate::parts::Empty;
 
 #[component]

@@ -6,7 +6,9 @@ use mynah_model::{ProblemKind, SENT_WHEN_TEACHING, validate_name};
 use crate::{
     api::{self, ApiError},
     capture::Capture,
-    parts::{BrowserWindow, Confirm, Icon, PageHead, Remote, Work, count, param, plan_href, use_gemini, use_go},
+    parts::{
+        BrowserWindow, Confirm, Icon, PageHead, Remote, Work, param, plan_href, recording_tools, use_gemini, use_go,
+    },
 };
 
 #[derive(Clone, Copy)]
@@ -43,18 +45,7 @@ impl Teaching {
         self.remote.flush().await;
         let recording = api::stop_recording(browser, Some(said)).await?.recording;
         self.remote.socket.close();
-        let mut plan = api::synthesize_plan(recording).await?;
-        // The name was free at the start, but may have been taken since.
-        let wanted = plan.name.clone();
-        for number in 2.. {
-            match api::save_plan(plan.clone(), None, Some("Taught".into())).await {
-                Err(ApiError(problem)) if problem.kind == ProblemKind::Conflict => {
-                    plan.name = format!("{wanted} {number}")
-                }
-                saved => return saved.map(|_| plan.name),
-            }
-        }
-        Ok(plan.name)
+        api::learn_recording(recording).await
     }
 }
 
@@ -107,7 +98,7 @@ pub fn RecordPage() -> impl IntoView {
                     <Confirm label="Discard" question="Discard this recording? Its steps are not kept." on_yes=move |()| discard() />
                 </div>
                 {move || (!work.is_busy()).then(|| teaching.capture.gaps().into_iter().map(|gap| view! { <p class="notice warn" role="status">{gap}</p> }).collect_view())}
-                <StepsSoFar remote />
+                {recording_tools(remote)}
                 <div class="field">
                     <label for="said">"Narration in writing"</label>
                     <textarea id="said" rows="2" placeholder="Order the Oolong" aria-describedby="said-hint" bind:value=teaching.said />
@@ -137,25 +128,7 @@ pub fn BrowsePage() -> impl IntoView {
         <PageHead title="Teach a task" about="When you are done, press Ctrl+C in the terminal." />
         <div class="split">
             <BrowserWindow remote />
-            <aside class="card stack"><StepsSoFar remote /></aside>
+            <aside class="card stack">{recording_tools(remote)}</aside>
         </div>
-    }
-}
-
-#[component]
-fn StepsSoFar(remote: Remote) -> impl IntoView {
-    let steps = Memo::new(move |_| remote.view.read().steps.clone());
-    let list = NodeRef::<leptos::html::Ol>::new();
-    Effect::new(move || {
-        steps.track();
-        request_animation_frame(move || {
-            _ = list.try_get_untracked().flatten().inspect(|list| list.set_scroll_top(list.scroll_height()))
-        });
-    });
-    view! {
-        <h2>{move || count(steps.read().len(), "step")}" so far"</h2>
-        <ol node_ref=list class="steps compact" aria-label="Steps so far" tabindex="0">
-            {move || steps.get().into_iter().zip(1..).map(|(title, number)| view! { <li><span class="mark">{number}</span><div>{title}</div></li> }).collect_view()}
-        </ol>
     }
 }

@@ -2,9 +2,9 @@
 
 use futures::channel::oneshot;
 use leptos::{html::Iframe, prelude::*};
-use mynah_model::{TabInfo, View as BrowserView, ViewerInput, ViewerUpdate};
+use mynah_model::{Pointing, TabInfo, View as BrowserView, ViewerInput, ViewerUpdate};
 
-use super::{Empty, Icon};
+use super::{Empty, Icon, button, icon_button};
 use crate::socket::Socket;
 
 /// The app's link to one teaching browser.
@@ -40,14 +40,17 @@ impl Remote {
         futures::future::select(answered, Box::pin(crate::socket::sleep(std::time::Duration::from_secs(5)))).await;
     }
 
+    pub fn point(self, pointing: Option<Pointing>) {
+        self.send(ViewerInput::Point { pointing });
+    }
+
     fn send(self, input: ViewerInput) {
         self.problem.set(None);
         self.socket.send(input);
     }
 
     fn button(self, icon: Icon, label: String, input: ViewerInput) -> AnyView {
-        view! { <button type="button" class="icon-button" aria-label=label.clone() title=label on:click=move |_| self.send(input.clone())>{icon.view()}</button> }
-            .into_any()
+        icon_button(icon, label, move || self.send(input.clone()))
     }
 }
 
@@ -59,6 +62,14 @@ pub fn BrowserWindow(remote: Remote) -> impl IntoView {
             tabs.iter().find(|tab| tab.tab == *active).map(|tab| tab.url.replace("about:blank", ""))
         })
     });
+    let pointing = Memo::new(move |_| remote.view.read().pointing.clone());
+    let hint = move |pointing| {
+        let words = match pointing {
+            Pointing::Target => "Click the element that the step should use.",
+            Pointing::Check => "Click what the page must show at this point.",
+        };
+        view! { <div class="notice busy hint" role="status"><p>{words}" The site does not get this click."</p>{button("Cancel", move || remote.point(None))}</div> }
+    };
     let address = RwSignal::new(String::new());
     Effect::new(move || address.set(url.get().unwrap_or_default()));
     let go = move |event: web_sys::SubmitEvent| {
@@ -87,6 +98,7 @@ pub fn BrowserWindow(remote: Remote) -> impl IntoView {
                     {remote.button(Icon::Reload, "Reload".into(), ViewerInput::Reload)}
                     <input id="address" aria-label="Address" placeholder="Type an address" autocomplete="off" spellcheck="false" bind:value=address />
                 </form>
+                {move || pointing.get().map(hint)}
                 {move || remote.problem.get().map(|message| view! { <p class="notice bad" role="alert">{message}</p> })}
                 <iframe node_ref=remote.frame class="screen" title="Viewport" src=format!("/viewport/browsers/{}", remote.id.get_value()) />
             </section>

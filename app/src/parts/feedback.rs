@@ -24,6 +24,32 @@ where
         .into_any()
 }
 
+/// As `loaded`, for what is asked for only once the page is in the browser. It is asked for again when a signal that
+/// `load` reads has changed.
+pub fn fetched<T, F>(load: impl Fn() -> F + 'static, ready: impl Fn(T) -> AnyView + Send + 'static) -> AnyView
+where
+    T: Clone + Send + Sync + 'static,
+    F: Future<Output = Result<T, ApiError>> + 'static,
+{
+    let (answer, turn) = (RwSignal::new(None), StoredValue::new(0));
+    Effect::new(move || {
+        *turn.write_value() += 1;
+        let (asking, own) = (load(), turn.get_value());
+        spawn_local(async move {
+            let answered = asking.await;
+            if turn.try_get_value() == Some(own) {
+                answer.set(Some(answered));
+            }
+        });
+    });
+    let content = move || match answer.get() {
+        None => view! { <p class="loading">"Loading…"</p> }.into_any(),
+        Some(Ok(value)) => untrack(|| ready(value)),
+        Some(Err(error)) => view! { <p class="notice bad" role="alert">{error.to_string()}</p> }.into_any(),
+    };
+    content.into_any()
+}
+
 #[component]
 pub fn Empty(
     title: &'static str,
@@ -75,20 +101,33 @@ impl Work {
         });
     }
 
+    /// A button that cannot be pressed while work goes on.
+    pub fn button(self, label: &'static str, press: impl Fn() + Send + 'static) -> AnyView {
+        self.button_as("button", label, Box::new(press))
+    }
+
+    pub fn primary(self, label: &'static str, press: impl Fn() + Send + 'static) -> AnyView {
+        self.button_as("button primary", label, Box::new(press))
+    }
+
+    fn button_as(self, class: &'static str, label: &'static str, press: Box<dyn Fn() + Send>) -> AnyView {
+        view! { <button type="button" class=class disabled=move || self.is_blocked() on:click=move |_| press()>{label}</button> }.into_any()
+    }
+
     pub fn error_view(self) -> AnyView {
         (move || self.error.get().map(|message| view! { <p class="notice bad" role="alert">{message}</p> })).into_any()
     }
 }
 
 pub fn status_badge(status: RunStatus) -> AnyView {
-    let (tone, label) = match status {
-        RunStatus::Running => ("busy", "Running"),
-        RunStatus::Passed => ("good", "Passed"),
-        RunStatus::Stopped => ("bad", "Stopped"),
-        RunStatus::Aborted => ("plain", "Aborted"),
-        RunStatus::Interrupted => ("warn", "Interrupted"),
+    let tone = match status {
+        RunStatus::Running => "busy",
+        RunStatus::Passed => "good",
+        RunStatus::Stopped => "bad",
+        RunStatus::Aborted => "plain",
+        RunStatus::Interrupted => "warn",
     };
-    view! { <span class=format!("badge {tone}")>{label}</span> }.into_any()
+    view! { <span class=format!("badge {tone}")>{status.label()}</span> }.into_any()
 }
 
 /// A button for what cannot be undone. It asks first.
@@ -97,6 +136,7 @@ pub fn Confirm(
     label: &'static str,
     #[prop(into)] question: String,
     #[prop(into)] on_yes: Callback<()>,
+    #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let dialog = NodeRef::<Dialog>::new();
     let close = move || dialog.get_untracked().inspect(|dialog| dialog.close());
@@ -104,9 +144,10 @@ pub fn Confirm(
         <button class="button" on:click=move |_| _ = dialog.get_untracked().map(|dialog| dialog.show_modal())>{label}</button>
         <dialog node_ref=dialog aria-label=label>
             <p class="message">{question}</p>
+            {children.map(|children| children())}
             <div class="actions">
                 <button class="button danger" on:click=move |_| { close(); on_yes.run(()) }>{label}</button>
-                <button class="button" autofocus on:click=move |_| _ = close()>"Keep it"</button>
+                <button class="button" autofocus on:click=move |_| _ = close()>"Cancel"</button>
             </div>
         </dialog>
     }

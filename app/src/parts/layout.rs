@@ -13,7 +13,7 @@ pub fn Layout() -> impl IntoView {
     view! {
         <header class="top">
             <a class="brand" href="/"><img src="/favicon.svg" alt="" />"Mynah"</a>
-            <nav aria-label="Main">{link("/", "/plans", "Plans")} {link("/record", "/record", "Record")} {link("/runs", "/runs", "Runs")}</nav>
+            <nav aria-label="Main">{link("/", "/plans", "Plans")} {link("/record", "/record/", "Record")} {link("/runs", "/runs", "Runs")}</nav>
         </header>
         <main class="page"><Outlet /></main>
     }
@@ -23,7 +23,7 @@ pub fn Layout() -> impl IntoView {
 #[component]
 pub fn PageHead(
     #[prop(into)] title: String,
-    #[prop(into, optional)] about: String,
+    #[prop(into, optional)] about: Signal<String>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let tab_title = format!("{title} · Mynah");
@@ -32,7 +32,7 @@ pub fn PageHead(
         <div class="page-head">
             <div>
                 <h1>{title}</h1>
-                {(!about.is_empty()).then(|| view! { <p class="muted">{about}</p> })}
+                <p class="muted">{about}</p>
             </div>
             <div class="actions">{children.map(|children| children())}</div>
         </div>

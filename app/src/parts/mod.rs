@@ -2,9 +2,14 @@
 
 mod browser_window;
 mod feedback;
+mod fields;
 mod icon;
 mod layout;
+mod paged;
+mod panels;
+mod pictures;
 mod profile_field;
+mod recording_tools;
 mod run_table;
 mod text;
 
@@ -14,7 +19,10 @@ use leptos_router::{
     location::Url,
 };
 
-pub use self::{browser_window::*, feedback::*, icon::*, layout::*, profile_field::*, run_table::*, text::*};
+pub use self::{
+    browser_window::*, feedback::*, fields::*, icon::*, layout::*, paged::*, panels::*, pictures::*, profile_field::*,
+    recording_tools::*, run_table::*, text::*,
+};
 
 /// A part of the page's address.
 pub fn param(name: &'static str) -> Memo<String> {

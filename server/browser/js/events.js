@@ -102,10 +102,13 @@ export function send(message) {
   if (typeof mynahSend === 'function') mynahSend(JSON.stringify(message, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value)));
 }
 
+/** @type {Record<string, Function>} */
+const offered = {};
+
 /** Makes functions callable from Rust, each with a fresh look at the page. @param {Record<string, Function>} functions */
 export function offer(functions) {
-  globalThis.mynah = Object.fromEntries(Object.entries(functions).map(([name, call]) => [name, (/** @type {unknown[]} */ ...args) => {
+  globalThis.mynah = Object.assign(offered, Object.fromEntries(Object.entries(functions).map(([name, call]) => [name, (/** @type {unknown[]} */ ...args) => {
     lookAgain();
     return call(...args);
-  }]));
+  }])));
 }

@@ -87,6 +87,8 @@ export function heal(query) {
   if (query.keys.length && before && !print.content && matches(query.locators[0], document, print).some(isUsable)) return nothing;
 
   const page = survey(print);
+  // The same button in other rows is no rival in this one.
+  if (query.keys.length && !print.twins) page.rivals = page.rivals.filter(([name]) => loose(name) !== loose(print.name));
   const others = new Set(page.rivals.map(([name]) => loose(name)).filter(name => name && name !== loose(print.name)));
   /** @param {Element} element @param {string} name @param {string} [group] */
   const fit = (element, name, group) => likeness(name, wordsFor(element, print)) + (query.keys.length ? 0 : 0.5 * likeness(group, groupOf(element)));

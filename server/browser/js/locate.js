@@ -4,7 +4,7 @@ import { DIALOG, closest, holds, isShown, lineage, ownText, queryAll, runsNear, 
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
 import { rowsAround, scopeOf } from './rows.js';
 import { TEST_IDS, attrsOf, classesOf } from './selectors.js';
-import { listed, loose } from './words.js';
+import { contradicts, listed, loose } from './words.js';
 
 /** @type {Record<string, string>} */
 const TAGS_OF_ROLE = { button: 'button, summary, input, [role=button]', link: 'a, area, [role=link]' };
@@ -44,10 +44,22 @@ function withCss(selector, area) {
   }
 }
 
+/** @param {string} path @param {Element | Document} area */
+function withXpath(path, area) {
+  try {
+    const found = document.evaluate(path, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    return Array.from({ length: found.snapshotLength }, (_, i) => found.snapshotItem(i)).flatMap(node => (node instanceof Element && area.contains(node) ? node : []));
+  } catch {
+    return [];
+  }
+}
+
 /** Everything that a locator matches, shown or not. @param {Locator} locator @param {Element | Document} area @param {Query['print']} print */
 export function matches({ strategy, role = '', name, value = '' }, area, print) {
   switch (strategy) {
+    case 'xpath': return withXpath(value, area);
     case 'role': {
+      if (role === '*') return called(queryAll(`${CONTROLS}, h1, h2, h3, h4, img, [role], [aria-label]`, area), nameOf, name ?? '');
       const all = queryAll(TAGS_OF_ROLE[role] ?? (/box$|^radio$|^slider$|^spinbutton$/.test(role) ? `${FIELDS}, [role]` : '*'), area).filter(element => roleOf(element) === role);
       return typeof name === 'string' ? called(all, nameOf, name) : all;
     }
@@ -84,8 +96,9 @@ export const knownAs = print => (print.content ? print.label : print.name) ?? ''
 export const wordsFor = (element, print) => (print.content ? labelOf(element) : nameOf(element));
 
 /** @param {Element} element @param {Locator} locator @param {Query} query */
-function isSameThing(element, { strategy }, { print, named }) {
-  if (!print) return true;
+function isSameThing(element, { strategy }, { print, named, locators: [first] }) {
+  // Without a fingerprint, the name in the first locator is all that a path can be held against.
+  if (!print) return !first?.name || !['css', 'xpath'].includes(strategy) || familyOf(element) !== 'press' || !contradicts(first.name, nameOf(element));
   if (strategy === 'column') return true;
   if (!isSameFamily(element, print)) return false;
   if (named || ['role', 'label', 'text'].includes(strategy)) return true;
@@ -164,12 +177,14 @@ export function hitsOf(locator, query, scope, isWanted = query.anyState ? () => 
 /**
  * @param {Query} query
  * @param {(element: Element) => boolean} [isWanted]
+ * @param {number[]} [tried] gets how many elements each locator found
  * @returns {Located}
  */
-export function locate(query, isWanted) {
+export function locate(query, isWanted, tried = []) {
   const scope = scopeOf(query);
   for (const locator of query.locators) {
     const hits = narrow(distinct(hitsOf(locator, query, scope, isWanted)), query);
+    tried.push(hits.length);
     if (hits.length === 1) return { element: hits[0], by: locator.strategy };
     if (hits.length < 2) continue;
     // A hand-written plan may rely on a later locator to choose; a learned one has said all it knows.

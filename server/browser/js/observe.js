@@ -1,5 +1,6 @@
 // While recording: what each gesture changed on the page.
 import { CONTROLS, faceOf, familyOf, isChecked, isInput, isRich, isSecret, isUsable, roleOf, textsAround, valueOf } from './controls.js';
+import { sendCopy } from './copy.js';
 import { WORDLESS, assumeFlat, childrenOf, closest, hasNoBox, holds, isLegible, lineage, lookAgain, ownText, textOf } from './dom.js';
 import { changeCount, listen, onChange, send, watchRoot } from './events.js';
 import { errorIn, isMessage } from './messages.js';
@@ -200,6 +201,7 @@ export function probeInTime(element) {
 export function beginGesture(element) {
   if (costMs < QUICK_MS) observe();
   else for (const flush of beforeLook) flush();
+  sendCopy();
   turn++;
   gestureAt = performance.now();
   pointerMoved = false;

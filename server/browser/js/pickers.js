@@ -3,6 +3,7 @@ import { isPicked, isSecret, setByPicker } from './controls.js';
 import { focused, originOf } from './dom.js';
 import { listen, send } from './events.js';
 import { nameOf } from './names.js';
+import { isPersonThere } from './pointing.js';
 
 /** The width at the end of a date field where its picker button sits. */
 const BUTTON_PX = 30;
@@ -15,6 +16,7 @@ const isDropDown = element => element instanceof HTMLSelectElement && !element.m
 
 /** @param {HTMLSelectElement | HTMLInputElement} field @param {Event} event */
 function handOver(field, event) {
+  if (!isPersonThere()) return;
   event.preventDefault();
   field.focus();
   open = field;
@@ -50,7 +52,7 @@ export function handOverPickers() {
   });
   const copied = () => {
     const field = focused();
-    if (!field || !isSecret(field)) send({ type: 'copied', text: String(getSelection()) });
+    if (isPersonThere() && (!field || !isSecret(field))) send({ type: 'copied', text: String(getSelection()) });
   };
   listen('copy', copied);
   listen('cut', copied);

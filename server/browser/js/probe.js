@@ -143,6 +143,7 @@ export function probe(element) {
     column: closest(element, CELLS) ? columnOf(element) : '',
     xpath: xpathOf(element),
     box: [left, top, width, height].map(Math.round),
+    view: { x: innerWidth, y: innerHeight },
     ancestors: lineage(element).slice(1, 60).map(numberOf),
     rows: describeRows(element, fingerprint, hits),
     alike: countAlike(element, fingerprint),

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path, sync::Arc, time::Duration};
 
-use mynah_model::{Cause, Dialog};
+use mynah_model::{Cause, Dialog, Mode};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, watch};
@@ -12,7 +12,7 @@ use crate::{
     Error, Exchange, Frame, Result, Tab,
     connection::{Connection, Transport, ask_endpoint},
     launch::Process,
-    state::State,
+    state::{FrameState, State},
 };
 
 /// Chromium forgets cookies that have no expiry date, and many logins are such cookies.
@@ -26,7 +26,7 @@ pub type Picture = Arc<[u8]>;
 pub enum Script {
     /// A person acts in the browser's own window.
     Teach,
-    /// A person acts through the app's viewport.
+    /// A person acts through the app's viewport, where steps can be replayed too.
     Viewport,
     Replay,
 }
@@ -84,6 +84,10 @@ pub enum BrowserEvent {
         frame: Frame,
         node: i64,
         multiple: bool,
+    },
+    /// An error in the console.
+    PageError {
+        text: String,
     },
     DownloadStarted {
         name: String,
@@ -305,6 +309,20 @@ impl Browser {
             self.shared.cdp.send(&page.session, "Page.bringToFront", json!({}));
             self.shared.cdp.send(&page.session, "Page.startScreencast", json!({"format": "jpeg", "quality": 70}));
         }
+    }
+
+    /// Tells the script in every frame, and in each one that comes later.
+    pub fn set_mode(&self, mode: &Mode) {
+        let mut state = self.shared.state.lock();
+        state.mode.clone_from(mode);
+        state.frames.values().for_each(|frame| self.send_mode(frame, mode));
+    }
+
+    pub(crate) fn send_mode(&self, frame: &FrameState, mode: &Mode) {
+        let Some((_, context)) = &frame.context else { return };
+        let function = "mode => (mynahStart(), mynah.setMode(mode))";
+        let call = json!({"functionDeclaration": function, "arguments": [{"value": mode}], "uniqueContextId": context});
+        self.shared.cdp.send(&frame.session, "Runtime.callFunctionOn", call);
     }
 
     pub async fn version(&self) -> Result<String> {

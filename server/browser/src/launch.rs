@@ -49,6 +49,14 @@ pub fn find_chrome() -> Result<PathBuf> {
     }
 }
 
+/// Chromium refuses to use its sandbox as root.
+pub fn sandbox_flag() -> Option<&'static str> {
+    #[cfg(unix)]
+    return nix::unistd::geteuid().is_root().then_some("--no-sandbox");
+    #[cfg(not(unix))]
+    None
+}
+
 /// A running Chromium. Dropping it ends every process of it and removes its temporary files.
 pub struct Process {
     child: Child,
@@ -137,9 +145,7 @@ async fn spawn(mut command: Command, _data: &Path) -> std::io::Result<(Child, Tr
         FdMapping { parent_fd: its_output.into_blocking_fd()?, child_fd: 4 },
     ];
     command.arg("--remote-debugging-pipe").process_group(0).fd_mappings(mappings).map_err(std::io::Error::other)?;
-    if nix::unistd::geteuid().is_root() {
-        command.arg("--no-sandbox");
-    }
+    command.args(sandbox_flag());
     Ok((command.spawn()?, Transport::pipe(writer, reader)))
 }
 

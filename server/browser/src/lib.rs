@@ -17,6 +17,6 @@ pub use browser::{Browser, BrowserEvent, Picture, Script};
 pub use error::{Error, Result};
 pub use frame::Frame;
 pub use keyboard::Chord;
-pub use launch::find_chrome;
+pub use launch::{find_chrome, sandbox_flag};
 pub use network::Exchange;
 pub use tab::Tab;

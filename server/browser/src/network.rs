@@ -12,7 +12,7 @@ const LONG_POLL: Duration = Duration::from_secs(3);
 /// A body that is still arriving after this long is a stream, or unread.
 const BODY: Duration = Duration::from_millis(200);
 
-/// A finished request for the tab's document, or one that can change something.
+/// A finished request for the tab's document, one that can change something, or one that failed.
 #[derive(Clone, Debug)]
 pub struct Exchange {
     pub url: String,
@@ -21,6 +21,12 @@ pub struct Exchange {
     pub is_change: bool,
     pub is_page: bool,
     pub sent: Instant,
+}
+
+impl Exchange {
+    pub fn has_failed(&self) -> bool {
+        self.status == 0 || self.status >= 400
+    }
 }
 
 struct Pending {
@@ -62,7 +68,7 @@ impl Network {
             }
             _ => None,
         };
-        ended.filter(|exchange| exchange.is_change || exchange.is_page)
+        ended.filter(|exchange| exchange.is_change || exchange.is_page || exchange.has_failed())
     }
 
     fn begin(&mut self, id: &str, params: &Value, main_frame: &str) -> Option<()> {

@@ -1,9 +1,12 @@
 //! What is known of the tabs and frames, kept up to date from CDP's events.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use mynah_model::{Cause, Dialog, VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
+use mynah_model::{Cause, Dialog, Mode, VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
 use serde_json::{Value, json};
 
 use crate::{Browser, BrowserEvent, Script, connection::Incoming, network::Network};
@@ -20,6 +23,7 @@ pub struct State {
     downloads: HashMap<String, String>,
     /// In a shared browser, the targets that are Mynah's to drive.
     pub own_targets: Vec<String>,
+    pub mode: Mode,
     pub casting: Option<usize>,
     pub closed: bool,
 }
@@ -37,6 +41,9 @@ pub struct TabState {
     /// A new document has been asked for and is not yet parsed.
     pub loading: bool,
     pub documents: u64,
+    /// How long the latest document took.
+    pub load_time: Duration,
+    navigating: Option<Instant>,
     pub network: Network,
     pub drag: Option<Value>,
     dialog: Option<Dialog>,
@@ -225,6 +232,22 @@ impl Browser {
                 let frame = state.frame(&text(&context["auxData"]["frameId"]), tab);
                 frame.session = session.into();
                 frame.context = Some((context["id"].as_i64()?, text(&context["uniqueId"])));
+                let frame = frame.clone();
+                if state.mode != Mode::default() {
+                    self.send_mode(&frame, &state.mode);
+                }
+            }
+            "Runtime.consoleAPICalled" if params["type"] == "error" => {
+                let words = params["args"]
+                    .as_array()?
+                    .iter()
+                    .filter_map(|part| part["value"].as_str().or(part["description"].as_str()));
+                return Some(BrowserEvent::PageError { text: words.collect::<Vec<_>>().join(" ") });
+            }
+            "Runtime.exceptionThrown" => {
+                let thrown = &params["exceptionDetails"];
+                let words = thrown["exception"]["description"].as_str().or(thrown["text"].as_str())?;
+                return Some(BrowserEvent::PageError { text: words.lines().next()?.into() });
             }
             "Runtime.executionContextDestroyed" => {
                 frames.find(|(_, frame)| has(frame, &params["executionContextId"]))?.1.context = None;
@@ -268,6 +291,7 @@ impl Browser {
             }
             "Page.frameStartedNavigating" if is_main => {
                 let kind = params["navigationType"].as_str()?;
+                page.navigating = Some(Instant::now());
                 page.loading |= !kind.ends_with("ameDocument");
                 page.cause = Some(match kind {
                     _ if std::mem::take(&mut page.page_asked) => Cause::Page,
@@ -279,7 +303,10 @@ impl Browser {
                     .then(|| BrowserEvent::AddressEntered { tab, url: text(&params["url"]) });
             }
             "Page.frameNavigated" | "Page.navigatedWithinDocument" => return navigated(state, params, tab, &frame_id),
-            "Page.domContentEventFired" if session == page.session => page.loading = false,
+            "Page.domContentEventFired" if session == page.session => {
+                (page.loading, page.load_time) =
+                    (false, page.navigating.map(|since| since.elapsed()).unwrap_or_default());
+            }
             "Page.frameStoppedLoading" if is_main => (page.loading, page.page_asked) = (false, false),
             "Page.javascriptDialogOpening" => {
                 let dialog =

@@ -66,6 +66,11 @@ impl Tab {
         self.with(|tab| tab.documents)
     }
 
+    /// From asking for its latest document until that was parsed.
+    pub fn load_time(&self) -> Duration {
+        self.with(|tab| tab.load_time)
+    }
+
     pub(crate) fn frame(&self, id: String) -> Frame {
         Frame { tab: self.clone(), id }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mynah_model::{Cause, Event, Family, FrameRef, Happening, Input, Point, Pointer, Probe, address};
+use mynah_model::{Cause, Event, Family, FrameRef, Happening, Input, Point, Pointer, Pointing, Probe, address};
 
 use crate::{effects::Effects, narration::words, typing::Typed};
 
@@ -67,6 +67,11 @@ pub enum Kind {
         delta: Point,
     },
     Scroll(String),
+    /// The person pointed at what a run is to check.
+    Expect {
+        shown: Box<Probe>,
+        text: String,
+    },
     Date {
         value: String,
         format: &'static str,
@@ -225,6 +230,9 @@ impl Reader {
                 }
             }
             Happening::Scroll { target, edge } => self.push(event, Some(target), Kind::Scroll(edge.clone())),
+            Happening::Pointed { pointing: Pointing::Check, target, text } => {
+                self.push(event, None, Kind::Expect { shown: target.clone(), text: text.clone() })
+            }
             Happening::Navigate { url, cause } => self.navigate(event, url, *cause),
             Happening::TabOpened { opener } => self.tab_opened(event, opener.is_some()),
             Happening::TabClosed => self.tab_closed(event),

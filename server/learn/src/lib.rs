@@ -13,22 +13,32 @@ mod deeds;
 mod effects;
 mod narration;
 mod patterns;
+mod pointed;
 pub mod refine;
 mod sounds;
+mod splice;
 mod steps;
 mod tidy;
-mod titles;
 mod typing;
 mod variables;
 mod wishes;
 
-use mynah_model::{Event, PLAN_FORMAT, Plan, Word};
+use mynah_model::{Event, PLAN_FORMAT, Plan, Vars, Word};
 
 use crate::{narration::Narration, wishes::Wishes};
+pub use crate::{
+    pointed::{OtherValue, retarget},
+    splice::splice,
+};
 
 /// The plan that `events` demonstrate. It has no steps if nothing was done.
 /// The narration was `said` in writing, or `heard` on the recording's clock.
 pub fn learn(name: &str, events: &[Event], said: &str, heard: &[Word]) -> Plan {
+    learn_knowing(name, events, (said, heard), &Vars::new())
+}
+
+/// `known` are variables that the plan has already.
+fn learn_knowing(name: &str, events: &[Event], (said, heard): (&str, &[Word]), known: &Vars) -> Plan {
     let passes = [
         tidy::drop_chatter,
         typing::join_boxes,
@@ -42,20 +52,26 @@ pub fn learn(name: &str, events: &[Event], said: &str, heard: &[Word]) -> Plan {
     let deeds = passes.iter().fold(deeds::from_events(events), |deeds, pass| pass(deeds));
     let mut narration = Narration::new(said, heard);
     let mut deeds = tidy::drop_branch_openings(deeds, &narration);
-    let draft = plan_of(name, &deeds, &narration, Vec::new());
+    let draft = plan_of(name, &deeds, &narration, Vec::new(), known);
 
     let wishes = Wishes::read([clauses::of_writing(said), clauses::of_speech(heard)], &draft, &deeds);
     narration.pointed_out.clone_from(&wishes.named);
     for index in wishes.optional.iter().chain(&wishes.mistakes) {
         deeds[*index].is_incidental = true;
     }
-    let mut plan = plan_of(name, &deeds, &narration, wishes.called.clone());
+    let mut plan = plan_of(name, &deeds, &narration, wishes.called.clone(), known);
     wishes.grant(&mut plan);
     plan
 }
 
-fn plan_of(name: &str, deeds: &[deeds::Deed], narration: &Narration, called: Vec<(String, String)>) -> Plan {
-    let mut variables = variables::Variables::default();
+fn plan_of(
+    name: &str,
+    deeds: &[deeds::Deed],
+    narration: &Narration,
+    called: Vec<(String, String)>,
+    known: &Vars,
+) -> Plan {
+    let mut variables = variables::Variables::knowing(known);
     variables.called = called;
     let steps = steps::from_deeds(deeds, narration, &mut variables);
     let (vars, secrets) = variables.finish();

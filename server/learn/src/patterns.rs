@@ -19,17 +19,9 @@ static DATA: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r#"\S*\d\S*(?: [ap]\.?m\b\.?)?|{dates}|{MASK}|“[^”]*”|"[^"]*""#)).expect("the pattern is fixed")
 });
 
-/// Where `value` stands in `text` as whole words.
-fn find_whole(text: &str, value: &str) -> Option<usize> {
-    let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric());
-    let is_whole =
-        |at: &usize| is_edge(text[..*at].chars().next_back()) && is_edge(text[at + value.len()..].chars().next());
-    text.match_indices(value).map(|(at, _)| at).find(is_whole).filter(|_| !value.is_empty())
-}
-
 /// `text` as a template, with each value replaced by what is paired with it, longest first. `rest` treats the remainder.
 fn substitute(text: &str, pairs: &[(String, String)], rest: &impl Fn(&str) -> String) -> String {
-    let found = pairs.iter().filter_map(|(value, by)| Some((find_whole(text, value)?, value.len(), by)));
+    let found = pairs.iter().filter_map(|(value, by)| Some((template::find_whole(text, value)?, value.len(), by)));
     match found.min_by_key(|(_, length, _)| std::cmp::Reverse(*length)) {
         Some((at, length, by)) => {
             substitute(&text[..at], pairs, rest) + by + &substitute(&text[at + length..], pairs, rest)

@@ -11,7 +11,7 @@ use crate::{
     checks,
     deeds::{Deed, Kind, List},
     narration::{Narration, letters},
-    patterns, titles,
+    patterns, pointed,
     typing::Typed,
     variables::{Source, Variables},
 };
@@ -23,7 +23,7 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
     for (index, deed) in deeds.iter().enumerate() {
         let hovered = deed.target.iter().flat_map(|target| &target.hover);
         let hover = hovered.map(|hovered| aimer.aim(hovered, &deed.frame, Reading::Hovered)).collect();
-        let mut step = Step { hover, opener: deed.opener.clone(), ..action_of(deeds, index, &mut aimer) };
+        let mut step = Step { hover, opener: deed.opener.clone(), ..action_of(deeds, index, &data, &mut aimer) };
         if let Some(target) = &deed.target {
             step.optional = deed.is_incidental;
             if !step.aim.scope.is_empty() || step.aim.locators().any(Locator::has_variable) {
@@ -49,12 +49,12 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
             variables: aimer.variables,
             data: &data,
             revealed: revealed.as_ref(),
-            is_last: index + 1 == deeds.len(),
+            is_last: deeds[index + 1..].iter().all(|later| matches!(later.kind, Kind::Expect { .. })),
             varies,
         };
         add_checks(&mut step, deed, &context);
 
-        step.title = titles::of(&step);
+        step.title = step.sentence();
         step.at = Some(deed.began);
         (step.id, step.tab, step.keyframe) = (format!("s{}", index + 1), deed.tab, deed.effects.keyframe.clone());
         steps.push(step);
@@ -135,7 +135,7 @@ fn is_surface(probe: &Probe) -> bool {
                 || matches!(print.tag.as_str(), "svg" | "img" | "body" | "html"))
 }
 
-fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
+fn action_of(deeds: &[Deed], index: usize, data: &[&str], aimer: &mut Aimer) -> Step {
     let deed = &deeds[index];
     let mut aim_as = |reading| {
         deed.target.as_ref().map_or_else(
@@ -205,6 +205,13 @@ fn action_of(deeds: &[Deed], index: usize, aimer: &mut Aimer) -> Step {
         Kind::Wheel { position, delta } => {
             let pointer = Pointer { position: Some(*position), ..Pointer::default() };
             Step { pointer, ..step(Action::Wheel, aim_as(Reading::Content), Some(format!("{},{}", delta.x, delta.y))) }
+        }
+        Kind::Expect { shown, text } => {
+            let aim = aim_as(Reading::Hint);
+            Step {
+                assert: Some(pointed::check_on(shown, text, &deed.frame, data, aimer)),
+                ..step(Action::Expect, aim, None)
+            }
         }
         Kind::Scroll(edge) => step(Action::Scroll, aim_as(Reading::Content), Some(edge.clone())),
         Kind::Date { value, format, field } => {

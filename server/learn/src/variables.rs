@@ -44,6 +44,17 @@ impl Variable {
 }
 
 impl Variables {
+    pub fn knowing(values: &Vars) -> Self {
+        let variable = |(name, value): (&String, &String)| Variable {
+            name: name.clone(),
+            value: value.clone(),
+            source: Source::Named,
+            document: String::new(),
+            turn: 0,
+        };
+        Self { called: Vec::new(), all: values.iter().map(variable).collect() }
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Variable> {
         self.all.iter().filter(|variable| !variable.value.is_empty())
     }

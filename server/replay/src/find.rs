@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mynah_browser::Frame;
-use mynah_model::{Aim, Locator, Point, Pointer, Step};
+use mynah_model::{Aim, Locator, Point, Pointer, Shot, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -33,7 +33,7 @@ pub enum Use {
     Keys,
 }
 
-/// What an element is wanted for. The fields that the script reads are described in `replay.js`.
+/// What an element is wanted for. The fields that the script reads are described in `acting.js`.
 #[derive(Clone, Default, Serialize)]
 pub struct Purpose {
     pub r#use: Use,
@@ -86,6 +86,7 @@ pub struct Element {
     pub value: String,
     pub errors: Vec<String>,
     healed: Option<Healed>,
+    tried: Vec<usize>,
 }
 
 #[derive(Deserialize)]
@@ -93,8 +94,8 @@ pub struct Element {
 enum Sighting {
     Ready(Box<Element>),
     Wiped { steps: Vec<String> },
-    Missing { quiet_ms: f64, row_found: bool },
-    Ambiguous { seen: String, quiet_ms: f64 },
+    Missing { quiet_ms: f64, row_found: bool, tried: Vec<usize> },
+    Ambiguous { seen: String, quiet_ms: f64, tried: Vec<usize> },
     Blocked { seen: String, exit: Option<String> },
 }
 
@@ -189,6 +190,16 @@ impl Runner {
     async fn look(&mut self, frame: &Frame, search: &mut Search<'_>) -> Result<Option<Element>> {
         let sighting = unless_replaced(frame.call("seek", json!([search.query, search.purpose])).await)?;
         search.purpose.first &= sighting.is_none();
+        let tried = match &sighting {
+            Some(Sighting::Ready(element)) => Some(&element.tried),
+            Some(Sighting::Missing { tried, .. } | Sighting::Ambiguous { tried, .. }) => Some(tried),
+            _ => None,
+        };
+        if let Some(tried) = tried.filter(|_| search.purpose.slot == "target") {
+            let locators = query::tried_locators(search.aim).map(|locator| self.words(&locator.describe()));
+            self.measures.locators = locators.zip(tried.iter().copied()).collect();
+            self.measures.find_ms = self.measures.find_ms.max(search.began.elapsed().as_millis() as u64);
+        }
         search.is_in_doubt = match &sighting {
             Some(Sighting::Missing { row_found, .. }) => {
                 search.query["named"] == true || !search.aim.scope.is_empty() && !row_found
@@ -205,7 +216,7 @@ impl Runner {
         match sighting {
             Some(Sighting::Ready(element)) => return self.accept(frame, *element, search).await,
             Some(Sighting::Wiped { steps }) => return self.refill(&steps, search).await.map(|()| None),
-            Some(Sighting::Ambiguous { seen, quiet_ms })
+            Some(Sighting::Ambiguous { seen, quiet_ms, .. })
                 if is_settled(quiet_ms) && search.began.elapsed() > RESTLESS =>
             {
                 return Err(Stop::new(
@@ -228,7 +239,7 @@ impl Runner {
                 }
                 self.repeat_hover(frame, search).await?;
             }
-            Some(Sighting::Missing { quiet_ms, row_found }) => {
+            Some(Sighting::Missing { quiet_ms, row_found, .. }) => {
                 search.obstacle = None;
                 let is_settled =
                     is_settled(quiet_ms) || search.purpose.heal && search.exhausted.is_none() && !self.tab.is_busy();
@@ -268,6 +279,7 @@ impl Runner {
         }
         if let Some(healed) = &element.healed {
             self.note_heal(&healed.evidence);
+            self.measures.healed = self.picture().await.map(|picture| Shot { picture, outline: healed.outline });
         }
         self.propose(search.aim, element.healed.as_ref());
         Ok(Some(element))

@@ -8,9 +8,12 @@ mod moves;
 mod pictures;
 mod pointing;
 mod query;
+mod rehearse;
 mod revise;
 mod runner;
+mod sequence;
 mod signals;
+mod steering;
 mod stop;
 mod typing;
 mod verify;
@@ -19,11 +22,11 @@ mod vision;
 use std::path::PathBuf;
 
 use mynah_browser::Browser;
-use mynah_model::{Failure, Plan, RunEvent, Vars};
+use mynah_model::{Failure, Plan, RunEvent, Step, Vars};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
-pub use crate::vision::Vision;
+pub use crate::{rehearse::Rehearsal, steering::Steering, vision::Vision};
 
 /// One run of a plan.
 pub struct Replay {
@@ -40,6 +43,9 @@ pub struct Replay {
     pub front: watch::Sender<usize>,
     pub abort: CancellationToken,
     pub vision: Option<Vision>,
+    pub steering: Option<Steering>,
+    /// A picture is taken after every step.
+    pub pictures: bool,
 }
 
 #[derive(Debug, Default)]
@@ -52,6 +58,8 @@ pub struct Outcome {
     pub screenshot: Option<String>,
     /// The plan with what was healed written in.
     pub proposal: Option<Plan>,
+    /// The steps that a person repaired and that then passed, as they were and as they are.
+    pub repairs: Vec<(Step, Step)>,
 }
 
 impl Replay {

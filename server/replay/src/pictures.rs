@@ -40,6 +40,14 @@ impl Pictures {
         self.latest.clone()
     }
 
+    /// A picture of the page as it is now.
+    pub async fn now(&mut self, tab: &Tab) -> Option<String> {
+        let (name, taking) = self.take(tab, PATIENCE);
+        taking.await?;
+        (self.subject, self.latest) = ((tab.number, tab.documents(), tab.url()), Some(name));
+        self.latest.clone()
+    }
+
     /// The page as the run leaves it.
     pub async fn last(&mut self, tab: &Tab, is_urgent: bool) -> Option<String> {
         let (name, taking) = self.take(tab, if is_urgent { PATIENCE / 5 } else { PATIENCE });

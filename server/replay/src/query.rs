@@ -4,10 +4,17 @@ use mynah_browser::{Frame, Tab};
 use mynah_model::{Aim, Check, Locator, Vars, address, template};
 use serde_json::{Value, json};
 
+fn is_named(aim: &Aim) -> bool {
+    aim.target.as_ref().is_some_and(Locator::has_variable)
+}
+
+/// A locator without the user's value would find the demonstrated element, whichever was asked for.
+pub fn tried_locators(aim: &Aim) -> impl Iterator<Item = &Locator> {
+    aim.locators().filter(|locator| !is_named(aim) || locator.has_variable())
+}
+
 pub fn of_aim(aim: &Aim, vars: &Vars) -> Value {
-    // A locator without the user's value would find the demonstrated element, whichever was asked for.
-    let named = aim.target.as_ref().is_some_and(Locator::has_variable);
-    let locators = aim.locators().filter(|locator| !named || locator.has_variable());
+    let (named, locators) = (is_named(aim), tried_locators(aim));
     let locators: Vec<_> = locators.map(|locator| locator.map_template(|text| template::render(text, vars))).collect();
     let keys = aim
         .scope

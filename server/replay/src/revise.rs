@@ -1,12 +1,13 @@
 //! Writing what a run healed into the plan that it proposes.
 
-use mynah_model::{Aim, Fingerprint, Locator, template};
+use mynah_model::{Aim, Fingerprint, Locator, Outline, template};
 use serde::Deserialize;
 
 /// An element that was found by similarity, as it is now.
 #[derive(Debug, Deserialize)]
 pub struct Healed {
     pub evidence: String,
+    pub outline: Option<Outline>,
     fingerprint: Fingerprint,
     locators: Vec<Locator>,
 }

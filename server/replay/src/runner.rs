@@ -1,10 +1,10 @@
-//! The loop over a plan's steps, and the steps that concern tabs and addresses.
+//! The state of a run, and the steps that concern tabs and addresses.
 
 use std::time::{Duration, Instant};
 
 use mynah_browser::{Frame, Tab, web_address};
 use mynah_model::{
-    Action, Failure, MASK, Plan, RunEvent, Step, Vars,
+    Action, Failure, MASK, Measures, Plan, RunEvent, Step, Vars,
     template::{self, Piece},
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -29,8 +29,14 @@ pub struct Runner {
     pub captured: Vars,
     pub began: Instant,
     pub cost_usd: f64,
-    pictures: Pictures,
-    current: usize,
+    pub pictures: Pictures,
+    pub current: usize,
+    /// Of the current step.
+    pub measures: Measures,
+    pub repairs: Vec<(Step, Step)>,
+    /// The browser's number for each of the plan's tabs, and how many of the browser's have been looked at.
+    pub known_tabs: Vec<usize>,
+    pub tabs_seen: usize,
 }
 
 /// What is known about an action once it has been applied.
@@ -68,6 +74,10 @@ impl Runner {
         let tab = if browser.is_attached() { browser.new_tab().await? } else { browser.front_tab().await? };
         let pictures = Pictures::new(run.home.clone(), run.folder.clone());
         Ok(Self {
+            known_tabs: vec![tab.number],
+            tabs_seen: run.browser.tabs().len(),
+            measures: Measures::default(),
+            repairs: Vec::new(),
             run,
             tab,
             signals,
@@ -92,11 +102,18 @@ impl Runner {
             .chain([self.tab.clone()])
             .rfind(|tab| !tab.is_closed())
             .unwrap_or_else(|| self.tab.clone());
-        let screenshot = self.pictures.last(&shown, aborted).await;
+        let screenshot =
+            if !aborted && self.shows_secret().await { None } else { self.pictures.last(&shown, aborted).await };
         let stop = result
             .unwrap_or_else(|| Err(Stop::new("", "The run was aborted", "The step may have taken effect.")))
             .err();
         let failure = stop.map(|stop| self.failure(&stop, screenshot.clone()));
+        if let Some(failure) = &failure {
+            self.emit(RunEvent::AssertFailed {
+                step_id: self.run.plan.steps[self.current].id.clone(),
+                details: failure.to_string(),
+            });
+        }
         let captured = self.captured.iter().map(|(name, value)| (name.clone(), self.redact(value))).collect();
         Outcome {
             failure,
@@ -106,48 +123,25 @@ impl Runner {
             downloads: self.keep_downloads(),
             screenshot,
             proposal: self.proposal,
+            repairs: self.repairs,
         }
     }
 
-    fn failure(&self, stop: &Stop, screenshot: Option<String>) -> Failure {
+    pub fn failure(&self, stop: &Stop, screenshot: Option<String>) -> Failure {
         let step = &self.run.plan.steps[self.current];
-        let failure = Failure {
+        Failure {
             step_id: Some(step.id.clone()),
             step_title: mynah_model::shorten(&self.words(&step.heading()), 160),
             sought: self.redact(&stop.sought),
             found: self.redact(&stop.found),
             advice: stop.advice.into(),
             screenshot,
-        };
-        self.emit(RunEvent::AssertFailed { step_id: step.id.clone(), details: failure.to_string() });
-        failure
+        }
     }
 
-    async fn all_steps(&mut self) -> Result<()> {
-        let last = self.run.plan.steps.iter().rposition(|step| !step.disabled);
-        for (index, step) in self.run.plan.steps.clone().iter().enumerate() {
-            self.current = index;
-            if step.disabled {
-                self.emit(RunEvent::StepSkipped { step_id: step.id.clone(), details: "It is turned off.".into() });
-                continue;
-            }
-            let entered = self.enter_tab(step).await;
-            let (screenshot, url) = (self.pictures.current(&self.tab), self.redact(&self.tab.url()));
-            self.emit(RunEvent::StepStarted { step_id: step.id.clone(), screenshot, url });
-            entered?;
-            if step.optional && !self.is_there(step).await? {
-                self.emit(RunEvent::StepSkipped {
-                    step_id: step.id.clone(),
-                    details: "It is optional, and its element is not there.".into(),
-                });
-                continue;
-            }
-            let applied = self.attempt(step).await?;
-            self.emit(RunEvent::ActionApplied { step_id: step.id.clone(), action: step.action });
-            let details = self.verify(step, &applied, Some(index) == last).await?;
-            self.emit(RunEvent::AssertPassed { step_id: step.id.clone(), details });
-        }
-        Ok(())
+    /// A picture of the page as it is, unless that would show a secret.
+    pub async fn picture(&mut self) -> Option<String> {
+        if self.tab.is_closed() || self.shows_secret().await { None } else { self.pictures.now(&self.tab).await }
     }
 
     pub fn expect_dialogs(&self, step: &Step) {
@@ -171,6 +165,12 @@ impl Runner {
             }
             Action::Click => self.click(step).await,
             Action::Instruct => self.ask_model(step).await,
+            Action::Expect => {
+                self.until_idle().await;
+                Ok(self.about_to_act(
+                    &crate::query::frame_of(&step.aim, &self.tab, true).unwrap_or_else(|| self.tab.main_frame()),
+                ))
+            }
             Action::Hover => self.hover(step).await,
             Action::Drag => self.drag(step).await,
             Action::Scroll => self.scroll(step, &value).await,
@@ -203,16 +203,27 @@ impl Runner {
         }
     }
 
-    async fn enter_tab(&mut self, step: &Step) -> Result<()> {
-        if step.tab == self.tab.number {
+    pub fn note_new_tabs(&mut self) {
+        let count = self.run.browser.tabs().len();
+        self.known_tabs.extend(self.tabs_seen..count);
+        self.tabs_seen = count;
+    }
+
+    fn tab_of(&mut self, step: &Step) -> Option<Tab> {
+        self.note_new_tabs();
+        self.run.browser.tabs().get(*self.known_tabs.get(step.tab)?).cloned()
+    }
+
+    pub async fn enter_tab(&mut self, step: &Step) -> Result<()> {
+        if self.known_tabs.get(step.tab) == Some(&self.tab.number) {
             return Ok(());
         }
         let browser = self.run.browser.clone();
         self.finish_saving(self.began).await?;
-        self.tab = match browser.tabs().get(step.tab) {
+        self.tab = match self.tab_of(step) {
             None if step.action == Action::Navigate => browser.new_tab().await?,
             _ => {
-                let opened = browser.wait_for(Duration::from_secs(8), || browser.tabs().get(step.tab).cloned()).await;
+                let opened = browser.wait_for(Duration::from_secs(8), || self.tab_of(step)).await;
                 opened.ok_or_else(|| Stop::new("a new tab", "none opened", TEACH_AGAIN))?
             }
         };
@@ -312,7 +323,9 @@ impl Runner {
     /// Text from the page, which may echo a secret.
     pub fn redact(&self, text: &str) -> String {
         let secrets = self.run.plan.secrets.iter().filter_map(|name| self.run.vars.get(name));
-        secrets.fold(text.into(), |text, secret| mynah_model::without_secret(&text, secret, MASK))
+        secrets.fold(text.into(), |text, secret| {
+            mynah_model::without_secret(&text, secret, MASK).replace(&format!("“{secret}”"), MASK)
+        })
     }
 
     /// Waits for the page's next change, or for `ms`.

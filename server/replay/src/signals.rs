@@ -3,11 +3,13 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use mynah_browser::{Browser, BrowserEvent, Exchange, Frame};
-use mynah_model::{Dialog, template};
+use mynah_model::{Dialog, address, template};
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::stop::Stop;
+
+const MOST_TROUBLES: usize = 20;
 
 /// A dialog that the step is to raise.
 pub struct Expected {
@@ -26,6 +28,10 @@ pub struct Heard {
     pub downloads: Vec<(String, String)>,
     pub downloading: usize,
     pub chooser: Option<(Frame, i64)>,
+    /// Console errors and failed requests that have not been reported yet.
+    pub troubles: Vec<String>,
+    /// A person has the browser, and answers its dialogs.
+    pub is_person_there: bool,
 }
 
 pub struct Signals {
@@ -51,11 +57,34 @@ impl Signals {
 }
 
 impl Heard {
+    /// After a person has had the browser.
+    pub fn start_afresh(&mut self) {
+        (self.is_person_there, self.problem, self.judged) = (false, None, self.exchanges.len());
+        self.dialogs.clear();
+    }
+
+    fn note_trouble(&mut self, text: String) {
+        if self.troubles.len() < MOST_TROUBLES && !self.is_person_there {
+            self.troubles.push(text);
+        }
+    }
+
     /// Gives the answer that a dialog is waiting for.
     fn note(&mut self, event: BrowserEvent) -> Option<(usize, Dialog)> {
         match event {
-            BrowserEvent::DialogOpened { tab, dialog, .. } => return Some((tab, self.answer(&dialog))),
-            BrowserEvent::Answered { exchange, .. } => self.exchanges.push(exchange),
+            BrowserEvent::DialogOpened { tab, dialog, .. } if !self.is_person_there => {
+                return Some((tab, self.answer(&dialog)));
+            }
+            BrowserEvent::PageError { text } => self.note_trouble(format!("Console error: {text}")),
+            BrowserEvent::Answered { exchange, .. } => {
+                if exchange.has_failed() {
+                    let (host, path, _) = address::split(&exchange.url);
+                    let answer =
+                        if exchange.status == 0 { "no answer".into() } else { format!("error {}", exchange.status) };
+                    self.note_trouble(format!("Failed request: {host}{path}, {answer}"));
+                }
+                self.exchanges.extend(Some(exchange).filter(|exchange| exchange.is_change || exchange.is_page));
+            }
             BrowserEvent::FileChooser { frame, node, .. } => self.chooser = Some((frame, node)),
             BrowserEvent::DownloadStarted { .. } => self.downloading += 1,
             BrowserEvent::DownloadEnded { name, id, ok } => {

@@ -142,6 +142,7 @@ impl Runner {
         let (began, mut since) = (Instant::now(), Instant::now());
         loop {
             self.judge_signals(step)?;
+            self.measures.check_tries += 1;
             let verdict = self.try_check(step, check, applied).await?;
             if verdict.ok {
                 verdict.evidence.inspect(|evidence| self.note_heal(evidence));

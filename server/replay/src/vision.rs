@@ -206,10 +206,14 @@ impl Runner {
         futures::future::join_all(calls).await.into_iter().flatten().collect()
     }
 
-    async fn safe_screenshot(&self) -> Result<Vec<u8>> {
+    pub async fn shows_secret(&self) -> bool {
         let secrets: Vec<_> = self.run.plan.secrets.iter().filter_map(|name| self.run.vars.get(name)).collect();
         let distinctive: Vec<_> = secrets.iter().filter(|secret| is_distinctive(secret)).collect();
-        if !secrets.is_empty() && self.in_frames("showsAny", json!([secrets, distinctive])).await.contains(&true) {
+        !secrets.is_empty() && self.in_frames("showsAny", json!([secrets, distinctive])).await.contains(&true)
+    }
+
+    async fn safe_screenshot(&self) -> Result<Vec<u8>> {
+        if self.shows_secret().await {
             return Err(Stop::because("The page shows a secret, so no picture of it was sent to Gemini"));
         }
         let picture = self.tab.screenshot(Duration::from_secs(10)).await;

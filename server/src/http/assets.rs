@@ -9,7 +9,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{MethodRouter, get},
 };
-use tower_http::services::ServeDir;
+use tower_http::{compression::CompressionLayer, services::ServeDir};
 
 /// The compiled client.
 #[derive(Clone, Copy)]
@@ -31,6 +31,8 @@ pub fn routes(client: Client, home: &Path) -> Router {
         .route("/pkg/mynah_bg.wasm", embedded(client.wasm, "application/wasm", client.tag))
         .route("/pkg/mynah.css", embedded(client.style, "text/css", client.tag))
         .route("/favicon.svg", embedded(include_bytes!("../../../style/mark.svg"), "image/svg+xml", client.tag))
+        // A debug build's client is ten times the size, and its compressor ten times as slow.
+        .layer(CompressionLayer::new().gzip(!cfg!(debug_assertions)))
         .merge(stored)
 }
 

@@ -1,6 +1,7 @@
 //! The HTTP server: pages and server functions from `app`, the client, stored pictures, and sockets.
 
 mod assets;
+mod downloads;
 mod guard;
 mod sockets;
 
@@ -43,6 +44,7 @@ impl Server {
             .route("/runs/{id}/stream", get(sockets::run))
             .with_state(mynah.clone())
             .merge(assets::routes(client, mynah.store.home()))
+            .merge(downloads::routes(mynah.clone()))
             .merge(mynah_app::router(Arc::new(mynah)))
             .layer(middleware::from_fn(guard::admit));
         // Input and pictures are small and urgent.

@@ -5,6 +5,7 @@ use std::{collections::HashSet, time::Instant};
 use mynah_model::{Event, FrameRef, Happening, NARRATION_RATE, Plan, ProblemKind, Word};
 use mynah_store::RecordingFiles;
 use parking_lot::Mutex;
+use serde_json::Value;
 use tokio::sync::{mpsc, watch};
 
 use super::secrets::{Secrets, without_passwords};
@@ -77,6 +78,14 @@ impl Journal {
         }
     }
 
+    pub fn add_page(&self, tab: usize, frame: Option<FrameRef>, json: &str) {
+        let mut copy: Value = serde_json::from_str(json).unwrap_or_default();
+        let mut pages = self.pages.lock();
+        pages.secrets.scrub_json(&mut copy);
+        let file = if copy.is_null() { None } else { pages.write(|files| files.add_page(&copy)) };
+        pages.push(Event { at: self.now(), tab, frame, what: Happening::Page { file } });
+    }
+
     /// Notes that a medium began `ago_ms` ago, unless that is known.
     pub fn begin_medium(&self, kind: &'static str, ago_ms: u64) {
         let mut pages = self.pages.lock();
@@ -118,11 +127,14 @@ impl Journal {
     /// A page may show a password before it is typed, so all is scrubbed once more at the end.
     pub fn finish(&self, said: &str) -> Result<String> {
         let mut pages = self.pages.lock();
-        let files =
+        let mut files =
             pages.files.take().ok_or_else(|| ProblemKind::Conflict.because("This recording has ended already."))?;
         pages.sound = None;
         let events: Vec<_> =
             std::mem::take(&mut pages.events).into_iter().map(|event| pages.secrets.scrub(event)).collect();
+        if pages.secrets.values().next().is_some() {
+            files.rewrite_pages(|copy| pages.secrets.scrub_json(copy))?;
+        }
         files.finish(&events)?;
         Ok(pages.secrets.scrub_speech(said))
     }

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use mynah_browser::Browser;
+use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::Journal;
@@ -30,6 +31,7 @@ pub async fn take(browser: Browser, journal: Arc<Journal>, stop: CancellationTok
         if let Some(picture) = picture.filter(|picture| last.as_ref() != Some(picture)) {
             journal.add_keyframe(number, &picture);
             last = Some(picture);
+            tokio::time::timeout(IDLE, tab.main_frame().call::<Value>("sendCopy", json!([]))).await.ok();
         }
     }
 }

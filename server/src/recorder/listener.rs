@@ -118,6 +118,21 @@ impl Listener {
             let field = format!("{} {}", message["target"]["document"], message["target"]["element"]);
             message["secret"] = self.journal.number_secret(field, password).into();
         }
+        let is_joined = !self.untouched.contains(&frame.tab.number);
+        match message["type"].as_str() {
+            Some("copyOfPage") if is_joined => {
+                return self.journal.add_page(
+                    frame.tab.number,
+                    reference_to(&frame),
+                    message["page"].as_str().unwrap_or("null"),
+                );
+            }
+            Some("scrolled") if is_joined => {
+                self.journal.activity.send_replace(frame.tab.number);
+                return;
+            }
+            _ => {}
+        }
         // The script also sends messages that are meant for the viewport.
         let Ok(mut what) = serde_json::from_value(message) else { return };
         match &mut what {
@@ -137,7 +152,7 @@ impl Listener {
     }
 }
 
-fn reference_to(frame: &Frame) -> Option<FrameRef> {
+pub fn reference_to(frame: &Frame) -> Option<FrameRef> {
     if *frame == frame.tab.main_frame() {
         return None;
     }

@@ -17,7 +17,8 @@ use tokio_util::sync::CancellationToken;
 use self::listener::Listener;
 pub use self::{
     journal::Journal,
-    secrets::{without_passwords, without_unknown_passwords},
+    listener::reference_to,
+    secrets::{STRUCTURAL, without_passwords, without_unknown_passwords},
 };
 use crate::Result;
 
@@ -66,6 +67,6 @@ impl Recorder {
 async fn look_at_pages(browser: &Browser) {
     let tabs = browser.tabs().into_iter().filter(|tab| !tab.is_closed());
     let frames = tabs.flat_map(|tab| [tab.main_frame()].into_iter().chain(tab.child_frames()));
-    let looks = frames.map(|frame| async move { frame.call::<Value>("observe", json!([])).await });
+    let looks = frames.map(|frame| async move { frame.call::<Value>("report", json!([])).await });
     tokio::time::timeout(PAGE_PATIENCE, join_all(looks)).await.ok();
 }

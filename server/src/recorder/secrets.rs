@@ -5,7 +5,10 @@ use mynah_model::{Event, Happening, MASK, Word, without_secret};
 use serde_json::Value;
 
 /// Fields whose text is Mynah's own and would not parse if it were masked.
-const STRUCTURAL: [&str; 6] = ["type", "kind", "strategy", "cause", "document", "file"];
+pub const STRUCTURAL: [&str; 13] = [
+    "type", "kind", "strategy", "cause", "document", "file", "purpose", "family", "toldBy", "action", "status",
+    "runId", "stepId",
+];
 const NEAR_TYPING_MS: u64 = 10_000;
 
 #[derive(Default)]
@@ -35,7 +38,7 @@ impl Secrets {
         serde_json::from_value(json).unwrap_or(event)
     }
 
-    fn scrub_json(&self, json: &mut Value) {
+    pub fn scrub_json(&self, json: &mut Value) {
         match json {
             Value::String(text) => self.values().for_each(|secret| *text = without_secret(text, secret, MASK)),
             Value::Array(items) => items.iter_mut().for_each(|item| self.scrub_json(item)),

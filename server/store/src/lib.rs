@@ -2,6 +2,7 @@
 //!
 //! Several processes may use one folder at once.
 
+mod conceal;
 mod files;
 mod plans;
 mod recordings;
@@ -32,6 +33,10 @@ pub enum Error {
     NoRun(String),
     #[error("There is no recording “{0}”. Teach the task again.")]
     NoRecording(String),
+    #[error("“{0}” has no revision {1}. “mynah plans history” lists its revisions.")]
+    NoRevision(String, u32),
+    #[error("This is still going on. Let it end, or abort it, and then delete it.")]
+    InUse,
     #[error("A plan named “{0}” exists already. Choose another name.")]
     NameTaken(String),
     #[error("“{0}” was changed elsewhere since you opened it. Reload it, and make your change again.")]
@@ -53,8 +58,10 @@ pub enum Error {
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         match error {
-            Error::NoPlan(_) | Error::NoRun(_) | Error::NoRecording(_) => ProblemKind::NotFound.because(error),
-            Error::NameTaken(_) | Error::Changed(_) => ProblemKind::Conflict.because(error),
+            Error::NoPlan(_) | Error::NoRevision(..) | Error::NoRun(_) | Error::NoRecording(_) => {
+                ProblemKind::NotFound.because(error)
+            }
+            Error::InUse | Error::NameTaken(_) | Error::Changed(_) => ProblemKind::Conflict.because(error),
             _ => ProblemKind::Failed.because(error),
         }
     }

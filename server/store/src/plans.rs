@@ -1,6 +1,6 @@
 //! Plans, with every revision.
 
-use mynah_model::{Plan, PlanSummary, StoredPlan};
+use mynah_model::{Plan, PlanSummary, Revision, StoredPlan};
 
 use crate::{Error, Result, Store, now, runs::status_from};
 
@@ -54,6 +54,43 @@ impl Store {
         let row: Option<(i64, String)> = newest.bind(name).fetch_optional(&self.pool).await?;
         let (revision, body) = row.ok_or_else(|| Error::NoPlan(name.into()))?;
         Ok(StoredPlan { plan: serde_json::from_str(&body)?, revision: revision as u32 })
+    }
+
+    /// The newest first.
+    pub async fn revisions(&self, name: &str) -> Result<Vec<Revision>> {
+        let query =
+            sqlx::query_as("SELECT revision, note, saved_at FROM revisions WHERE plan = $1 ORDER BY revision DESC");
+        let rows: Vec<(i64, String, i64)> = query.bind(name).fetch_all(&self.pool).await?;
+        if rows.is_empty() {
+            return Err(Error::NoPlan(name.into()));
+        }
+        Ok(rows
+            .into_iter()
+            .map(|(revision, note, saved_at)| Revision { revision: revision as u32, note, saved_at })
+            .collect())
+    }
+
+    pub async fn revision(&self, name: &str, revision: u32) -> Result<Plan> {
+        let query = sqlx::query_scalar("SELECT body FROM revisions WHERE plan = $1 AND revision = $2");
+        let body: Option<String> = query.bind(name).bind(i64::from(revision)).fetch_optional(&self.pool).await?;
+        Ok(serde_json::from_str(&body.ok_or_else(|| Error::NoRevision(name.into(), revision))?)?)
+    }
+
+    /// Deletes a plan with its runs, and with the recordings that no other plan was learned from.
+    pub async fn delete_with_history(&self, name: &str) -> Result<()> {
+        let recordings = self.recordings_of(name).await?;
+        for run in self.runs(Some(name), u32::MAX).await? {
+            self.delete_run(&run.run_id).await?;
+        }
+        self.delete_plan(name).await?;
+        for id in recordings {
+            let users = sqlx::query_scalar("SELECT COUNT(*) FROM revisions WHERE body LIKE $1").bind(format!("%{id}%"));
+            let users: i64 = users.fetch_one(&self.pool).await?;
+            if users == 0 && self.recording(&id).await.is_ok() {
+                self.delete_recording(&id).await?;
+            }
+        }
+        Ok(())
     }
 
     /// The last changed first.

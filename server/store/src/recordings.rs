@@ -8,6 +8,7 @@ use std::{
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 use mynah_model::{Event, NARRATION_RATE, RecordingSummary, Word};
+use serde_json::Value;
 
 use crate::{
     Error, Result, Store,
@@ -21,7 +22,7 @@ const WORDS: &str = "words.json";
 const MODEL_CALLS: &str = "gemini.jsonl";
 const VIDEO: &str = "video.webm";
 
-fn folder_of(id: &str) -> String {
+pub(crate) fn folder_of(id: &str) -> String {
     format!("recordings/{id}")
 }
 
@@ -33,6 +34,7 @@ pub struct RecordingFiles {
     audio: Option<WavWriter<BufWriter<File>>>,
     video: Option<File>,
     keyframes: usize,
+    pages: Vec<PathBuf>,
 }
 
 impl RecordingFiles {
@@ -46,6 +48,23 @@ impl RecordingFiles {
         let name = format!("keyframe-{}.jpg", self.keyframes);
         fs::write(self.folder.join(&name), jpeg).map_err(files::at(&self.folder))?;
         Ok(format!("{}/{name}", folder_of(&self.id)))
+    }
+
+    /// Gives the copy's path in the data folder.
+    pub fn add_page(&mut self, copy: &Value) -> Result<String> {
+        let name = format!("page-{}.json", self.pages.len() + 1);
+        self.pages.push(self.folder.join(&name));
+        Log::create(self.folder.join(&name))?.append(copy)?;
+        Ok(format!("{}/{name}", folder_of(&self.id)))
+    }
+
+    pub fn rewrite_pages(&mut self, change: impl Fn(&mut Value)) -> Result<()> {
+        for path in &self.pages {
+            let mut copies = Log::read(path)?;
+            copies.iter_mut().for_each(&change);
+            Log::create(path.clone())?.replace(&copies)?;
+        }
+        Ok(())
     }
 
     pub fn add_audio(&mut self, samples: &[i16]) -> Result<()> {
@@ -90,7 +109,7 @@ impl Store {
         let events = Log::create(folder.join(EVENTS))?;
         let insert = sqlx::query("INSERT INTO recordings (id, name, said, started_at) VALUES ($1, $2, '', $3)");
         insert.bind(&id).bind(name).bind(now()).execute(&self.pool).await?;
-        Ok(RecordingFiles { id, folder, events, audio: None, video: None, keyframes: 0 })
+        Ok(RecordingFiles { id, folder, events, audio: None, video: None, keyframes: 0, pages: Vec::new() })
     }
 
     pub async fn set_said(&self, id: &str, said: &str) -> Result<()> {
@@ -105,6 +124,22 @@ impl Store {
         let existing =
             |file: &str| Some(format!("{}/{file}", folder_of(id))).filter(|path| self.home.join(path).exists());
         Ok(RecordingSummary { id: id.into(), name, said, started_at, audio: existing(AUDIO), video: existing(VIDEO) })
+    }
+
+    /// The newest first.
+    pub async fn recordings(&self) -> Result<Vec<RecordingSummary>> {
+        let ids: Vec<String> =
+            sqlx::query_scalar("SELECT id FROM recordings ORDER BY started_at DESC").fetch_all(&self.pool).await?;
+        let mut recordings = Vec::new();
+        for id in ids {
+            recordings.push(self.recording(&id).await?);
+        }
+        Ok(recordings)
+    }
+
+    /// `file` is from a recording's events.
+    pub fn page_copy(&self, file: &str) -> Option<Value> {
+        Log::read(&self.home.join(file)).ok()?.pop()
     }
 
     pub fn events_of(&self, recording: &RecordingSummary) -> Result<Vec<Event>> {
@@ -130,12 +165,15 @@ impl Store {
         Log::create(self.file_of(recording, WORDS))?.replace(&[words])
     }
 
-    pub fn log_model_call(&self, recording: &RecordingSummary, call: &serde_json::Value) -> Result<()> {
+    pub fn log_model_call(&self, recording: &RecordingSummary, call: &Value) -> Result<()> {
         Log::create(self.file_of(recording, MODEL_CALLS))?.append(call)
     }
 
     pub async fn delete_recording(&self, id: &str) -> Result<()> {
         let recording = self.recording(id).await?;
+        if Log::has_writer(&self.file_of(&recording, EVENTS)) {
+            return Err(Error::InUse);
+        }
         files::remove_folder(&self.home.join(folder_of(&recording.id)))?;
         sqlx::query("DELETE FROM recordings WHERE id = $1").bind(id).execute(&self.pool).await?;
         Ok(())

@@ -93,6 +93,34 @@ impl Store {
         })
     }
 
+    /// The ids of those among a plan's `latest` runs that have a proposal, the newest first.
+    pub async fn runs_with_proposals(&self, plan: &str, latest: u32) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar(
+            "SELECT id FROM (SELECT id, proposal, started_at FROM runs WHERE plan = $1 ORDER BY started_at DESC LIMIT $2) AS latest
+             WHERE proposal IS NOT NULL ORDER BY started_at DESC",
+        );
+        Ok(query.bind(plan).bind(i64::from(latest)).fetch_all(&self.pool).await?)
+    }
+
+    /// Other runs that propose the very same lose theirs too.
+    pub async fn reject_proposal(&self, id: &str) -> Result<()> {
+        let plan = self.run(id).await?.summary.plan;
+        let query = sqlx::query(
+            "UPDATE runs SET proposal = NULL WHERE plan = $1 AND proposal = (SELECT proposal FROM runs WHERE id = $2)",
+        );
+        query.bind(plan).bind(id).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    pub async fn delete_run(&self, id: &str) -> Result<()> {
+        if self.run(id).await?.summary.status == RunStatus::Running {
+            return Err(Error::InUse);
+        }
+        files::remove_folder(&self.home.join(run_folder(id)))?;
+        sqlx::query("DELETE FROM runs WHERE id = $1").bind(id).execute(&self.pool).await?;
+        Ok(())
+    }
+
     /// The newest first.
     pub async fn runs(&self, plan: Option<&str>, limit: u32) -> Result<Vec<RunSummary>> {
         self.mark_interrupted().await?;

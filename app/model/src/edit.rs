@@ -1,0 +1,99 @@
+//! Changes to a step that keep its parts in agreement.
+
+use crate::{Aim, Check, Locator, Plan, Step, template};
+
+impl Aim {
+    pub fn set_locators(&mut self, locators: Vec<Locator>) {
+        let mut locators = locators.into_iter();
+        (self.target, self.alternatives) = (locators.next(), locators.collect());
+    }
+
+    pub(crate) fn templates_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let locators = self.target.iter_mut().chain(&mut self.alternatives);
+        locators.filter_map(Locator::template_mut).chain(self.scope.iter_mut().map(|key| &mut key.text))
+    }
+
+    /// Puts `new` in the place of the locator at `index`. New words for the element's name mean another element, so
+    /// nothing that would lead back to the old one stays.
+    pub fn replace_locator(&mut self, index: usize, new: Locator) {
+        let mut locators: Vec<_> = self.locators().cloned().collect();
+        let Some(old) = locators.get_mut(index).map(|old| std::mem::replace(old, new.clone())) else { return };
+        let is_name =
+            |locator: &Locator| matches!(locator, Locator::Role { .. } | Locator::Text { .. } | Locator::Label { .. });
+        if let Some((before, after)) = old.template().zip(new.template())
+            && before != after
+            && is_name(&old)
+            && is_name(&new)
+        {
+            locators.retain(|other| is_name(other) && [Some(before), Some(after)].contains(&other.template()));
+            locators = locators.iter().map(|other| other.map_template(|_| after.clone())).collect();
+            self.fingerprint = None;
+        }
+        self.set_locators(locators);
+    }
+}
+
+impl Step {
+    /// Makes a change. A title that was never written by hand follows it, and so does the check of the step's value.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Self)) {
+        let (title, value) = (self.title.clone(), self.value.clone());
+        let is_own_title = title.is_empty() || title == self.sentence();
+        change(self);
+        if let Some((old, new)) = value.zip(self.value.clone()).filter(|(old, new)| old != new) {
+            let checks = self.assert.iter_mut().chain(&mut self.also);
+            let read_backs =
+                checks.filter(|check| check.aim.target.is_none() && check.expect == old && check.kind.reads_back());
+            read_backs.for_each(|check| check.expect.clone_from(&new));
+            let options = self.picker.iter_mut().flat_map(|picker| picker.option.templates_mut());
+            options.filter(|name| **name == old).for_each(|name| name.clone_from(&new));
+            if !old.is_empty() && self.title.matches(&old).count() == 1 {
+                self.title = self.title.replace(&old, &new);
+            }
+        }
+        if self.title.is_empty() || is_own_title && self.title == title {
+            self.title = self.sentence();
+        }
+    }
+
+    pub fn set_checks(&mut self, checks: Vec<Check>) {
+        let mut checks = checks.into_iter();
+        (self.assert, self.also) = (checks.next(), checks.collect());
+    }
+
+    /// As `templates`, with the title, the intent and what is tolerated.
+    pub(crate) fn change_templates(&mut self, change: impl Fn(&str) -> String) {
+        let picker = self.picker.iter_mut().flat_map(|picker| picker.search.iter_mut().chain([&mut picker.option]));
+        let others = self.hover.iter_mut().chain(&mut self.pager).chain(&mut self.readout);
+        let aims =
+            [&mut self.aim].into_iter().chain(picker).chain(others).chain(self.to.iter_mut().map(|to| &mut to.aim));
+        let checks = self.assert.iter_mut().chain(&mut self.also);
+        let checks = checks.flat_map(|check| check.aim.templates_mut().chain([&mut check.expect]));
+        let dialogs = self.dialogs.iter_mut().flat_map(|dialog| dialog.text.iter_mut().chain([&mut dialog.message]));
+        let own = self.value.iter_mut().chain([&mut self.title]).chain(&mut self.intent).chain(&mut self.tolerate);
+        aims.flat_map(Aim::templates_mut).chain(checks).chain(dialogs).chain(own).for_each(|text| *text = change(text));
+    }
+
+    pub fn uses(&self, variable: &str) -> bool {
+        self.templates().flat_map(|text| template::names(text)).any(|name| name == variable)
+    }
+}
+
+impl Plan {
+    /// Ids that no step has.
+    pub fn free_ids(&self) -> impl Iterator<Item = String> + use<> {
+        let highest = self.steps.iter().filter_map(|step| step.id.strip_prefix('s')?.parse::<u32>().ok()).max();
+        (u64::from(highest.unwrap_or(0)) + 1..).map(|number| format!("s{number}"))
+    }
+
+    /// Takes over each step that differs between `before` and `after`. False, with nothing changed, if one of those
+    /// steps has been edited since.
+    pub fn take_changes(&mut self, before: &[Step], after: &[Step]) -> bool {
+        let mut steps = self.steps.clone();
+        for (old, new) in before.iter().zip(after).filter(|(old, new)| old != new) {
+            let Some(own) = steps.iter_mut().find(|own| *own == old || *own == new) else { return false };
+            own.clone_from(new);
+        }
+        self.steps = steps;
+        true
+    }
+}

@@ -1,0 +1,135 @@
+//! Changes to a plan's variables, made wherever the plan uses them.
+
+use crate::{
+    Action, Plan, PlanError, Step, ToldBy, is_distinctive,
+    template::{self, Piece},
+};
+
+/// `text` with `by` where it has the variable `name`.
+fn with_variable_as(text: &str, name: &str, by: &str) -> String {
+    if template::names(text).all(|used| used != name) {
+        return text.into();
+    }
+    let written = template::pieces(text).into_iter().map(|piece| match piece {
+        Piece::Text(text) => template::escape(text),
+        Piece::Any => template::WILDCARD.into(),
+        Piece::Var(used) if used == name => by.into(),
+        Piece::Var(used) => template::placeholder(used),
+    });
+    written.collect()
+}
+
+/// `text` with the variable `name` where it has `value` as whole words.
+fn with_value_as(text: &str, value: &str, name: &str) -> String {
+    let written = template::pieces(text).into_iter().map(|piece| match piece {
+        Piece::Text(mut rest) => {
+            let mut done = String::new();
+            while let Some(at) = template::find_whole(rest, value) {
+                done += &(template::escape(&rest[..at]) + &template::placeholder(name));
+                rest = &rest[at + value.len()..];
+            }
+            done + &template::escape(rest)
+        }
+        Piece::Any => template::WILDCARD.into(),
+        Piece::Var(used) => template::placeholder(used),
+    });
+    written.collect()
+}
+
+impl Step {
+    /// The fixed texts in it that could be variables.
+    pub fn literals(&self) -> Vec<String> {
+        use Action::*;
+        let value =
+            self.value.iter().filter(|_| matches!(self.action, Navigate | Fill | Select | Date | Adjust | Upload));
+        let is_picked_by_name = matches!(self.action, Click | Check) && self.aim.scope.is_empty();
+        let name = self.aim.target.iter().filter(|_| is_picked_by_name).filter_map(|locator| locator.template());
+        let texts = value.chain(self.aim.scope.iter().map(|key| &key.text)).chain(name);
+        let fixed = texts.filter(|text| template::pieces(text).iter().all(|piece| matches!(piece, Piece::Text(_))));
+        fixed.map(|text| template::render(text, &Default::default())).filter(|text| !text.is_empty()).collect()
+    }
+}
+
+impl Plan {
+    /// The names that steps fill as the run goes.
+    pub fn captured_names(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(|step| step.into.as_deref())
+    }
+
+    fn check_free(&self, name: &str) -> Result<(), PlanError> {
+        if !template::is_var_name(name) {
+            return Err(PlanError::VarName(name.into()));
+        }
+        match self.inputs().chain(self.captured_names()).any(|known| known == name) {
+            true => Err(PlanError::VarTaken(name.into())),
+            false => Ok(()),
+        }
+    }
+
+    /// `stem`, or the like of it that no variable has as its name.
+    pub fn free_name(&self, stem: &str) -> String {
+        let candidates = [stem.to_owned()].into_iter().chain((2..10_000).map(|number| format!("{stem}_{number}")));
+        candidates.into_iter().find(|name| self.check_free(name).is_ok()).unwrap_or_else(|| "value".into())
+    }
+
+    fn change_templates(&mut self, change: impl Fn(&str) -> String) {
+        self.steps.iter_mut().for_each(|step| step.change_templates(&change));
+        self.goal = change(&self.goal);
+    }
+
+    pub fn rename_variable(&mut self, old: &str, new: &str) -> Result<(), PlanError> {
+        if self.captured_names().all(|name| name != old) {
+            self.check_names(&[(old.into(), String::new())].into())?;
+        }
+        self.check_free(new)?;
+        self.change_templates(|text| with_variable_as(text, old, &template::placeholder(new)));
+        let renamed = |name: String| if name == old { new.into() } else { name };
+        self.vars = self.vars.drain(..).map(|(name, value)| (renamed(name), value)).collect();
+        self.secrets = self.secrets.drain(..).map(renamed).collect();
+        self.steps.iter_mut().for_each(|step| step.into = step.into.take().map(renamed));
+        Ok(())
+    }
+
+    /// Makes a variable of one of the `literals` of the step at `index`. Later checks that echo it follow.
+    pub fn make_variable(&mut self, index: usize, literal: &str, name: &str) -> Result<(), PlanError> {
+        self.check_free(name)?;
+        let Some((step, later)) = self.steps.get_mut(index..).and_then(<[Step]>::split_first_mut) else {
+            return Ok(());
+        };
+        let whole = template::escape(literal);
+        let title = with_value_as(&step.title, literal, name);
+        step.change_templates(|text| if text == whole { template::placeholder(name) } else { text.into() });
+        step.title = title;
+        if let Some(print) = step.aim.fingerprint.as_mut().filter(|print| print.name == literal) {
+            print.twins.take_if(|twins| twins.told_by == ToldBy::Attribute);
+        }
+        let checks = [step].into_iter().chain(later).flat_map(|step| step.assert.iter_mut().chain(&mut step.also));
+        for check in checks.filter(|check| literal.len() > 2 && check.kind == crate::CheckKind::VisibleText) {
+            check.expect = with_value_as(&check.expect, literal, name);
+        }
+        self.vars.insert(name.into(), literal.into());
+        Ok(())
+    }
+
+    /// Writes a variable's default in wherever it is used.
+    pub fn make_literal(&mut self, name: &str) {
+        if let Some(value) = self.vars.shift_remove(name) {
+            self.change_templates(|text| with_variable_as(text, name, &template::escape(&value)));
+        }
+    }
+
+    /// Takes a variable's value out of the plan, so that each run must be given one.
+    pub fn make_secret(&mut self, name: &str) {
+        let Some(value) = self.vars.shift_remove(name) else { return };
+        if is_distinctive(&value) {
+            self.change_templates(|text| with_value_as(text, &value, name));
+        }
+        self.secrets.push(name.into());
+    }
+
+    pub fn drop_unused_variables(&mut self) {
+        let steps = &self.steps;
+        self.vars.retain(|name, _| steps.iter().any(|step| step.uses(name)));
+        self.secrets.retain(|name| steps.iter().any(|step| step.uses(name)));
+    }
+}

@@ -1,0 +1,170 @@
+//! The fields of the step that is open.
+
+use leptos::prelude::*;
+use mynah_model::{Action, Check, CheckKind, Locator, Shot, Step};
+
+use super::{Page, draft::Draft, locators::locator_editor, workshop::Job};
+use crate::parts::{
+    Icon, button, choice_field, icon_button, labelled, seconds_field, shot_view, text_field, tick_field,
+};
+
+const CHECKS: [(CheckKind, &str); 14] = [
+    (CheckKind::VisibleText, "the page says"),
+    (CheckKind::Url, "the address has"),
+    (CheckKind::Value, "the field shows"),
+    (CheckKind::Visible, "the element is shown"),
+    (CheckKind::Hidden, "the element goes away"),
+    (CheckKind::Checked, "the box is (true or false)"),
+    (CheckKind::Attribute, "an attribute is"),
+    (CheckKind::Request, "the site accepts a change sent to"),
+    (CheckKind::Download, "a file is downloaded"),
+    (CheckKind::TabOpened, "a new tab opens"),
+    (CheckKind::TabClosed, "the tab closes"),
+    (CheckKind::Loaded, "the page loads"),
+    (CheckKind::Changed, "the page responds"),
+    (CheckKind::NoError, "no error is shown"),
+];
+
+const NEW_STEPS: [(Option<Action>, &str); 9] = [
+    (None, "Choose a kind…"),
+    (Some(Action::Click), "Click"),
+    (Some(Action::Fill), "Enter text"),
+    (Some(Action::Select), "Choose from a list"),
+    (Some(Action::Check), "Tick a box"),
+    (Some(Action::Press), "Press a key"),
+    (Some(Action::Navigate), "Open an address"),
+    (Some(Action::Expect), "Only check"),
+    (Some(Action::Instruct), "Plain words, for Computer Use"),
+];
+
+pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
+    let draft = page.draft;
+    let place = move || untrack(|| draft.place_of(&step.read().id)).unwrap_or_default();
+    let shift = move |by: isize| {
+        draft.edit(|plan| {
+            let other = place().checked_add_signed(by).filter(|other| *other < plan.steps.len());
+            other.into_iter().for_each(|other| plan.steps.swap(place(), other));
+        })
+    };
+    let (is_aimed, has_value) = step.with(|step| (step.aim.target.is_some(), step.value.is_some()));
+    let before =
+        move || page.timeline.shown.read().as_ref().zip(step.read().at).and_then(|(timeline, at)| timeline.before(at));
+    let after = move || step.read().keyframe.clone().map(|picture| Shot { picture, outline: None });
+    let value = has_value.then(|| {
+        text_field(
+            "Value",
+            move || step.read().value.clone().unwrap_or_default(),
+            move |value| draft.edit_step(step, |step| step.value = Some(value)),
+        )
+    });
+    view! {
+        <div class="editor">
+            {move || (page.timeline.has_pictures.get() && step.read().at.is_some()).then(|| view! { <div class="pair">{shot_view("Before", before())}{shot_view("After", after())}</div> })}
+            <div class="fields">
+                {text_field("Title", move || step.read().heading(), move |title| draft.edit_step(step, |step| step.title = title))}
+                {value}
+                {is_aimed.then(|| seconds_field("Look for (s)", move || step.read().timeout_ms, move |ms| draft.edit_step(step, |step| step.timeout_ms = ms)))}
+            </div>
+            {check_list(draft, step)}
+            {is_aimed.then(|| locator_editor(draft, step))}
+            <div class="actions">
+                {is_aimed.then(|| button("Pick the element again", move || page.job.set(Some(Job::Point(place())))))}
+                {button("Record from here", move || page.job.set(Some(Job::Record(place()))))}
+                {tick_field("Optional", move || step.read().optional, move |on| draft.edit_step(step, |step| step.optional = on))}
+                {tick_field("Turned off", move || step.read().disabled, move |on| draft.edit_step(step, |step| step.disabled = on))}
+            </div>
+            <div class="fields">
+                {choice_field("Insert a step below", labelled(&NEW_STEPS), || None, move |action| action.into_iter().for_each(|action| insert(draft, place() + 1, action)))}
+                {icon_button(Icon::Up, "Move the step up", move || shift(-1))}
+                {icon_button(Icon::Down, "Move the step down", move || shift(1))}
+                {icon_button(Icon::Bin, "Delete the step", move || draft.edit(|plan| _ = plan.steps.remove(place())))}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn insert(draft: Draft, place: usize, action: Action) {
+    let named = |role: &str| Some(Locator::Role { role: role.into(), name: Some("its label".into()) });
+    let (target, value) = match action {
+        Action::Click => (named("button"), None),
+        Action::Fill => (named("textbox"), Some("text")),
+        Action::Select => (named("combobox"), Some("an option")),
+        Action::Check => (named("checkbox"), Some("true")),
+        Action::Press => (None, Some("Enter")),
+        Action::Navigate => (None, Some("https://")),
+        Action::Instruct => (None, Some("Say what to do")),
+        _ => (None, None),
+    };
+    draft.edit(|plan| {
+        let tab = plan.steps.get(place - 1).map_or(0, |before| before.tab);
+        let mut step = Step {
+            id: plan.free_ids().next().unwrap_or_default(),
+            action,
+            tab,
+            value: value.map(Into::into),
+            ..Step::default()
+        };
+        step.edit(|step| {
+            step.aim.target = target;
+            step.assert = (action == Action::Expect).then(|| Check::new(CheckKind::VisibleText, ""));
+        });
+        draft.selected.set(Some(step.id.clone()));
+        plan.steps.insert(place, step);
+    });
+}
+
+fn check_list(draft: Draft, step: Memo<Step>) -> AnyView {
+    let count = Memo::new(move |_| step.read().checks().count());
+    let add = move || change_checks(draft, step, |checks| checks.push(Check::new(CheckKind::VisibleText, "")));
+    view! {
+        <For each=move || 0..count.get() key=|index| *index children=move |index| check_editor(draft, step, index) />
+        <div class="actions">{button("Add a check", add)}</div>
+    }
+    .into_any()
+}
+
+fn change_checks(draft: Draft, step: Memo<Step>, change: impl FnOnce(&mut Vec<Check>)) {
+    draft.edit_step(step, |step| {
+        let mut checks = step.checks().cloned().collect();
+        change(&mut checks);
+        step.set_checks(checks);
+    });
+}
+
+fn check_editor(draft: Draft, step: Memo<Step>, index: usize) -> AnyView {
+    use CheckKind::*;
+    let check = Memo::new(move |_| step.read().checks().nth(index).cloned().unwrap_or(Check::new(NoError, "")));
+    let kind = Memo::new(move |_| check.read().kind);
+    let set = move |new: Check| {
+        change_checks(draft, step, |checks| checks.get_mut(index).into_iter().for_each(|own| own.clone_from(&new)))
+    };
+    let set_kind = move |kind| {
+        let old = check.get_untracked();
+        set(Check { kind, aim: if matches!(kind, VisibleText | Url) { Default::default() } else { old.aim }, ..old });
+    };
+    let name = move || {
+        text_field(
+            "Attribute",
+            move || check.read().name.clone(),
+            move |name| set(Check { name, ..check.get_untracked() }),
+        )
+    };
+    let expect = move || {
+        text_field(
+            "Expected",
+            move || check.read().expect.clone(),
+            move |expect| set(Check { expect, ..check.get_untracked() }),
+        )
+    };
+    view! {
+        <div class="fields" role="group" aria-label=format!("Check {}", index + 1)>
+            {choice_field("Check that", labelled(&CHECKS), move || kind.get(), set_kind)}
+            {move || (kind.get() == Attribute).then(name)}
+            {move || matches!(kind.get(), VisibleText | Url | Value | Checked | Attribute | Request).then(expect)}
+            {seconds_field("Wait (s)", move || check.read().timeout_ms, move |timeout_ms| set(Check { timeout_ms, ..check.get_untracked() }))}
+            {icon_button(Icon::Cross, "Remove the check", move || change_checks(draft, step, |checks| _ = checks.remove(index)))}
+        </div>
+    }
+    .into_any()
+}

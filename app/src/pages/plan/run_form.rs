@@ -1,0 +1,110 @@
+//! The values for a run, and the buttons that start it.
+
+use leptos::prelude::*;
+use mynah_model::{ComputerUse, SENT_WHEN_RUNNING, Vars};
+
+use super::draft::Draft;
+use crate::{
+    api::{self, Manner},
+    parts::{Icon, ProfileField, Work, choice_field, chosen_profile, labelled, use_gemini, use_go},
+};
+
+const COMPUTER_USE: [(ComputerUse, &str); 3] = [
+    (ComputerUse::Fallback, "When an element is not found"),
+    (ComputerUse::Always, "For every step"),
+    (ComputerUse::Never, "Never"),
+];
+
+#[derive(Clone, Copy)]
+pub struct RunForm {
+    draft: Draft,
+    /// What the user has typed in place of the defaults.
+    given: RwSignal<Vars>,
+    pub profile: RwSignal<String>,
+}
+
+impl RunForm {
+    pub fn new(draft: Draft) -> Self {
+        Self { draft, given: RwSignal::default(), profile: RwSignal::default() }
+    }
+
+    pub fn values(self) -> Vars {
+        let plan = self.draft.plan.read_untracked();
+        let given = self.given.get_untracked().into_iter().filter(|(name, _)| plan.inputs().any(|known| known == name));
+        plan.vars.clone().into_iter().chain(given).collect()
+    }
+
+    /// Without the secrets.
+    pub fn plain_values(self) -> Vars {
+        self.values().into_iter().filter(|(name, _)| !self.draft.plan.read_untracked().secrets.contains(name)).collect()
+    }
+
+    pub fn view(self) -> AnyView {
+        let (draft, work, go) = (self.draft, Work::new(), use_go());
+        let (has_gemini, computer_use, paused) =
+            (use_gemini(), RwSignal::new(ComputerUse::default()), StoredValue::new(false));
+        let inputs = Memo::new(move |_| {
+            draft.plan.with(|plan| {
+                plan.inputs().map(|name| (name.to_owned(), !plan.vars.contains_key(name))).collect::<Vec<_>>()
+            })
+        });
+        let run = move |event: web_sys::SubmitEvent| {
+            event.prevent_default();
+            let manner = Manner { hold: true, paused: paused.get_value(), pictures: true };
+            let (name, values, profile, when) =
+                (draft.name(), self.values(), chosen_profile(self.profile), computer_use.get_untracked());
+            work.start(async move {
+                draft.save().await?;
+                let started = api::start_run(name, Some(values), profile, Some(when), Some(true), Some(manner)).await?;
+                go.try_run(format!("/runs/{}", started.run_id));
+                Ok(())
+            });
+        };
+        let about = move || {
+            if inputs.read().is_empty() {
+                "This plan has no variables."
+            } else {
+                "These are the values that you showed. Change any of them."
+            }
+        };
+        let label = move || match () {
+            () if work.is_busy() => "Starting…",
+            () if draft.is_changed.get() => "Save and run",
+            () => "Run",
+        };
+        let vision = move || {
+            view! {
+                {choice_field("Ask Computer Use", labelled(&COMPUTER_USE), move || computer_use.get(), move |when| computer_use.set(when))}
+                <small>{SENT_WHEN_RUNNING}</small>
+            }
+        };
+        view! {
+            <form class="card stack side" aria-label="Run this plan" on:submit=run>
+                <h2>"Run this plan"</h2>
+                <p class="muted">{about}</p>
+                <For each=move || inputs.get() key=Clone::clone children=move |(name, is_secret)| self.field(name, is_secret) />
+                <ProfileField profile=self.profile hint="Choose the profile that you taught in to use its logins." />
+                {move || has_gemini.get().then(vision)}
+                {work.error_view()}
+                <button class="button primary" disabled=move || work.is_blocked() on:click=move |_| paused.set_value(false)>{Icon::Play.view()}{label}</button>
+                <button class="button" disabled=move || work.is_blocked() on:click=move |_| paused.set_value(true)>"Go step by step"</button>
+            </form>
+        }
+        .into_any()
+    }
+
+    fn field(self, name: String, is_secret: bool) -> AnyView {
+        let (id, key) = (format!("var-{name}"), StoredValue::new(name.clone()));
+        let value = Memo::new(move |_| {
+            let (given, plan, key) = (self.given.read(), self.draft.plan.read(), key.get_value());
+            given.get(&key).or(plan.vars.get(&key)).cloned().unwrap_or_default()
+        });
+        let set = move |event| _ = self.given.write().insert(key.get_value(), event_target_value(&event));
+        let input = match value.get_untracked() {
+            _ if is_secret => view! { <input id=id.clone() type="password" required autocomplete="off" placeholder="A secret: never stored" on:input=set /> }.into_any(),
+            shown if shown.contains('\n') => view! { <textarea id=id.clone() rows="3" prop:value=value on:input=set /> }.into_any(),
+            shown => view! { <input id=id.clone() value=shown autocomplete="off" prop:value=value on:input=set /> }.into_any(),
+        };
+        view! { <div class="field"><label for=id>{name}</label>{input}</div> }.into_any()
+    }
+}

@@ -1,0 +1,96 @@
+//! A plan's variables, and the fixed values that could become ones.
+
+use leptos::prelude::*;
+use mynah_model::{shorten, template};
+
+use super::draft::Draft;
+use crate::{
+    api,
+    parts::{Confirm, button, text_field},
+};
+
+const MOST_LITERALS: usize = 100;
+
+pub fn variables_panel(draft: Draft) -> AnyView {
+    let names = Memo::new(move |_| {
+        draft.plan.with(|plan| plan.inputs().chain(plan.captured_names()).map(String::from).collect::<Vec<_>>())
+    });
+    let literals = Memo::new(move |_| {
+        let of_step =
+            |(index, step): (usize, &mynah_model::Step)| step.literals().into_iter().map(move |text| (index, text));
+        draft.plan.read().steps.iter().enumerate().flat_map(of_step).take(MOST_LITERALS).collect::<Vec<_>>()
+    });
+    view! {
+        <section class="card stack" aria-label="Variables">
+            <h2>"Variables"</h2>
+            <p class="muted">{move || if names.read().is_empty() { "This plan has none, so every run does the same." } else { "A run can be given another value for each. A new name is used everywhere." }}</p>
+            <For each=move || 0..names.read().len() key=|index| *index children=move |index| variable_row(draft, Memo::new(move |_| names.read().get(index).cloned().unwrap_or_default())) />
+        </section>
+        <section class="card stack" aria-label="Fixed values" class:hidden=move || literals.read().is_empty()>
+            <h2>"Fixed values"</h2>
+            {move || literals.get().into_iter().map(|(index, text)| literal_row(draft, index, text)).collect_view()}
+        </section>
+    }
+    .into_any()
+}
+
+fn variable_row(draft: Draft, name: Memo<String>) -> AnyView {
+    let has_default = Memo::new(move |_| draft.plan.read().vars.contains_key(&name.get()));
+    let conceal = move |()| {
+        draft.work.start(async move {
+            draft.save().await?;
+            api::conceal_variable(draft.name(), name.get_untracked(), draft.saved.get_untracked().revision).await?;
+            draft.refresh().await?;
+            draft.forget_history();
+            Ok(())
+        });
+    };
+    let rest = move || match has_default.get() {
+        true => {
+            let default = move || draft.plan.read().vars.get(&name.get()).cloned().unwrap_or_default();
+            let question = "Its values are removed from every revision, run and recording of this plan. Their pictures, video and sound may show it, so those are deleted. This cannot be undone.";
+            view! {
+                {text_field("Default", default, move |value| draft.edit(|plan| _ = plan.vars.insert(name.get_untracked(), value)))}
+                {button("Make fixed", move || draft.edit(|plan| plan.make_literal(&name.get_untracked())))}
+                <Confirm label="Make secret" question on_yes=conceal />
+            }
+            .into_any()
+        }
+        false => {
+            let is_secret = draft.plan.read().secrets.contains(&name.get());
+            view! { <p class="field muted note">{if is_secret { "A secret: given for each run, and never stored" } else { "Read from the page in each run" }}</p> }.into_any()
+        }
+    };
+    view! {
+        <div class="fields" role="group" aria-label=move || format!("Variable {}", name.get())>
+            {text_field("Name", move || name.get(), move |new| draft.try_edit(|plan| plan.rename_variable(&name.get_untracked(), new.trim())))}
+            {rest}
+        </div>
+    }
+    .into_any()
+}
+
+fn literal_row(draft: Draft, index: usize, text: String) -> AnyView {
+    let shown = shorten(&text, 70);
+    let make = move || {
+        draft.try_edit(|plan| {
+            let step = &plan.steps[index];
+            let field = step.aim.locators().find_map(|locator| locator.template()).filter(|_| step.value.is_some());
+            let words = template::render(field.map_or("value", String::as_str), &Default::default()).to_lowercase();
+            let stem = words
+                .split(|c: char| !c.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+                .take(4)
+                .collect::<Vec<_>>()
+                .join("_");
+            plan.make_variable(index, &text, &plan.free_name(&stem))
+        })
+    };
+    view! {
+        <div class="between" role="group" aria-label=format!("Fixed value {shown}")>
+            <p><span class="muted">{format!("Step {}: ", index + 1)}</span>{shown.clone()}</p>
+            {button("Make a variable", make)}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,44 @@
+//! Plans and runs in other tools' formats. Whatever a format cannot express is named as a loss.
+
+mod flow_in;
+mod flow_out;
+mod playwright;
+mod report;
+mod script;
+
+use mynah_model::{Exported, Imported, Plan, PlanError, PlanFormat};
+use serde_json::Value;
+
+pub use crate::report::{html_report, junit_report};
+
+/// Reads a plan or a Recorder flow, whichever it is.
+pub fn import(text: &str) -> Result<Imported, PlanError> {
+    match serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}')) {
+        Ok(flow) if flow["format"].is_null() && flow["title"].is_string() => flow_in::read(&flow),
+        _ => Ok(Imported { plan: Plan::from_json(text)?, losses: Vec::new() }),
+    }
+}
+
+pub fn export(plan: &Plan, format: PlanFormat) -> Exported {
+    let mut losses = Vec::new();
+    let (extension, content) = match format {
+        PlanFormat::Json => ("json", serde_json::to_string_pretty(plan).unwrap_or_default() + "\n"),
+        PlanFormat::Recorder => ("flow.json", format!("{:#}\n", flow_out::write(plan, &mut losses))),
+        PlanFormat::Playwright => ("spec.js", playwright::write(plan, &mut losses)),
+    };
+    Exported { file_name: format!("{}.{extension}", plan.name), content, losses }
+}
+
+/// The JSON Schema of a plan.
+pub fn schema() -> String {
+    format!("{:#}\n", schemars::schema_for!(Plan).as_value())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_published_schema_is_current() {
+        let published = include_str!("../../../docs/plan.schema.json");
+        assert!(published == super::schema(), "run: mynah plans schema > docs/plan.schema.json");
+    }
+}

@@ -1,0 +1,20 @@
+//! What the exports to other tools have in common.
+
+use mynah_model::{Step, template};
+use serde_json::Value;
+
+/// Why a step cannot be written.
+pub type Unwritable = &'static str;
+
+/// `text` as a string in JavaScript.
+pub fn quoted(text: &str) -> String {
+    Value::from(text).to_string().replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
+}
+
+pub fn loss(step: &Step, what: &str) -> String {
+    format!("Step {} ({}): {what}.", step.id, template::render(&step.heading(), &Default::default()))
+}
+
+/// A function in JavaScript: whether a text has all the parts, in order, whatever their case and spacing.
+pub const HAS_IN_ORDER: &str = "(text, parts) => parts.reduce((at, part) => { const tidy = words => words.replace(/\\s+/g, ' ').toLowerCase(); \
+    const found = at < 0 ? -1 : tidy(text).indexOf(tidy(part), at); return found < 0 ? -1 : found + tidy(part).length; }, 0) >= 0";

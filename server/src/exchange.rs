@@ -1,0 +1,46 @@
+//! Plans and runs on their way in and out.
+
+use mynah_model::{Exported, Imported, PlanFormat};
+use serde::Deserialize;
+
+use crate::{Mynah, Overwrite, Result, failed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ReportFormat {
+    Html,
+    Junit,
+}
+
+impl Mynah {
+    /// Saves a plan or a Recorder flow. `name` comes before the one in the text, and that before `file_name`.
+    pub async fn import_plan(
+        &self,
+        text: &str,
+        (name, file_name): (Option<&str>, &str),
+        overwrite: Overwrite,
+    ) -> Result<Imported> {
+        let mut imported = mynah_formats::import(text)?;
+        let plan = &mut imported.plan;
+        let own = Some(plan.name.as_str()).filter(|own| !own.is_empty());
+        plan.name = name.or(own).unwrap_or(file_name.trim_end_matches(".json")).into();
+        self.save_plan(plan, overwrite, "Imported").await?;
+        Ok(imported)
+    }
+
+    pub async fn export_plan(&self, name: &str, format: PlanFormat) -> Result<Exported> {
+        Ok(mynah_formats::export(&self.store.plan(name).await?.plan, format))
+    }
+
+    /// A file's name, and its content.
+    pub async fn report(&self, run: &str, format: ReportFormat) -> Result<(String, Vec<u8>)> {
+        let run = self.store.run(run).await?;
+        let (extension, content) = match format {
+            ReportFormat::Html => {
+                ("html", mynah_formats::html_report(&run, |path| std::fs::read(self.store.home().join(path)).ok()))
+            }
+            ReportFormat::Junit => ("xml", mynah_formats::junit_report(&run).map_err(failed)?),
+        };
+        Ok((format!("{} {}.{extension}", run.summary.plan, run.summary.run_id), content.into()))
+    }
+}

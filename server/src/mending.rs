@@ -1,0 +1,54 @@
+//! Changing a plan in a live browser: getting to a step, pointing at its element, and recording it anew.
+
+use std::ops::Range;
+
+use mynah_model::{Plan, Pointing, ProblemKind, Step, Vars};
+use mynah_replay::Replay;
+use tokio::sync::{mpsc, watch};
+
+use crate::{Mynah, Result, failed, running::check_uploads};
+
+impl Mynah {
+    /// Does the steps of `plan` in a browser that is open for teaching. It is not kept as a run.
+    pub async fn advance(&self, browser: &str, plan: Plan, given: &Vars) -> Result<()> {
+        let lesson = self.lesson(browser)?;
+        let stage = lesson.stage()?;
+        plan.validate()?;
+        let vars = plan.bind(given)?;
+        check_uploads(&plan, &vars)?;
+        stage.set_person(false);
+        let replay = Replay {
+            browser: stage.browser.clone(),
+            plan,
+            vars,
+            home: self.store.home().into(),
+            folder: "downloads".into(),
+            events: mpsc::unbounded_channel().0,
+            front: watch::Sender::default(),
+            abort: lesson.ended.child_token(),
+            vision: None,
+            steering: None,
+            pictures: false,
+        };
+        let outcome = self.tasks.spawn(replay.run()).await.map_err(failed)?;
+        stage.set_person(true);
+        outcome.failure.map_or(Ok(()), |failure| Err(ProblemKind::Invalid.because(failure)))
+    }
+
+    /// Waits until the person points at an element, and gives `step` aimed at it. `None` if they call it off.
+    pub async fn point_for(&self, browser: &str, step: &Step, values: &Vars) -> Result<Option<Step>> {
+        let lesson = self.lesson(browser)?;
+        let Some(Some(pointed)) = lesson.ended.run_until_cancelled(lesson.stage()?.point(Some(Pointing::Target))).await
+        else {
+            return Ok(None);
+        };
+        let aimed = mynah_learn::retarget(step, &pointed.target, &pointed.frame, values);
+        Ok(Some(aimed.map_err(|error| ProblemKind::Invalid.because(error))?))
+    }
+
+    /// `plan` with the steps of a recording in place of those in `replaced`. It is not saved.
+    pub async fn splice(&self, plan: &Plan, replaced: Range<usize>, recording: &str) -> Result<Plan> {
+        let recording = self.store.recording(recording).await?;
+        Ok(mynah_learn::splice(plan, replaced, &self.store.events_of(&recording)?, &recording.said, &recording.id))
+    }
+}

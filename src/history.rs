@@ -1,0 +1,115 @@
+//! `mynah runs` and `mynah recordings`.
+
+use anyhow::Result;
+use clap::Subcommand;
+use mynah_model::{Run, RunEvent, template};
+use mynah_server::Mynah;
+
+use crate::{
+    library::{Format, improve, print_plan},
+    output,
+};
+
+#[derive(Subcommand)]
+pub enum Runs {
+    /// List runs, the newest first
+    List {
+        /// Only the runs of this plan
+        #[arg(long, value_name = "NAME")]
+        plan: Option<String>,
+        /// How many to list
+        #[arg(long, default_value_t = 50)]
+        limit: u32,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Save what a run healed as a new revision of its plan
+    Accept { id: String },
+    /// Drop what a run healed
+    Reject { id: String },
+    /// Print a run's report
+    Export {
+        id: String,
+        #[arg(long, default_value = "html", value_parser = ["html", "junit"])]
+        format: String,
+    },
+    /// Delete a run with its files
+    Delete { id: String },
+    /// Show what a run did
+    Show {
+        id: String,
+        #[command(flatten)]
+        format: Format,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Recordings {
+    /// List recordings, the newest first
+    List(Format),
+    /// Learn a recording again, as a new plan
+    Learn { id: String },
+    /// Delete a recording with its files. Its plan stays
+    Delete { id: String },
+}
+
+pub async fn runs(mynah: &Mynah, command: Runs) -> Result<()> {
+    match command {
+        Runs::List { plan, limit, format } => match mynah.store.runs(plan.as_deref(), limit).await? {
+            runs if format.json => output::json(&runs)?,
+            runs if runs.is_empty() => output::note("There are no runs. Start one with “mynah run NAME”."),
+            runs => output::table(
+                runs.into_iter()
+                    .map(|run| [run.run_id, output::moment(run.started_at), run.status.as_str().into(), run.plan]),
+            ),
+        },
+        Runs::Accept { id } => output::note(format!("Saved as revision {}.", mynah.accept_proposal(&id).await?)),
+        Runs::Reject { id } => mynah.store.reject_proposal(&id).await?,
+        Runs::Export { id, format } => {
+            output::bytes(&mynah.report(&id, serde_json::from_value(format.into())?).await?.1)
+        }
+        Runs::Delete { id } => mynah.store.delete_run(&id).await?,
+        Runs::Show { id, format } if format.json => output::json(&mynah.store.run(&id).await?)?,
+        Runs::Show { id, .. } => print_run(&mynah.store.run(&id).await?),
+    }
+    Ok(())
+}
+
+pub async fn recordings(mynah: &Mynah, command: Recordings) -> Result<()> {
+    match command {
+        Recordings::List(format) => match mynah.store.recordings().await? {
+            all if format.json => output::json(&all)?,
+            all if all.is_empty() => {
+                output::note("There are no recordings. Make one in the app, or with “mynah record”.")
+            }
+            all => output::table(all.into_iter().map(|one| [one.id, output::moment(one.started_at), one.name])),
+        },
+        Recordings::Learn { id } => print_plan(&improve(mynah, &mynah.learn_recording(&id).await?).await?, false)?,
+        Recordings::Delete { id } => mynah.store.delete_recording(&id).await?,
+    }
+    Ok(())
+}
+
+fn print_run(run: &Run) {
+    let Run { summary, followed, events, .. } = run;
+    output::line(format!(
+        "{}: {}, {:.1} s",
+        summary.plan,
+        summary.status.as_str(),
+        summary.duration_ms as f64 / 1000.0
+    ));
+    let shown = followed.shown_values(&summary.vars);
+    for event in events {
+        match event {
+            RunEvent::StepStarted { step_id, .. } => {
+                let steps = followed.steps.iter().filter(|step| step.id == *step_id);
+                steps.for_each(|step| output::line(format!("{step_id} {}", template::render(&step.heading(), &shown))));
+            }
+            RunEvent::AssertPassed { details, .. } => output::line(format!("    Checked: {details}")),
+            RunEvent::Healed { details, .. } => output::line(format!("    Healed: {details}")),
+            RunEvent::StepSkipped { details, .. } => output::line(format!("    Skipped: {details}")),
+            _ => {}
+        }
+    }
+    summary.failure.iter().for_each(output::line);
+}
