@@ -193,3 +193,11 @@ test('the live service finds a renamed button', async ({ mynah, site }) => {
   const result = await run({ mynah, site }, [{ ...PAY, intent: 'Pay the bill' }], { env: { GEMINI_API_KEY: process.env.LIVE_GEMINI_API_KEY } });
   expect([result.failure, site.received]).toEqual([null, ['Settle this bill']]);
 });
+
+test('the model can start and stop capturing sound', async ({ mynah, site, gemini }) => {
+  site.pages['/'] = '<p class=at><button onclick="c = new AudioContext(); o = c.createOscillator(); o.connect(c.destination); o.start(); o.stop(1)">Play</button></p>';
+  gemini.script = [reply.calls(['start_audio_capture', {}], ['click', at(0)], ['stop_audio_capture', {}]), DONE];
+  const { ok, sounds } = await run({ mynah, site }, [{ action: 'instruct', value: 'Record the jingle' }]);
+  expect(gemini.requests[0].body.tools[1].functionDeclarations.map(({ name }) => name)).toEqual(['give_up', 'start_audio_capture', 'stop_audio_capture']);
+  expect([ok, sounds.length, Math.max(...sounds[0].peaks) > 100]).toEqual([true, 1, true]);
+});

@@ -144,7 +144,7 @@ test('a plan is recorded again from a step, with a check added by pointing', asy
   await app.type(line(6), 'urgent');
   await app.click(line(3));
   await app.stepShown('Click Pay');
-  await app.point('Add a check', line(3, 520));
+  await app.point('Add a check', { x: 520, y: 190 });
   await app.stepShown('Check that');
   await app.button('Stop').click();
   await expect(titles(page)).toHaveText([/^Open/, /^Enter REF/, /^Choose/, 'Enter urgent in Memo', 'Click Pay in the row of Northwind', /^Check that the text “Open” in the row of “Northwind”/]);

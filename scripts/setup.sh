@@ -71,6 +71,12 @@ need_speech() {
   done
 }
 
+# A keyring for the tests to start, with a bus of its own.
+need_keyring() {
+  has gnome-keyring-daemon && has dbus-daemon && return
+  apt_install --no-install-recommends gnome-keyring dbus-daemon || fail "GNOME Keyring is missing. Install it (on Debian: apt install gnome-keyring dbus-daemon)."
+}
+
 # Installs the npm packages of a folder, unless they are as new as its lock file.
 need_packages() {
   has npm || fail "Node.js is missing. Install version 20 or later (https://nodejs.org)."

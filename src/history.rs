@@ -27,10 +27,10 @@ pub enum Runs {
     Accept { id: String },
     /// Drop what a run healed
     Reject { id: String },
-    /// Print a run's report
+    /// Print a run's report, or the rows that it collected
     Export {
         id: String,
-        #[arg(long, default_value = "html", value_parser = ["html", "junit"])]
+        #[arg(long, default_value = "html", value_parser = ["html", "junit", "csv", "xlsx", "json"])]
         format: String,
     },
     /// Delete a run with its files

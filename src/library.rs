@@ -47,6 +47,8 @@ pub enum Plans {
         #[arg(long, default_value = "json", value_parser = ["json", "recorder", "playwright"])]
         format: String,
     },
+    /// Make a loop of steps that were shown for one row after another
+    Loop { name: String },
     /// Print the JSON Schema of a plan
     Schema,
     /// List a plan's revisions
@@ -91,6 +93,13 @@ pub async fn plans(mynah: &Mynah, command: Plans) -> Result<()> {
             let imported = mynah.import_plan(&read_text(&file)?, names, overwrite).await?;
             imported.losses.iter().for_each(output::note);
             output::note(format!("Imported “{}”.", imported.plan.name));
+        }
+        Plans::Loop { name } => {
+            let revision = mynah.store.plan(&name).await?.revision;
+            let looped = mynah.offered_loop(&name).await?;
+            let looped = looped.ok_or_else(|| anyhow!("“{name}” repeats no steps for a second row, or has been edited since. Teach it with “For each item”."))?;
+            mynah.save_plan(&looped, Overwrite::Revision(revision), "Made a loop").await?;
+            print_plan(&looped, false)?;
         }
         Plans::Schema => output::bytes(mynah_server::schema().as_bytes()),
         Plans::History { name, format } => match mynah.store.revisions(&name).await? {
@@ -189,7 +198,11 @@ pub fn print_plan(plan: &Plan, json: bool) -> Result<()> {
         } else {
             ""
         };
-        output::line(format!("{number:>3}. {}{state}", template::render(&step.heading(), &names)));
+        output::line(format!(
+            "{number:>3}. {}{}{state}",
+            "  ".repeat(step.depth),
+            template::render(&step.heading(), &names)
+        ));
         step.checks()
             .for_each(|check| output::line(format!("     check that {}", template::render(&check.describe(), &names))));
     }

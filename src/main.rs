@@ -1,10 +1,12 @@
 //! The `mynah` command line.
 
+mod batch;
 mod history;
 mod library;
 mod output;
 mod record;
 mod run;
+mod schedules;
 mod serve;
 mod window;
 
@@ -35,6 +37,14 @@ enum Command {
     Record(record::Arguments),
     /// Run a plan
     Run(run::Arguments),
+    /// Run a plan once for each row of a CSV or XLSX file
+    Batch(batch::Arguments),
+    /// Run plans at set times
+    #[command(subcommand)]
+    Schedules(schedules::Schedules),
+    /// Keep secrets in the system keyring, for runs that nobody attends
+    #[command(subcommand)]
+    Secrets(schedules::Secrets),
     /// List, show, import, export or delete plans
     #[command(subcommand)]
     Plans(library::Plans),
@@ -73,6 +83,9 @@ async fn execute(command: Command) -> Result<ExitCode> {
         Command::Plans(command) => library::plans(&mynah, command).await.map(done),
         Command::Runs(command) => history::runs(&mynah, command).await.map(done),
         Command::Recordings(command) => history::recordings(&mynah, command).await.map(done),
+        Command::Batch(arguments) => batch::batch(&mynah, arguments).await,
+        Command::Schedules(command) => schedules::schedules(&mynah, command).await.map(done),
+        Command::Secrets(command) => schedules::secrets(&mynah, command).await.map(done),
         Command::App => window::open(&mynah).await.map(done),
         Command::Doctor { json } => report(&mynah.examine().await, json),
     };

@@ -35,7 +35,7 @@ pub fn bytes(content: &[u8]) {
 /// Milliseconds since 1970, as the local date and time.
 pub fn moment(milliseconds: i64) -> String {
     let time = jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default();
-    time.to_zoned(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
 }
 
 pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) {

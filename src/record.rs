@@ -66,6 +66,11 @@ pub async fn record(mynah: &Mynah, arguments: Arguments) -> Result<()> {
     let plan = mynah.synthesize(&recording).await?;
     mynah.save_plan(&plan, Overwrite::Anything, "Taught").await?;
     print_plan(&improve(mynah, &name).await?, json)?;
+    if mynah.offered_loop(&name).await?.is_some() {
+        output::note(format!(
+            "You did the same for more than one row. To do it for every row: mynah plans loop '{name}'"
+        ));
+    }
     output::note(format!("Saved. Run it with: mynah run '{name}'"));
     Ok(())
 }

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::Result;
 use futures::StreamExt;
-use mynah_model::{ComputerUse, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Usage, Vars, secret_variable, template};
+use mynah_model::{ComputerUse, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Usage, Vars, template};
 use mynah_server::Mynah;
 
 use crate::{library::read_plan, output, serve::interruption};
@@ -34,14 +34,21 @@ pub struct Arguments {
     /// Take a picture after every step, for the report, and not only of each page
     #[arg(long)]
     pictures: bool,
+    /// Keep any sound that the page plays
+    #[arg(long)]
+    sound: bool,
+    /// Play this WAV file into the page's microphone
+    #[arg(long, value_name = "FILE")]
+    microphone: Option<String>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
-    let plan = find_plan(mynah, &arguments.plan).await?;
-    let vars = gather_values(&plan, &arguments.vars)?;
+    let mut plan = find_plan(mynah, &arguments.plan).await?;
+    plan.microphone = arguments.microphone.as_deref().map(template::escape).or(plan.microphone);
+    let vars = gather_values(mynah, &plan, &arguments.vars).await?;
     let shown = plan.shown_values(&vars);
     let interrupted = interruption()?;
     let computer_use = serde_json::from_value(arguments.computer_use.into())?;
@@ -55,6 +62,7 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         computer_use,
         attended: stdin().is_terminal(),
         pictures: arguments.pictures,
+        sound: arguments.sound,
         ..RunOptions::default()
     };
     let run = mynah.start_run(plan.clone(), options).await?;
@@ -93,6 +101,9 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
                     )
                 });
             }
+            RunEvent::ItemStarted { number, label, .. } => {
+                output::note(format!("    Item {number} {label}").trim_end())
+            }
             RunEvent::Healed { details, .. } => output::note(format!("    Healed: {details}")),
             RunEvent::StepSkipped { details, .. } => output::note(format!("    Skipped: {details}")),
             _ => {}
@@ -100,9 +111,23 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     }
     let result = run.result().await;
     if arguments.json {
-        output::json(&result)?;
+        let mut whole = serde_json::to_value(&result)?;
+        if result.row_count > 0 {
+            whole["rows"] = serde_json::to_value(mynah.store.rows_of(&run.id).await?)?;
+        }
+        output::json(&whole)?;
+    } else if result.row_count > 0 {
+        output::note(format!(
+            "{} rows were collected. To get them: mynah runs export {} --format csv",
+            result.row_count, run.id
+        ));
     }
-    let files = result.downloads.iter().map(|path| ("Downloaded", path));
+    result.captured.iter().for_each(|(name, value)| output::note(format!("{name} = {value}")));
+    let files = result
+        .downloads
+        .iter()
+        .map(|path| ("Downloaded", path))
+        .chain(result.sounds.iter().map(|sound| ("Sound", &sound.path)));
     for (what, path) in files.chain(result.screenshot.iter().filter(|_| !result.ok).map(|path| ("Screenshot", path))) {
         output::note(format!("{what}: {}", mynah.store.home().join(path).display()));
     }
@@ -126,22 +151,22 @@ async fn find_plan(mynah: &Mynah, name: &str) -> Result<Plan> {
     }
 }
 
-fn gather_values(plan: &Plan, pairs: &[String]) -> Result<Vars> {
-    let mut vars = Vars::new();
-    for pair in pairs {
-        // The text is not repeated, since it may be a password.
-        let (name, value) =
-            pair.split_once('=').ok_or_else(|| anyhow::anyhow!("A --var has no “=”. Write it as --var name=value."))?;
-        vars.insert(name.into(), value.into());
-    }
+pub fn pairs_of(pairs: &[String]) -> Result<Vars> {
+    // The text is not repeated, since it may be a password.
+    let split = |pair: &String| pair.split_once('=').map(|(name, value)| (name.into(), value.into()));
+    pairs
+        .iter()
+        .map(split)
+        .collect::<Option<_>>()
+        .ok_or_else(|| anyhow::anyhow!("A --var has no “=”. Write it as --var name=value."))
+}
+
+async fn gather_values(mynah: &Mynah, plan: &Plan, pairs: &[String]) -> Result<Vars> {
+    let mut vars = pairs_of(pairs)?;
     plan.check_names(&vars)?;
-    for name in &plan.secrets {
-        if vars.contains_key(name) {
-            continue;
-        }
-        if let Ok(value) = std::env::var(secret_variable(name)) {
-            vars.insert(name.clone(), value);
-        } else if stdin().is_terminal() {
+    vars.extend(mynah.secrets_for(plan, &vars).await);
+    for name in plan.secrets.iter().filter(|_| stdin().is_terminal()) {
+        if !vars.contains_key(name) {
             vars.insert(name.clone(), rpassword::prompt_password(format!("{name}: "))?);
         }
     }

@@ -25,6 +25,7 @@ pub async fn serve(mynah: &Mynah, arguments: Arguments) -> Result<()> {
     let interrupted = interruption()?;
     let server = Server::bind(arguments.port.unwrap_or(DEFAULT_PORT)).await?;
     output::line(format!("Mynah is at {}", server.address()));
+    mynah.keep_chores();
     tokio::select! {
         ended = server.run(mynah.clone(), CLIENT) => Ok(ended?),
         () = interrupted => Ok(()),

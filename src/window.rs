@@ -28,6 +28,7 @@ pub async fn open(mynah: &Mynah) -> Result<()> {
         .kill_on_drop(true)
         .spawn()
         .map_err(|error| anyhow!("{} did not start: {error}. Use “mynah serve” instead.", chrome.display()))?;
+    mynah.keep_chores();
     tokio::select! {
         ended = server.run(mynah.clone(), CLIENT) => ended?,
         ended = window.wait() => if !ended?.success() {

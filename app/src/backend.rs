@@ -3,6 +3,8 @@
 use async_trait::async_trait;
 use mynah_model::*;
 
+use crate::api::{BatchState, SheetFile};
+
 type Result<T> = std::result::Result<T, Problem>;
 
 #[async_trait]
@@ -50,4 +52,24 @@ pub trait Backend: Send + Sync {
     async fn proposal(&self, run_id: String) -> Result<Option<Proposal>>;
     async fn reject_proposal(&self, run_id: String) -> Result<()>;
     async fn delete_run(&self, run_id: String) -> Result<()>;
+    async fn offered_loop(&self, name: String) -> Result<Option<Plan>>;
+    async fn rows(&self, run_id: String, limit: Option<u32>) -> Result<Table>;
+    async fn preview_batch(&self, plan: String, sheet: SheetFile, vars: Option<Vars>) -> Result<SheetPreview>;
+    async fn start_batch(
+        &self,
+        plan: String,
+        sheet: SheetFile,
+        vars: Option<Vars>,
+        profile: Option<String>,
+        again: Option<bool>,
+    ) -> Result<String>;
+    async fn batch(&self, id: String) -> Result<BatchState>;
+    async fn batches(&self, plan: Option<String>) -> Result<Vec<Batch>>;
+    async fn pause_batch(&self, id: String) -> Result<()>;
+    async fn resume_batch(&self, id: String, secrets: Option<Vars>) -> Result<()>;
+    async fn delete_batch(&self, id: String) -> Result<()>;
+    async fn next_times(&self, schedule: Schedule) -> Result<Vec<String>>;
+    async fn save_schedule(&self, schedule: Schedule) -> Result<ScheduleState>;
+    async fn schedules(&self) -> Result<Vec<ScheduleState>>;
+    async fn delete_schedule(&self, id: String) -> Result<()>;
 }

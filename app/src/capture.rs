@@ -1,8 +1,11 @@
 //! The raw video and the narration, captured in the user's own browser and sent as they are made.
 
+use std::time::Duration;
+
 use futures::{
     StreamExt,
     channel::{mpsc, oneshot},
+    future::select,
 };
 use js_sys::{Function, JSON, Promise, Reflect, Uint8Array};
 use leptos::{prelude::*, task::spawn_local};
@@ -15,10 +18,11 @@ use web_sys::{
     MediaStreamTrack, ScriptProcessorNode,
 };
 
-use crate::socket::Socket;
+use crate::socket::{Socket, sleep};
 
 const VIDEO_CHUNK_MS: i32 = 1000;
-const AUDIO_CHUNK_SAMPLES: u32 = 2048;
+/// The largest that there is, about a second. Sound is lost if the page is busy for longer than one chunk.
+const AUDIO_CHUNK_SAMPLES: u32 = 16_384;
 /// The filters for calls swallow the first sound after a pause, and "call" becomes "Paul".
 const RAW_MICROPHONE: &str =
     r#"{"audio": {"echoCancellation": false, "noiseSuppression": false, "autoGainControl": false}}"#;
@@ -104,7 +108,10 @@ impl Capture {
 
     /// Returns once the last chunk has been handed to the socket.
     pub async fn stop(self) {
-        drop(self.audio.take());
+        if let Some(mut audio) = self.audio.take() {
+            while audio.sent.try_recv().is_ok() {}
+            select(audio.sent.next(), Box::pin(sleep(Duration::from_millis(1500)))).await;
+        }
         if let Some(mut video) = self.video.take() {
             video.recorder.stop().ok();
             (&mut video.sent).await.ok();
@@ -186,6 +193,8 @@ pub async fn bytes_of(blob: &Blob) -> Option<Vec<u8>> {
 struct Audio {
     context: AudioContext,
     tap: ScriptProcessorNode,
+    /// Tells of each chunk.
+    sent: mpsc::Receiver<()>,
     _handler: Closure<dyn FnMut(AudioProcessingEvent)>,
     _microphone: Source,
 }
@@ -198,16 +207,18 @@ impl Audio {
         // An audio worklet would need a script of its own; this node does not.
         let tap =
             context.create_script_processor_with_buffer_size_and_number_of_input_channels(AUDIO_CHUNK_SAMPLES, 1)?;
+        let (mut tell, sent) = mpsc::channel(0);
         let handler = Closure::<dyn FnMut(_)>::new(move |event: AudioProcessingEvent| {
             let samples = event.input_buffer().and_then(|buffer| buffer.get_channel_data(0)).unwrap_or_default();
             let bytes: Vec<_> =
                 samples.iter().flat_map(|sample| ((sample * f32::from(i16::MAX)) as i16).to_le_bytes()).collect();
             socket.send_chunk(chunk::AUDIO, &bytes);
+            tell.try_send(()).ok();
         });
         tap.set_onaudioprocess(Some(handler.as_ref().unchecked_ref()));
         context.create_media_stream_source(&microphone.0)?.connect_with_audio_node(&tap)?;
         tap.connect_with_audio_node(&context.destination())?;
-        Ok(Self { context, tap, _handler: handler, _microphone: microphone })
+        Ok(Self { context, tap, sent, _handler: handler, _microphone: microphone })
     }
 }
 

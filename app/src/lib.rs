@@ -20,9 +20,16 @@ use leptos_router::{
 };
 
 #[cfg(feature = "ssr")]
-pub use crate::{backend::Backend, router::router};
+pub use crate::{
+    api::{BatchState, SheetFile},
+    backend::Backend,
+    router::router,
+};
 use crate::{
-    pages::{BrowsePage, LibraryPage, MissingPage, PlanPage, RecordPage, RecordingsPage, RunPage, RunsPage, StartPage},
+    pages::{
+        BatchPage, BrowsePage, LibraryPage, MissingPage, PlanPage, RecordPage, RecordingsPage, RunPage, RunsPage,
+        SchedulesPage, StartPage,
+    },
     parts::Layout,
     viewport::{BrowserViewport, RunViewport},
 };
@@ -43,6 +50,8 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/browse/:id") view=BrowsePage />
                     <Route path=path!("/plans/:name") view=PlanPage />
                     <Route path=path!("/recordings") view=RecordingsPage />
+                    <Route path=path!("/batches/:id") view=BatchPage />
+                    <Route path=path!("/schedules") view=SchedulesPage />
                     <Route path=path!("/runs") view=RunsPage />
                     <Route path=path!("/runs/:id") view=RunPage />
                 </ParentRoute>

@@ -5,6 +5,9 @@ import { startSite } from './site.js';
 
 export { expect };
 
+/** For tests that record: an open question about sharing the tab would block the page's buttons. */
+export const SHARING_THE_TAB = { launchOptions: { executablePath: process.env.CHROME_PATH, args: ['--auto-accept-this-tab-capture'] } };
+
 export const test = base.extend({
   /** Environment variables for Mynah. */
   settings: [{}, { option: true }],

@@ -23,9 +23,10 @@ export class Mynah {
   }
 
   /** Starts a command. `until` waits for a pattern in its output, and `exit` gives how it ended. */
-  start(args, env = {}) {
+  start(args, env = {}, input = '') {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTINGS.test(name)));
-    const child = spawn(BINARY, args, { env: { ...inherited, MYNAH_HOME: this.home, TMPDIR: this.temp, XDG_CACHE_HOME: join(this.folder, 'cache'), MYNAH_SPEECH_MODEL: 'off', ...this.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(BINARY, args, { env: { ...inherited, MYNAH_HOME: this.home, TMPDIR: this.temp, XDG_CACHE_HOME: join(this.folder, 'cache'), MYNAH_SPEECH_MODEL: 'off', DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.temp, 'no-bus')}`, ...this.env, ...env }, cwd: this.folder });
+    child.stdin.on('error', () => {}).end(input);
     const output = { stdout: '', stderr: '' };
     for (const stream of ['stdout', 'stderr']) child[stream].setEncoding('utf8').on('data', text => { output[stream] += text; });
     const exit = once(child, 'close').then(([code]) => ({ code, ...output, reason: output.stderr.trim().split('\n').at(-1) }));
@@ -52,9 +53,15 @@ export class Mynah {
   }
 
   async serve(env) {
+    await this.stopServer();
     this.server = this.start(['serve', '--port', '0'], env);
     [this.url] = await this.server.until(/http:\/\/127\.0\.0\.1:\d+/);
     return this.url;
+  }
+
+  async stopServer() {
+    this.server?.child.kill();
+    await this.server?.exit;
   }
 
   async post(endpoint, body = {}) {

@@ -47,3 +47,12 @@ export function mixed(seconds, rate, sounds) {
   for (const [second, samples] of sounds) all.set(samples, Math.round(second * rate));
   return all;
 }
+
+/** The pitch, by the median length of ten waves, and the time from the first loud sample to the last. */
+export function toneIn({ samples, rate }) {
+  const isLoud = sample => Math.abs(sample) > 2000;
+  const tone = samples.subarray(samples.findIndex(isLoud), samples.findLastIndex(isLoud));
+  const rises = [...tone.keys()].filter(i => tone[i] < 0 && tone[i + 1] >= 0);
+  const lengths = rises.slice(10).map((at, i) => at - rises[i]).sort((a, b) => a - b);
+  return { hertz: 10 * rate / lengths[lengths.length >> 1], seconds: tone.length / rate };
+}

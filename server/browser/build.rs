@@ -20,10 +20,12 @@ addEventListener('readystatechange', mynahStart, true);
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=js");
-    for entry in ["teach.js", "viewport.js", "replay.js"] {
-        let mut script = String::from(OPENING);
+    for entry in ["teach.js", "viewport.js", "replay.js", "tap.js"] {
+        // The tap runs in the page's own world, where it leaves no names.
+        let (opening, closing) = if entry == "tap.js" { ("{\nconst modules = {};\n", "}") } else { (OPENING, CLOSING) };
+        let mut script = String::from(opening);
         add_module(entry, &mut HashSet::new(), &mut script)?;
-        fs::write(Path::new(&std::env::var("OUT_DIR")?).join(entry), script + CLOSING)?;
+        fs::write(Path::new(&std::env::var("OUT_DIR")?).join(entry), script + closing)?;
     }
     Ok(())
 }

@@ -1,10 +1,19 @@
 //! The operations, as the web app's server functions ask for them.
 
 use async_trait::async_trait;
-use mynah_app::Backend;
+use base64::{Engine, prelude::BASE64_STANDARD};
+use mynah_app::{Backend, BatchState, SheetFile};
 use mynah_model::*;
 
 use crate::{Mynah, Overwrite, Result};
+
+const SHOWN_JOBS: u32 = 50;
+
+fn bytes_of(sheet: &SheetFile) -> Result<Vec<u8>> {
+    BASE64_STANDARD
+        .decode(&sheet.content)
+        .map_err(|_| ProblemKind::Invalid.because("The sheet's content is not in base64. Encode it so."))
+}
 
 #[async_trait]
 impl Backend for Mynah {
@@ -171,5 +180,79 @@ impl Backend for Mynah {
 
     async fn delete_run(&self, run_id: String) -> Result<()> {
         Ok(self.store.delete_run(&run_id).await?)
+    }
+
+    async fn offered_loop(&self, name: String) -> Result<Option<Plan>> {
+        Mynah::offered_loop(self, &name).await
+    }
+
+    async fn rows(&self, run_id: String, limit: Option<u32>) -> Result<Table> {
+        let rows = self.store.rows_of(&run_id).await?;
+        Ok(Table::of(&rows[..rows.len().min(limit.unwrap_or(u32::MAX) as usize)]))
+    }
+
+    async fn preview_batch(&self, plan: String, sheet: SheetFile, vars: Option<Vars>) -> Result<SheetPreview> {
+        Ok(self.read_sheet(&plan, &bytes_of(&sheet)?, &vars.unwrap_or_default()).await?.preview)
+    }
+
+    async fn start_batch(
+        &self,
+        plan: String,
+        sheet: SheetFile,
+        vars: Option<Vars>,
+        profile: Option<String>,
+        again: Option<bool>,
+    ) -> Result<String> {
+        let (bytes, mut vars) = (bytes_of(&sheet)?, vars.unwrap_or_default());
+        let reading = self.read_sheet(&plan, &bytes, &vars).await?;
+        vars.retain(|name, _| reading.preview.secrets.contains(name));
+        let id = match reading.preview.earlier.clone().filter(|_| again != Some(true)) {
+            Some(earlier) if earlier.is_going => return Ok(earlier.id),
+            Some(earlier) => earlier.id,
+            None => self.add_batch(&plan, (&sheet.name, &bytes), &reading, profile).await?,
+        };
+        self.drive_batch(&id, vars, false).await.map(|_| id)
+    }
+
+    async fn batch(&self, id: String) -> Result<BatchState> {
+        let batch = self.store.batch(&id).await?;
+        let mut rows = self.store.latest_jobs(&id, false, SHOWN_JOBS).await?;
+        rows.extend(self.store.latest_jobs(&id, true, 4 * SHOWN_JOBS).await?);
+        rows.sort_by_key(|job| job.place);
+        rows.dedup_by_key(|job| job.place);
+        Ok(BatchState { batch, rows, trouble: self.trouble_of(&id) })
+    }
+
+    async fn batches(&self, plan: Option<String>) -> Result<Vec<Batch>> {
+        Ok(self.store.batches(plan.as_deref(), SHOWN_JOBS).await?)
+    }
+
+    async fn pause_batch(&self, id: String) -> Result<()> {
+        self.store.batch(&id).await?;
+        Ok(self.store.release_batch(&id).await?)
+    }
+
+    async fn resume_batch(&self, id: String, secrets: Option<Vars>) -> Result<()> {
+        self.drive_batch(&id, secrets.unwrap_or_default(), false).await.map(drop)
+    }
+
+    async fn delete_batch(&self, id: String) -> Result<()> {
+        Ok(self.store.delete_batch(&id).await?)
+    }
+
+    async fn next_times(&self, schedule: Schedule) -> Result<Vec<String>> {
+        Mynah::next_times(self, &schedule)
+    }
+
+    async fn save_schedule(&self, schedule: Schedule) -> Result<ScheduleState> {
+        Mynah::save_schedule(self, schedule).await
+    }
+
+    async fn schedules(&self) -> Result<Vec<ScheduleState>> {
+        Mynah::schedules(self).await
+    }
+
+    async fn delete_schedule(&self, id: String) -> Result<()> {
+        Ok(self.store.delete_schedule(&id).await?)
     }
 }

@@ -83,6 +83,10 @@ impl Mynah {
                 ProblemKind::Conflict.because("This plan is running, or still being learned. Wait for that to end.")
             );
         }
+        if self.store.has_chores(name).await? {
+            return Err(ProblemKind::Conflict
+                .because("This plan's batches or schedules may hold the value too. Delete them first."));
+        }
         let mut values: Vec<_> = runs.into_iter().filter_map(|run| run.vars.get(variable).cloned()).collect();
         for old in self.store.revisions(name).await? {
             values.extend(self.store.revision(name, old.revision).await?.vars.shift_remove(variable));

@@ -49,7 +49,10 @@ pub async fn serve() -> Result<u16> {
     let failed = |error| ProblemKind::Failed.because(format!("The demo shop found no free port: {error}. Try again."));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(failed)?;
     let port = listener.local_addr().map_err(failed)?.port();
-    let router = Router::new().route("/", get(catalogue)).route("/order/{slug}", get(order_form).post(place_order));
+    let router = Router::new()
+        .route("/", get(catalogue))
+        .route("/blank", get(async || html! { title { "Mynah" } }))
+        .route("/order/{slug}", get(order_form).post(place_order));
     tokio::spawn(axum::serve(listener, router).into_future());
     Ok(port)
 }

@@ -119,6 +119,9 @@ impl Mynah {
                     () if own.is_none() && step.action != mynah_model::Action::Expect => {
                         untried(step, subject, "this step was not recorded")
                     }
+                    () if check.kind == CheckKind::Sound || step.aim.item.is_some() || check.aim.item.is_some() => {
+                        untried(step, subject, "it can be told only in a run")
+                    }
                     () if template::names(&check.expect).any(|name| !plan.vars.contains_key(name)) => {
                         untried(step, subject, "its value is known only in a run")
                     }
@@ -144,7 +147,10 @@ impl Mynah {
         moment: Moment<'_>,
         results: &mut Vec<Rehearsed>,
     ) -> Result<()> {
-        if step.aim.target.is_none() {
+        if step.aim.target.is_none() && step.list.is_none() {
+            return Ok(());
+        } else if step.list.is_some() || step.aim.item.is_some() {
+            results.push(untried(step, "Its row".into(), "a loop goes through its list only in a run"));
             return Ok(());
         } else if step.aim.templates().flat_map(|text| template::names(text)).any(|name| !plan.vars.contains_key(name))
         {

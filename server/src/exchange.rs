@@ -1,6 +1,6 @@
 //! Plans and runs on their way in and out.
 
-use mynah_model::{Exported, Imported, PlanFormat};
+use mynah_model::{Exported, Imported, PlanFormat, Table};
 use serde::Deserialize;
 
 use crate::{Mynah, Overwrite, Result, failed};
@@ -10,6 +10,10 @@ use crate::{Mynah, Overwrite, Result, failed};
 pub enum ReportFormat {
     Html,
     Junit,
+    /// These have the rows that it collected.
+    Csv,
+    Xlsx,
+    Json,
 }
 
 impl Mynah {
@@ -35,12 +39,26 @@ impl Mynah {
     /// A file's name, and its content.
     pub async fn report(&self, run: &str, format: ReportFormat) -> Result<(String, Vec<u8>)> {
         let run = self.store.run(run).await?;
-        let (extension, content) = match format {
-            ReportFormat::Html => {
-                ("html", mynah_formats::html_report(&run, |path| std::fs::read(self.store.home().join(path)).ok()))
-            }
-            ReportFormat::Junit => ("xml", mynah_formats::junit_report(&run).map_err(failed)?),
+        let records = self.store.rows_of(&run.summary.run_id).await?;
+        let table = Table::of(&records);
+        let cells = || {
+            [&table.columns]
+                .into_iter()
+                .chain(&table.rows)
+                .map(|row| row.iter().cloned().map(Into::into).collect())
+                .collect::<Vec<_>>()
         };
-        Ok((format!("{} {}.{extension}", run.summary.plan, run.summary.run_id), content.into()))
+        let (extension, content) = match format {
+            ReportFormat::Html => (
+                "html",
+                mynah_formats::html_report(&run, &table, |path| std::fs::read(self.store.home().join(path)).ok())
+                    .into(),
+            ),
+            ReportFormat::Junit => ("xml", mynah_formats::junit_report(&run).map_err(failed)?.into()),
+            ReportFormat::Csv => ("csv", mynah_formats::write_csv(&cells(), b',').map_err(failed)?),
+            ReportFormat::Xlsx => ("xlsx", mynah_formats::write_xlsx(&cells()).map_err(failed)?),
+            ReportFormat::Json => ("json", serde_json::to_vec_pretty(&records).map_err(failed)?),
+        };
+        Ok((format!("{} {}.{extension}", run.summary.plan, run.summary.run_id), content))
     }
 }

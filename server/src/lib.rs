@@ -1,6 +1,7 @@
 //! The operations behind the web app and the command line, and the HTTP server.
 
 mod backend;
+mod batches;
 mod concealing;
 mod demo;
 mod doctor;
@@ -11,18 +12,23 @@ mod http;
 mod improving;
 mod live_run;
 mod mending;
+mod microphone;
 mod plans;
 mod recorder;
 mod review;
 mod running;
+mod schedules;
+mod sheets;
 mod stage;
 mod teaching;
+mod times;
+mod working;
 
 use std::{collections::HashMap, path::Path, sync::Arc};
 
 use mynah_browser::{Browser, Script};
 use mynah_gemini::Gemini;
-use mynah_model::{Problem, ProblemKind, Progress, validate_name};
+use mynah_model::{Problem, ProblemKind, Progress, Vars, validate_name};
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -37,6 +43,7 @@ pub use crate::{
     exchange::ReportFormat,
     http::{Client, Server},
     live_run::LiveRun,
+    sheets::Reading,
     teaching::Lesson,
 };
 
@@ -61,6 +68,10 @@ pub struct Mynah {
     improving: Arc<Mutex<HashMap<String, Progress>>>,
     download: Arc<Mutex<Option<Progress>>>,
     download_turn: Arc<tokio::sync::Mutex<()>>,
+    /// By batch: the secrets that it was started with, and why it paused by itself.
+    given_secrets: Arc<Mutex<HashMap<String, Vars>>>,
+    batch_troubles: Arc<Mutex<HashMap<String, String>>>,
+    slots: usize,
     /// The tasks that own a browser.
     tasks: TaskTracker,
     ending: CancellationToken,
@@ -83,6 +94,9 @@ impl Mynah {
             improving: Arc::default(),
             download: Arc::default(),
             download_turn: Arc::default(),
+            given_secrets: Arc::default(),
+            batch_troubles: Arc::default(),
+            slots: working::slots_from_environment()?,
             tasks: TaskTracker::new(),
             ending: CancellationToken::new(),
         })
@@ -100,10 +114,15 @@ impl Mynah {
     }
 
     async fn launch(&self, script: Script, profile: Option<&str>) -> Result<Browser> {
+        self.launch_with(script, profile, Vec::new()).await
+    }
+
+    async fn launch_with(&self, script: Script, profile: Option<&str>, mut flags: Vec<String>) -> Result<Browser> {
         profile.map(validate_name).transpose()?;
         let folder = profile.map(|name| self.store.profile(name)).transpose()?;
         self.end_held_runs(profile).await;
         let port = self.demo_port.get_or_try_init(demo::serve).await?;
-        Ok(Browser::launch(script, folder.as_deref(), &[demo::browser_flag(*port)]).await?)
+        flags.push(demo::browser_flag(*port));
+        Ok(Browser::launch(script, folder.as_deref(), &flags).await?)
     }
 }

@@ -6,16 +6,15 @@ use mynah_model::{Plan, Pointing, ProblemKind, Step, Vars};
 use mynah_replay::Replay;
 use tokio::sync::{mpsc, watch};
 
-use crate::{Mynah, Result, failed, running::check_uploads};
+use crate::{Mynah, Result, failed, running::values_for};
 
 impl Mynah {
     /// Does the steps of `plan` in a browser that is open for teaching. It is not kept as a run.
     pub async fn advance(&self, browser: &str, plan: Plan, given: &Vars) -> Result<()> {
         let lesson = self.lesson(browser)?;
         let stage = lesson.stage()?;
-        plan.validate()?;
-        let vars = plan.bind(given)?;
-        check_uploads(&plan, &vars)?;
+        let now = jiff::ZonedDateTime::now();
+        let vars = values_for(&plan, given, &now)?;
         stage.set_person(false);
         let replay = Replay {
             browser: stage.browser.clone(),
@@ -29,6 +28,8 @@ impl Mynah {
             vision: None,
             steering: None,
             pictures: false,
+            hearing: Default::default(),
+            now,
         };
         let outcome = self.tasks.spawn(replay.run()).await.map_err(failed)?;
         stage.set_person(true);

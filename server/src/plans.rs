@@ -13,15 +13,18 @@ pub fn start_of(medium: &str, events: &[Event]) -> u64 {
 }
 
 /// `words` are on the clock of the sound file.
-pub fn learned(recording: &RecordingSummary, events: &[Event], words: &[Word]) -> Plan {
+fn on_clock(events: &[Event], words: &[Word]) -> Vec<Word> {
     let began = start_of("audio", events);
-    let words: Vec<_> = words
+    words
         .iter()
         .map(|word| Word { text: word.text.clone(), start: began + word.start, end: began + word.end })
-        .collect();
+        .collect()
+}
+
+pub fn learned(recording: &RecordingSummary, events: &[Event], words: &[Word]) -> Plan {
     Plan {
         recording: Some(recording.id.clone()),
-        ..mynah_learn::learn(&recording.name, events, &recording.said, &words)
+        ..mynah_learn::learn(&recording.name, events, &recording.said, &on_clock(events, words))
     }
 }
 
@@ -41,6 +44,22 @@ impl Mynah {
             );
         }
         Ok(plan)
+    }
+
+    /// The plan as a loop, if its recording did the same for several rows and its steps have not been edited.
+    pub async fn offered_loop(&self, name: &str) -> Result<Option<Plan>> {
+        let plan = self.store.plan(name).await?.plan;
+        let Ok(recording) = self.store.recording(plan.recording.as_deref().unwrap_or_default()).await else {
+            return Ok(None);
+        };
+        let (events, words) = (self.store.events_of(&recording)?, self.store.words_of(&recording)?.unwrap_or_default());
+        let looped = mynah_learn::learn_as_loop(name, &events, &recording.said, &on_clock(&events, &words));
+        let deeds =
+            |plan: &Plan| plan.steps.iter().map(|step| (step.at, step.action, step.disabled)).collect::<Vec<_>>();
+        let is_unedited = |looped: &Plan| {
+            looped.secrets.len() == plan.secrets.len() && deeds(&learned(&recording, &events, &words)) == deeds(&plan)
+        };
+        Ok(looped.filter(is_unedited).map(|looped| Plan { recording: plan.recording.clone(), ..looped }))
     }
 
     /// Saves an earlier revision as the newest. `newest` is the one that the user knows of.

@@ -1,28 +1,45 @@
 //! Runs, from checking their input to storing their result.
 
-use std::{path::Path, sync::Arc, time::Instant};
-
-use mynah_browser::{Browser, Script};
-use mynah_model::{
-    Action, ComputerUse, Plan, ProblemKind, RunEvent, RunOptions, RunStatus, RunSummary, Steer, Step, Vars, template,
+use std::{
+    path::Path,
+    sync::Arc,
+    time::Instant,
 };
-use mynah_replay::{Outcome, Replay, Steering, Vision};
+
+use jiff::{ToSpan, ZonedDateTime};
+use mynah_browser::{Browser, Script, hearing_flags, microphone_flags};
+use mynah_model::{
+    Action, ComputerUse, Plan, ProblemKind, RunEvent, RunOptions, RunStatus, RunSummary, Steer, Step, Vars, date::Date,
+    template,
+};
+use mynah_replay::{Hearing, Outcome, Replay, Steering, Vision};
 use mynah_store::{RunLog, run_folder};
 use tokio::sync::{mpsc, watch};
 
-use crate::{LiveRun, Mynah, Overwrite, Result};
+use crate::{LiveRun, Mynah, Overwrite, Result, microphone::microphone_of};
 
 impl Mynah {
     /// Refuses bad input before anything is done. A run that has started reports through its events and result.
     pub async fn start_run(&self, plan: Plan, options: RunOptions) -> Result<Arc<LiveRun>> {
-        plan.validate()?;
-        let vars = plan.bind(&options.vars)?;
-        check_uploads(&plan, &vars)?;
+        self.start_run_as(mynah_store::new_id(), plan, options).await
+    }
+
+    pub(crate) async fn start_run_as(&self, run_id: String, plan: Plan, options: RunOptions) -> Result<Arc<LiveRun>> {
+        let now = ZonedDateTime::now();
+        let vars = values_for(&plan, &options.vars, &now)?;
+        let microphone = microphone_of(&plan, &vars, &options)?;
         let (answers, asked) = mpsc::unbounded_channel();
         let vision = self.vision_for(&plan, &options, asked)?;
+        let is_up_to_model = options.computer_use == ComputerUse::Always
+            || plan.steps.iter().any(|step| step.action == Action::Instruct);
+        let hearing = match () {
+            () if options.sound => Hearing::Always,
+            () if plan.uses_sound() || is_up_to_model => Hearing::OnRequest,
+            () => Hearing::Off,
+        };
         let began = Instant::now();
         let summary = RunSummary {
-            run_id: mynah_store::new_id(),
+            run_id,
             plan: plan.name.clone(),
             started_at: mynah_store::now(),
             vars: vars.clone().into_iter().filter(|(name, _)| !plan.secrets.contains(name)).collect(),
@@ -30,8 +47,18 @@ impl Mynah {
         };
         let browser = match &options.cdp {
             Some(address) => Browser::attach(Script::Replay, address).await?,
-            None => self.launch(Script::Replay, options.profile.as_deref()).await?,
+            None => {
+                let flags = microphone.iter().flat_map(|file| microphone_flags(file));
+                let flags = flags.chain(hearing_flags().into_iter().filter(|_| hearing != Hearing::Off));
+                self.launch_with(Script::Replay, options.profile.as_deref(), flags.collect()).await?
+            }
         };
+        if microphone.is_some()
+            && let Err(error) = browser.allow_microphone().await
+        {
+            browser.close().await;
+            return Err(error.into());
+        }
         let mut log = match self.store.begin_run(&summary, &plan).await {
             Ok(log) => log,
             Err(error) => {
@@ -69,10 +96,13 @@ impl Mynah {
             vision,
             steering,
             pictures: options.pictures,
+            hearing,
+            now,
         };
         let (mynah, live) = (self.clone(), run.clone());
         self.tasks.spawn(async move {
             let outcome = live.follow(&mynah, replay, received, &mut log).await;
+            drop(microphone);
             let duration_ms = began.elapsed().as_millis() as u64;
             mynah.finish_run(&live, RunSummary { duration_ms, ..summary }, outcome, log).await;
         });
@@ -103,7 +133,18 @@ impl Mynah {
     }
 
     async fn finish_run(&self, run: &LiveRun, summary: RunSummary, outcome: Outcome, mut log: RunLog) {
-        let Outcome { failure, aborted, cost_usd, captured, downloads, screenshot, proposal, repairs } = outcome;
+        let Outcome {
+            failure,
+            aborted,
+            cost_usd,
+            captured,
+            downloads,
+            screenshot,
+            proposal,
+            repairs,
+            rows: row_count,
+            sounds,
+        } = outcome;
         if let Err(problem) = self.keep_repairs(&summary.plan, repairs).await {
             tracing::warn!(%problem, "a repair could not be saved in its plan");
         }
@@ -112,8 +153,18 @@ impl Mynah {
             Some(_) if aborted => RunStatus::Aborted,
             Some(_) => RunStatus::Stopped,
         };
-        let summary =
-            RunSummary { ok: failure.is_none(), status, cost_usd, captured, downloads, screenshot, failure, ..summary };
+        let summary = RunSummary {
+            ok: failure.is_none(),
+            status,
+            cost_usd,
+            captured,
+            downloads,
+            screenshot,
+            failure,
+            row_count,
+            sounds,
+            ..summary
+        };
         if let Err(error) = self.store.end_run(&summary, proposal.as_ref()).await {
             tracing::error!(%error, "a run's result could not be stored");
         }
@@ -175,8 +226,22 @@ impl Mynah {
     }
 }
 
+/// A value for each of the plan's variables and secrets, once the plan and the values are known to be good.
+pub fn values_for(plan: &Plan, given: &Vars, now: &ZonedDateTime) -> Result<Vars> {
+    plan.validate()?;
+    let mut vars = plan.bind(given)?;
+    for (name, day) in plan.dates.iter().filter(|(name, _)| given.get(*name).is_none_or(String::is_empty)) {
+        let date = now.date().checked_add(day.offset.clamp(-400_000, 400_000).days()).map_err(crate::failed)?;
+        vars.insert(
+            name.clone(),
+            Date { year: date.year() as u32, month: date.month() as u32, day: date.day() as u32 }.write(&day.format),
+        );
+    }
+    check_uploads(plan, &vars).map(|()| vars)
+}
+
 /// A file that is missing would otherwise stop the run halfway.
-pub fn check_uploads(plan: &Plan, vars: &Vars) -> Result<()> {
+fn check_uploads(plan: &Plan, vars: &Vars) -> Result<()> {
     let values = plan
         .steps
         .iter()

@@ -133,6 +133,21 @@ impl Stage {
             BrowserEvent::Message { frame, mut message } if message["type"] == "pointed" => {
                 let awaiting = self.awaiting.lock().take();
                 drop(self.point(None));
+                match (
+                    serde_json::from_value(message["listing"].take()).unwrap_or_default(),
+                    message["purpose"].as_str(),
+                ) {
+                    (Some(listing), _) => self.view.send_modify(|view| view.listing = Some(listing)),
+                    (_, Some("list" | "each")) => {
+                        self.report("No list was found there. Point at some text in one of its rows.")
+                    }
+                    (_, Some("text" | "attribute"))
+                        if message["text"].as_str().is_none_or(|text| text.trim().is_empty()) =>
+                    {
+                        self.report("There is nothing to read there. Point at another element.")
+                    }
+                    _ => {}
+                }
                 if let Some((awaiting, target)) = awaiting.zip(serde_json::from_value(message["target"].take()).ok()) {
                     awaiting.send(Pointed { frame: reference_to(&frame), target }).ok();
                 }

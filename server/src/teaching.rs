@@ -222,7 +222,12 @@ async fn list_steps(stage: Arc<Stage>, journal: Arc<Journal>) {
         let plan = journal.draft();
         let shown = plan.shown_values(&plan.vars);
         let steps: Vec<_> = plan.steps.iter().map(|step| template::render(&step.heading(), &shown)).collect();
-        stage.view.send_if_modified(|view| std::mem::replace(&mut view.steps, steps) != view.steps);
+        let outline = (steps, plan.steps.iter().map(|step| step.depth).collect(), journal.open_loops());
+        stage.view.send_if_modified(|view| {
+            let is_changed = (&view.steps, &view.depths, view.open_loops) != (&outline.0, &outline.1, outline.2);
+            (view.steps, view.depths, view.open_loops) = outline;
+            is_changed
+        });
         if let Some(trouble) = journal.trouble().filter(|_| !is_reported) {
             is_reported = true;
             stage.report(trouble);

@@ -20,6 +20,9 @@ pub struct Aim {
     pub scope: Vec<RowKey>,
     #[serde(skip_serializing_if = "is_default")]
     pub frame: Option<FrameRef>,
+    /// It is in the row that the loop of this depth is at.
+    #[serde(skip_serializing_if = "is_default")]
+    pub item: Option<usize>,
     #[serde(skip_serializing_if = "is_default")]
     pub fingerprint: Option<Box<Fingerprint>>,
 }
@@ -244,7 +247,9 @@ impl Aim {
     /// In plain words, as a template: `the button “Pay” in the row of “{vendor}”`.
     pub fn describe(&self) -> String {
         let mut words = self.target.as_ref().map_or_else(|| "the page".into(), Locator::describe);
-        if !self.scope.is_empty() {
+        if self.item.is_some() {
+            words += " in this item";
+        } else if !self.scope.is_empty() {
             let keys: Vec<_> = self.scope.iter().map(|key| format!("“{}”", key.text)).collect();
             words += &format!(" in the row of {}", keys.join(" and "));
         } else if let Some(group) = self.fingerprint.as_deref().and_then(Fingerprint::telling_group) {

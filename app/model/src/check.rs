@@ -39,6 +39,7 @@ pub enum CheckKind {
     Changed,
     Loaded,
     NoError,
+    Sound,
 }
 
 impl CheckKind {
@@ -76,6 +77,7 @@ impl Check {
             CheckKind::TabOpened => "a new tab opens".into(),
             CheckKind::TabClosed => "the tab closes".into(),
             CheckKind::Changed => "the page responds, with no error".into(),
+            CheckKind::Sound => "sound was played".into(),
             CheckKind::Loaded => "the page loads".into(),
             CheckKind::NoError => "the page takes it and shows no error".into(),
         }

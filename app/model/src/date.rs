@@ -3,6 +3,20 @@
 //! A format is made of `YYYY`, `YY`, `MMMM` (a month's name), `MM` and `DD`. Only their order matters for reading.
 
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const NAMES: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Date {
@@ -57,6 +71,69 @@ impl Date {
             _ => &["MM/DD/YYYY", "DD/MM/YYYY", "YY-MM-DD"],
         };
         formats.iter().copied().find(|format| Self::parse(text, format) == Some(self))
+    }
+
+    /// In `format`, which may also have `MMM`, `M` and `D`. Its other characters stay.
+    pub fn write(self, format: &str) -> String {
+        let name = NAMES[(self.month as usize).clamp(1, 12) - 1];
+        let parts = [
+            ("YYYY", format!("{:04}", self.year)),
+            ("YY", format!("{:02}", self.year % 100)),
+            ("MMMM", name.into()),
+            ("MMM", name[..3].into()),
+            ("MM", format!("{:02}", self.month)),
+            ("M", self.month.to_string()),
+            ("DD", format!("{:02}", self.day)),
+            ("D", self.day.to_string()),
+        ];
+        let (mut rest, mut written) = (format, String::new());
+        while let Some(first) = rest.chars().next() {
+            let (length, text) = parts
+                .iter()
+                .find(|(token, _)| rest.starts_with(token))
+                .map_or((first.len_utf8(), first.into()), |(token, text)| (token.len(), text.clone()));
+            (written, rest) = (written + &text, &rest[length..]);
+        }
+        written
+    }
+
+    /// The format of `example`, or `YYYY-MM-DD` if it is no date. `None` if its day and month could be swapped.
+    pub fn format_like(example: &str) -> Option<String> {
+        let (runs, has_name) = (numbers(example), named_month(example).is_some());
+        let readings = ["DD/MM/YYYY", "MM/DD/YYYY"].map(|format| Self::parse(example, format).is_some());
+        let order = match (runs.as_slice(), readings) {
+            (_, [false, false]) => return Some("YYYY-MM-DD".into()),
+            ([year, _], _) if has_name => {
+                if year.len() == 4 {
+                    "YD"
+                } else {
+                    "DY"
+                }
+            }
+            ([year, _, _], _) if year.len() == 4 => "YMD",
+            ([_, _, _], [true, false]) => "DMY",
+            ([_, _, _], [false, true]) => "MDY",
+            ([_, _, _], _) if example.contains('.') => "DMY",
+            _ => return None,
+        };
+        let is_padded =
+            runs.iter().any(|run| run.starts_with('0')) || !has_name && runs.iter().all(|run| run.len() > 1);
+        let (mut order, letters) = (order.chars(), example.chars().collect::<Vec<_>>());
+        let pieces =
+            letters.chunk_by(|a, b| (a.is_ascii_digit(), a.is_alphabetic()) == (b.is_ascii_digit(), b.is_alphabetic()));
+        let token = |piece: &[char]| match piece[0] {
+            '0'..='9' => order.next().map_or(String::new(), |part| {
+                part.to_string().repeat(if part == 'Y' { piece.len() } else { 1 + usize::from(is_padded) })
+            }),
+            letter if !letter.is_alphabetic() => piece.iter().collect(),
+            _ if named_month(&piece.iter().collect::<String>()).is_some() => "M".repeat(piece.len().clamp(3, 4)),
+            _ => String::new(),
+        };
+        Some(pieces.map(token).collect::<String>().trim_start_matches([',', ' ']).into())
+    }
+
+    pub fn written_like(self, example: &str) -> Option<String> {
+        Self::format_like(example).map(|format| self.write(&format))
     }
 
     fn days_in_month(self) -> u32 {

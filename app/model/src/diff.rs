@@ -16,7 +16,7 @@ fn words(text: &str) -> String {
     template::render(text, &Vars::new())
 }
 
-fn facets(step: &Step) -> [(&'static str, String); 7] {
+fn facets(step: &Step) -> [(&'static str, String); 9] {
     let joined = |parts: Vec<String>| words(&parts.join("; "));
     let keys = step.aim.scope.iter().map(|key| format!("in the row of “{}”", key.text));
     let state = if step.disabled {
@@ -32,6 +32,13 @@ fn facets(step: &Step) -> [(&'static str, String); 7] {
         ("element", joined(step.aim.locators().map(|locator| locator.describe()).chain(keys).collect())),
         ("checks", joined(step.checks().map(|check| check.describe()).collect())),
         ("state", state.into()),
+        (
+            "condition",
+            step.condition()
+                .map(|(check, wanted)| words(&format!("{} {}", if wanted { "if" } else { "unless" }, check.describe())))
+                .unwrap_or_default(),
+        ),
+        ("loops around it", step.depth.to_string()),
         ("time limit", step.timeout_ms.map(|ms| format!("{} s", ms as f64 / 1000.0)).unwrap_or_default()),
         ("narration", step.voice_snippet.clone().unwrap_or_default()),
     ]
@@ -50,7 +57,9 @@ impl Plan {
         compare("Goal".into(), filled(older.goal.clone()), filled(self.goal.clone()));
         let setting = |plan: &Plan, name: &str| match plan.secrets.iter().any(|secret| secret == name) {
             true => Some("a secret".into()),
-            false => plan.vars.get(name).map(|value| format!("“{value}”")),
+            false => {
+                plan.dates.get(name).map(|day| day.describe()).or(plan.vars.get(name).map(|value| format!("“{value}”")))
+            }
         };
         let mut seen = HashSet::new();
         for name in older.inputs().chain(self.inputs()).filter(|name| seen.insert(*name)) {

@@ -66,10 +66,17 @@ impl Step {
         let others = self.hover.iter_mut().chain(&mut self.pager).chain(&mut self.readout);
         let aims =
             [&mut self.aim].into_iter().chain(picker).chain(others).chain(self.to.iter_mut().map(|to| &mut to.aim));
-        let checks = self.assert.iter_mut().chain(&mut self.also);
+        let filters = self.list.iter_mut().flat_map(|list| &mut list.filters).map(|filter| &mut filter.value);
+        let checks = self.assert.iter_mut().chain(&mut self.also).chain(&mut self.r#if).chain(&mut self.unless);
         let checks = checks.flat_map(|check| check.aim.templates_mut().chain([&mut check.expect]));
         let dialogs = self.dialogs.iter_mut().flat_map(|dialog| dialog.text.iter_mut().chain([&mut dialog.message]));
-        let own = self.value.iter_mut().chain([&mut self.title]).chain(&mut self.intent).chain(&mut self.tolerate);
+        let own = self
+            .value
+            .iter_mut()
+            .chain([&mut self.title])
+            .chain(&mut self.intent)
+            .chain(&mut self.tolerate)
+            .chain(filters);
         aims.flat_map(Aim::templates_mut).chain(checks).chain(dialogs).chain(own).for_each(|text| *text = change(text));
     }
 

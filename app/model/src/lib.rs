@@ -3,11 +3,13 @@
 pub mod address;
 mod aim;
 mod check;
+mod chores;
 pub mod date;
 mod diff;
 mod doubts;
 mod edit;
 mod library;
+mod lists;
 mod live;
 mod plan;
 mod progress;
@@ -22,9 +24,11 @@ mod variables;
 
 pub use aim::*;
 pub use check::*;
+pub use chores::*;
 pub use diff::*;
 pub use doubts::*;
 pub use library::*;
+pub use lists::*;
 pub use live::*;
 pub use plan::*;
 pub use progress::*;

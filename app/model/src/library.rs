@@ -94,6 +94,8 @@ pub struct RunOptions {
     pub paused: bool,
     /// A picture is taken after every step, and not only of each page.
     pub pictures: bool,
+    /// Whatever sound the page plays is kept.
+    pub sound: bool,
 }
 
 /// The demo shop, in any browser that Mynah launches.

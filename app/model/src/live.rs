@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Button;
+use crate::{Button, Filter, Listing};
 
 pub const VIEWPORT_WIDTH: u32 = 1440;
 pub const VIEWPORT_HEIGHT: u32 = 900;
@@ -81,6 +81,9 @@ pub enum ViewerInput {
     Point {
         pointing: Option<Pointing>,
     },
+    Remark {
+        remark: Remark,
+    },
     /// Asks for `ViewerUpdate::Flushed` once all that was sent before has been stored.
     Flush,
 }
@@ -96,7 +99,7 @@ pub enum MousePhase {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum ViewerUpdate {
-    View(View),
+    View(Box<View>),
     Copied { text: String },
     Problem { message: String },
     Flushed,
@@ -113,6 +116,14 @@ pub struct View {
     pub pointing: Option<Pointing>,
     /// The titles of the steps so far.
     pub steps: Vec<String>,
+    /// How many loops each of them is inside, and how many loops are open.
+    #[serde(default)]
+    pub depths: Vec<usize>,
+    #[serde(default, rename = "openLoops")]
+    pub open_loops: usize,
+    /// The list that was last pointed at.
+    #[serde(default)]
+    pub listing: Option<Listing>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -162,6 +173,28 @@ pub enum Pointing {
     Target,
     /// A run is to check that it shows the same.
     Check,
+    /// A run is to read its text, or one of its attributes.
+    Text,
+    Attribute {
+        name: String,
+    },
+    /// A run is to read every row of its list.
+    List,
+    /// The steps that follow are for every row of its list.
+    Each,
+}
+
+/// What a person tells Mynah by a button while recording.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "remark", rename_all = "camelCase")]
+pub enum Remark {
+    EndLoop,
+    /// All those for the list that was last pointed at.
+    Filters {
+        filters: Vec<Filter>,
+    },
+    Listen,
+    StopListening,
 }
 
 /// How the injected script treats input.

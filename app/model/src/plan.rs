@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::Value;
 
-use crate::{Aim, Check, Vars, is_default};
+use crate::{Aim, Check, Day, List, Vars, is_default};
 
 pub const PLAN_FORMAT: u32 = 1;
 
@@ -23,6 +23,12 @@ pub struct Plan {
     pub vars: Vars,
     #[serde(default)]
     pub secrets: Vec<String>,
+    /// Variables whose default is a date, counted from the day of the run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dates: BTreeMap<String, Day>,
+    /// The path of a WAV file that the page's microphone plays. A template.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub microphone: Option<String>,
     pub steps: Vec<Step>,
     /// The recording that it was learned from.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -60,6 +66,21 @@ pub struct Step {
     /// The recording that it was learned from, if not the plan's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub recording: Option<String>,
+    /// How many loops it is inside. A loop has the steps after it that are deeper than it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub depth: usize,
+    /// What `each` goes through.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub list: Option<List>,
+    /// It is done only if this holds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub r#if: Option<Check>,
+    /// It is skipped if this holds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unless: Option<Check>,
+    /// The attribute that `extract` reads in place of the text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attribute: Option<String>,
     /// Kept in the plan, and never done.
     #[serde(default, skip_serializing_if = "is_default")]
     pub disabled: bool,
@@ -147,6 +168,11 @@ pub enum Action {
     Instruct,
     /// Nothing is done, and the checks must pass.
     Expect,
+    /// Reads each row of a list, and does the steps inside it for that row.
+    Each,
+    /// Starts capturing what the page plays.
+    Listen,
+    StopListening,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -252,19 +278,40 @@ impl Step {
         self.assert.iter().chain(&self.also)
     }
 
+    /// The check that decides whether it is done, with the result that says yes.
+    pub fn condition(&self) -> Option<(&Check, bool)> {
+        self.r#if.as_ref().map(|check| (check, true)).or(self.unless.as_ref().map(|check| (check, false)))
+    }
+
+    /// The variables that it fills.
+    pub fn captures(&self) -> impl Iterator<Item = &str> {
+        self.list.iter().flat_map(|list| &list.fields).map(|field| field.name.as_str()).chain(self.into.as_deref())
+    }
+
     /// Every text in the step that may hold variables, the title aside.
     pub fn templates(&self) -> impl Iterator<Item = &String> {
         let picker = self.picker.iter().flat_map(|picker| picker.search.iter().chain([&picker.option]));
         let others = self.hover.iter().chain(&self.pager).chain(&self.readout).chain(self.to.iter().map(|to| &to.aim));
-        let aims = [&self.aim].into_iter().chain(picker).chain(others).chain(self.checks().map(|check| &check.aim));
+        let checks = || self.checks().chain(&self.r#if).chain(&self.unless);
+        let filters = self.list.iter().flat_map(|list| &list.filters).map(|filter| &filter.value);
+        let aims = [&self.aim].into_iter().chain(picker).chain(others).chain(checks().map(|check| &check.aim));
         let dialogs = self.dialogs.iter().flat_map(|dialog| dialog.text.iter().chain([&dialog.message]));
-        aims.flat_map(Aim::templates).chain(&self.value).chain(self.checks().map(|check| &check.expect)).chain(dialogs)
+        aims.flat_map(Aim::templates)
+            .chain(&self.value)
+            .chain(checks().map(|check| &check.expect))
+            .chain(dialogs)
+            .chain(filters)
     }
 
     /// The title, or something to show when a hand-written step has none. A template.
     pub fn heading(&self) -> String {
         match (self.title.as_str(), &self.aim.target) {
             ("", _) if self.action == Action::Instruct => self.value.clone().unwrap_or_default(),
+            ("", _)
+                if matches!(self.action, Action::Each | Action::Expect | Action::Listen | Action::StopListening) =>
+            {
+                self.sentence()
+            }
             ("", Some(_)) => format!("{:?} {}", self.action, self.aim.describe()),
             ("", None) => format!("{:?}", self.action),
             (title, _) => title.into(),

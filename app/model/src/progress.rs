@@ -63,6 +63,13 @@ impl StepProgress {
             RunEvent::StepSkipped { details, .. } => {
                 (self.state, self.notes) = (StepState::Skipped, vec![details.clone()])
             }
+            RunEvent::ItemStarted { number, label, .. } if label.is_empty() => {
+                self.notes = vec![format!("{number} so far")]
+            }
+            RunEvent::ItemStarted { number, label, .. } => self.notes = vec![format!("Item {number}: {label}")],
+            RunEvent::LoopEnded { items, .. } => {
+                self.notes = vec![format!("{items} item{}", if *items == 1 { "" } else { "s" })]
+            }
             RunEvent::AssertPassed { .. } => self.state = StepState::Passed,
             RunEvent::AssertFailed { .. } | RunEvent::RunPaused { failure: Some(_), .. } => {
                 self.state = StepState::Failed
@@ -92,6 +99,8 @@ impl RunEvent {
             | Self::ConfirmationGiven { step_id, .. }
             | Self::StepMeasured { step_id, .. }
             | Self::PageProblem { step_id, .. }
+            | Self::ItemStarted { step_id, .. }
+            | Self::LoopEnded { step_id, .. }
             | Self::RunPaused { step_id, .. } => Some(step_id),
             _ => None,
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Dialog, Fingerprint, FrameRef, Locator, Point, Pointer, Pointing, Twins, is_default};
+use crate::{Dialog, Fingerprint, FrameRef, Listing, Locator, Point, Pointer, Pointing, Remark, Twins, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
@@ -84,7 +84,10 @@ pub enum Happening {
         pointing: Pointing,
         target: Box<Probe>,
         text: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        listing: Option<Box<Listing>>,
     },
+    Remark(Remark),
     /// A still copy of the frame's document, as a path in the data folder. `None` if it was too large.
     Page {
         file: Option<String>,
@@ -211,6 +214,8 @@ pub struct Row {
     /// From the row to the element.
     pub css: String,
     pub twins: Option<Twins>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub listing: Option<Listing>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

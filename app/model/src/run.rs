@@ -79,6 +79,16 @@ pub enum RunEvent {
         can_retry: bool,
     },
     RunResumed,
+    /// A loop is at its item of this number. One with no steps tells only of the last item of each page.
+    ItemStarted {
+        step_id: String,
+        number: usize,
+        label: String,
+    },
+    LoopEnded {
+        step_id: String,
+        items: usize,
+    },
     RunFinished {
         ok: bool,
     },
@@ -163,6 +173,11 @@ pub struct RunSummary {
     /// Paths in the data folder.
     #[serde(skip_serializing_if = "is_default")]
     pub downloads: Vec<String>,
+    /// How many rows its loops collected.
+    #[serde(skip_serializing_if = "is_default")]
+    pub row_count: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sounds: Vec<Sound>,
     /// The page at the end, as a path in the data folder.
     pub screenshot: Option<String>,
     pub failure: Option<Failure>,
@@ -181,6 +196,32 @@ pub struct Run {
     /// The same plan with what was healed written in.
     pub proposal: Option<Plan>,
     pub events: Vec<RunEvent>,
+}
+
+/// The rows that a run collects, one JSON object a line, in its folder.
+pub const ROWS_FILE: &str = "rows.jsonl";
+
+/// A WAV file of what the page played.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sound {
+    /// In the data folder.
+    pub path: String,
+    pub seconds: f64,
+    /// How loud it is, from its start to its end.
+    pub peaks: Vec<u8>,
+}
+
+impl Sound {
+    /// An SVG path of upright bars, within `view_box`.
+    pub fn waveform(&self) -> String {
+        let loudest = u32::from(self.peaks.iter().copied().fold(1, u8::max));
+        let heights = self.peaks.iter().map(|peak| (48 * u32::from(*peak) / loudest).max(1));
+        heights.enumerate().map(|(index, height)| format!("M{index} -{height}h.6v{}h-.6z", 2 * height)).collect()
+    }
+
+    pub fn view_box(&self) -> String {
+        format!("0 -50 {} 100", self.peaks.len().max(1))
+    }
 }
 
 /// Times are in milliseconds.

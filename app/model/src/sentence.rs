@@ -23,6 +23,20 @@ fn title_of(step: &Step) -> String {
             "Check that {}",
             step.assert.as_ref().map_or("the page is as it should be".into(), |check| check.describe())
         ),
+        Action::Each => {
+            let list = step.list.clone().unwrap_or_default();
+            let filters: Vec<_> = list.filters.iter().map(|filter| filter.describe()).collect();
+            let only = if filters.is_empty() { String::new() } else { format!(" where {}", filters.join(" and ")) };
+            let names: Vec<_> =
+                list.fields.iter().filter(|field| !field.hidden).map(|field| field.name.as_str()).collect();
+            format!("For each item{only}: read {}", shorten(&names.join(", "), 80))
+        }
+        Action::Listen => "Start capturing sound".into(),
+        Action::StopListening => "Stop capturing sound, once it has ended".into(),
+        Action::Extract if step.attribute.as_deref() == Some("href") => format!("Copy the link of {it}"),
+        Action::Extract if step.attribute.is_some() => {
+            format!("Copy the {} of {it}", template::escape(step.attribute.as_deref().unwrap_or_default()))
+        }
         Action::Back => "Go back".into(),
         Action::Forward => "Go forward".into(),
         Action::Reload => "Reload the page".into(),
@@ -80,7 +94,9 @@ fn subject(aim: &Aim) -> String {
             None => "the element".into(),
         },
     };
-    if !aim.scope.is_empty() {
+    if aim.item.is_some() {
+        words += " in this item";
+    } else if !aim.scope.is_empty() {
         words +=
             &format!(" in the row of {}", aim.scope.iter().map(|key| key.text.as_str()).collect::<Vec<_>>().join(", "));
     } else if let Some(group) = print.telling_group() {

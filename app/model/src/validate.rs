@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::{Action, CheckKind, PLAN_FORMAT, Plan, Step, Vars, template};
+use crate::{Action, CheckKind, DEEPEST, PLAN_FORMAT, Plan, Step, Vars, template};
 
 /// A misspelling of one of these would silently drop a check or a condition.
-const STEP_FIELDS: [&str; 8] =
-    ["assert", "disabled", "alternatives", "target", "value", "scope", "optional", "dialogs"];
+const STEP_FIELDS: [&str; 10] =
+    ["assert", "disabled", "alternatives", "target", "value", "scope", "optional", "dialogs", "unless", "depth"];
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum PlanError {
@@ -79,12 +79,34 @@ impl Plan {
         }
         let mut known: HashSet<&str> = self.inputs().collect();
         let mut ids = HashSet::new();
-        for step in &self.steps {
+        if let Some(name) = self.dates.keys().find(|name| !self.vars.contains_key(*name)) {
+            return self
+                .check_names(&[(name.clone(), String::new())].into())
+                .and(Err(PlanError::StoredSecret(name.clone())));
+        }
+        // What was read inside each of the loops that are open. It is gone when the loop ends.
+        let mut scopes: Vec<Vec<&str>> = Vec::new();
+        for (index, step) in self.steps.iter().enumerate() {
+            scopes.drain(step.depth.min(scopes.len())..).flatten().for_each(|name| _ = known.remove(name));
             let repeated = (!ids.insert(&step.id)).then(|| "appears twice. Give each step an id of its own".into());
-            if let Some(problem) = repeated.or_else(|| problem_in(step, &known)) {
+            let misplaced = match () {
+                () if step.depth > self.room_at(index) => {
+                    Some("is deeper than the loops before it. Lower its “depth”".into())
+                }
+                () if step.depth > DEEPEST => Some(format!("is inside more than {DEEPEST} loops. Split the plan")),
+                () if step.aim.item.is_some_and(|depth| depth >= step.depth) => {
+                    Some("acts on the item of a loop that it is not in. Move it into that loop".into())
+                }
+                () => None,
+            };
+            if let Some(problem) = repeated.or(misplaced).or_else(|| problem_in(step, &known)) {
                 return Err(PlanError::Step { step: step.id.clone(), problem });
             }
-            known.extend(step.into.as_deref().filter(|_| !step.disabled));
+            scopes.extend((step.action == Action::Each).then(Vec::new));
+            for name in step.captures().filter(|_| !step.disabled || step.list.is_some()) {
+                scopes.last_mut().filter(|_| known.insert(name)).into_iter().for_each(|scope| scope.push(name));
+                known.insert(name);
+            }
         }
         Ok(())
     }
@@ -124,7 +146,19 @@ fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
     use Action::*;
     let needs_target = !matches!(
         step.action,
-        Navigate | Back | Forward | Reload | CloseTab | Press | Scroll | Date | Instruct | Expect
+        Navigate
+            | Back
+            | Forward
+            | Reload
+            | CloseTab
+            | Press
+            | Scroll
+            | Date
+            | Instruct
+            | Expect
+            | Each
+            | Listen
+            | StopListening
     );
     let needs_value =
         matches!(step.action, Navigate | Fill | Select | Press | Date | Adjust | Upload | Wheel | Instruct);
@@ -133,13 +167,33 @@ fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
         (needs_target && step.aim.target.is_none(), "target"),
         (needs_value && step.value.is_none(), "value"),
         (step.action == Expect && step.assert.is_none(), "assert"),
+        (
+            step.action == Each
+                && step
+                    .list
+                    .as_ref()
+                    .is_none_or(|list| list.holder.is_empty() || list.row.is_empty() || list.fields.is_empty()),
+            "list” with a “holder”, a “row” and “fields",
+        ),
         (step.action == Drag && step.to.is_none(), "to"),
         (step.action == Extract && step.into.is_none(), "into"),
-        (step.checks().any(|check| needs_expect(check.kind) && check.expect.is_empty()), "expect"),
+        (
+            step.checks()
+                .chain(&step.r#if)
+                .chain(&step.unless)
+                .any(|check| needs_expect(check.kind) && check.expect.is_empty()),
+            "expect",
+        ),
         (step.checks().any(|check| check.kind == CheckKind::Attribute && check.name.is_empty()), "name"),
     ];
     if let Some((_, field)) = missing.iter().find(|(is_missing, _)| *is_missing) {
         return Some(format!("has no “{field}”. Add one"));
+    }
+    let is_field = |name: &str| step.captures().any(|own| own == name);
+    if let Some(filter) = step.list.iter().flat_map(|list| &list.filters).find(|filter| !is_field(&filter.field)) {
+        return Some(format!("filters by “{}”, which is not one of its fields. Choose another", filter.field));
+    } else if step.r#if.is_some() && step.unless.is_some() {
+        return Some("has both “if” and “unless”. Remove one".into());
     }
     for field in step.other.keys() {
         if let Some(meant) = STEP_FIELDS.iter().find(|known| strsim::damerau_levenshtein(field, known) <= 2) {

@@ -53,7 +53,7 @@ impl Step {
 impl Plan {
     /// The names that steps fill as the run goes.
     pub fn captured_names(&self) -> impl Iterator<Item = &str> {
-        self.steps.iter().filter_map(|step| step.into.as_deref())
+        self.steps.iter().flat_map(Step::captures)
     }
 
     fn check_free(&self, name: &str) -> Result<(), PlanError> {
@@ -75,6 +75,7 @@ impl Plan {
     fn change_templates(&mut self, change: impl Fn(&str) -> String) {
         self.steps.iter_mut().for_each(|step| step.change_templates(&change));
         self.goal = change(&self.goal);
+        self.microphone = self.microphone.as_deref().map(change);
     }
 
     pub fn rename_variable(&mut self, old: &str, new: &str) -> Result<(), PlanError> {
@@ -86,7 +87,18 @@ impl Plan {
         let renamed = |name: String| if name == old { new.into() } else { name };
         self.vars = self.vars.drain(..).map(|(name, value)| (renamed(name), value)).collect();
         self.secrets = self.secrets.drain(..).map(renamed).collect();
-        self.steps.iter_mut().for_each(|step| step.into = step.into.take().map(renamed));
+        self.dates = std::mem::take(&mut self.dates).into_iter().map(|(name, day)| (renamed(name), day)).collect();
+        for step in self.steps.iter_mut().filter(|step| step.captures().any(|name| name == old)) {
+            step.edit(|step| {
+                let of_list = step.list.iter_mut().flat_map(|list| {
+                    list.fields
+                        .iter_mut()
+                        .map(|field| &mut field.name)
+                        .chain(list.filters.iter_mut().map(|filter| &mut filter.field))
+                });
+                of_list.chain(&mut step.into).filter(|name| *name == old).for_each(|name| *name = new.into());
+            });
+        }
         Ok(())
     }
 
@@ -113,6 +125,7 @@ impl Plan {
 
     /// Writes a variable's default in wherever it is used.
     pub fn make_literal(&mut self, name: &str) {
+        self.dates.remove(name);
         if let Some(value) = self.vars.shift_remove(name) {
             self.change_templates(|text| with_variable_as(text, name, &template::escape(&value)));
         }
@@ -124,12 +137,15 @@ impl Plan {
         if is_distinctive(&value) {
             self.change_templates(|text| with_value_as(text, &value, name));
         }
+        self.dates.remove(name);
         self.secrets.push(name.into());
     }
 
     pub fn drop_unused_variables(&mut self) {
         let steps = &self.steps;
-        self.vars.retain(|name, _| steps.iter().any(|step| step.uses(name)));
+        let played: Vec<_> = self.microphone.iter().flat_map(|path| template::names(path)).collect();
+        self.vars.retain(|name, _| played.contains(&name.as_str()) || steps.iter().any(|step| step.uses(name)));
+        self.dates.retain(|name, _| self.vars.contains_key(name));
         self.secrets.retain(|name| steps.iter().any(|step| step.uses(name)));
     }
 }

@@ -1,5 +1,6 @@
 //! The server functions. Each is a POST of JSON to a fixed endpoint under `/api/`.
 
+mod chores;
 mod plans;
 mod runs;
 mod teaching;
@@ -14,7 +15,7 @@ use leptos::{
 use mynah_model::{Problem, ProblemKind};
 use serde::{Deserialize, Serialize};
 
-pub use self::{plans::*, runs::*, teaching::*};
+pub use self::{chores::*, plans::*, runs::*, teaching::*};
 
 /// On the wire it is `{"type", "message"}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

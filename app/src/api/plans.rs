@@ -99,3 +99,9 @@ pub async fn export_plan(name: String, format: PlanFormat) -> Result<Exported, A
 pub async fn purge_plan(name: String) -> Result<(), ApiError> {
     Ok(backend()?.purge_plan(name).await?)
 }
+
+/// The plan as a loop, not yet saved, if its recording did the same for several rows.
+#[server(endpoint = "plans/loop", input = Json)]
+pub async fn offered_loop(name: String) -> Result<Option<Plan>, ApiError> {
+    Ok(backend()?.offered_loop(name).await?)
+}

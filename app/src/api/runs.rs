@@ -12,6 +12,7 @@ pub struct Manner {
     pub hold: bool,
     pub paused: bool,
     pub pictures: bool,
+    pub sound: bool,
 }
 
 #[server(endpoint = "runs/start", input = Json)]
@@ -24,7 +25,7 @@ pub async fn start_run(
     manner: Option<Manner>,
 ) -> Result<Started, ApiError> {
     let (computer_use, attended) = (computer_use.unwrap_or_default(), attended.unwrap_or_default());
-    let Manner { hold, paused, pictures } = manner.unwrap_or_default();
+    let Manner { hold, paused, pictures, sound } = manner.unwrap_or_default();
     let options = RunOptions {
         vars: vars.unwrap_or_default(),
         profile,
@@ -34,6 +35,7 @@ pub async fn start_run(
         hold,
         paused,
         pictures,
+        sound,
     };
     Ok(Started { run_id: backend()?.start_run(&plan, options).await? })
 }
@@ -84,4 +86,9 @@ pub async fn reject_proposal(#[server(rename = "runId")] run_id: String) -> Resu
 #[server(endpoint = "runs/delete", input = Json)]
 pub async fn delete_run(#[server(rename = "runId")] run_id: String) -> Result<(), ApiError> {
     Ok(backend()?.delete_run(run_id).await?)
+}
+
+#[server(endpoint = "runs/rows", input = Json)]
+pub async fn get_rows(#[server(rename = "runId")] run_id: String, limit: Option<u32>) -> Result<Table, ApiError> {
+    Ok(backend()?.rows(run_id, limit).await?)
 }

@@ -29,6 +29,7 @@ pub fn LibraryPage() -> impl IntoView {
             <a class="button primary" href="/record">{Icon::Plus.view()}"Teach a task"</a>
         </PageHead>
         {work.error_view()}
+        {super::schedule_alarm()}
         {loaded(Resource::new(|| (), |()| api::list_plans()), plan_table)}
     }
 }

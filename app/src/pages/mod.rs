@@ -1,16 +1,18 @@
 //! One module for each page.
 
+mod batch;
 mod library;
 mod plan;
 mod record;
 mod recordings;
 mod run;
 mod runs;
+mod schedules;
 mod start;
 
 use leptos::prelude::*;
 
-pub use self::{library::*, plan::*, record::*, recordings::*, run::*, runs::*, start::*};
+pub use self::{batch::*, library::*, plan::*, record::*, recordings::*, run::*, runs::*, schedules::*, start::*};
 use crate::parts::Empty;
 
 #[component]

@@ -7,7 +7,8 @@ use crate::{
     api::{self, ApiError},
     capture::Capture,
     parts::{
-        BrowserWindow, Confirm, Icon, PageHead, Remote, Work, param, plan_href, recording_tools, use_gemini, use_go,
+        BrowserWindow, Confirm, Icon, PageHead, Remote, Work, list_preview, param, plan_href, recording_tools,
+        use_gemini, use_go,
     },
 };
 
@@ -111,7 +112,7 @@ pub fn RecordPage() -> impl IntoView {
     view! {
         <PageHead title="Teach a task">{move || is_recording.get().then(|| view! { <span class="badge bad live">"Recording"</span> })}</PageHead>
         <div class="split">
-            <BrowserWindow remote />
+            <div class="stack"><BrowserWindow remote />{list_preview(remote)}</div>
             <aside class="card stack" class:hidden=move || remote.socket.is_lost.get() && !work.is_busy() && work.error.read().is_none()>
                 {move || if is_recording.get() { during() } else { before() }}
                 {work.error_view()}
@@ -127,7 +128,7 @@ pub fn BrowsePage() -> impl IntoView {
     view! {
         <PageHead title="Teach a task" about="When you are done, press Ctrl+C in the terminal." />
         <div class="split">
-            <BrowserWindow remote />
+            <div class="stack"><BrowserWindow remote />{list_preview(remote)}</div>
             <aside class="card stack">{recording_tools(remote)}</aside>
         </div>
     }

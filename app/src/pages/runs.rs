@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::{
     api,
-    parts::{Empty, PageHead, loaded, run_table},
+    parts::{Empty, PageHead, fetched, loaded, run_table},
 };
 
 #[component]
@@ -18,6 +18,7 @@ pub fn RunsPage() -> impl IntoView {
     });
     view! {
         <PageHead title="Runs" about="The latest runs, from the app and the command line." />
+        {fetched(|| api::list_batches(None), super::batch_table)}
         {runs}
     }
 }

@@ -2,7 +2,7 @@
 
 use futures::channel::oneshot;
 use leptos::{html::Iframe, prelude::*};
-use mynah_model::{Pointing, TabInfo, View as BrowserView, ViewerInput, ViewerUpdate};
+use mynah_model::{Pointing, Remark, TabInfo, View as BrowserView, ViewerInput, ViewerUpdate};
 
 use super::{Empty, Icon, button, icon_button};
 use crate::socket::Socket;
@@ -23,7 +23,7 @@ impl Remote {
         let (view, problem, flushed) =
             (RwSignal::new(BrowserView::default()), RwSignal::new(None), StoredValue::new(None));
         let on_update = move |_, update| match update {
-            ViewerUpdate::View(new) => view.set(new),
+            ViewerUpdate::View(new) => view.set(*new),
             ViewerUpdate::Problem { message } => problem.set(Some(message)),
             ViewerUpdate::Flushed => flushed.set_value(None),
             ViewerUpdate::Copied { .. } => {}
@@ -42,6 +42,10 @@ impl Remote {
 
     pub fn point(self, pointing: Option<Pointing>) {
         self.send(ViewerInput::Point { pointing });
+    }
+
+    pub fn remark(self, remark: Remark) {
+        self.send(ViewerInput::Remark { remark });
     }
 
     fn send(self, input: ViewerInput) {
@@ -66,6 +70,10 @@ pub fn BrowserWindow(remote: Remote) -> impl IntoView {
     let hint = move |pointing| {
         let words = match pointing {
             Pointing::Target => "Click the element that the step should use.",
+            Pointing::Text => "Click the text that a run should read.",
+            Pointing::Attribute { .. } => "Click the link, or the element with that attribute.",
+            Pointing::List => "Click any row of the list that a run should read.",
+            Pointing::Each => "Click the first item, and then show what to do with it.",
             Pointing::Check => "Click what the page must show at this point.",
         };
         view! { <div class="notice busy hint" role="status"><p>{words}" The site does not get this click."</p>{button("Cancel", move || remote.point(None))}</div> }

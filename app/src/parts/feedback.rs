@@ -1,7 +1,7 @@
 //! Loading, empty and error states, and work that a button starts.
 
 use leptos::{html::Dialog, prelude::*, task::spawn_local};
-use mynah_model::RunStatus;
+use mynah_model::{Job, JobState, RunStatus};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::api::ApiError;
@@ -128,6 +128,22 @@ pub fn status_badge(status: RunStatus) -> AnyView {
         RunStatus::Interrupted => "warn",
     };
     view! { <span class=format!("badge {tone}")>{status.label()}</span> }.into_any()
+}
+
+/// It leads to the job's run, if there is one.
+pub fn job_badge(job: &Job) -> AnyView {
+    let other = |class: &'static str, label: &'static str| view! { <span class=class>{label}</span> }.into_any();
+    let status = match job.state {
+        JobState::Waiting | JobState::Queued => return other("badge plain", "Waiting"),
+        JobState::Skipped => return other("badge plain", "Skipped"),
+        JobState::Invalid => return other("badge bad", "Refused"),
+        JobState::Running => RunStatus::Running,
+        JobState::Passed => RunStatus::Passed,
+        JobState::Stopped => RunStatus::Stopped,
+        JobState::Aborted => RunStatus::Aborted,
+        JobState::Interrupted => RunStatus::Interrupted,
+    };
+    view! { <a class="bare" href=format!("/runs/{}", job.id)>{status_badge(status)}</a> }.into_any()
 }
 
 /// A button for what cannot be undone. It asks first.

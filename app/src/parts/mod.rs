@@ -5,6 +5,7 @@ mod feedback;
 mod fields;
 mod icon;
 mod layout;
+mod lists;
 mod paged;
 mod panels;
 mod pictures;
@@ -20,8 +21,8 @@ use leptos_router::{
 };
 
 pub use self::{
-    browser_window::*, feedback::*, fields::*, icon::*, layout::*, paged::*, panels::*, pictures::*, profile_field::*,
-    recording_tools::*, run_table::*, text::*,
+    browser_window::*, feedback::*, fields::*, icon::*, layout::*, lists::*, paged::*, panels::*, pictures::*,
+    profile_field::*, recording_tools::*, run_table::*, text::*,
 };
 
 /// A part of the page's address.

@@ -1,12 +1,14 @@
 //! Beside a browser that is being recorded: what can be pointed at, and the steps so far.
 
 use leptos::prelude::*;
-use mynah_model::Pointing;
+use mynah_model::{Filter, Listing, Pointing, Remark};
 
-use super::{Remote, button, count};
+use super::{Remote, button, count, filters_editor, rows_view, text_field};
 
 pub fn recording_tools(remote: Remote) -> AnyView {
-    let steps = Memo::new(move |_| remote.view.read().steps.clone());
+    let steps = Memo::new(move |_| {
+        remote.view.with(|view| view.steps.iter().cloned().zip(view.depths.clone()).collect::<Vec<_>>())
+    });
     let list = NodeRef::<leptos::html::Ol>::new();
     Effect::new(move || {
         steps.track();
@@ -14,12 +16,60 @@ pub fn recording_tools(remote: Remote) -> AnyView {
             _ = list.try_get_untracked().flatten().inspect(|list| list.set_scroll_top(list.scroll_height()))
         });
     });
+    let point = move |label, pointing: Pointing| button(label, move || remote.point(Some(pointing.clone())));
+    let (attribute, is_listening) = (RwSignal::new("title".to_owned()), RwSignal::new(false));
+    let listen = move |_| {
+        is_listening.update(|on| *on = !*on);
+        remote.remark(if is_listening.get_untracked() { Remark::Listen } else { Remark::StopListening });
+    };
+    let step = |((title, depth), number): ((String, usize), usize)| {
+        view! { <li style=format!("--depth:{depth}")><span class="mark">{number}</span><div>{title}</div></li> }
+    };
     view! {
-        <div class="actions">{button("Add a check", move || remote.point(Some(Pointing::Check)))}</div>
+        <div class="actions tools">
+            {point("Add a check", Pointing::Check)}
+            {point("For each item", Pointing::Each)}
+            <Show when={move || remote.view.read().open_loops > 0}>{button("End the loop", move || remote.remark(Remark::EndLoop))}</Show>
+        </div>
+        <details>
+            <summary>"Capture"</summary>
+            <div class="stack">
+                <div class="actions tools">
+                    {point("Text", Pointing::Text)}
+                    {point("Link", Pointing::Attribute { name: "href".into() })}
+                    {point("Whole list", Pointing::List)}
+                    <button class="button" on:click=listen>{move || if is_listening.get() { "Stop the sound" } else { "Sound" }}</button>
+                </div>
+                <div class="fields tools">
+                    {text_field("Or the attribute", move || attribute.get(), move |name| attribute.set(name))}
+                    {button("Point", move || remote.point(Some(Pointing::Attribute { name: attribute.get_untracked().trim().into() })))}
+                </div>
+            </div>
+        </details>
         <h2>{move || count(steps.read().len(), "step")}" so far"</h2>
-        <ol node_ref=list class="steps compact" aria-label="Steps so far" tabindex="0">
-            {move || steps.get().into_iter().zip(1..).map(|(title, number)| view! { <li><span class="mark">{number}</span><div>{title}</div></li> }).collect_view()}
-        </ol>
+        <ol node_ref=list class="steps compact" aria-label="Steps so far" tabindex="0">{move || steps.get().into_iter().zip(1..).map(step).collect_view()}</ol>
     }
     .into_any()
+}
+
+/// The list that was last pointed at, as a run would read it.
+pub fn list_preview(remote: Remote) -> AnyView {
+    let listing = Memo::new(move |_| remote.view.read().listing.clone());
+    let preview = move |listing: Listing| {
+        let names: Vec<_> = listing.list.fields.iter().map(|field| field.name.clone()).collect();
+        let filters = RwSignal::new(Vec::new());
+        let set = Callback::new(move |all: Vec<Filter>| {
+            remote.remark(Remark::Filters { filters: all.clone() });
+            filters.set(all);
+        });
+        let more = if listing.has_pager { ", and more pages" } else { "" };
+        view! {
+            <section class="card stack" aria-label="The list">
+                <div class="between"><h2>"The list"</h2><small>{format!("{} here{more}", count(listing.count, "row"))}</small></div>
+                {filters_editor(Signal::stored(names.clone()), filters.into(), set)}
+                {rows_view(&names, listing.preview)}
+            </section>
+        }
+    };
+    (move || listing.get().map(|listing| untrack(|| preview(listing)))).into_any()
 }

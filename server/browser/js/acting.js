@@ -8,15 +8,17 @@ import { changeCount, nextChange, nextFrame, offer, quietMs, until, watchShadowR
 import { forgetWiped, hasFocus, kindOf, pickOptions, placeCaret, remember, stateOf, wipedSteps } from './fields.js';
 import { expectInput, formRefusals, guardInput, inputOutcome } from './guard.js';
 import { heal, whatIsThere } from './heal.js';
+import { attributeOf } from './lists.js';
 import { locate, noteShown } from './locate.js';
 import { shownErrors } from './messages.js';
 import { nameOf } from './names.js';
 import { wayOutOf } from './overlays.js';
+import { pagerOf, readList, scrollList } from './paging.js';
 import { identify } from './probe.js';
 import { reach } from './reach.js';
 import { listContent, listFills, nextOpening, pagerFor, scrollOn, startSearch } from './reveal.js';
 import { scopeOf } from './rows.js';
-import { decodeSound } from './sound.js';
+import { captureTab, decodeSound, relayTap, swapTitle } from './sound.js';
 import { isInPassword, showsAny, stopWatching, takePress, watchPresses, witnessPresses } from './witness.js';
 import { isCommand } from './words.js';
 
@@ -72,7 +74,7 @@ async function seek(query, purpose) {
   if (!located.element && !located.ambiguous && purpose.heal) located = heal(query);
   const { element } = located;
   if (!element) {
-    const rowFound = query.keys.length > 0 && scopeOf(query).areas.length > 0;
+    const rowFound = !!query.item || query.keys.length > 0 && scopeOf(query).areas.length > 0;
     return { state: located.ambiguous ? 'ambiguous' : 'missing', seen: located.seen, quietMs: quietMs(), rowFound, tried };
   }
 
@@ -86,7 +88,7 @@ async function seek(query, purpose) {
       return { state: 'blocked', seen: reached.why, quietMs: quietMs(), exit: exit && nameOf(exit) || exit && '×' };
     }
     // A list may have given the element to another row while it came into view.
-    if (text !== element.textContent || query.keys.length && !scopeOf(query).allows(element)) return { state: 'blocked', seen: 'it keeps changing', quietMs: 0 };
+    if (text !== element.textContent || (query.keys.length || query.item) && !scopeOf(query).allows(element)) return { state: 'blocked', seen: 'it keeps changing', quietMs: 0 };
     point = reached.point;
   }
   held.set(purpose.slot, { element, query, before: stateOf(element) });
@@ -221,7 +223,13 @@ const functions = {
     const point = await pointFor(move.element) ?? await nextChange(300).then(() => pointFor(move.element));
     return point ? { point, isDay: move.isDay } : { problem: move.isDay ? 'that day cannot be picked' : 'the calendar does not go to that month' };
   },
-  showCopy,
+  showCopy, readList, scrollList, captureTab, swapTitle,
+  /** @param {List} list @param {Item | null} outer */
+  hasPager: (list, outer) => !!pagerOf(list, outer),
+  /** @param {List} list @param {Item | null} outer */
+  pagerPoint: (list, outer) => pointFor(pagerOf(list, outer)),
+  /** @param {string} name */
+  readAttribute: name => attributeOf(elementIn('target') ?? document.documentElement, name),
   /** @param {Query} query */
   countHits(query) {
     const located = locate(query);
@@ -234,5 +242,6 @@ const functions = {
 export function startActing() {
   guardInput();
   witnessPresses();
+  relayTap();
   offer(functions);
 }

@@ -84,14 +84,15 @@ export function heal(query) {
   const kin = distinct([...new Set(scope.areas.flatMap(area => kinOf(query, area)))].filter(scope.allows));
   const before = knownAs(print);
   // Other rows still say "Pay": this row's button is not a rewording of it.
-  if (query.keys.length && before && !print.content && matches(query.locators[0], document, print).some(isUsable)) return nothing;
+  const isInRow = query.keys.length > 0 || !!query.item;
+  if (isInRow && before && !print.content && matches(query.locators[0], document, print).some(isUsable)) return nothing;
 
   const page = survey(print);
   // The same button in other rows is no rival in this one.
-  if (query.keys.length && !print.twins) page.rivals = page.rivals.filter(([name]) => loose(name) !== loose(print.name));
+  if (isInRow && !print.twins) page.rivals = page.rivals.filter(([name]) => loose(name) !== loose(print.name));
   const others = new Set(page.rivals.map(([name]) => loose(name)).filter(name => name && name !== loose(print.name)));
   /** @param {Element} element @param {string} name @param {string} [group] */
-  const fit = (element, name, group) => likeness(name, wordsFor(element, print)) + (query.keys.length ? 0 : 0.5 * likeness(group, groupOf(element)));
+  const fit = (element, name, group) => likeness(name, wordsFor(element, print)) + (isInRow ? 0 : 0.5 * likeness(group, groupOf(element)));
   /** @type {Map<string, ReturnType<typeof reasonFor>>} */
   const refused = new Map();
   const ranked = kin.flatMap(element => {

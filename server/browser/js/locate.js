@@ -1,6 +1,7 @@
 // The first rung of the ladder: the locators, each hit checked for being still the same thing.
 import { CONTROLS, FIELDS, familyOf, isUsable, roleOf, targetOf } from './controls.js';
 import { DIALOG, closest, holds, isShown, lineage, ownText, queryAll, runsNear, textOf, tidy } from './dom.js';
+import { withCss } from './lists.js';
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
 import { rowsAround, scopeOf } from './rows.js';
 import { TEST_IDS, attrsOf, classesOf } from './selectors.js';
@@ -32,16 +33,6 @@ function withText(text, area, print) {
   /** @param {Element} run */
   const titled = run => (print?.family === 'plain' ? lineage(run).slice(0, 4).find(at => isSameKind(at, print) && nameOf(at).toLowerCase() === lower) : null);
   return [...inner.map(run => targetOf(titled(run) ?? run)), ...valued];
-}
-
-/** @param {string} selector @param {Element | Document} area */
-function withCss(selector, area) {
-  const [first, ...inner] = selector.split(' >>> ');
-  try {
-    return inner.reduce((hosts, part) => hosts.flatMap(host => Array.from(host.shadowRoot?.querySelectorAll(part) ?? [])), queryAll(first, area));
-  } catch {
-    return [];
-  }
 }
 
 /** @param {string} path @param {Element | Document} area */

@@ -39,10 +39,10 @@ export function pagesOver(element) {
   return row ? shapeOf(row) : null;
 }
 
-/** The control nearest to `row` that shows the next part of its list. @param {Element} row */
-export function nextPager(row) {
+/** The control nearest to `row` that shows the next part of its list. @param {Element} row @param {(control: Element) => boolean} [isOutside] the rows */
+export function nextPager(row, isOutside = () => true) {
   for (const area of lineage(row).slice(1)) {
-    const controls = queryAll(`${CONTROLS}, a`, area).filter(control => ['press', 'plain'].includes(familyOf(control)) && !holds(row, control) && !submits(control));
+    const controls = queryAll(`${CONTROLS}, a`, area).filter(control => ['press', 'plain'].includes(familyOf(control)) && !holds(row, control) && !submits(control) && isOutside(control));
     const current = controls.length ? queryAll(`[aria-current], :is(${PAGINATION}) :is(.active, .current)`, area).find(isPageNumber) : undefined;
     const pager = controls.find(control => goesForward(control) && isShown(control))
       ?? (current && controls.find(control => isPageNumber(control) && parseInt(nameOf(control).replace(/\D/g, '')) === parseInt(nameOf(current).replace(/\D/g, '')) + 1));

@@ -3,9 +3,11 @@ import { isChecked, isField, isSecret, targetOf, valueOf } from './controls.js';
 import { originOf } from './dom.js';
 import { listen, send } from './events.js';
 import { POINTER_EVENTS, block } from './guard.js';
-import { probe } from './probe.js';
+import { listingOf, rowAt } from './listing.js';
+import { attributeOf } from './lists.js';
+import { numberOf, probe } from './probe.js';
 
-/** @typedef {{person: boolean, pointing: {purpose: string} | null}} Mode */
+/** @typedef {{person: boolean, pointing: {purpose: string, name?: string} | null}} Mode */
 
 /** @type {Mode} */
 let mode = { person: false, pointing: null };
@@ -22,8 +24,13 @@ export function setMode(next) {
 
 export const isPersonThere = () => mode.person;
 
+const isForList = () => ['list', 'each'].includes(mode.pointing?.purpose ?? '');
+
 /** @param {Event} event */
 function pointedBy(event) {
+  if (isForList()) return rowAt(originOf(event));
+  const name = mode.pointing?.name;
+  if (name) return originOf(event).closest(`[${CSS.escape(name)}]`) ?? originOf(event).querySelector(`[${CSS.escape(name)}]`) ?? originOf(event);
   const control = targetOf(originOf(event));
   return mode.pointing?.purpose === 'target' || isField(control) ? control : originOf(event);
 }
@@ -37,6 +44,7 @@ function outline(element) {
 
 /** @param {Element} element */
 function textIn(element) {
+  if (mode.pointing?.name) return attributeOf(element, mode.pointing.name);
   if (element.matches('[type=checkbox], [type=radio], [aria-checked]')) return String(isChecked(element));
   return isSecret(element) ? '' : valueOf(element).slice(0, 2000);
 }
@@ -52,7 +60,7 @@ export function watchPointing(describe = probe) {
       if (type === 'click') isSwallowing = false;
       if (type !== 'pointerdown') return;
       const element = pointedBy(event);
-      send({ type: 'pointed', ...mode.pointing, target: describe(element), text: textIn(element) });
+      send({ type: 'pointed', ...mode.pointing, target: describe(element), text: textIn(element), listing: isForList() ? listingOf(element, numberOf, true) : null });
       setMode({ ...mode, pointing: null });
     });
   }

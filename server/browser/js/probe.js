@@ -2,6 +2,7 @@
 import { dateOf } from './calendar.js';
 import { CONTROLS, familyOf, isConduit, isField, isInput, isRich, isSecret, isUsable, roleOf, valueOf } from './controls.js';
 import { closest, holds, isShown, layerOf, lineage, queryAll, textOf } from './dom.js';
+import { listingOf } from './listing.js';
 import { TELLS, distinct, doTheSame, hitsOf } from './locate.js';
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
 import { isInConsentNotice } from './overlays.js';
@@ -102,7 +103,7 @@ function describeRows(element, print, hits) {
     const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, 30);
     const likes = [element, ...neighbours.flatMap(other => queryAll(css, other).slice(0, 1))].map(like => textOf(like));
     const varied = likes.length > 2 && new Set(likes).size === likes.length;
-    return { level, varied, shape: shapeOf(row), count: siblings.length + 1, cells, common, css, twins: twinsAmong(element, print, hits.filter(hit => row.contains(hit) || hits.length < 50 && holds(row, hit))) };
+    return { level, varied, shape: shapeOf(row), count: siblings.length + 1, cells, common, css, listing: row.matches('[role=option], [role=treeitem]') ? null : listingOf(row, numberOf, false), twins: twinsAmong(element, print, hits.filter(hit => row.contains(hit) || hits.length < 50 && holds(row, hit))) };
   });
 }
 

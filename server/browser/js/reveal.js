@@ -40,7 +40,7 @@ function openersOf(hidden, { opener: shape }) {
 export function nextOpening(query) {
   const located = locate(query, element => !isUsable(element));
   const hidden = located.element ?? located.hits?.[0];
-  const rows = query.keys.length ? /** @type {Element[]} */ (scopeOf(query).areas).slice(0, 1) : [];
+  const rows = query.keys.length || query.item ? /** @type {Element[]} */ (scopeOf(query).areas).slice(0, 1) : [];
   const group = query.print?.group;
   const titled = queryAll(CLOSED).filter(opener => isShown(opener) && !opener.hasAttribute('aria-haspopup') && likeness(nameOf(opener), group) > 0.8);
   const shownAround = hidden && !closest(hidden, DIALOG) ? lineage(hidden).find(isShown) : undefined;

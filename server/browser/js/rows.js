@@ -1,6 +1,7 @@
 // Repeated rows and cards, and the texts that tell one from another.
 import { CONTROLS } from './controls.js';
-import { closest, isShown, lineage, ownText, queryAll, remembered, runsIn, runsNear, textOf } from './dom.js';
+import { closest, holds, isShown, lineage, ownText, queryAll, remembered, runsIn, runsNear, textOf } from './dom.js';
+import { rowOf } from './lists.js';
 import { CELLS, TABLES, columnOf, headingsOf } from './names.js';
 import { classesOf, shapeOf } from './selectors.js';
 import { matcher } from './words.js';
@@ -80,7 +81,11 @@ function rowsHolding(key, shapes) {
  * @param {Query} query
  * @returns {{areas: (Element | Document)[], allows: (element: Element) => boolean}}
  */
-export function scopeOf({ keys, print }) {
+export function scopeOf({ keys, print, item }) {
+  if (item) {
+    const row = rowOf(item);
+    return { areas: row ? [row] : [], allows: element => !!row && holds(row, element) };
+  }
   if (!keys.length) return { areas: [document], allows: () => true };
   const shapes = print?.rowShapes ?? [];
   const holders = keys.map(key => rowsHolding(key, shapes));

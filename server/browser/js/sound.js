@@ -1,4 +1,6 @@
-// Reading a sound file with the browser's own decoders.
+// Reading a sound file with the browser's own decoders, and passing on what a tab plays.
+import { send } from './events.js';
+import { streamSamples } from './samples.js';
 
 /**
  * @param {string} file in base64
@@ -16,4 +18,29 @@ export async function decodeSound(file, rate) {
   reader.readAsDataURL(new Blob([samples]));
   await new Promise(resolve => { reader.onload = resolve; });
   return String(reader.result).split(',')[1] ?? '';
+}
+
+/** @type {MediaStreamTrack[]} */
+let tracks = [];
+
+/** In a tab of Mynah's own: listens to the tab that the browser was told to pick, in place of any before it. */
+export async function captureTab() {
+  const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false, suppressLocalAudioPlayback: true };
+  const stream = await navigator.mediaDevices.getDisplayMedia({ audio, video: { frameRate: 1, width: 16, height: 16 } });
+  for (const track of tracks) track.stop();
+  tracks = stream.getTracks();
+  for (const track of stream.getAudioTracks()) streamSamples(track, chunk => send({ type: 'sound', ...chunk }));
+  return stream.getAudioTracks().length > 0;
+}
+
+/** Passes on what `tap.js` hears in the page's own world. */
+export function relayTap() {
+  addEventListener('mynah-sound', event => send({ ...JSON.parse(/** @type {CustomEvent} */ (event).detail), type: 'sound', isTapped: true }));
+}
+
+/** Gives the old title. @param {string} title */
+export function swapTitle(title) {
+  const old = document.title;
+  document.title = title;
+  return old;
 }

@@ -40,7 +40,21 @@ interface Query {
   fresh?: boolean;
   /** A selector for the controls that opened the way to it in the demonstration. */
   opener?: string | null;
+  /** It is in this row of a loop. */
+  item?: Item | null;
 }
+
+interface Field { name: string; css: string; column?: string; attribute?: string }
+interface List { holder: string; row: string; fields: Field[] }
+
+/** The row that a loop is at: the `nth` with this `mark`. No other has its `key` if it `isAlone`. */
+interface Item { depth: number; turn: number; list: List; key: string; mark: string; nth: number; isAlone: boolean; outer: Item | null }
+
+declare class MediaStreamTrackProcessor {
+  constructor(init: { track: MediaStreamTrack; maxBufferSize: number });
+  readable: ReadableStream<AudioData>;
+}
+interface HTMLMediaElement { captureStream(): MediaStream }
 
 type Located =
   | { element: Element; by: string; evidence?: string }

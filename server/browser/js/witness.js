@@ -22,7 +22,7 @@ function objection(element, query) {
   const { print, locators: [{ name: wanted, value }] } = query;
   const [name, family, own] = [nameOf(element), familyOf(element), print?.name ?? wanted ?? value ?? ''];
   const isKin = !print || isSameFamily(element, print);
-  if (isKin && query.keys.length && rowsAround(element, print?.rowShapes).length && !scopeOf(query).allows(element)) return 'it is in another row';
+  if (isKin && (query.keys.length || query.item) && rowsAround(element, print?.rowShapes).length && !scopeOf(query).allows(element)) return 'it is in another row';
   if (isKin && query.named) return loose(name) === loose(wanted ?? value) ? '' : 'it is not the value that was asked for';
   if (loose(name) === loose(own)) return '';
   if (print?.peers?.some(([other, , kind]) => other && kind === family && loose(other) === loose(name))) return 'the demonstration showed it as a different element';

@@ -57,12 +57,12 @@ impl Frame {
     }
 
     /// Arguments travel as values, so that no text of a user's or a page's is ever code.
-    async fn invoke(&self, function: &str, arguments: Vec<Value>, by_value: bool) -> Result<Value> {
+    async fn invoke(&self, function: &str, arguments: Vec<Value>, by_value: bool, as_user: bool) -> Result<Value> {
         let arguments: Vec<_> = [json!({"value": function})].into_iter().chain(arguments).collect();
         let call = |_, context| {
             json!({
                 "functionDeclaration": "(name, ...rest) => (mynahStart(), mynah[name](...rest))", "arguments": arguments,
-                "uniqueContextId": context, "awaitPromise": true, "returnByValue": by_value,
+                "uniqueContextId": context, "awaitPromise": true, "returnByValue": by_value, "userGesture": as_user,
             })
         };
         let mut reply = self.send("Runtime.callFunctionOn", call).await?;
@@ -74,13 +74,18 @@ impl Frame {
     }
 
     async fn invoke_for<T: DeserializeOwned>(&self, function: &str, arguments: Vec<Value>) -> Result<T> {
-        let value = self.invoke(function, arguments, true).await?["value"].take();
+        let value = self.invoke(function, arguments, true, false).await?["value"].take();
         serde_json::from_value(value).map_err(|error| Error::Script(format!("{function}: {error}")))
     }
 
     /// Calls a function that the injected script offers, with a JSON array of arguments.
     pub async fn call<T: DeserializeOwned>(&self, function: &str, arguments: Value) -> Result<T> {
         self.invoke_for(function, as_arguments(&arguments)).await
+    }
+
+    /// For a function that a browser allows only after a click.
+    pub(crate) async fn call_as_user(&self, function: &str) -> Result<Value> {
+        Ok(self.invoke(function, Vec::new(), true, true).await?["value"].take())
     }
 
     /// Calls a function with a DOM node as its first argument.
@@ -93,14 +98,14 @@ impl Frame {
 
     /// The DOM node that a function returns.
     pub async fn node_from(&self, function: &str, arguments: Value) -> Result<i64> {
-        let object = self.invoke(function, as_arguments(&arguments), false).await?;
+        let object = self.invoke(function, as_arguments(&arguments), false, false).await?;
         let described = self.send("DOM.describeNode", |_, _| json!({"objectId": object["objectId"]})).await?;
         described["node"]["backendNodeId"].as_i64().ok_or(Error::Navigated)
     }
 
     /// The path of the `File` that a function returns, which pages themselves cannot know.
     pub async fn path_from(&self, function: &str, arguments: Value) -> Option<String> {
-        let object = self.invoke(function, as_arguments(&arguments), false).await.ok()?;
+        let object = self.invoke(function, as_arguments(&arguments), false, false).await.ok()?;
         let info = self.send("DOM.getFileInfo", |_, _| json!({"objectId": object["objectId"]})).await.ok()?;
         info["path"].as_str().map(Into::into)
     }

@@ -24,7 +24,7 @@ const PROGRAMS: [&str; 8] = [
     r"C:\Program Files (x86)\Google\Chrome\Application\chrome.exe",
 ];
 
-const FLAGS: [&str; 15] = [
+const FLAGS: [&str; 14] = [
     "--headless",
     "--no-first-run",
     "--no-default-browser-check",
@@ -39,7 +39,6 @@ const FLAGS: [&str; 15] = [
     "--disable-smooth-scrolling",
     "--password-store=basic",
     "--use-mock-keychain",
-    "--mute-audio",
 ];
 
 pub fn find_chrome() -> Result<PathBuf> {
@@ -77,6 +76,7 @@ impl Process {
         command
             .args(FLAGS)
             .args(flags)
+            .args(flags.iter().all(|flag| !crate::hearing_flags().contains(flag)).then_some("--mute-audio"))
             .arg(format!("--window-size={VIEWPORT_WIDTH},{VIEWPORT_HEIGHT}"))
             .arg(format!("--user-data-dir={}", data.display()))
             .arg("about:blank")

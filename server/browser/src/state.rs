@@ -24,6 +24,7 @@ pub struct State {
     /// In a shared browser, the targets that are Mynah's to drive.
     pub own_targets: Vec<String>,
     pub mode: Mode,
+    pub taps_pages: bool,
     pub casting: Option<usize>,
     pub closed: bool,
 }
@@ -172,12 +173,12 @@ impl Browser {
                 ..TabState::default()
             });
         }
-        self.prepare(&session, tab, is_new_tab);
+        self.prepare(&session, tab, is_new_tab, state.taps_pages);
         is_new_tab.then_some(BrowserEvent::TabOpened { tab, opener })
     }
 
     /// A new target waits, paused, until all of this is in place.
-    fn prepare(&self, session: &str, tab: usize, is_tab: bool) {
+    fn prepare(&self, session: &str, tab: usize, is_tab: bool, is_tapped: bool) {
         let (cdp, script) = (&self.shared.cdp, self.shared.script);
         let is_driven = script != Script::Teach;
         cdp.send(session, "Page.enable", json!({"enableFileChooserOpenedEvent": true}));
@@ -192,6 +193,9 @@ impl Browser {
             "Target.setAutoAttach",
             json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}),
         );
+        if is_tapped {
+            cdp.send(session, "Page.addScriptToEvaluateOnNewDocument", json!({"source": crate::hearing::TAP}));
+        }
         if is_driven {
             cdp.send(session, "Page.setInterceptFileChooserDialog", json!({"enabled": true}));
         }

@@ -5,11 +5,17 @@ mod flow_out;
 mod playwright;
 mod report;
 mod script;
+mod sheet;
+mod table;
 
 use mynah_model::{Exported, Imported, Plan, PlanError, PlanFormat};
 use serde_json::Value;
 
-pub use crate::report::{html_report, junit_report};
+pub use crate::{
+    report::{html_report, junit_report},
+    sheet::{Cell, CellKind, Sheet, SheetError, plain_name},
+    table::{write_csv, write_xlsx},
+};
 
 /// Reads a plan or a Recorder flow, whichever it is.
 pub fn import(text: &str) -> Result<Imported, PlanError> {
@@ -21,6 +27,14 @@ pub fn import(text: &str) -> Result<Imported, PlanError> {
 
 pub fn export(plan: &Plan, format: PlanFormat) -> Exported {
     let mut losses = Vec::new();
+    if format != PlanFormat::Json {
+        losses.extend(
+            plan.dates
+                .keys()
+                .map(|name| format!("The variable {name} has a fixed default, and does not follow today's date.")),
+        );
+        losses.extend(plan.microphone.iter().map(|_| "No file is played into the microphone.".to_owned()));
+    }
     let (extension, content) = match format {
         PlanFormat::Json => ("json", serde_json::to_string_pretty(plan).unwrap_or_default() + "\n"),
         PlanFormat::Recorder => ("flow.json", format!("{:#}\n", flow_out::write(plan, &mut losses))),

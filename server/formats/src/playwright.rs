@@ -212,6 +212,9 @@ fn check_of(check: &Check, step: &Step) -> Result<(String, String), Unwritable> 
 }
 
 fn lines_of(step: &Step, losses: &mut Vec<String>) -> Result<Vec<String>, Unwritable> {
+    if step.depth > 0 || step.action == Action::Each || step.condition().is_some() {
+        return Err("loops and conditions are not exported");
+    }
     let mut lines = Vec::new();
     if step.tab > 0 {
         let opening = if step.action == Action::Navigate {

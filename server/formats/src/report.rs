@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use maud::{DOCTYPE, PreEscaped, html};
-use mynah_model::{Run, RunStatus, StepState};
+use mynah_model::{Run, RunStatus, StepState, Table};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 const STYLES: [&str; 3] = [
@@ -15,10 +15,13 @@ const STYLES: [&str; 3] = [
 /// A long loop would otherwise make a file that no browser opens.
 const MOST_PICTURES: usize = 300;
 
-/// `picture` reads a JPEG by its path in the data folder.
-pub fn html_report(run: &Run, picture: impl Fn(&str) -> Option<Vec<u8>>) -> String {
+/// `file` reads one by its path in the data folder.
+pub fn html_report(run: &Run, rows: &Table, file: impl Fn(&str) -> Option<Vec<u8>>) -> String {
     let summary = &run.summary;
-    let source = |path: &str| Some(format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(picture(path)?)));
+    let source = |path: &str| {
+        let kind = if path.ends_with(".wav") { "audio/wav" } else { "image/jpeg" };
+        Some(format!("data:{kind};base64,{}", BASE64_STANDARD.encode(file(path)?)))
+    };
     let tone = if summary.ok { "good" } else { "bad" };
     let page = html! {
         (DOCTYPE)
@@ -37,6 +40,18 @@ pub fn html_report(run: &Run, picture: impl Fn(&str) -> Option<Vec<u8>>) -> Stri
                 @if let Some(failure) = &summary.failure { p.notice.bad { (failure) } }
                 @if !summary.vars.is_empty() || !summary.captured.is_empty() {
                     .card.stack { dl { @for (name, value) in summary.vars.iter().chain(&summary.captured) { dt { (name) } dd { (value) } } } }
+                }
+                @for sound in &summary.sounds {
+                    .card.stack.sound {
+                        svg viewBox=(sound.view_box()) preserveAspectRatio="none" role="img" aria-label="Waveform" { path d=(sound.waveform()) {} }
+                        audio controls src=[source(&sound.path)] {}
+                    }
+                }
+                @if !rows.rows.is_empty() {
+                    .card.scroller.data { table {
+                        tr { @for column in &rows.columns { th { (column) } } }
+                        @for row in &rows.rows { tr { @for cell in row { td { (cell) } } } }
+                    } }
                 }
                 ol.card.steps {
                     @for (index, step) in run.steps().iter().enumerate() {

@@ -7,6 +7,8 @@ use serde_json::Value;
 use crate::Call;
 
 pub(crate) const GIVE_UP: &str = "give_up";
+pub(crate) const START_CAPTURE: &str = "start_audio_capture";
+pub(crate) const STOP_CAPTURE: &str = "stop_audio_capture";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "move", rename_all = "camelCase")]
@@ -54,6 +56,10 @@ pub enum Move {
     },
     Travel {
         by: isize,
+    },
+    /// Starts or stops capturing what the page plays.
+    Listen {
+        on: bool,
     },
     GiveUp {
         reason: String,
@@ -140,6 +146,8 @@ impl Call {
             "go_back" => vec![Move::Travel { by: -1 }],
             "go_forward" => vec![Move::Travel { by: 1 }],
             "take_screenshot" | "open_web_browser" => Vec::new(),
+            START_CAPTURE => vec![Move::Listen { on: true }],
+            STOP_CAPTURE => vec![Move::Listen { on: false }],
             GIVE_UP => vec![Move::GiveUp { reason: text("reason").unwrap_or_default() }],
             "search" => return Err("A search engine is no part of this step. Stay on this site.".into()),
             name => return Err(format!("There is no action {name}.")),

@@ -2,7 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::{Gemini, Reply, Result, actions::GIVE_UP, media::inline};
+use crate::{
+    Gemini, Reply, Result,
+    actions::{GIVE_UP, START_CAPTURE, STOP_CAPTURE},
+    media::inline,
+};
 
 pub struct Call {
     id: Option<Value>,
@@ -41,6 +45,8 @@ pub struct Conversation {
     gemini: Gemini,
     rules: &'static str,
     contents: Vec<Value>,
+    /// The model is offered the functions that capture sound.
+    pub can_listen: bool,
 }
 
 impl Conversation {
@@ -48,6 +54,7 @@ impl Conversation {
         Self {
             gemini,
             rules,
+            can_listen: false,
             contents: vec![json!({"role": "user", "parts": [{"text": task}, inline("image/jpeg", jpeg)]})],
         }
     }
@@ -55,10 +62,19 @@ impl Conversation {
     pub async fn ask(&self) -> Result<Reply> {
         let reason = json!({"type": "object", "properties": {"reason": {"type": "string"}}, "required": ["reason"]});
         let give_up = json!({"name": GIVE_UP, "description": "Call this if the step cannot be done exactly as asked.", "parametersJsonSchema": reason});
+        let capturing = [
+            (START_CAPTURE, "Starts recording the sound that the page plays. Call it before you make the page play."),
+            (STOP_CAPTURE, "Waits for the sound to end, and saves the recording."),
+        ];
+        let capturing = capturing
+            .iter()
+            .filter(|_| self.can_listen)
+            .map(|(name, description)| json!({"name": name, "description": description}));
+        let functions: Vec<_> = [give_up].into_iter().chain(capturing).collect();
         let body = json!({
             "systemInstruction": {"parts": [{"text": self.rules}]},
             "contents": self.contents,
-            "tools": [{"computerUse": {"environment": "ENVIRONMENT_BROWSER"}}, {"functionDeclarations": [give_up]}],
+            "tools": [{"computerUse": {"environment": "ENVIRONMENT_BROWSER"}}, {"functionDeclarations": functions}],
         });
         self.gemini.generate(&self.gemini.settings.computer_model, &body).await
     }

@@ -3,6 +3,7 @@
 use mynah_model::{Aim, Cell, Family, FrameRef, Locator, Probe, Row, RowKey, ToldBy, template};
 
 use crate::{
+    loops::Loop,
     narration::{Narration, letters},
     patterns,
     variables::{Source, Variables},
@@ -25,6 +26,8 @@ pub enum Reading {
 pub struct Aimer<'a> {
     pub narration: &'a Narration,
     pub variables: &'a mut Variables,
+    /// The loops that are open, each with its variables.
+    pub loops: Vec<(Loop, Vec<String>)>,
 }
 
 fn is_field(probe: &Probe) -> bool {
@@ -42,6 +45,9 @@ pub fn label_of(field: &Probe) -> String {
 
 impl Aimer<'_> {
     pub fn aim(&mut self, probe: &Probe, frame: &Option<FrameRef>, reading: Reading) -> Aim {
+        if let Some(aim) = self.in_item(probe, frame, reading) {
+            return aim;
+        }
         let mut print = probe.fingerprint.clone();
         let variable = self.variable_for(probe, reading);
         let is_cell =
@@ -115,6 +121,7 @@ impl Aimer<'_> {
             alternatives: locators.collect(),
             scope: row.map(|(_, keys)| keys).unwrap_or_default(),
             frame: frame.clone(),
+            item: None,
             fingerprint: Some(print).filter(|print| !print.tag.is_empty()).map(Box::new),
         }
     }

@@ -21,6 +21,8 @@ pub enum Cue {
     Expect(String),
     Optional,
     Mistake,
+    /// What is done for one row is for all.
+    Each,
 }
 
 #[derive(Debug)]
@@ -34,7 +36,11 @@ pub struct Clause {
 type Reader = fn(String) -> Cue;
 
 static CUES: LazyLock<Vec<(Regex, Reader)>> = LazyLock::new(|| {
-    let cues: [(&str, Reader); 7] = [
+    let cues: [(&str, Reader); 8] = [
+        (
+            r"\b(?:do|repeat) (?:this|that|it|the same|so)(?: thing| again)? (?:for|with|on|to) (?:each|every|all|the (?:rest|others))\b|^(?:\w+ )?for (?:each|every) ",
+            |_| Cue::Each,
+        ),
         (
             r"\b(?:w?h?oops|(?:ignore|scratch|forget|undo) (?:that|this)\W*$|ignore that|never ?mind|(?:that was|that's) (?:a mistake|wrong))",
             |_| Cue::Mistake,

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use mynah_model::{Cause, Event, Family, FrameRef, Happening, Input, Point, Pointer, Pointing, Probe, address};
+use mynah_model::{Cause, Event, Family, FrameRef, Happening, Input, Point, Pointer, Pointing, Probe, Remark, address};
 
-use crate::{effects::Effects, narration::words, typing::Typed};
+use crate::{effects::Effects, loops::Loop, narration::words, typing::Typed};
 
 /// A move through the history this soon after a gesture is the page's doing.
 const PROMPT_MS: u64 = 400;
@@ -31,6 +31,8 @@ pub struct Deed {
     pub opener: Option<String>,
     /// A run can go on without it.
     pub is_incidental: bool,
+    /// How many loops it is inside.
+    pub depth: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +69,13 @@ pub enum Kind {
         delta: Point,
     },
     Scroll(String),
+    /// The person pointed at an element whose attribute a run is to read.
+    Attribute {
+        name: String,
+        value: String,
+    },
+    Each(Box<Loop>),
+    Remark(Remark),
     /// The person pointed at what a run is to check.
     Expect {
         shown: Box<Probe>,
@@ -191,6 +200,7 @@ impl Reader {
             pager: None,
             opener: None,
             is_incidental,
+            depth: 0,
         });
     }
 
@@ -230,13 +240,41 @@ impl Reader {
                 }
             }
             Happening::Scroll { target, edge } => self.push(event, Some(target), Kind::Scroll(edge.clone())),
-            Happening::Pointed { pointing: Pointing::Check, target, text } => {
-                self.push(event, None, Kind::Expect { shown: target.clone(), text: text.clone() })
+            Happening::Pointed { pointing, target, text, listing } => {
+                self.pointed(event, pointing, (target, text.clone()), listing.as_deref())
             }
+            Happening::Remark(remark) => self.push(event, None, Kind::Remark(remark.clone())),
             Happening::Navigate { url, cause } => self.navigate(event, url, *cause),
             Happening::TabOpened { opener } => self.tab_opened(event, opener.is_some()),
             Happening::TabClosed => self.tab_closed(event),
             _ => self.effect(event),
+        }
+    }
+
+    fn pointed(
+        &mut self,
+        event: &Event,
+        pointing: &Pointing,
+        (target, text): (&Probe, String),
+        listing: Option<&mynah_model::Listing>,
+    ) {
+        match (pointing, listing) {
+            (Pointing::Check, _) => self.push(event, None, Kind::Expect { shown: Box::new(target.clone()), text }),
+            _ if listing.is_none() && text.trim().is_empty() => {}
+            (Pointing::Text, _) => self.push(event, Some(target), Kind::Copy { whole: text.clone(), text }),
+            (Pointing::Attribute { name }, _) => {
+                self.push(event, Some(target), Kind::Attribute { name: name.clone(), value: text })
+            }
+            (Pointing::List | Pointing::Each, Some(listing)) => {
+                let each = Loop {
+                    listing: listing.clone(),
+                    document: target.document.clone(),
+                    only_reads: *pointing == Pointing::List,
+                    filters: Vec::new(),
+                };
+                self.push(event, None, Kind::Each(Box::new(each)));
+            }
+            _ => {}
         }
     }
 

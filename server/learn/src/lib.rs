@@ -11,6 +11,7 @@ mod choices;
 mod clauses;
 mod deeds;
 mod effects;
+mod loops;
 mod narration;
 mod patterns;
 mod pointed;
@@ -37,8 +38,19 @@ pub fn learn(name: &str, events: &[Event], said: &str, heard: &[Word]) -> Plan {
     learn_knowing(name, events, (said, heard), &Vars::new())
 }
 
+/// The same plan with a loop, if the same steps were done for one row after another.
+pub fn learn_as_loop(name: &str, events: &[Event], said: &str, heard: &[Word]) -> Option<Plan> {
+    let mut deeds = deeds_of(events, (said, heard));
+    let is_free = deeds.iter().all(|deed| !matches!(deed.kind, deeds::Kind::Each(_)));
+    (is_free && loops::begin_repeated(&mut deeds)).then(|| narrated_plan(name, deeds, (said, heard), &Vars::new()))
+}
+
 /// `known` are variables that the plan has already.
 fn learn_knowing(name: &str, events: &[Event], (said, heard): (&str, &[Word]), known: &Vars) -> Plan {
+    narrated_plan(name, deeds_of(events, (said, heard)), (said, heard), known)
+}
+
+fn deeds_of(events: &[Event], (said, heard): (&str, &[Word])) -> Vec<deeds::Deed> {
     let passes = [
         tidy::drop_chatter,
         typing::join_boxes,
@@ -50,17 +62,28 @@ fn learn_knowing(name: &str, events: &[Event], (said, heard): (&str, &[Word]), k
         tidy::drop_page_turns,
     ];
     let deeds = passes.iter().fold(deeds::from_events(events), |deeds, pass| pass(deeds));
-    let mut narration = Narration::new(said, heard);
-    let mut deeds = tidy::drop_branch_openings(deeds, &narration);
+    tidy::drop_branch_openings(deeds, &Narration::new(said, heard))
+}
+
+fn narrated_plan(name: &str, mut deeds: Vec<deeds::Deed>, (said, heard): (&str, &[Word]), known: &Vars) -> Plan {
+    let (mut narration, clauses) =
+        (Narration::new(said, heard), [clauses::of_writing(said), clauses::of_speech(heard)]);
+    let unplaced = loops::begin_spoken(&mut deeds, clauses.iter().flatten());
+    let note = |clause: &&clauses::Clause| {
+        format!("“{}” changed nothing: no step is in a row of a list.", clause.text.trim_end_matches([',', '.']))
+    };
+    let notes: Vec<_> = unplaced.iter().map(note).collect();
+    let mut deeds = loops::nest(deeds);
     let draft = plan_of(name, &deeds, &narration, Vec::new(), known);
 
-    let wishes = Wishes::read([clauses::of_writing(said), clauses::of_speech(heard)], &draft, &deeds);
+    let wishes = Wishes::read(clauses, &draft, &deeds);
     narration.pointed_out.clone_from(&wishes.named);
     for index in wishes.optional.iter().chain(&wishes.mistakes) {
         deeds[*index].is_incidental = true;
     }
     let mut plan = plan_of(name, &deeds, &narration, wishes.called.clone(), known);
     wishes.grant(&mut plan);
+    plan.notes.extend(notes);
     plan
 }
 

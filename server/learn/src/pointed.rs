@@ -29,9 +29,25 @@ pub fn retarget(step: &Step, probe: &Probe, frame: &Option<FrameRef>, values: &V
         .map(|(name, value)| (name.clone(), value.clone()))
         .collect();
     let is_content = step.aim.fingerprint.as_ref().is_some_and(|print| print.content) || step.action == Action::Extract;
-    let mut aimer = Aimer { narration: &Narration::new("", &[]), variables: &mut Variables::knowing(&values) };
-    let aim = aimer.aim(probe, frame, if is_content { Reading::Content } else { Reading::Hint });
-    if let Some(name) = own.iter().find(|name| !names(&aim).contains(name)) {
+    let mut aimer =
+        Aimer { narration: &Narration::new("", &[]), variables: &mut Variables::knowing(&values), loops: Vec::new() };
+    let reading = if is_content { Reading::Content } else { Reading::Hint };
+    let aim = match (step.aim.item, probe.rows.iter().find_map(|row| row.listing.clone())) {
+        (None, _) => aimer.aim(probe, frame, reading),
+        (item, listing) => {
+            // The step stays in the row that its loop is at, whichever row was pointed at.
+            let listing = listing.unwrap_or(mynah_model::Listing { element: probe.element, ..Default::default() });
+            let each = crate::loops::Loop {
+                listing,
+                document: probe.document.clone(),
+                only_reads: false,
+                filters: Vec::new(),
+            };
+            aimer.loops.push((each, own.clone()));
+            Aim { item, ..aimer.aim(probe, frame, reading) }
+        }
+    };
+    if let Some(name) = own.iter().find(|name| aim.item.is_none() && !names(&aim).contains(name)) {
         return Err(OtherValue { name: name.clone(), value: values.get(name).cloned().unwrap_or_default() });
     }
     let mut step = step.clone();
@@ -46,7 +62,7 @@ pub(crate) fn check_on(probe: &Probe, text: &str, frame: &Option<FrameRef>, data
     let values: Vec<_> = aimer.variables.iter().map(|known| (known.value.clone(), known.placeholder())).collect();
     let exact = patterns::with_values(text, &values);
     let aim = aimer.aim(probe, frame, Reading::Hint);
-    let is_in_named_row = aim.scope.iter().any(|key| template::names(&key.text).next().is_some());
+    let is_in_named_row = aim.item.is_some() || aim.scope.iter().any(|key| template::names(&key.text).next().is_some());
     match probe.fingerprint.family {
         Family::Toggle | Family::Radio => Check::new(CheckKind::Checked, text).on(aim),
         _ if text.trim().is_empty() => Check::new(CheckKind::Visible, "").on(aim),

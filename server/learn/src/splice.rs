@@ -14,6 +14,7 @@ pub fn splice(plan: &Plan, replaced: Range<usize>, events: &[Event], said: &str,
         new.steps.remove(0);
     }
     let tab = plan.steps.get(start).or(plan.steps.last()).map_or(0, |step| step.tab);
+    let depth = plan.steps.get(start).map_or(0, |step| step.depth);
     let last_tab = plan.steps[..start].iter().map(|step| step.tab).fold(tab, usize::max);
     let mut merged = plan.clone();
     merged.steps.drain(start..end);
@@ -29,6 +30,7 @@ pub fn splice(plan: &Plan, replaced: Range<usize>, events: &[Event], said: &str,
         }
     }
     for (step, id) in new.steps.iter_mut().zip(plan.free_ids()) {
+        (step.depth, step.aim.item) = (depth + step.depth, step.aim.item.map(|item| depth + item));
         (step.id, step.recording) = (id, Some(recording.into()));
         step.tab = if step.tab == 0 { tab } else { last_tab + step.tab };
     }
@@ -36,6 +38,7 @@ pub fn splice(plan: &Plan, replaced: Range<usize>, events: &[Event], said: &str,
     new.secrets.retain(|name| !merged.secrets.contains(name));
     merged.secrets.extend(new.secrets);
     merged.steps.splice(start..start, new.steps);
+    merged.settle_depths();
     merged.drop_unused_variables();
     merged
 }

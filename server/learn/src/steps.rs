@@ -1,8 +1,8 @@
 //! From deeds to the steps of a plan.
 
 use mynah_model::{
-    Action, Aim, Cause, Check, CheckKind, Dialog, Drop, Family, Locator, Picker, Pointer, Probe, Step, TypingMode,
-    address,
+    Action, Aim, Cause, Check, CheckKind, Dialog, Drop, Family, Locator, Picker, Pointer, Probe, Remark, Step,
+    TypingMode, address,
     template::{self, WILDCARD},
 };
 
@@ -17,16 +17,17 @@ use crate::{
 };
 
 pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variables) -> Vec<Step> {
-    let mut aimer = Aimer { narration, variables };
+    let mut aimer = Aimer { narration, variables, loops: Vec::new() };
     let mut steps: Vec<Step> = Vec::new();
     let mut data = Vec::new();
     for (index, deed) in deeds.iter().enumerate() {
+        aimer.leave_to(deed.depth);
         let hovered = deed.target.iter().flat_map(|target| &target.hover);
         let hover = hovered.map(|hovered| aimer.aim(hovered, &deed.frame, Reading::Hovered)).collect();
         let mut step = Step { hover, opener: deed.opener.clone(), ..action_of(deeds, index, &data, &mut aimer) };
         if let Some(target) = &deed.target {
             step.optional = deed.is_incidental;
-            if !step.aim.scope.is_empty() || step.aim.locators().any(Locator::has_variable) {
+            if step.aim.item.is_some() || !step.aim.scope.is_empty() || step.aim.locators().any(Locator::has_variable) {
                 data.extend(
                     target
                         .rows
@@ -44,18 +45,23 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
         step.pager = deed.pager.as_ref().map(|pager| aimer.aim(pager, &deed.frame, Reading::Hint));
         step.dialogs = deed.effects.dialogs.iter().map(|dialog| dialog_of(dialog, aimer.variables, &data)).collect();
         let revealed = deeds.get(index + 1).and_then(|next| revealed_by(deed, next, &mut aimer, &data));
-        let varies = step.aim.templates().any(|text| template::names(text).next().is_some());
+        let varies = step.aim.item.is_some() || step.aim.templates().any(|text| template::names(text).next().is_some());
         let context = checks::Context {
             variables: aimer.variables,
             data: &data,
             revealed: revealed.as_ref(),
-            is_last: deeds[index + 1..].iter().all(|later| matches!(later.kind, Kind::Expect { .. })),
+            is_last: deeds[index + 1..]
+                .iter()
+                .take_while(|later| later.depth >= deed.depth)
+                .all(|later| matches!(later.kind, Kind::Expect { .. })),
             varies,
         };
-        add_checks(&mut step, deed, &context);
+        if !matches!(step.action, Action::Each | Action::Listen) {
+            add_checks(&mut step, deed, &context);
+        }
 
         step.title = step.sentence();
-        step.at = Some(deed.began);
+        (step.at, step.depth) = (Some(deed.began), deed.depth);
         (step.id, step.tab, step.keyframe) = (format!("s{}", index + 1), deed.tab, deed.effects.keyframe.clone());
         steps.push(step);
     }
@@ -92,7 +98,12 @@ fn revealed_by(deed: &Deed, next: &Deed, aimer: &mut Aimer, data: &[&str]) -> Op
     let is_plain_use = matches!(next.kind, Kind::Click(_) | Kind::Type(_))
         && !next.is_incidental
         && element.fingerprint.role != "option";
-    let mut aim = (is_new && is_fixed && is_plain_use && deed.tab == next.tab && deed.frame == next.frame)
+    let mut aim = (is_new
+        && is_fixed
+        && is_plain_use
+        && deed.tab == next.tab
+        && deed.frame == next.frame
+        && deed.depth == next.depth)
         .then(|| aimer.aim(element, &next.frame, Reading::Hint))?;
     aim.fingerprint.as_mut()?.page = page_of(next, aimer.variables, data);
     Some(aim).filter(|aim| aim.scope.is_empty() && !matches!(aim.target, Some(Locator::Css { .. })))
@@ -212,6 +223,29 @@ fn action_of(deeds: &[Deed], index: usize, data: &[&str], aimer: &mut Aimer) -> 
                 assert: Some(pointed::check_on(shown, text, &deed.frame, data, aimer)),
                 ..step(Action::Expect, aim, None)
             }
+        }
+        Kind::Attribute { name, value } => {
+            let aim = aim_as(Reading::Content);
+            let into = Some(aimer.variables.add(
+                if name == "href" { "link" } else { name },
+                value,
+                Source::Captured,
+                deed.target.as_ref(),
+            ));
+            Step {
+                into,
+                attribute: Some(name.clone()),
+                assert: Some(Check::new(CheckKind::Visible, "")),
+                ..step(Action::Extract, aim, None)
+            }
+        }
+        Kind::Each(each) => {
+            let (list, aim) = aimer.enter(each, &deed.frame);
+            Step { list: Some(list), ..step(Action::Each, aim, None) }
+        }
+        Kind::Remark(Remark::Listen) => step(Action::Listen, Aim::default(), None),
+        Kind::Remark(_) => {
+            Step { assert: Some(Check::new(CheckKind::Sound, "")), ..step(Action::StopListening, Aim::default(), None) }
         }
         Kind::Scroll(edge) => step(Action::Scroll, aim_as(Reading::Content), Some(edge.clone())),
         Kind::Date { value, format, field } => {

@@ -93,13 +93,15 @@ impl Variables {
     /// The placeholder for something typed or chosen. Two fields that hold the same by chance stay apart.
     pub fn entered(&mut self, label: &str, value: &str, at: Option<&Probe>) -> String {
         let repeats = words(label).iter().any(|word| REPEATING.contains(&word.as_str()));
-        let is_telling = letters(value).chars().count() >= 4;
+        let is_telling =
+            |known: &Variable| letters(value).chars().count() >= if known.source == Source::Captured { 2 } else { 4 };
         let is_it = |known: &Variable| {
             let is_elsewhere =
                 known.source != Source::Entered || at.is_some_and(|probe| probe.document != known.document);
             known.value == value
+                && !value.is_empty()
                 && !matches!(known.source, Source::Secret(_))
-                && (repeats || is_telling && is_elsewhere)
+                && (repeats || is_telling(known) && is_elsewhere)
         };
         self.reuse_or_add(is_it, label, value, Source::Entered, at)
     }
@@ -120,6 +122,11 @@ impl Variables {
                 && known.came_before(element)
                 && (known.source == Source::Named || letters(text).len() >= 3)
         })
+    }
+
+    /// They keep their names, and no longer stand for a value.
+    pub fn forget(&mut self, names: &[String]) {
+        self.all.iter_mut().filter(|known| names.contains(&known.name)).for_each(|known| known.value.clear());
     }
 
     pub fn captured(&self, text: &str) -> Option<&Variable> {

@@ -85,7 +85,7 @@ impl Wishes {
         let mut values = near.filter_map(|step| value_of(&draft.steps[step], draft, &deeds[step]));
         let granted = match &clause.cue {
             Cue::Goal if index == 0 => return self.goal = Some(as_order(&clause.text)),
-            Cue::None | Cue::Goal => return,
+            Cue::None | Cue::Goal | Cue::Each => return,
             Cue::Varies => values.next().map(|value| self.named.push(value)),
             Cue::Call(name) => values.next().map(|value| {
                 self.named.push(value.clone());

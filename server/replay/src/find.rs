@@ -202,7 +202,7 @@ impl Runner {
         }
         search.is_in_doubt = match &sighting {
             Some(Sighting::Missing { row_found, .. }) => {
-                search.query["named"] == true || !search.aim.scope.is_empty() && !row_found
+                search.query["named"] == true || search.aim.item.is_some() || !search.aim.scope.is_empty() && !row_found
             }
             Some(Sighting::Ambiguous { .. }) => true,
             _ => false,

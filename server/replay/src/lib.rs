@@ -3,7 +3,12 @@
 //! An action is repeated only when the page is known not to have received it. Every other doubt is a `Stop`.
 
 mod choosing;
+mod filters;
 mod find;
+mod listening;
+mod listing;
+mod looping;
+mod mixer;
 mod moves;
 mod pictures;
 mod pointing;
@@ -18,15 +23,16 @@ mod stop;
 mod typing;
 mod verify;
 mod vision;
+mod visits;
 
 use std::path::PathBuf;
 
 use mynah_browser::Browser;
-use mynah_model::{Failure, Plan, RunEvent, Step, Vars};
+use mynah_model::{Failure, Plan, RunEvent, Sound, Step, Vars};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
-pub use crate::{rehearse::Rehearsal, steering::Steering, vision::Vision};
+pub use crate::{listening::Hearing, rehearse::Rehearsal, steering::Steering, vision::Vision};
 
 /// One run of a plan.
 pub struct Replay {
@@ -46,6 +52,9 @@ pub struct Replay {
     pub steering: Option<Steering>,
     /// A picture is taken after every step.
     pub pictures: bool,
+    pub hearing: Hearing,
+    /// When the run began, in the time zone that says which day it is.
+    pub now: jiff::ZonedDateTime,
 }
 
 #[derive(Debug, Default)]
@@ -55,6 +64,8 @@ pub struct Outcome {
     pub cost_usd: f64,
     pub captured: Vars,
     pub downloads: Vec<String>,
+    pub rows: usize,
+    pub sounds: Vec<Sound>,
     pub screenshot: Option<String>,
     /// The plan with what was healed written in.
     pub proposal: Option<Plan>,

@@ -17,8 +17,8 @@ const DRAG_MOVES: u32 = 10;
 
 impl Runner {
     /// Gives what to tell the model if the move was not made.
-    pub async fn make_move(&self, wanted: &Move, attempt: &mut Attempt<'_>) -> Result<Option<String>> {
-        let (tab, held) = (&self.tab, attempt.held);
+    pub async fn make_move(&mut self, wanted: &Move, attempt: &mut Attempt<'_>) -> Result<Option<String>> {
+        let (tab, held) = (&self.tab.clone(), attempt.held);
         let mouse = |phase, at, button, count| tab.mouse(phase, at, button, count, held);
         let left = Some(Button::Left);
         match wanted {
@@ -92,6 +92,8 @@ impl Runner {
                     .wait_for(Duration::from_secs(5), || ((tab.documents(), tab.url()) != before).then_some(()))
                     .await;
             }
+            Move::Listen { on: true } => self.ears()?.start(),
+            Move::Listen { on: false } => self.ears()?.stop(crate::listening::LONGEST_WAIT).await?,
             Move::GiveUp { reason } => return Err(gave_up(reason)),
         }
         Ok(None)

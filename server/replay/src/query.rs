@@ -20,7 +20,16 @@ pub fn of_aim(aim: &Aim, vars: &Vars) -> Value {
         .scope
         .iter()
         .map(|key| json!({"pattern": template::segments(&key.text, vars), "column": key.column, "level": key.level}));
-    json!({"locators": locators, "keys": keys.collect::<Vec<_>>(), "print": aim.fingerprint, "named": named})
+    json!({"locators": locators, "keys": keys.collect::<Vec<_>>(), "print": aim.fingerprint, "named": named, "item": item_of(aim, vars)})
+}
+
+/// The row that a loop is at is kept among the values, under a name that no variable can have.
+pub fn item_name(depth: usize) -> String {
+    format!("item {depth}")
+}
+
+pub fn item_of(aim: &Aim, vars: &Vars) -> Value {
+    aim.item.and_then(|depth| serde_json::from_str(vars.get(&item_name(depth))?).ok()).unwrap_or_default()
 }
 
 /// `fit` says how a value is compared.

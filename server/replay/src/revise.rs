@@ -29,11 +29,12 @@ impl Healed {
                 (!print.label.is_empty()).then(|| Locator::Label { value: template::escape(&print.label) }),
             );
         }
-        if print.content || !aim.scope.is_empty() {
+        let is_in_row = !aim.scope.is_empty() || aim.item.is_some();
+        if print.content || is_in_row {
             print.twins = old.twins;
         }
         // A path from the top of the page leads to this run's row, and the next run may mean another.
-        if !aim.scope.is_empty() && locators.len() > 1 {
+        if is_in_row && locators.len() > 1 {
             locators.pop();
         }
         let mut locators = locators.into_iter();

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Outcome, Replay,
+    listening::{Ears, LONGEST_WAIT},
     pictures::Pictures,
     signals::{Expected, Signals},
     stop::{NOT_REPEATED, Result, Stop, TEACH_AGAIN},
@@ -37,6 +38,12 @@ pub struct Runner {
     /// The browser's number for each of the plan's tabs, and how many of the browser's have been looked at.
     pub known_tabs: Vec<usize>,
     pub tabs_seen: usize,
+    /// The page is as its address gives it: no step has acted on it since it loaded.
+    pub has_just_arrived: bool,
+    /// How many items loops have been at, and how many rows they have kept.
+    pub turns: usize,
+    pub rows: usize,
+    pub ears: Option<Ears>,
 }
 
 /// What is known about an action once it has been applied.
@@ -71,13 +78,21 @@ impl Runner {
         if is_downloading || !browser.is_attached() {
             browser.follow_downloads(Some(&folder)).await?;
         }
+        let ears = Ears::open(&run).await?;
         let tab = if browser.is_attached() { browser.new_tab().await? } else { browser.front_tab().await? };
+        if let Some(ears) = &ears {
+            ears.turn_to(&tab).await?;
+        }
         let pictures = Pictures::new(run.home.clone(), run.folder.clone());
         Ok(Self {
             known_tabs: vec![tab.number],
             tabs_seen: run.browser.tabs().len(),
             measures: Measures::default(),
             repairs: Vec::new(),
+            has_just_arrived: false,
+            turns: 0,
+            rows: 0,
+            ears,
             run,
             tab,
             signals,
@@ -94,6 +109,18 @@ impl Runner {
         let abort = self.run.abort.clone();
         let result = abort.run_until_cancelled(self.all_steps()).await;
         let aborted = result.is_none();
+        let result = match self.ears.as_ref().filter(|ears| ears.mixer.lock().is_keeping()) {
+            Some(ears) => {
+                let waited = if matches!(result, Some(Ok(()))) {
+                    abort.run_until_cancelled(ears.stop(LONGEST_WAIT)).await
+                } else {
+                    None
+                };
+                let saved = waited.unwrap_or(Ok(())).and(ears.stop(Duration::ZERO).await);
+                result.map(|result| result.and(saved))
+            }
+            None => result,
+        };
         let shown = self
             .run
             .browser
@@ -124,6 +151,8 @@ impl Runner {
             screenshot,
             proposal: self.proposal,
             repairs: self.repairs,
+            rows: self.rows,
+            sounds: self.ears.as_ref().map(Ears::sounds).unwrap_or_default(),
         }
     }
 
@@ -165,7 +194,15 @@ impl Runner {
             }
             Action::Click => self.click(step).await,
             Action::Instruct => self.ask_model(step).await,
-            Action::Expect => {
+            Action::Listen => {
+                self.ears()?.start();
+                Ok(self.about_to_act(&self.tab.main_frame()))
+            }
+            Action::StopListening => {
+                self.ears()?.stop(step.timeout_ms.map_or(LONGEST_WAIT, Duration::from_millis)).await?;
+                Ok(self.about_to_act(&self.tab.main_frame()))
+            }
+            Action::Expect | Action::Each => {
                 self.until_idle().await;
                 Ok(self.about_to_act(
                     &crate::query::frame_of(&step.aim, &self.tab, true).unwrap_or_else(|| self.tab.main_frame()),
@@ -231,6 +268,9 @@ impl Runner {
             self.tab.bring_to_front().await?;
             self.run.front.send_replace(self.tab.number);
             self.until_idle().await;
+            if let Some(ears) = &self.ears {
+                ears.turn_to(&self.tab).await?;
+            }
         }
         Ok(())
     }
@@ -252,7 +292,7 @@ impl Runner {
         self.run.browser.wait_for(Duration::from_secs(5), || (!self.tab.is_busy()).then_some(())).await;
     }
 
-    async fn leave(&mut self, step: &Step) -> Result<Applied> {
+    pub async fn leave(&mut self, step: &Step) -> Result<Applied> {
         self.finish_saving(self.began).await?;
         let applied = self.about_to_act(&self.tab.main_frame());
         match step.action {

@@ -24,6 +24,9 @@ pub struct Heard {
     /// Those that have not been judged yet are from `judged` on.
     pub exchanges: Vec<Exchange>,
     pub judged: usize,
+    /// How many changes have been sent, and whether the latest page came in answer to one.
+    pub changes: usize,
+    pub is_page_an_answer: bool,
     /// The name that the site gave each, and the name of its file.
     pub downloads: Vec<(String, String)>,
     pub downloading: usize,
@@ -83,6 +86,8 @@ impl Heard {
                         if exchange.status == 0 { "no answer".into() } else { format!("error {}", exchange.status) };
                     self.note_trouble(format!("Failed request: {host}{path}, {answer}"));
                 }
+                self.changes += usize::from(exchange.is_change);
+                self.is_page_an_answer = if exchange.is_page { exchange.is_change } else { self.is_page_an_answer };
                 self.exchanges.extend(Some(exchange).filter(|exchange| exchange.is_change || exchange.is_page));
             }
             BrowserEvent::FileChooser { frame, node, .. } => self.chooser = Some((frame, node)),

@@ -155,7 +155,10 @@ impl Runner {
         let around = step.value.as_ref().map(|value| template::segments(value, &self.run.vars));
         let began = Instant::now();
         loop {
-            let (frame, element) = self.find(step, &step.aim, Purpose::to(Use::Look)).await?;
+            let (frame, mut element) = self.find(step, &step.aim, Purpose::to(Use::Look)).await?;
+            if let Some(name) = &step.attribute {
+                element.value = frame.call("readAttribute", json!([name])).await?;
+            }
             let text = match around.as_deref() {
                 Some([before, after]) => element.value.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)),
                 _ => Some(element.value.as_str()),

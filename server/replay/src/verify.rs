@@ -15,6 +15,7 @@ use crate::{
 };
 
 const PATIENCE_MS: u64 = 8000;
+const CONDITION_MS: u64 = 600;
 /// Between looks for an error on the page.
 const ROUND: Duration = Duration::from_millis(150);
 
@@ -94,6 +95,20 @@ impl Runner {
         }
         self.judge_signals(step)?;
         Ok(checks.iter().map(|check| self.words(&check.describe())).collect::<Vec<_>>().join(", and "))
+    }
+
+    /// Whether a condition holds once the page has settled. It gets a moment to come true.
+    pub async fn holds_now(&self, step: &Step, check: &Check) -> Result<bool> {
+        self.until_idle().await;
+        let frame = query::frame_of(&step.aim, &self.tab, true).unwrap_or_else(|| self.tab.main_frame());
+        let (applied, patience) =
+            (self.about_to_act(&frame), Duration::from_millis(check.timeout_ms.unwrap_or(CONDITION_MS).min(3_600_000)));
+        while !self.try_check(step, check, &applied).await?.ok {
+            if applied.at.elapsed() > patience || self.run.browser.is_closed() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Whether every check passes now. `None` if they are of kinds that many a wrong action would pass too.
@@ -188,6 +203,13 @@ impl Runner {
         Some(match check.kind {
             CheckKind::Loaded => verdict(!self.tab.is_loading(), "it is still loading"),
             CheckKind::Url => verdict(fits(&url), format!("it is {url}")),
+            CheckKind::Sound => {
+                let was_heard = self
+                    .ears
+                    .as_ref()
+                    .is_some_and(|ears| ears.mixer.lock().last_loud.is_some_and(|at| at >= ears.since));
+                verdict(was_heard, "none was heard")
+            }
             CheckKind::TabOpened => verdict(self.run.browser.tabs().len() > applied.tabs, "none opened"),
             CheckKind::TabClosed => verdict(self.tab.is_closed(), "it is still open"),
             CheckKind::Download => verdict(
@@ -299,6 +321,9 @@ impl Runner {
             let advice = if exchange.is_change { NOT_REPEATED } else { "Check the address and that the site is up." };
             heard.problem.get_or_insert(Stop::new("that the site takes it", found, advice));
         }
+        // A check looks only at the latest, and a long loop would otherwise keep them all.
+        let old = heard.exchanges.len().saturating_sub(200);
+        heard.exchanges.drain(..old);
         heard.judged = heard.exchanges.len();
         heard.problem.clone().map_or(Ok(()), Err)
     }

@@ -71,7 +71,8 @@ impl Runner {
     pub async fn attempt(&mut self, step: &Step) -> Result<Applied> {
         let is_first_choice =
             self.run.vision.as_ref().filter(|_| suits_vision(step)).map(|vision| vision.is_first_choice);
-        let has_values = !step.aim.scope.is_empty() || step.aim.locators().any(Locator::has_variable);
+        let has_values =
+            step.aim.item.is_some() || !step.aim.scope.is_empty() || step.aim.locators().any(Locator::has_variable);
         let by_rules = match is_first_choice {
             None => return self.apply(step).await,
             Some(false) => self.apply(step).await.map(Some),
@@ -116,6 +117,7 @@ impl Runner {
     async fn converse(&mut self, gemini: Gemini, attempt: &mut Attempt<'_>) -> Result<Outcome> {
         let (task, limits) = (self.instruction(attempt.step), gemini.settings.clone());
         let mut conversation = Conversation::new(gemini, RULES, &task, &self.safe_screenshot().await?);
+        conversation.can_listen = self.ears.is_some();
         let (mut prompt, mut has_stumbled) = (Some(task), false);
         let failed = |error: mynah_gemini::Error| Stop::because(error.to_string());
         for _ in 0..limits.max_turns {

@@ -20,6 +20,10 @@ pub fn routes(mynah: Mynah) -> Router {
         )
         .route("/export/plans/{name}/{format}", get(plan))
         .route("/export/runs/{id}/{format}", get(report))
+        .route(
+            "/export/batches/{id}",
+            get(async |State::<Mynah>(mynah), Path::<String>(id)| attachment(mynah.batch_results(&id).await)),
+        )
         .with_state(mynah)
 }
 

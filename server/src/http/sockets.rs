@@ -12,7 +12,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::{SinkExt, Stream, StreamExt, stream};
-use mynah_model::{Problem, RunEvent, RunStatus, ViewerInput, ViewerUpdate, chunk};
+use mynah_model::{Happening, Problem, RunEvent, RunStatus, ViewerInput, ViewerUpdate, chunk};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast::error::RecvError, watch};
 
@@ -121,7 +121,7 @@ async fn attend(socket: WebSocket, mynah: Mynah, lesson: Arc<Lesson>, wants_pict
     let Some(stage) = &lesson.stage else { return };
     let _presence = lesson.viewers.subscribe();
     let (mut sink, mut incoming) = socket.split();
-    let views = values(stage.view.subscribe()).map(ViewerUpdate::View);
+    let views = values(stage.view.subscribe()).map(|view| ViewerUpdate::View(Box::new(view)));
     let notices = stream::unfold(stage.notices.subscribe(), async |mut notices| {
         loop {
             match notices.recv().await {
@@ -167,6 +167,10 @@ fn hear(
         Message::Text(json) => {
             match serde_json::from_str(&json).map_err(|error| format!("This is not viewport input: {error}."))? {
                 ViewerInput::File { name } => *file_name = name,
+                ViewerInput::Remark { remark } => lesson
+                    .journal()
+                    .into_iter()
+                    .for_each(|journal| journal.add(stage.front().number, None, Happening::Remark(remark.clone()))),
                 input => stage.apply(input),
             }
         }

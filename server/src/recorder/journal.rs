@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, time::Instant};
 
-use mynah_model::{Event, FrameRef, Happening, NARRATION_RATE, Plan, ProblemKind, Word};
+use mynah_model::{Event, FrameRef, Happening, NARRATION_RATE, Plan, Pointing, ProblemKind, Remark, Word};
 use mynah_store::RecordingFiles;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -116,6 +116,15 @@ impl Journal {
 
     pub fn trouble(&self) -> Option<String> {
         self.pages.lock().trouble.clone()
+    }
+
+    /// Those that were begun by pointing, and not ended.
+    pub fn open_loops(&self) -> usize {
+        self.pages.lock().events.iter().fold(0, |open, event| match &event.what {
+            Happening::Pointed { pointing: Pointing::Each, listing: Some(_), .. } => open + 1,
+            Happening::Remark(Remark::EndLoop) => open.saturating_sub(1),
+            _ => open,
+        })
     }
 
     /// The plan as far as it goes.

@@ -5,9 +5,9 @@ use mynah_model::{Event, Happening, MASK, Word, without_secret};
 use serde_json::Value;
 
 /// Fields whose text is Mynah's own and would not parse if it were masked.
-pub const STRUCTURAL: [&str; 13] = [
-    "type", "kind", "strategy", "cause", "document", "file", "purpose", "family", "toldBy", "action", "status",
-    "runId", "stepId",
+pub const STRUCTURAL: [&str; 15] = [
+    "type", "kind", "strategy", "cause", "document", "file", "purpose", "remark", "test", "family", "toldBy", "action",
+    "status", "runId", "stepId",
 ];
 const NEAR_TYPING_MS: u64 = 10_000;
 

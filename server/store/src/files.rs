@@ -33,6 +33,13 @@ pub fn open_to_append(path: &Path) -> Result<File> {
     File::options().create(true).append(true).open(path).map_err(at(path))
 }
 
+/// Waits for the lock on a file, which is held until the file is dropped.
+pub async fn lock(path: PathBuf) -> Result<File> {
+    let file = open_to_append(&path)?;
+    let locked = tokio::task::spawn_blocking(move || file.lock().map(|()| file)).await;
+    locked.map_err(io::Error::other).and_then(|locked| locked).map_err(at(&path))
+}
+
 /// A file that grows by whole lines. It is locked while it is open, which shows that its writer is alive.
 pub struct Log {
     file: File,

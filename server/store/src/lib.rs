@@ -2,23 +2,31 @@
 //!
 //! Several processes may use one folder at once.
 
+mod batches;
 mod conceal;
 mod files;
+mod jobs;
 mod plans;
+mod presence;
+mod queue;
 mod recordings;
 mod runs;
+mod schedules;
 
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, SystemTime},
 };
 
 use mynah_model::{Problem, ProblemKind};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePool, SqlitePoolOptions, SqliteSynchronous};
+use tokio::sync::OnceCell;
 
 pub use crate::{
     plans::Overwrite,
+    queue::SHARED_LINE,
     recordings::RecordingFiles,
     runs::{RunLog, run_folder},
 };
@@ -37,6 +45,14 @@ pub enum Error {
     NoRevision(String, u32),
     #[error("This is still going on. Let it end, or abort it, and then delete it.")]
     InUse,
+    #[error("There is no batch “{0}”. The Runs page lists the batches.")]
+    NoBatch(String),
+    #[error("There is no schedule “{0}”. “mynah schedules list” shows the schedules.")]
+    NoSchedule(String),
+    #[error("This batch is running already. Wait for it, or pause it.")]
+    BatchGoing,
+    #[error("The queue failed: {0}. Check the free space, and run “mynah doctor”.")]
+    Queue(String),
     #[error("A plan named “{0}” exists already. Choose another name.")]
     NameTaken(String),
     #[error("“{0}” was changed elsewhere since you opened it. Reload it, and make your change again.")]
@@ -58,10 +74,15 @@ pub enum Error {
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         match error {
-            Error::NoPlan(_) | Error::NoRevision(..) | Error::NoRun(_) | Error::NoRecording(_) => {
-                ProblemKind::NotFound.because(error)
+            Error::NoBatch(_)
+            | Error::NoSchedule(_)
+            | Error::NoPlan(_)
+            | Error::NoRevision(..)
+            | Error::NoRun(_)
+            | Error::NoRecording(_) => ProblemKind::NotFound.because(error),
+            Error::BatchGoing | Error::InUse | Error::NameTaken(_) | Error::Changed(_) => {
+                ProblemKind::Conflict.because(error)
             }
-            Error::InUse | Error::NameTaken(_) | Error::Changed(_) => ProblemKind::Conflict.because(error),
             _ => ProblemKind::Failed.because(error),
         }
     }
@@ -73,6 +94,8 @@ pub struct Store {
     pool: SqlitePool,
     home: PathBuf,
     is_new: bool,
+    queue: Arc<OnceCell<SqlitePool>>,
+    presence: Arc<OnceCell<presence::Presence>>,
 }
 
 impl Store {
@@ -86,8 +109,7 @@ impl Store {
         let home = std::path::absolute(home).map_err(files::at(home))?;
         files::make_private_folder(&home)?;
         // SQLite has no lock for migrations, and two commands may start on a new folder at once.
-        let lock = files::open_to_append(&home.join("open.lock"))?;
-        let lock = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await;
+        let lock = files::lock(home.join("open.lock")).await?;
         let path = home.join("mynah.db");
         let is_new = !path.exists();
         let options = SqliteConnectOptions::new()
@@ -99,7 +121,7 @@ impl Store {
         let pool = SqlitePoolOptions::new().max_connections(1).connect_with(options).await?;
         sqlx::migrate!("../../migrations").run(&pool).await?;
         drop(lock);
-        Ok(Self { pool, home, is_new })
+        Ok(Self { pool, home, is_new, queue: Arc::default(), presence: Arc::default() })
     }
 
     pub fn home(&self) -> &Path {

@@ -82,6 +82,9 @@ impl Store {
         for run in self.runs(Some(name), u32::MAX).await? {
             self.delete_run(&run.run_id).await?;
         }
+        for batch in self.batches(Some(name), u32::MAX).await? {
+            self.delete_batch(&batch.id).await?;
+        }
         self.delete_plan(name).await?;
         for id in recordings {
             let users = sqlx::query_scalar("SELECT COUNT(*) FROM revisions WHERE body LIKE $1").bind(format!("%{id}%"));
@@ -113,8 +116,11 @@ impl Store {
         Ok(summaries.collect())
     }
 
-    /// Its revisions go with it. Its runs and recordings stay.
+    /// Its revisions and schedules go with it. Its runs and recordings stay.
     pub async fn delete_plan(&self, name: &str) -> Result<()> {
+        for (schedule, _) in self.schedules().await?.iter().filter(|(schedule, _)| schedule.plan == name) {
+            self.delete_schedule(&schedule.id).await?;
+        }
         let deleted = sqlx::query("DELETE FROM plans WHERE name = $1").bind(name).execute(&self.pool).await?;
         if deleted.rows_affected() == 0 { Err(Error::NoPlan(name.into())) } else { Ok(()) }
     }

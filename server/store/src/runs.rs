@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mynah_model::{Failure, Plan, Run, RunEvent, RunStatus, RunSummary};
+use mynah_model::{Failure, Plan, ROWS_FILE, Run, RunEvent, RunStatus, RunSummary, Vars};
 
 use crate::{
     Error, Result, Store,
@@ -91,6 +91,20 @@ impl Store {
             proposal: proposal.as_deref().map(serde_json::from_str).transpose()?,
             events: Log::read(&self.run_log(id))?,
         })
+    }
+
+    /// `None` if no run has that id.
+    pub async fn run_summary(&self, id: &str) -> Result<Option<RunSummary>> {
+        let summary: Option<String> =
+            sqlx::query_scalar("SELECT summary FROM runs WHERE id = $1").bind(id).fetch_optional(&self.pool).await?;
+        Ok(summary.as_deref().map(serde_json::from_str).transpose()?)
+    }
+
+    /// What a run's loops collected. Without loops, what it captured is its one row.
+    pub async fn rows_of(&self, id: &str) -> Result<Vec<Vars>> {
+        let run = self.run_summary(id).await?.ok_or_else(|| Error::NoRun(id.into()))?;
+        let rows = Log::read(&self.home.join(run_folder(id)).join(ROWS_FILE))?;
+        Ok(if rows.is_empty() && !run.captured.is_empty() { vec![run.captured] } else { rows })
     }
 
     /// The ids of those among a plan's `latest` runs that have a proposal, the newest first.

@@ -42,7 +42,11 @@ impl Draft {
             is_changed: Memo::new(move |_| *plan.read() != saved.read().plan),
             selected: RwSignal::default(),
             rehearsed: RwSignal::default(),
-            shown: Memo::new(move |_| plan.with(|plan| plan.shown_values(&plan.vars))),
+            shown: Memo::new(move |_| {
+                plan.with(|plan| {
+                    plan.shown_values(&plan.dates.iter().map(|(name, day)| (name.clone(), day.describe())).collect())
+                })
+            }),
             work: Work::new(),
             places: Memo::new(move |_| {
                 plan.read().steps.iter().enumerate().map(|(index, step)| (step.id.clone(), index)).collect()
@@ -108,6 +112,7 @@ impl Draft {
     pub fn try_edit(self, change: impl FnOnce(&mut Plan) -> Result<(), PlanError>) {
         let mut plan = self.plan.get_untracked();
         let refusal = change(&mut plan).err();
+        plan.settle_depths();
         self.work.error.set(refusal.as_ref().map(ToString::to_string));
         if refusal.is_none() && plan != *self.plan.read_untracked() {
             let before = self.show(plan);

@@ -3,12 +3,12 @@
 use leptos::prelude::*;
 use mynah_model::{Action, Check, CheckKind, Locator, Shot, Step};
 
-use super::{Page, draft::Draft, locators::locator_editor, workshop::Job};
+use super::{Page, draft::Draft, locators::locator_editor, loops, workshop::Job};
 use crate::parts::{
     Icon, button, choice_field, icon_button, labelled, seconds_field, shot_view, text_field, tick_field,
 };
 
-const CHECKS: [(CheckKind, &str); 14] = [
+const CHECKS: [(CheckKind, &str); 15] = [
     (CheckKind::VisibleText, "the page says"),
     (CheckKind::Url, "the address has"),
     (CheckKind::Value, "the field shows"),
@@ -18,6 +18,7 @@ const CHECKS: [(CheckKind, &str); 14] = [
     (CheckKind::Attribute, "an attribute is"),
     (CheckKind::Request, "the site accepts a change sent to"),
     (CheckKind::Download, "a file is downloaded"),
+    (CheckKind::Sound, "sound was played"),
     (CheckKind::TabOpened, "a new tab opens"),
     (CheckKind::TabClosed, "the tab closes"),
     (CheckKind::Loaded, "the page loads"),
@@ -25,7 +26,7 @@ const CHECKS: [(CheckKind, &str); 14] = [
     (CheckKind::NoError, "no error is shown"),
 ];
 
-const NEW_STEPS: [(Option<Action>, &str); 9] = [
+const NEW_STEPS: [(Option<Action>, &str); 11] = [
     (None, "Choose a kind…"),
     (Some(Action::Click), "Click"),
     (Some(Action::Fill), "Enter text"),
@@ -34,6 +35,8 @@ const NEW_STEPS: [(Option<Action>, &str); 9] = [
     (Some(Action::Press), "Press a key"),
     (Some(Action::Navigate), "Open an address"),
     (Some(Action::Expect), "Only check"),
+    (Some(Action::Listen), "Start capturing sound"),
+    (Some(Action::StopListening), "Stop capturing sound"),
     (Some(Action::Instruct), "Plain words, for Computer Use"),
 ];
 
@@ -42,8 +45,15 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
     let place = move || untrack(|| draft.place_of(&step.read().id)).unwrap_or_default();
     let shift = move |by: isize| {
         draft.edit(|plan| {
-            let other = place().checked_add_signed(by).filter(|other| *other < plan.steps.len());
-            other.into_iter().for_each(|other| plan.steps.swap(place(), other));
+            // A step changes places with its neighbour in the same loop. A loop takes its steps along.
+            let (own, depth) = (place(), plan.steps[place()].depth);
+            let first =
+                if by > 0 { Some(own) } else { plan.steps[..own].iter().rposition(|before| before.depth <= depth) };
+            let Some((first, second)) = first.map(|first| (first, plan.end_of(first))) else { return };
+            if plan.steps[first].depth == depth && plan.steps.get(second).is_some_and(|next| next.depth == depth) {
+                let end = plan.end_of(second);
+                plan.steps[first..end].rotate_left(second - first);
+            }
         })
     };
     let (is_aimed, has_value) = step.with(|step| (step.aim.target.is_some(), step.value.is_some()));
@@ -65,19 +75,21 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
                 {value}
                 {is_aimed.then(|| seconds_field("Look for (s)", move || step.read().timeout_ms, move |ms| draft.edit_step(step, |step| step.timeout_ms = ms)))}
             </div>
-            {check_list(draft, step)}
+            {if step.read().list.is_some() { loops::loop_editor(draft, step) } else { check_list(draft, step) }}
             {is_aimed.then(|| locator_editor(draft, step))}
             <div class="actions">
                 {is_aimed.then(|| button("Pick the element again", move || page.job.set(Some(Job::Point(place())))))}
+                {loops::depth_buttons(draft, step)}
                 {button("Record from here", move || page.job.set(Some(Job::Record(place()))))}
                 {tick_field("Optional", move || step.read().optional, move |on| draft.edit_step(step, |step| step.optional = on))}
                 {tick_field("Turned off", move || step.read().disabled, move |on| draft.edit_step(step, |step| step.disabled = on))}
             </div>
             <div class="fields">
+                {loops::condition_editor(draft, step)}
                 {choice_field("Insert a step below", labelled(&NEW_STEPS), || None, move |action| action.into_iter().for_each(|action| insert(draft, place() + 1, action)))}
                 {icon_button(Icon::Up, "Move the step up", move || shift(-1))}
                 {icon_button(Icon::Down, "Move the step down", move || shift(1))}
-                {icon_button(Icon::Bin, "Delete the step", move || draft.edit(|plan| _ = plan.steps.remove(place())))}
+                {icon_button(Icon::Bin, "Delete the step", move || draft.edit(|plan| _ = plan.steps.drain(place()..plan.end_of(place()))))}
             </div>
         </div>
     }
@@ -102,6 +114,7 @@ fn insert(draft: Draft, place: usize, action: Action) {
             id: plan.free_ids().next().unwrap_or_default(),
             action,
             tab,
+            depth: plan.room_at(place),
             value: value.map(Into::into),
             ..Step::default()
         };

@@ -6,8 +6,11 @@ mod editor;
 mod history;
 mod learning;
 mod locators;
+mod loops;
 mod revisions;
 mod run_form;
+mod scheduling;
+mod sheet;
 mod steps;
 mod timeline;
 mod variables;
@@ -56,12 +59,18 @@ fn plan_view(stored: StoredPlan, progress: Option<Progress>, proposals: Vec<Prop
         match tab {
         0 => view! { {page.timeline.view(draft)}{toolbar(draft)}{steps::step_list(page)} }.into_any(),
         1 => view! {
-            <div class="card stack">{text_field("Goal", move || draft.plan.read().goal.clone(), move |goal| draft.edit(|plan| plan.goal = goal))}</div>
+            <div class="card stack">
+                {text_field("Goal", move || draft.plan.read().goal.clone(), move |goal| draft.edit(|plan| plan.goal = goal))}
+                {text_field("WAV file for the page's microphone (optional)", move || draft.plan.read().microphone.clone().unwrap_or_default(),
+                    move |path| draft.edit(|plan| plan.microphone = Some(path).filter(|path| !path.is_empty())))}
+            </div>
             {variables::variables_panel(draft)}
         }
         .into_any(),
         2 => revisions::revisions_panel(draft),
-        _ => history::history_panel(draft.name()),
+        3 => history::history_panel(draft.name()),
+        4 => sheet::sheet_panel(page),
+        _ => scheduling::schedule_panel(page),
     }
     };
     view! {
@@ -70,7 +79,8 @@ fn plan_view(stored: StoredPlan, progress: Option<Progress>, proposals: Vec<Prop
         <div class="split">
             <div class="stack">
                 {proposals.into_iter().map(|proposal| proposal_view(proposal, refresh)).collect_view()}
-                {tabs(&["Steps", "Variables", "Versions", "History"], RwSignal::new(0), panel)}
+                {loops::loop_offer(draft)}
+                {tabs(&["Steps", "Variables", "Versions", "History", "Batch", "Schedule"], RwSignal::new(0), panel)}
                 {save_bar(draft)}
             </div>
             {page.form.view()}

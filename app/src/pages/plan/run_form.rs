@@ -1,12 +1,12 @@
 //! The values for a run, and the buttons that start it.
 
 use leptos::prelude::*;
-use mynah_model::{ComputerUse, SENT_WHEN_RUNNING, Vars};
+use mynah_model::{ComputerUse, Day, SENT_WHEN_RUNNING, Vars};
 
 use super::draft::Draft;
 use crate::{
     api::{self, Manner},
-    parts::{Icon, ProfileField, Work, choice_field, chosen_profile, labelled, use_gemini, use_go},
+    parts::{Icon, ProfileField, Work, choice_field, chosen_profile, labelled, tick_field, use_gemini, use_go},
 };
 
 const COMPUTER_USE: [(ComputerUse, &str); 3] = [
@@ -31,7 +31,19 @@ impl RunForm {
     pub fn values(self) -> Vars {
         let plan = self.draft.plan.read_untracked();
         let given = self.given.get_untracked().into_iter().filter(|(name, _)| plan.inputs().any(|known| known == name));
-        plan.vars.clone().into_iter().chain(given).collect()
+        plan.vars.clone().into_iter().filter(|(name, _)| !plan.dates.contains_key(name)).chain(given).collect()
+    }
+
+    pub fn secrets(self) -> Vars {
+        self.values().into_iter().filter(|(name, _)| self.draft.plan.read_untracked().secrets.contains(name)).collect()
+    }
+
+    /// Those that differ from their defaults, without the secrets.
+    pub fn changed_values(self) -> Vars {
+        self.plain_values()
+            .into_iter()
+            .filter(|(name, value)| self.draft.plan.read_untracked().vars.get(name) != Some(value))
+            .collect()
     }
 
     /// Without the secrets.
@@ -43,6 +55,7 @@ impl RunForm {
         let (draft, work, go) = (self.draft, Work::new(), use_go());
         let (has_gemini, computer_use, paused) =
             (use_gemini(), RwSignal::new(ComputerUse::default()), StoredValue::new(false));
+        let keeps_sound = RwSignal::new(false);
         let inputs = Memo::new(move |_| {
             draft.plan.with(|plan| {
                 plan.inputs().map(|name| (name.to_owned(), !plan.vars.contains_key(name))).collect::<Vec<_>>()
@@ -50,7 +63,8 @@ impl RunForm {
         });
         let run = move |event: web_sys::SubmitEvent| {
             event.prevent_default();
-            let manner = Manner { hold: true, paused: paused.get_value(), pictures: true };
+            let manner =
+                Manner { hold: true, paused: paused.get_value(), pictures: true, sound: keeps_sound.get_untracked() };
             let (name, values, profile, when) =
                 (draft.name(), self.values(), chosen_profile(self.profile), computer_use.get_untracked());
             work.start(async move {
@@ -84,6 +98,7 @@ impl RunForm {
                 <p class="muted">{about}</p>
                 <For each=move || inputs.get() key=Clone::clone children=move |(name, is_secret)| self.field(name, is_secret) />
                 <ProfileField profile=self.profile hint="Choose the profile that you taught in to use its logins." />
+                {tick_field("Keep any sound that the page plays", move || keeps_sound.get(), move |on| keeps_sound.set(on))}
                 {move || has_gemini.get().then(vision)}
                 {work.error_view()}
                 <button class="button primary" disabled=move || work.is_blocked() on:click=move |_| paused.set_value(false)>{Icon::Play.view()}{label}</button>
@@ -97,13 +112,17 @@ impl RunForm {
         let (id, key) = (format!("var-{name}"), StoredValue::new(name.clone()));
         let value = Memo::new(move |_| {
             let (given, plan, key) = (self.given.read(), self.draft.plan.read(), key.get_value());
-            given.get(&key).or(plan.vars.get(&key)).cloned().unwrap_or_default()
+            given
+                .get(&key)
+                .or(plan.vars.get(&key).filter(|_| !plan.dates.contains_key(&key)))
+                .cloned()
+                .unwrap_or_default()
         });
         let set = move |event| _ = self.given.write().insert(key.get_value(), event_target_value(&event));
         let input = match value.get_untracked() {
             _ if is_secret => view! { <input id=id.clone() type="password" required autocomplete="off" placeholder="A secret: never stored" on:input=set /> }.into_any(),
             shown if shown.contains('\n') => view! { <textarea id=id.clone() rows="3" prop:value=value on:input=set /> }.into_any(),
-            shown => view! { <input id=id.clone() value=shown autocomplete="off" prop:value=value on:input=set /> }.into_any(),
+            shown => view! { <input id=id.clone() value=shown placeholder=move || self.draft.plan.read().dates.get(&key.get_value()).map(Day::describe) autocomplete="off" prop:value=value on:input=set /> }.into_any(),
         };
         view! { <div class="field"><label for=id>{name}</label>{input}</div> }.into_any()
     }

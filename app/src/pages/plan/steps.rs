@@ -24,7 +24,7 @@ fn step_row(page: Page, id: String) -> AnyView {
         step.read().keyframe.as_deref().map(file_href).filter(|_| !is_open.get() && page.timeline.has_pictures.get())
     });
     view! {
-        <li class:off=move || step.read().disabled class:open=is_open>
+        <li class:off=move || step.read().disabled class:open=is_open style=move || format!("--depth:{}", step.read().depth)>
             <span class="mark">{number}</span>
             <div>
                 <div class="between">
@@ -67,7 +67,13 @@ fn details(step: &Step, values: &mynah_model::Vars) -> AnyView {
         step.checks().map(|check| format!("Check that {}", check.describe())).filter(|words| *words != step.title);
     let checks = unsaid.map(|words| detail(Icon::Tick, sentence(&words, values)));
     let doubts = step.doubts().into_iter().map(|(_, why)| detail(Icon::Doubt, why.into_any()));
-    said.into_iter().chain(checks).chain(doubts).collect_view().into_any()
+    let condition = step.condition().map(|(check, wanted)| {
+        detail(
+            Icon::Forward,
+            sentence(&format!("{} {}", if wanted { "Only if" } else { "Unless" }, check.describe()), values),
+        )
+    });
+    said.into_iter().chain(condition).chain(checks).chain(doubts).collect_view().into_any()
 }
 
 /// A closed step shows only what matters to it.

@@ -1,12 +1,12 @@
 //! A plan's variables, and the fixed values that could become ones.
 
 use leptos::prelude::*;
-use mynah_model::{shorten, template};
+use mynah_model::{Day, date::Date, shorten, template};
 
 use super::draft::Draft;
 use crate::{
     api,
-    parts::{Confirm, button, text_field},
+    parts::{Confirm, button, text_field, tick_field},
 };
 
 const MOST_LITERALS: usize = 100;
@@ -36,6 +36,15 @@ pub fn variables_panel(draft: Draft) -> AnyView {
 
 fn variable_row(draft: Draft, name: Memo<String>) -> AnyView {
     let has_default = Memo::new(move |_| draft.plan.read().vars.contains_key(&name.get()));
+    let is_dated = Memo::new(move |_| draft.plan.read().dates.contains_key(&name.get()));
+    let set_dated = move |on| {
+        draft.edit(|plan| {
+            let name = name.get_untracked();
+            let format =
+                plan.vars.get(&name).and_then(|example| Date::format_like(example)).unwrap_or("DD/MM/YYYY".into());
+            _ = if on { plan.dates.insert(name, Day { offset: 0, format }) } else { plan.dates.remove(&name) };
+        })
+    };
     let conceal = move |()| {
         draft.work.start(async move {
             draft.save().await?;
@@ -50,9 +59,12 @@ fn variable_row(draft: Draft, name: Memo<String>) -> AnyView {
             let default = move || draft.plan.read().vars.get(&name.get()).cloned().unwrap_or_default();
             let question = "Its values are removed from every revision, run and recording of this plan. Their pictures, video and sound may show it, so those are deleted. This cannot be undone.";
             view! {
-                {text_field("Default", default, move |value| draft.edit(|plan| _ = plan.vars.insert(name.get_untracked(), value)))}
+                {move || if is_dated.get() { untrack(|| day_fields(draft, name)) } else {
+                    untrack(|| text_field("Default", default, move |value| draft.edit(|plan| _ = plan.vars.insert(name.get_untracked(), value))))
+                }}
+                <div class="actions whole">{tick_field("From today's date", move || is_dated.get(), set_dated)}
                 {button("Make fixed", move || draft.edit(|plan| plan.make_literal(&name.get_untracked())))}
-                <Confirm label="Make secret" question on_yes=conceal />
+                <Confirm label="Make secret" question on_yes=conceal /></div>
             }
             .into_any()
         }
@@ -66,6 +78,16 @@ fn variable_row(draft: Draft, name: Memo<String>) -> AnyView {
             {text_field("Name", move || name.get(), move |new| draft.try_edit(|plan| plan.rename_variable(&name.get_untracked(), new.trim())))}
             {rest}
         </div>
+    }
+    .into_any()
+}
+
+fn day_fields(draft: Draft, name: Memo<String>) -> AnyView {
+    let day = Memo::new(move |_| draft.plan.read().dates.get(&name.get()).cloned().unwrap_or_default());
+    let set = move |day: Day| draft.edit(|plan| _ = plan.dates.insert(name.get_untracked(), day));
+    view! {
+        {text_field("Days to add", move || day.read().offset.to_string(), move |text| text.trim().parse().into_iter().for_each(|offset| set(Day { offset, ..day.get_untracked() })))}
+        {text_field("Written as", move || day.get().format, move |format| set(Day { format, ..day.get_untracked() }))}
     }
     .into_any()
 }

@@ -6,7 +6,10 @@ use mynah_model::{Action, Plan, ProblemKind, template};
 use super::Page;
 use crate::{
     api,
-    parts::{BrowserWindow, Remote, Work, chosen_profile, fetched, modal, recording_tools, sentence, tick_field},
+    parts::{
+        BrowserWindow, Remote, Work, chosen_profile, fetched, list_preview, modal, recording_tools, sentence,
+        tick_field,
+    },
 };
 
 /// Each has the index of its step.
@@ -50,7 +53,12 @@ fn bench(page: Page, job: Job, browser: String) -> AnyView {
     let (has_advanced, keeps_later) = (RwSignal::new(index == 0), RwSignal::new(false));
     let advance = move || {
         let mut plan: Plan = draft.plan.get_untracked();
+        let depth = plan.steps[index].depth;
         plan.steps.truncate(index);
+        // Inside a loop, the step's page is reached with the first item.
+        let around =
+            (0..depth).filter_map(|level| plan.steps.iter().rposition(|step| step.depth == level)).collect::<Vec<_>>();
+        around.into_iter().for_each(|outer| plan.steps[outer].list.iter_mut().for_each(|list| list.first = Some(1)));
         plan.drop_unused_variables();
         let mut values = page.form.values();
         values.retain(|name, _| plan.inputs().any(|known| known == name));
@@ -103,5 +111,5 @@ fn bench(page: Page, job: Job, browser: String) -> AnyView {
     }
     };
     let title = sentence(&draft.plan.read_untracked().steps[index].heading(), &draft.shown.get_untracked());
-    view! { <div class="split"><BrowserWindow remote /><div class="stack"><p class="strong">{title}</p>{side}{work.error_view()}</div></div> }.into_any()
+    view! { <div class="split"><div class="stack"><BrowserWindow remote />{list_preview(remote)}</div><div class="stack"><p class="strong">{title}</p>{side}{work.error_view()}</div></div> }.into_any()
 }

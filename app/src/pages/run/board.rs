@@ -86,7 +86,7 @@ fn step_view(
     });
     let picture = Memo::new(move |_| progress.read().measures.screenshot.as_deref().map(file_href));
     view! {
-        <li node_ref=item data-state=move || look().0>
+        <li node_ref=item style=format!("--depth:{}", step.depth) data-state=move || look().0>
             <span class="mark" role="img" aria-label=move || look().1>{move || look().2.map_or_else(|| number.into_any(), Icon::view)}</span>
             <div>
                 <p>{sentence(&step.heading(), values)}</p>

@@ -2,6 +2,7 @@
 
 mod board;
 mod help;
+mod results;
 
 use leptos::prelude::*;
 use mynah_model::{Run, RunEvent, RunStatus, RunSummary, Steer, Step};
@@ -91,8 +92,12 @@ fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> Any
     };
     let actions = if is_live { live_actions(id, live, work) } else { past_actions(summary, work) };
     let (steps, results, plan) =
-        (board.steps_view(&run.followed, &values, is_live), results(summary), plan_href(&summary.plan));
+        (board.steps_view(&run.followed, &values, is_live), results::results_view(summary), plan_href(&summary.plan));
     let (title, about, failure) = (format!("Run of {}", summary.plan), about(&run), summary.failure.clone());
+    let about =
+        Signal::derive(
+            move || if live.wait.read().is_some() { "The run is waiting for you.".into() } else { about.clone() },
+        );
     let (is_waiting, summary) = (Memo::new(move |_| live.wait.read().is_some()), run.summary.clone());
     let window = move || match is_waiting.get() {
         true => Some(view! { <BrowserWindow remote=Remote::connect(id.get_value()) /> }.into_any()),
@@ -111,10 +116,11 @@ fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> Any
                 {move || live.wait.get().map(|wait| help::wait_view(id, values.clone(), wait))}
                 {move || live.question.get().map(|details| help::question_view(id, details))}
                 {proposal}
+                {results}
                 {window}
                 {board.details_view()}
             </div>
-            <aside class="card stack"><h2>"Steps"</h2>{steps}{results}</aside>
+            <aside class="card stack"><h2>"Steps"</h2>{steps}</aside>
         </div>
     }
     .into_any()
@@ -168,14 +174,4 @@ fn screen(run: &RunSummary) -> Option<AnyView> {
         (_, None) => return None,
     };
     Some(view! { <div class="card window">{content}</div> }.into_any())
-}
-
-fn results(run: &RunSummary) -> Option<AnyView> {
-    let captured = run.captured.clone().into_iter().map(|(name, value)| view! { <dt>{name}</dt><dd>{value}</dd> });
-    let files = run.downloads.iter().map(|path| {
-        let name = path.rsplit('/').next().unwrap_or(path).to_owned();
-        view! { <a class="button" href=file_href(path) download>{Icon::Download.view()}{name}</a> }
-    });
-    let has_any = !run.captured.is_empty() || !run.downloads.is_empty();
-    has_any.then(|| view! { <h2>"Results"</h2><dl>{captured.collect_view()}</dl>{files.collect_view()} }.into_any())
 }

@@ -1,0 +1,106 @@
+//! Starting a batch: a drop zone for the sheet, and what would be made of it.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use leptos::prelude::*;
+use mynah_model::{ProblemKind, SheetPreview};
+
+use super::Page;
+use crate::{
+    api::{self, SheetFile},
+    capture::bytes_of,
+    parts::{Work, chosen_profile, count, fetched, file_button, rows_view, use_go},
+};
+
+const MOST_BYTES: f64 = 52_428_800.0;
+
+pub fn sheet_panel(page: Page) -> AnyView {
+    let (work, draft, is_over) = (Work::new(), page.draft, RwSignal::new(false));
+    let chosen = RwSignal::new(None::<(SheetFile, SheetPreview)>);
+    let take = move |file: web_sys::File| {
+        chosen.set(None);
+        work.start(async move {
+            let bytes = if file.size() <= MOST_BYTES { bytes_of(&file).await } else { None };
+            let bytes = bytes.ok_or_else(|| {
+                ProblemKind::Invalid
+                    .because("This file cannot be read, or has more than 50 MB. Choose a CSV or XLSX file.")
+            })?;
+            let sheet = SheetFile { name: file.name(), content: BASE64_STANDARD.encode(bytes) };
+            draft.save().await?;
+            chosen.try_set(Some((sheet.clone(), api::preview_batch(draft.name(), sheet, None).await?)));
+            Ok(())
+        });
+    };
+    let hover = move |event: web_sys::DragEvent, on| {
+        event.prevent_default();
+        is_over.set(on);
+    };
+    let dropped = move |event: web_sys::DragEvent| {
+        event.data_transfer().and_then(|data| data.files()?.get(0)).into_iter().for_each(take);
+        hover(event, false);
+    };
+    view! {
+        <div class="drop-zone" class:over=is_over on:dragover=move |event| hover(event, true) on:dragleave=move |event| hover(event, false) on:drop=dropped>
+            <h2>"Run this plan for each row of a sheet"</h2>
+            <p class="muted">{move || if work.is_busy() { "Reading…" } else { "Drop a CSV or XLSX file here. Name its columns after the variables." }}</p>
+            {file_button("Choose a sheet", ".csv,.tsv,.txt,.xlsx,.xls,.ods", take)}
+        </div>
+        {work.error_view()}
+        {move || chosen.get().map(|(sheet, preview)| untrack(|| preview_view(page, sheet, preview)))}
+        {fetched(move || api::list_batches(Some(draft.name())), crate::pages::batch_table)}
+    }
+    .into_any()
+}
+
+fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView {
+    let (work, go, title) = (Work::new(), use_go(), format!("{}: {}", sheet.name, count(preview.rows, "row")));
+    let sheet = StoredValue::new(sheet);
+    let start = move |again| {
+        move || {
+            let starting = api::start_batch(
+                page.draft.name(),
+                sheet.get_value(),
+                Some(page.form.secrets()),
+                chosen_profile(page.form.profile),
+                Some(again),
+            );
+            work.start(async move { starting.await.map(|id| _ = go.try_run(format!("/batches/{id}"))) });
+        }
+    };
+    let columns = preview.columns.iter().map(|(heading, variable)| match variable {
+        Some(name) => view! { <span class="badge good">{format!("{heading} → {name}")}</span> },
+        None => view! { <span class="badge plain">{format!("{heading}: not used")}</span> },
+    });
+    let defaults = preview.defaults.iter().map(|(name, value)| view! { <p class="notice warn">{format!("There is no column for {name}, so every row gets “{value}”.")}</p> });
+    let names: indexmap::IndexSet<_> = preview.sample.iter().flat_map(|job| job.vars.keys()).collect();
+    let headings: Vec<_> =
+        ["Row", "Plan"].into_iter().chain(names.iter().map(|name| name.as_str())).map(String::from).collect();
+    let (refused, ready): (Vec<_>, Vec<_>) = preview.sample.iter().partition(|job| job.state.is_failure());
+    let rows = ready.iter().map(|job| {
+        let values = names.iter().map(|name| job.vars.get(*name).cloned().unwrap_or_default());
+        [job.place.to_string(), job.plan.clone()].into_iter().chain(values).collect()
+    });
+    let refusals = refused
+        .iter()
+        .map(|job| view! { <p class="notice bad">{format!("Row {} will not be run. {}", job.place, job.error)}</p> });
+    let buttons = match &preview.earlier {
+        None => work.primary("Run every row", start(false)),
+        Some(earlier) => view! {
+            <p class="grow">{format!("This sheet was run before, and {} of its rows are left.", earlier.left())}</p>
+            {work.button("Run all again", start(true))}{work.primary("Go on with that batch", start(false))}
+        }
+        .into_any(),
+    };
+    view! {
+        <section class="card stack" aria-label="Preview">
+            <h2>{title}</h2>
+            <div class="actions">{columns.collect_view()}</div>
+            {defaults.collect_view()}
+            {rows_view(&headings, rows.collect())}
+            {refusals.collect_view()}
+            {(!preview.secrets.is_empty()).then(|| view! { <small>"Secrets come from the Run form, or else from the environment or the keyring."</small> })}
+            {work.error_view()}
+            <div class="actions">{buttons}</div>
+        </section>
+    }
+    .into_any()
+}

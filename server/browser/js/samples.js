@@ -1,0 +1,32 @@
+// The samples of a sound track, a tenth of a second at a time.
+
+/**
+ * Returns when the track ends.
+ * @param {MediaStreamTrack} track
+ * @param {(chunk: {source: string, rate: number, samples: string}) => void} emit gets mono 16-bit samples in base64
+ */
+export async function streamSamples(track, emit) {
+  const reader = new MediaStreamTrackProcessor({ track, maxBufferSize: 3000 }).readable.getReader();
+  /** @type {number[]} */
+  let gathered = [];
+  let [rate, timer] = [0, 0];
+  function flush() {
+    const bytes = new Uint8Array(Int16Array.from(gathered).buffer);
+    if (bytes.length) emit({ source: track.id, rate, samples: btoa(Array.from(bytes, byte => String.fromCharCode(byte)).join('')) });
+    gathered = [];
+  }
+  for (let data; (data = (await reader.read()).value); data.close()) {
+    const [mixed, plane] = [new Float32Array(data.numberOfFrames), new Float32Array(data.numberOfFrames)];
+    for (let planeIndex = 0; planeIndex < data.numberOfChannels; planeIndex++) {
+      data.copyTo(plane, { planeIndex, format: 'f32-planar' });
+      for (let at = 0; at < plane.length; at++) mixed[at] += plane[at] / data.numberOfChannels;
+    }
+    for (const sample of mixed) gathered.push(32767 * Math.max(-1, Math.min(1, sample)));
+    rate = data.sampleRate;
+    if (gathered.length >= rate / 10) flush();
+    // A player that has ended sends nothing more.
+    clearTimeout(timer);
+    timer = setTimeout(flush, 120);
+  }
+  flush();
+}

@@ -1,0 +1,94 @@
+//! Running a plan once for each row of a sheet.
+
+use std::time::Duration;
+
+use mynah_model::{Action, Batch, JobState, ProblemKind, Vars, validate_name};
+use mynah_store::SHARED_LINE;
+use tokio::task::JoinHandle;
+
+use crate::{Mynah, Result, sheets::Reading};
+
+/// Few rows are in the queue at once, so that a schedule's run need not wait for the whole sheet.
+const QUEUED: usize = 2;
+const TICK: Duration = Duration::from_millis(100);
+
+impl Mynah {
+    /// Stores a batch, and starts none of its rows.
+    pub async fn add_batch(
+        &self,
+        plan: &str,
+        (file, bytes): (&str, &[u8]),
+        reading: &Reading,
+        profile: Option<String>,
+    ) -> Result<String> {
+        profile.as_deref().map(validate_name).transpose()?;
+        let batch = Batch {
+            id: mynah_store::new_id(),
+            plan: plan.into(),
+            file: file.into(),
+            profile,
+            started_at: mynah_store::now(),
+            ..Batch::default()
+        };
+        self.store.add_batch(&batch, &reading.fingerprint, bytes, &reading.jobs).await?;
+        Ok(batch.id)
+    }
+
+    /// Starts, or resumes, handing a batch's waiting rows to the queue. The task ends when the batch is done or paused.
+    /// With `for_workers`, other processes may take every row, and must have its secrets and files themselves.
+    pub async fn drive_batch(&self, id: &str, secrets: Vars, for_workers: bool) -> Result<JoinHandle<Result<()>>> {
+        let mut needs_this_process = false;
+        let plans: std::collections::BTreeSet<_> = self
+            .store
+            .jobs(id, 0, u32::MAX)
+            .await?
+            .into_iter()
+            .filter(|job| job.state.is_open())
+            .map(|job| job.plan)
+            .collect();
+        for name in plans.iter().filter(|_| !for_workers) {
+            let plan = self.store.plan(name).await?.plan;
+            plan.bind(&self.secrets_for(&plan, &secrets).await)?;
+            needs_this_process |= !plan.secrets.is_empty()
+                || plan.microphone.is_some()
+                || plan.steps.iter().any(|step| step.action == Action::Upload);
+        }
+        self.store.take_batch(id).await?;
+        self.given_secrets.lock().insert(id.into(), secrets);
+        let (mynah, id) = (self.clone(), id.to_owned());
+        Ok(self.tasks.spawn(async move {
+            let (line, done) = (if needs_this_process { id.as_str() } else { SHARED_LINE }, mynah.ending.child_token());
+            let worker = needs_this_process.then(|| mynah.work(line, done.clone()));
+            let fed = mynah.ending.run_until_cancelled(mynah.feed(&id, line)).await;
+            let released = mynah.store.release_batch(&id).await;
+            done.cancel();
+            futures::future::OptionFuture::from(worker).await;
+            mynah.given_secrets.lock().remove(&id);
+            fed.unwrap_or(Ok(())).and(released.map_err(Into::into))
+        }))
+    }
+
+    async fn feed(&self, id: &str, line: &str) -> Result<()> {
+        loop {
+            let (batch, counts) = (self.store.batch(id).await?, self.store.count_jobs(id).await?);
+            let count = |wanted| counts.iter().find(|(state, _)| *state == wanted).map_or(0, |(_, count)| *count);
+            if batch.left() == 0 || !batch.is_going {
+                return Ok(());
+            }
+            for _ in 0..QUEUED.saturating_sub(count(JobState::Queued)).min(count(JobState::Waiting)) {
+                self.store.queue_next(id).await?.map_err(|why| {
+                    self.batch_troubles.lock().insert(id.into(), why.clone());
+                    ProblemKind::Failed.because(format!("The batch is paused, since a row could not be started. {why}"))
+                })?;
+                self.batch_troubles.lock().remove(id);
+                self.store.push_ticket(line, id).await?;
+            }
+            tokio::time::sleep(TICK).await;
+        }
+    }
+
+    /// Why a batch that this process drove paused by itself.
+    pub fn trouble_of(&self, batch: &str) -> Option<String> {
+        self.batch_troubles.lock().get(batch).cloned()
+    }
+}

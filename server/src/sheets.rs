@@ -1,0 +1,226 @@
+//! From a sheet to the jobs of a batch, and from their results back to a copy of the sheet.
+
+use std::collections::HashMap;
+
+use indexmap::{IndexMap, IndexSet};
+use mynah_formats::{Cell, Sheet, SheetError, plain_name, write_csv, write_xlsx};
+use mynah_model::{Batch, Job, JobState, Plan, Problem, ProblemKind, SheetPreview, Vars};
+use sha2::{Digest, Sha256};
+
+use crate::{Mynah, Result, failed};
+
+const PLAN: &str = "plan";
+const OUTCOME: [&str; 2] = ["status", "error"];
+const LINKS: [&str; 2] = ["screenshot_link", "audio_link"];
+const SAMPLE: usize = 5;
+
+/// A sheet, read for one plan.
+pub struct Reading {
+    pub preview: SheetPreview,
+    pub jobs: Vec<Job>,
+    pub fingerprint: String,
+}
+
+fn invalid(error: SheetError) -> Problem {
+    ProblemKind::Invalid.because(error)
+}
+
+/// In a sheet that Mynah wrote: the columns of the status and the error, from which on all columns are its own.
+fn earlier_results(sheet: &Sheet) -> Option<usize> {
+    let headings: Vec<_> = sheet.headings().collect();
+    let start = headings.windows(2).rposition(|pair| pair[0].ends_with(OUTCOME[0]) && pair[1].ends_with(OUTCOME[1]))?;
+    headings[start..].contains(&LINKS[0]).then_some(start)
+}
+
+/// `Err` says why the row cannot be run.
+fn values_of(sheet: &Sheet, row: &[Cell], plan: &Plan, given: &Vars) -> std::result::Result<Vars, String> {
+    let own = earlier_results(sheet).unwrap_or(usize::MAX);
+    let named = sheet
+        .headings()
+        .take(own)
+        .collect::<Vec<_>>()
+        .iter()
+        .rposition(|heading| !heading.is_empty())
+        .map_or(0, |last| last + 1);
+    if row.iter().take(own).skip(named).any(|cell| !cell.text.trim().is_empty()) {
+        return Err(
+            "It has more cells than the header. Put quotation marks around a value that has the delimiter in it."
+                .into(),
+        );
+    }
+    let mut vars = Vars::new();
+    for (name, default) in &plan.vars {
+        let value = match sheet.column(name).map_err(|error| error.to_string())? {
+            Some(column) => Some(
+                row.get(column)
+                    .cloned()
+                    .unwrap_or_default()
+                    .value_like(default)
+                    .map_err(|why| format!("Its {name} {why}."))?,
+            ),
+            None => given.get(name).cloned(),
+        };
+        vars.extend(value.map(|value| (name.clone(), value)));
+    }
+    Ok(vars)
+}
+
+impl Mynah {
+    async fn sheet_for(&self, plan: &str, bytes: &[u8]) -> Result<Sheet> {
+        let plan = self.store.plan(plan).await?.plan;
+        Sheet::read(bytes, &plan.inputs().chain([PLAN]).collect::<Vec<_>>()).map_err(invalid)
+    }
+
+    /// `given` are values for the variables that have no column.
+    pub async fn read_sheet(&self, name: &str, bytes: &[u8], given: &Vars) -> Result<Reading> {
+        let sheet = self.sheet_for(name, bytes).await?;
+        let own = self.store.plan(name).await?.plan;
+        let plan_column = sheet.column(PLAN).map_err(invalid)?.filter(|_| !own.vars.contains_key(PLAN));
+        let (mut plans, mut jobs, earlier) =
+            (IndexMap::<String, Result<Plan>>::new(), Vec::new(), earlier_results(&sheet));
+        for (number, row) in sheet.records() {
+            let text =
+                |column: Option<usize>| column.and_then(|column| row.get(column)).map_or("", |cell| cell.text.trim());
+            let plan = Some(text(plan_column)).filter(|plan| !plan.is_empty()).unwrap_or(name).to_owned();
+            if !plans.contains_key(&plan) {
+                plans.insert(plan.clone(), self.store.plan(&plan).await.map(|stored| stored.plan).map_err(Into::into));
+            }
+            let values =
+                plans[&plan].as_ref().map_err(ToString::to_string).and_then(|plan| values_of(&sheet, row, plan, given));
+            let (state, error) = match (text(earlier), &values) {
+                ("passed", _) => (JobState::Passed, String::new()),
+                ("interrupted" | "aborted" | "running", _) => (
+                    JobState::Interrupted,
+                    "It was cut off in an earlier batch. Clear its status to run it again.".into(),
+                ),
+                (_, Err(why)) => (JobState::Invalid, why.clone()),
+                _ => (JobState::Waiting, String::new()),
+            };
+            jobs.push(Job {
+                id: mynah_store::new_id(),
+                place: number as i64,
+                plan,
+                vars: values.unwrap_or_default(),
+                state,
+                error,
+            });
+        }
+        if jobs.is_empty() {
+            return Err(ProblemKind::Invalid.because("The sheet has a header and no rows. Add a row for each run."));
+        }
+        let plans: Vec<_> = plans.into_values().flatten().collect();
+        let mut preview = describe(&sheet, &plans, given)?;
+        let refused = jobs.iter().skip(SAMPLE).filter(|job| job.state.is_failure()).take(SAMPLE);
+        (preview.rows, preview.sample) = (jobs.len(), jobs.iter().take(SAMPLE).chain(refused).cloned().collect());
+        // Saving the file again, or adding a remark to it, does not make it another sheet.
+        let content = serde_json::to_vec(
+            &jobs.iter().map(|job| (job.place, &job.plan, &job.vars, job.state)).collect::<Vec<_>>(),
+        )
+        .map_err(failed)?;
+        let fingerprint: String = Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect();
+        preview.earlier = self.store.batch_of_sheet(name, &fingerprint).await?;
+        Ok(Reading { preview, jobs, fingerprint })
+    }
+
+    /// A file's name, and the sheet with each row's result.
+    pub async fn batch_results(&self, id: &str) -> Result<(String, Vec<u8>)> {
+        let batch = self.store.batch(id).await?;
+        let mut sheet = self.sheet_for(&batch.plan, &self.store.sheet_of(&batch).await?).await?;
+        let (mut results, mut columns) = (HashMap::new(), IndexSet::<String>::from_iter(OUTCOME.map(String::from)));
+        for job in self.store.jobs(id, 0, u32::MAX).await? {
+            let run = self.store.run_summary(&job.id).await?;
+            let link = |path: Option<&String>| {
+                path.map(|path| self.store.home().join(path).display().to_string()).unwrap_or_default()
+            };
+            let has_run = run.is_some();
+            let run = run.unwrap_or_default();
+            let links = LINKS
+                .map(String::from)
+                .into_iter()
+                .zip([link(run.screenshot.as_ref()), link(run.sounds.first().map(|sound| &sound.path))]);
+            columns.extend(run.captured.keys().cloned());
+            let state = if job.state == JobState::Queued { JobState::Waiting } else { job.state };
+            let outcome = OUTCOME.map(String::from).into_iter().zip([state.as_str().into(), job.error]);
+            results.insert(
+                job.place as usize - 1,
+                (run.captured.into_iter().chain(outcome).chain(links).collect::<Vars>(), has_run),
+            );
+        }
+        columns.extend(LINKS.map(String::from));
+        add_results(&mut sheet, &results, columns);
+        Ok(match sheet.delimiter {
+            Some(delimiter) => (results_name(&batch, "csv"), write_csv(&sheet.rows, delimiter).map_err(failed)?),
+            None => (results_name(&batch, "xlsx"), write_xlsx(&sheet.rows).map_err(failed)?),
+        })
+    }
+}
+
+fn results_name(batch: &Batch, extension: &str) -> String {
+    format!("{}.results.{extension}", batch.file.rsplit_once('.').map_or(batch.file.as_str(), |(stem, _)| stem))
+}
+
+fn describe(sheet: &Sheet, plans: &[Plan], given: &Vars) -> Result<SheetPreview> {
+    let mut preview = SheetPreview::default();
+    for plan in plans {
+        for (name, default) in &plan.vars {
+            if sheet.column(name).map_err(invalid)?.is_none()
+                && !given.contains_key(name)
+                && !plan.dates.contains_key(name)
+            {
+                preview.defaults.insert(name.clone(), default.clone());
+            }
+        }
+        for name in plan.secrets.iter().filter(|name| !preview.secrets.contains(name)).collect::<Vec<_>>() {
+            if sheet.column(name).map_err(invalid)?.is_some() {
+                return Err(ProblemKind::Invalid.because(format!("“{name}” is a secret, and a batch keeps a copy of its sheet. Remove that column, and give the secret apart.")));
+            }
+            preview.secrets.push(name.clone());
+        }
+    }
+    let known: Vec<_> = plans.iter().flat_map(Plan::inputs).chain([PLAN]).collect();
+    if let Some(stranger) = given.keys().find(|name| !known.contains(&name.as_str())) {
+        return Err(ProblemKind::Invalid.because(format!(
+            "No plan of this sheet has a variable “{stranger}”. They have: {}.",
+            known[..known.len() - 1].join(", ")
+        )));
+    }
+    let filled =
+        |heading: &str| known.iter().find(|name| plain_name(name) == plain_name(heading)).map(|name| name.to_string());
+    preview.columns = sheet
+        .headings()
+        .filter(|heading| !heading.is_empty())
+        .map(|heading| (heading.into(), filled(heading)))
+        .collect();
+    Ok(preview)
+}
+
+/// `results` are by the row's index, each with whether it was run in this batch.
+fn add_results(sheet: &mut Sheet, results: &HashMap<usize, (Vars, bool)>, mut columns: IndexSet<String>) {
+    let earlier = earlier_results(sheet);
+    let width = earlier.unwrap_or_else(|| sheet.rows[sheet.header..].iter().map(Vec::len).max().unwrap_or(0));
+    let old: Vec<_> =
+        sheet.headings().skip(width).map(|heading| heading.trim_start_matches("mynah_").to_owned()).collect();
+    columns.extend(old.iter().cloned());
+    let own: Vec<_> = sheet.headings().take(width).map(plain_name).collect();
+    let heading = |name: &String| if own.contains(&plain_name(name)) { format!("mynah_{name}") } else { name.clone() };
+    for (index, row) in sheet.rows.iter_mut().enumerate() {
+        let added: Vec<String> = match results.get(&index) {
+            _ if index == sheet.header => columns.iter().map(heading).collect(),
+            Some((result, has_run)) => {
+                let before = |name: &String| {
+                    old.iter()
+                        .position(|known| known == name)
+                        .and_then(|place| row.get(width + place))
+                        .filter(|_| !has_run)
+                };
+                let value = |name: &String| {
+                    result.get(name).filter(|value| !value.is_empty()).or(before(name).map(|cell| &cell.text)).cloned()
+                };
+                columns.iter().map(|name| value(name).unwrap_or_default()).collect()
+            }
+            None => continue,
+        };
+        row.resize(width, Cell::default());
+        row.extend(added.into_iter().map(Cell::from));
+    }
+}

@@ -1,0 +1,137 @@
+//! The runs that batches and schedules ask for. Each is claimed once, by one process.
+
+use mynah_model::{Job, JobState};
+
+use crate::{Result, Store};
+
+type Row = (String, i64, String, String, String, String);
+
+pub const CUT_OFF: &str = "Mynah ended while this was running. Look at the site to see whether it was done.";
+
+fn job_of((id, place, plan, vars, state, error): Row) -> Result<Job> {
+    Ok(Job { id, place, plan, vars: serde_json::from_str(&vars)?, state: serde_json::from_value(state.into())?, error })
+}
+
+impl Store {
+    pub(crate) async fn insert_job(connection: &mut sqlx::SqliteConnection, owner: &str, job: &Job) -> Result<()> {
+        let insert = sqlx::query(
+            "INSERT INTO jobs (id, owner, place, plan, vars, state, error) VALUES ($1, $2, $3, $4, $5, $6, $7)",
+        );
+        let insert =
+            insert.bind(&job.id).bind(owner).bind(job.place).bind(&job.plan).bind(serde_json::to_string(&job.vars)?);
+        insert.bind(job.state.as_str()).bind(&job.error).execute(connection).await?;
+        Ok(())
+    }
+
+    /// Those after the place `after`, in order.
+    pub async fn jobs(&self, owner: &str, after: i64, limit: u32) -> Result<Vec<Job>> {
+        let query = sqlx::query_as(
+            "SELECT id, place, plan, vars, state, error FROM jobs WHERE owner = $1 AND place > $2 ORDER BY place LIMIT $3",
+        );
+        query
+            .bind(owner)
+            .bind(after)
+            .bind(i64::from(limit))
+            .fetch_all(&self.pool)
+            .await?
+            .into_iter()
+            .map(job_of)
+            .collect()
+    }
+
+    /// The newest first. With `only_failed`, none that passed or is still open.
+    pub async fn latest_jobs(&self, owner: &str, only_failed: bool, limit: u32) -> Result<Vec<Job>> {
+        let query = sqlx::query_as(
+            "SELECT id, place, plan, vars, state, error FROM jobs WHERE owner = $1 AND (state <> 'waiting' OR error <> '')
+             AND ($2 = 0 OR error <> '') ORDER BY place DESC LIMIT $3",
+        );
+        query
+            .bind(owner)
+            .bind(i64::from(only_failed))
+            .bind(i64::from(limit))
+            .fetch_all(&self.pool)
+            .await?
+            .into_iter()
+            .map(job_of)
+            .collect()
+    }
+
+    pub async fn count_jobs(&self, owner: &str) -> Result<Vec<(JobState, usize)>> {
+        let query = sqlx::query_as("SELECT state, COUNT(*) FROM jobs WHERE owner = $1 GROUP BY state");
+        let counts: Vec<(String, i64)> = query.bind(owner).fetch_all(&self.pool).await?;
+        counts.into_iter().map(|(state, count)| Ok((serde_json::from_value(state.into())?, count as usize))).collect()
+    }
+
+    /// Makes the first job that waits a queued one. `Err` holds why that job could not be started before.
+    pub async fn queue_next(&self, owner: &str) -> Result<std::result::Result<(), String>> {
+        let query =
+            sqlx::query_as("SELECT id, error FROM jobs WHERE owner = $1 AND state = 'waiting' ORDER BY place LIMIT 1");
+        match query.bind(owner).fetch_optional(&self.pool).await? {
+            Some::<(String, String)>((_, error)) if !error.is_empty() => return Ok(Err(error)),
+            Some((id, _)) => {
+                _ = sqlx::query("UPDATE jobs SET state = 'queued' WHERE id = $1 AND state = 'waiting'")
+                    .bind(id)
+                    .execute(&self.pool)
+                    .await?
+            }
+            None => {}
+        }
+        Ok(Ok(()))
+    }
+
+    pub async fn unqueue(&self, owner: &str) -> Result<()> {
+        let update = sqlx::query(
+            "UPDATE jobs SET state = 'waiting', error = '' WHERE owner = $1 AND (state = 'queued' OR state = 'waiting' AND error <> '')",
+        );
+        update.bind(owner).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// The owner's first queued job, which is this process's from now on.
+    pub async fn claim(&self, owner: &str) -> Result<Option<Job>> {
+        loop {
+            let first =
+                sqlx::query_scalar("SELECT id FROM jobs WHERE owner = $1 AND state = 'queued' ORDER BY place LIMIT 1");
+            let Some::<String>(id) = first.bind(owner).fetch_optional(&self.pool).await? else { return Ok(None) };
+            let claim = sqlx::query_as(
+                "UPDATE jobs SET state = 'running', process = $2 WHERE id = $1 AND state = 'queued' RETURNING id, place, plan, vars, state, error",
+            );
+            if let Some(row) = claim.bind(id).bind(self.presence().await?).fetch_optional(&self.pool).await? {
+                return job_of(row).map(Some);
+            }
+        }
+    }
+
+    pub async fn end_job(&self, id: &str, state: JobState, error: &str) -> Result<()> {
+        let update = sqlx::query("UPDATE jobs SET state = $2, error = $3 WHERE id = $1 AND state = 'running'");
+        update.bind(id).bind(state.as_str()).bind(error).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Ends the jobs whose process has gone, as their runs ended. None is started again.
+    pub async fn settle_jobs(&self) -> Result<()> {
+        let running: Vec<(String, String)> =
+            sqlx::query_as("SELECT id, process FROM jobs WHERE state = 'running'").fetch_all(&self.pool).await?;
+        for (id, process) in running {
+            if self.is_alive(&process).await? {
+                continue;
+            }
+            match self
+                .run_summary(&id)
+                .await?
+                .filter(|run| JobState::from(run.status) != JobState::Running && run.duration_ms > 0)
+            {
+                Some(run) => {
+                    self.end_job(
+                        &id,
+                        run.status.into(),
+                        &run.failure.map(|failure| failure.to_string()).unwrap_or_default(),
+                    )
+                    .await?
+                }
+                None => self.end_job(&id, JobState::Interrupted, CUT_OFF).await?,
+            }
+        }
+        Ok(())
+    }
+}
