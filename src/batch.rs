@@ -17,9 +17,10 @@ use tokio_util::sync::CancellationToken;
 use crate::{output, run::pairs_of, serve::interruption};
 
 #[derive(clap::Args)]
+#[command(allow_missing_positional = true)]
 pub struct Arguments {
-    /// The plan for each row that names none in a “plan” column
-    plan: String,
+    /// The plan for each row that names none in a “plan” column. Without it, a “task” column may have sentences
+    plan: Option<String>,
     /// A CSV or XLSX file, with a column for each variable
     file: PathBuf,
     /// A value for a variable that has no column, or a secret
@@ -47,6 +48,7 @@ pub struct Arguments {
 
 pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     let Arguments { plan, file, output: wanted, .. } = &arguments;
+    let plan = plan.as_deref().unwrap_or_default();
     let bytes = fs::read(file)
         .map_err(|error| anyhow!("{} cannot be read: {error}. Give a CSV or XLSX file.", file.display()))?;
     if wanted.as_ref().is_some_and(|path| same_file::is_same_file(path, file).unwrap_or(false)) {

@@ -47,6 +47,8 @@ pub enum Plans {
         #[arg(long, default_value = "json", value_parser = ["json", "recorder", "playwright"])]
         format: String,
     },
+    /// Let an imported plan run its recipes and send its files
+    Allow { name: String },
     /// Make a loop of steps that were shown for one row after another
     Loop { name: String },
     /// Print the JSON Schema of a plan
@@ -92,7 +94,17 @@ pub async fn plans(mynah: &Mynah, command: Plans) -> Result<()> {
             let overwrite = if replace { Overwrite::Anything } else { Overwrite::Nothing };
             let imported = mynah.import_plan(&read_text(&file)?, names, overwrite).await?;
             imported.losses.iter().for_each(output::note);
+            imported.plan.check_consent(&Default::default()).unwrap_or_else(output::note);
             output::note(format!("Imported “{}”.", imported.plan.name));
+        }
+        Plans::Allow { name } => {
+            let stored = mynah.store.plan(&name).await?;
+            let allowed = Plan { needs_consent: false, ..stored.plan };
+            mynah.save_plan(&allowed, Overwrite::Revision(stored.revision), "Allowed").await?;
+            allowed
+                .liberties(&Default::default())
+                .iter()
+                .for_each(|liberty| output::note(format!("It may {liberty}.")));
         }
         Plans::Loop { name } => {
             let revision = mynah.store.plan(&name).await?.revision;

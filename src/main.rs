@@ -8,12 +8,14 @@ mod record;
 mod run;
 mod schedules;
 mod serve;
+mod tools;
 mod window;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use mynah_model::{ProblemKind, shorten};
 use mynah_server::{Finding, Mynah, Store};
 use tracing_subscriber::EnvFilter;
 
@@ -54,6 +56,17 @@ enum Command {
     /// List, learn or delete recordings
     #[command(subcommand)]
     Recordings(history::Recordings),
+    #[command(flatten)]
+    Tool(tools::Tool),
+    /// Offer the plans, the recipes and the browser commands to an MCP client, on stdin and stdout
+    Mcp {
+        /// Act in a running Chrome, such as http://127.0.0.1:9222
+        #[arg(long, value_name = "URL")]
+        cdp: Option<String>,
+        /// Use the logins of the browser profile of this name
+        #[arg(long, value_name = "NAME", conflicts_with = "cdp")]
+        profile: Option<String>,
+    },
     /// Check the installation
     Doctor {
         /// Print the findings as JSON
@@ -64,13 +77,21 @@ enum Command {
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let command = Cli::parse().command.unwrap_or(Command::Serve(serve::Arguments::default()));
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command.unwrap_or(Command::Serve(serve::Arguments::default())),
+        Err(error) if error.use_stderr() && tools::is_json_asked_for() => {
+            return tools::refuse(
+                &ProblemKind::Invalid.because(shorten(error.to_string().trim_start_matches("error: "), 400)),
+                true,
+            );
+        }
+        Err(error) => error.exit(),
+    };
     let filter = EnvFilter::try_from_env("MYNAH_LOG").unwrap_or_else(|_| "error,mynah=warn".into());
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
-    execute(command).await.unwrap_or_else(|error| {
-        output::note(error);
-        ExitCode::from(REFUSED)
-    })
+    execute(command)
+        .await
+        .unwrap_or_else(|error| tools::refuse(&ProblemKind::Invalid.because(error), tools::is_json_asked_for()))
 }
 
 async fn execute(command: Command) -> Result<ExitCode> {
@@ -86,6 +107,8 @@ async fn execute(command: Command) -> Result<ExitCode> {
         Command::Batch(arguments) => batch::batch(&mynah, arguments).await,
         Command::Schedules(command) => schedules::schedules(&mynah, command).await.map(done),
         Command::Secrets(command) => schedules::secrets(&mynah, command).await.map(done),
+        Command::Tool(tool) => Ok(tool.execute(&mynah).await),
+        Command::Mcp { cdp, profile } => tools::serve_mcp(&mynah, cdp, profile).await.map(done),
         Command::App => window::open(&mynah).await.map(done),
         Command::Doctor { json } => report(&mynah.examine().await, json),
     };

@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Display,
-    io::{Write, stderr, stdout},
+    io::{Write, stderr, stdin, stdout},
 };
 
 use anyhow::Result;
@@ -20,6 +20,12 @@ pub fn line(text: impl Display) {
 /// One line of progress, or an error, on stderr.
 pub fn note(text: impl Display) {
     stderr().write_all(format!("{}\n", plain(text)).as_bytes()).ok();
+}
+
+/// Whether the person answers yes.
+pub fn ask(question: impl Display) -> bool {
+    note(format!("{question} [y/N]"));
+    stdin().lines().next().and_then(Result::ok).is_some_and(|line| line.trim().to_lowercase().starts_with('y'))
 }
 
 pub fn json(value: &impl Serialize) -> Result<()> {

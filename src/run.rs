@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::Result;
 use futures::StreamExt;
-use mynah_model::{ComputerUse, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Usage, Vars, template};
+use mynah_model::{Action, ComputerUse, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Usage, Vars, template};
 use mynah_server::Mynah;
 
 use crate::{library::read_plan, output, serve::interruption};
@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Play this WAV file into the page's microphone
     #[arg(long, value_name = "FILE")]
     microphone: Option<String>,
+    /// Let an imported plan, or a plan file, run its recipes and send its files
+    #[arg(long)]
+    allow: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -47,8 +50,15 @@ pub struct Arguments {
 
 pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     let mut plan = find_plan(mynah, &arguments.plan).await?;
-    plan.microphone = arguments.microphone.as_deref().map(template::escape).or(plan.microphone);
     let vars = gather_values(mynah, &plan, &arguments.vars).await?;
+    let asks = || {
+        output::ask(format!(
+            "This plan comes from elsewhere, and would {}. Allow it?",
+            plan.liberties(&vars).join(", and ")
+        ))
+    };
+    plan.needs_consent = plan.check_consent(&vars).is_err() && !arguments.allow && !(stdin().is_terminal() && asks());
+    plan.microphone = arguments.microphone.as_deref().map(template::escape).or(plan.microphone);
     let shown = plan.shown_values(&vars);
     let interrupted = interruption()?;
     let computer_use = serde_json::from_value(arguments.computer_use.into())?;
@@ -88,17 +98,10 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
                 output::note(format!("    {model}: {input} tokens in, {output} out, ${cost_usd:.4}"))
             }
             RunEvent::ConfirmationNeeded { details, .. } => {
-                output::note(format!("Gemini asks before it goes on: {details} Allow it? [y/N]"));
                 let run = run.clone();
                 // Not a task of the runtime, which would wait for the line at exit.
                 std::thread::spawn(move || {
-                    run.confirm(
-                        stdin()
-                            .lines()
-                            .next()
-                            .and_then(Result::ok)
-                            .is_some_and(|line| line.trim().to_lowercase().starts_with('y')),
-                    )
+                    run.confirm(output::ask(format!("Gemini asks before it goes on: {details} Allow it?")))
                 });
             }
             RunEvent::ItemStarted { number, label, .. } => {
@@ -146,7 +149,10 @@ async fn find_plan(mynah: &Mynah, name: &str) -> Result<Plan> {
     let path = Path::new(name);
     match mynah.store.plan(name).await {
         Ok(stored) => Ok(stored.plan),
-        Err(_) if path.is_file() || name.ends_with(".json") || name.contains('/') => read_plan(path),
+        Err(_) if path.is_file() || name.ends_with(".json") || name.contains('/') => {
+            let plan = read_plan(path)?;
+            Ok(Plan { needs_consent: plan.steps.iter().any(|step| step.action == Action::Recipe), ..plan })
+        }
         Err(error) => Err(error.into()),
     }
 }

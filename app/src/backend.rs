@@ -2,6 +2,7 @@
 
 use async_trait::async_trait;
 use mynah_model::*;
+use serde_json::Value;
 
 use crate::api::{BatchState, SheetFile};
 
@@ -72,4 +73,11 @@ pub trait Backend: Send + Sync {
     async fn save_schedule(&self, schedule: Schedule) -> Result<ScheduleState>;
     async fn schedules(&self) -> Result<Vec<ScheduleState>>;
     async fn delete_schedule(&self, id: String) -> Result<()>;
+    async fn recipes(&self) -> Result<Vec<RecipeInfo>>;
+    async fn recipe_runs(&self, name: String) -> Result<Vec<RecipeRun>>;
+    async fn run_recipe_at(&self, name: String, params: Option<Vars>, url: Option<String>) -> Result<Value>;
+    async fn topic_list(&self) -> Result<Vec<Topic>>;
+    async fn topic(&self, id: String) -> Result<TopicView>;
+    async fn fits(&self, sentence: String) -> Result<Vec<Fit>>;
+    async fn explore_task(&self, sentence: String) -> Result<String>;
 }

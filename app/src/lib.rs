@@ -27,8 +27,8 @@ pub use crate::{
 };
 use crate::{
     pages::{
-        BatchPage, BrowsePage, LibraryPage, MissingPage, PlanPage, RecordPage, RecordingsPage, RunPage, RunsPage,
-        SchedulesPage, StartPage,
+        BatchPage, BrowsePage, LibraryPage, MissingPage, PlanPage, RecipePage, RecipesPage, RecordPage, RecordingsPage,
+        RunPage, RunsPage, SchedulesPage, StartPage, TopicPage, TopicsPage,
     },
     parts::Layout,
     viewport::{BrowserViewport, RunViewport},
@@ -52,6 +52,10 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/recordings") view=RecordingsPage />
                     <Route path=path!("/batches/:id") view=BatchPage />
                     <Route path=path!("/schedules") view=SchedulesPage />
+                    <Route path=path!("/recipes") view=RecipesPage />
+                    <Route path=path!("/recipes/:name") view=RecipePage />
+                    <Route path=path!("/topics") view=TopicsPage />
+                    <Route path=path!("/topics/:id") view=TopicPage />
                     <Route path=path!("/runs") view=RunsPage />
                     <Route path=path!("/runs/:id") view=RunPage />
                 </ParentRoute>

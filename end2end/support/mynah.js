@@ -1,12 +1,13 @@
 // The binary under test, with a data folder of its own.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const BINARY = process.env.MYNAH ?? join(import.meta.dirname, '../../target/debug/mynah');
-const SETTINGS = /^(MYNAH_|GEMINI_|HF_ENDPOINT$|GOOGLE_API_KEY$|DATABASE_URL$|REDIS_URL$)/;
+export const BINARY = process.env.MYNAH ?? join(import.meta.dirname, '../../target/debug/mynah');
+const SETTINGS = /^(MYNAH_|GEMINI_|HF_ENDPOINT$|GOOGLE_API_KEY$|DATABASE_URL$|REDIS_URL$|AWS_|DISPLAY$|WAYLAND_DISPLAY$)/;
 
 export class Mynah {
   #children = new Set();
@@ -22,10 +23,16 @@ export class Mynah {
     return mynah;
   }
 
+  /** It reaches nothing of the user's own. */
+  environment() {
+    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTINGS.test(name)));
+    const own = { MYNAH_HOME: this.home, TMPDIR: this.temp, XDG_CACHE_HOME: join(this.folder, 'cache'), CLAUDE_CONFIG_DIR: join(this.folder, 'agent') };
+    return { ...inherited, ...own, MYNAH_SPEECH_MODEL: 'off', DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.temp, 'no-bus')}`, ...this.env };
+  }
+
   /** Starts a command. `until` waits for a pattern in its output, and `exit` gives how it ended. */
   start(args, env = {}, input = '') {
-    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTINGS.test(name)));
-    const child = spawn(BINARY, args, { env: { ...inherited, MYNAH_HOME: this.home, TMPDIR: this.temp, XDG_CACHE_HOME: join(this.folder, 'cache'), MYNAH_SPEECH_MODEL: 'off', DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.temp, 'no-bus')}`, ...this.env, ...env }, cwd: this.folder });
+    const child = spawn(BINARY, args, { env: { ...this.environment(), ...env }, cwd: this.folder });
     child.stdin.on('error', () => {}).end(input);
     const output = { stdout: '', stderr: '' };
     for (const stream of ['stdout', 'stderr']) child[stream].setEncoding('utf8').on('data', text => { output[stream] += text; });
@@ -50,6 +57,13 @@ export class Mynah {
 
   async json(args, env) {
     return JSON.parse((await this.cli([...args, '--json'], env)).stdout);
+  }
+
+  /** What a command for agents answers. A failure throws. */
+  async data(...args) {
+    const answer = await this.json(args);
+    if (!answer.success) throw new Error(answer.error.message);
+    return answer.data;
   }
 
   async serve(env) {
@@ -84,6 +98,7 @@ export class Mynah {
   async close() {
     for (const { child } of this.#children) child.kill('SIGTERM');
     await Promise.all([...this.#children].map(({ exit }) => exit));
+    if (existsSync(join(this.home, 'browsers'))) await this.cli(['browser', 'stop']);
     await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -20,7 +20,7 @@ addEventListener('readystatechange', mynahStart, true);
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=js");
-    for entry in ["teach.js", "viewport.js", "replay.js", "tap.js"] {
+    for entry in ["teach.js", "viewport.js", "replay.js", "agent.js", "tap.js"] {
         // The tap runs in the page's own world, where it leaves no names.
         let (opening, closing) = if entry == "tap.js" { ("{\nconst modules = {};\n", "}") } else { (OPENING, CLOSING) };
         let mut script = String::from(opening);

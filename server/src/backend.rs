@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use mynah_app::{Backend, BatchState, SheetFile};
 use mynah_model::*;
+use serde_json::Value;
 
 use crate::{Mynah, Overwrite, Result};
 
@@ -254,5 +255,37 @@ impl Backend for Mynah {
 
     async fn delete_schedule(&self, id: String) -> Result<()> {
         Ok(self.store.delete_schedule(&id).await?)
+    }
+
+    async fn recipes(&self) -> Result<Vec<RecipeInfo>> {
+        Ok(self.shelf().all().into_iter().map(|recipe| recipe.info).collect())
+    }
+
+    async fn recipe_runs(&self, name: String) -> Result<Vec<RecipeRun>> {
+        Ok(self.store.recipe_runs(&name).await?)
+    }
+
+    async fn run_recipe_at(&self, name: String, params: Option<Vars>, url: Option<String>) -> Result<Value> {
+        let options = crate::RecipeOptions::default();
+        if let Some(url) = url.filter(|url| !url.trim().is_empty()) {
+            self.browse(&options.browser, crate::BrowserCommand::Navigate { url }).await?;
+        }
+        self.run_recipe_with_text(&name, &params.unwrap_or_default(), &options, None).await
+    }
+
+    async fn topic_list(&self) -> Result<Vec<Topic>> {
+        Ok(self.topics.list())
+    }
+
+    async fn topic(&self, id: String) -> Result<TopicView> {
+        self.topic_view(&id)
+    }
+
+    async fn fits(&self, sentence: String) -> Result<Vec<Fit>> {
+        self.fits_for(&sentence).await
+    }
+
+    async fn explore_task(&self, sentence: String) -> Result<String> {
+        self.explore(&sentence, None, None).await
     }
 }

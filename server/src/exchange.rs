@@ -28,6 +28,7 @@ impl Mynah {
         let plan = &mut imported.plan;
         let own = Some(plan.name.as_str()).filter(|own| !own.is_empty());
         plan.name = name.or(own).unwrap_or(file_name.trim_end_matches(".json")).into();
+        plan.needs_consent = !plan.liberties(&Default::default()).is_empty();
         self.save_plan(plan, overwrite, "Imported").await?;
         Ok(imported)
     }

@@ -1,5 +1,6 @@
 //! The operations behind the web app and the command line, and the HTTP server.
 
+mod agent;
 mod backend;
 mod batches;
 mod concealing;
@@ -14,12 +15,14 @@ mod live_run;
 mod mending;
 mod microphone;
 mod plans;
+mod recipes;
 mod recorder;
 mod review;
 mod running;
 mod schedules;
 mod sheets;
 mod stage;
+mod tasks;
 mod teaching;
 mod times;
 mod working;
@@ -35,14 +38,18 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 pub use mynah_browser::{find_chrome, sandbox_flag};
 pub use mynah_formats::schema;
+pub use mynah_recipes::Recipe;
 pub use mynah_store::{Overwrite, Store};
+pub use mynah_topics::{Adapter, ClaudeCode, Topics};
 
 use crate::hearing::{Ears, Hearing};
 pub use crate::{
+    agent::{BrowserChoice, BrowserCommand, words_for},
     doctor::Finding,
     exchange::ReportFormat,
     http::{Client, Server},
     live_run::LiveRun,
+    recipes::RecipeOptions,
     sheets::Reading,
     teaching::Lesson,
 };
@@ -57,6 +64,7 @@ fn failed(error: impl ToString) -> Problem {
 #[derive(Clone)]
 pub struct Mynah {
     pub store: Store,
+    pub topics: Topics,
     lessons: Arc<Mutex<HashMap<String, Arc<Lesson>>>>,
     runs: Arc<Mutex<HashMap<String, Arc<LiveRun>>>>,
     demo_port: Arc<OnceCell<u16>>,
@@ -84,6 +92,7 @@ impl Mynah {
             store.save_plan(&demo::example_plan()?, Overwrite::Anything, "Example").await?;
         }
         Ok(Self {
+            topics: Topics::new(store.home()),
             store,
             lessons: Arc::default(),
             runs: Arc::default(),

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use mynah_model::{Plan, Pointing, ProblemKind, Step, Vars};
 use mynah_replay::Replay;
-use tokio::sync::{mpsc, watch};
 
 use crate::{Mynah, Result, failed, running::values_for};
 
@@ -16,21 +15,8 @@ impl Mynah {
         let now = jiff::ZonedDateTime::now();
         let vars = values_for(&plan, given, &now)?;
         stage.set_person(false);
-        let replay = Replay {
-            browser: stage.browser.clone(),
-            plan,
-            vars,
-            home: self.store.home().into(),
-            folder: "downloads".into(),
-            events: mpsc::unbounded_channel().0,
-            front: watch::Sender::default(),
-            abort: lesson.ended.child_token(),
-            vision: None,
-            steering: None,
-            pictures: false,
-            hearing: Default::default(),
-            now,
-        };
+        let plain = Replay::plain(stage.browser.clone(), plan, self.store.home());
+        let replay = Replay { vars, now, abort: lesson.ended.child_token(), ..plain };
         let outcome = self.tasks.spawn(replay.run()).await.map_err(failed)?;
         stage.set_person(true);
         outcome.failure.map_or(Ok(()), |failure| Err(ProblemKind::Invalid.because(failure)))

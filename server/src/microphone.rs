@@ -23,13 +23,15 @@ fn with_silence(path: &Path) -> hound::Result<TempPath> {
     let mut reader = WavReader::open(path)?;
     let spec = reader.spec();
     let copy = tempfile::Builder::new().prefix("mynah-microphone-").suffix(".wav").tempfile()?.into_temp_path();
-    let mut writer = WavWriter::create(&copy, WavSpec { bits_per_sample: 16, sample_format: SampleFormat::Int, ..spec })?;
+    let mut writer =
+        WavWriter::create(&copy, WavSpec { bits_per_sample: 16, sample_format: SampleFormat::Int, ..spec })?;
     if spec.sample_format == SampleFormat::Float {
         reader.samples::<f32>().try_for_each(|sample| writer.write_sample((sample? * 32767.0) as i16))?;
     } else {
         let scaled = |sample: i32| (i64::from(sample) << 16 >> spec.bits_per_sample.min(32)) as i16;
         reader.samples().try_for_each(|sample| writer.write_sample(scaled(sample?)))?;
     }
-    (0..u64::from(spec.sample_rate.min(192_000) / 2) * u64::from(spec.channels)).try_for_each(|_| writer.write_sample(0_i16))?;
+    (0..u64::from(spec.sample_rate.min(192_000) / 2) * u64::from(spec.channels))
+        .try_for_each(|_| writer.write_sample(0_i16))?;
     writer.finalize().map(|()| copy)
 }

@@ -1,19 +1,16 @@
 //! Runs, from checking their input to storing their result.
 
-use std::{
-    path::Path,
-    sync::Arc,
-    time::Instant,
-};
+use std::{path::Path, sync::Arc, time::Instant};
 
 use jiff::{ToSpan, ZonedDateTime};
 use mynah_browser::{Browser, Script, hearing_flags, microphone_flags};
 use mynah_model::{
-    Action, ComputerUse, Plan, ProblemKind, RunEvent, RunOptions, RunStatus, RunSummary, Steer, Step, Vars, date::Date,
-    template,
+    Action, ComputerUse, LogLine, Plan, ProblemKind, RunEvent, RunOptions, RunStatus, RunSummary, Steer, Step, Vars,
+    date::Date, template,
 };
 use mynah_replay::{Hearing, Outcome, Replay, Steering, Vision};
 use mynah_store::{RunLog, run_folder};
+use serde_json::json;
 use tokio::sync::{mpsc, watch};
 
 use crate::{LiveRun, Mynah, Overwrite, Result, microphone::microphone_of};
@@ -28,6 +25,7 @@ impl Mynah {
         let now = ZonedDateTime::now();
         let vars = values_for(&plan, &options.vars, &now)?;
         let microphone = microphone_of(&plan, &vars, &options)?;
+        let recipes = Some(self.recipe_caller(&plan)?);
         let (answers, asked) = mpsc::unbounded_channel();
         let vision = self.vision_for(&plan, &options, asked)?;
         let is_up_to_model = options.computer_use == ComputerUse::Always
@@ -97,6 +95,7 @@ impl Mynah {
             steering,
             pictures: options.pictures,
             hearing,
+            recipes,
             now,
         };
         let (mynah, live) = (self.clone(), run.clone());
@@ -168,6 +167,9 @@ impl Mynah {
         if let Err(error) = self.store.end_run(&summary, proposal.as_ref()).await {
             tracing::error!(%error, "a run's result could not be stored");
         }
+        let data = json!({"plan": summary.plan, "runId": summary.run_id, "vars": summary.vars});
+        let line = LogLine { action: "run".into(), execution_method: Some("plan".into()), data, ..LogLine::default() };
+        self.note_in_topic(line, &summary.failure.as_ref().map_or(Ok(()), |failure| Err(crate::failed(failure))));
         // Whoever hears that the run has finished may use its profile at once.
         run.browser.close().await;
         run.emit(&mut log, RunEvent::RunFinished { ok: summary.ok });
@@ -229,6 +231,7 @@ impl Mynah {
 /// A value for each of the plan's variables and secrets, once the plan and the values are known to be good.
 pub fn values_for(plan: &Plan, given: &Vars, now: &ZonedDateTime) -> Result<Vars> {
     plan.validate()?;
+    plan.check_consent(given)?;
     let mut vars = plan.bind(given)?;
     for (name, day) in plan.dates.iter().filter(|(name, _)| given.get(*name).is_none_or(String::is_empty)) {
         let date = now.date().checked_add(day.offset.clamp(-400_000, 400_000).days()).map_err(crate::failed)?;

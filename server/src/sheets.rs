@@ -4,12 +4,14 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 use mynah_formats::{Cell, Sheet, SheetError, plain_name, write_csv, write_xlsx};
-use mynah_model::{Batch, Job, JobState, Plan, Problem, ProblemKind, SheetPreview, Vars};
+use mynah_learn::{Description, fits_of};
+use mynah_model::{Batch, Fit, Job, JobState, Plan, Problem, ProblemKind, SheetPreview, Vars};
 use sha2::{Digest, Sha256};
 
 use crate::{Mynah, Result, failed};
 
 const PLAN: &str = "plan";
+const TASK: &str = "task";
 const OUTCOME: [&str; 2] = ["status", "error"];
 const LINKS: [&str; 2] = ["screenshot_link", "audio_link"];
 const SAMPLE: usize = 5;
@@ -30,6 +32,17 @@ fn earlier_results(sheet: &Sheet) -> Option<usize> {
     let headings: Vec<_> = sheet.headings().collect();
     let start = headings.windows(2).rposition(|pair| pair[0].ends_with(OUTCOME[0]) && pair[1].ends_with(OUTCOME[1]))?;
     headings[start..].contains(&LINKS[0]).then_some(start)
+}
+
+/// The plan that a row's sentence means, with its values. Nobody can be asked, so a doubt refuses the row.
+fn sure_fit(sentence: &str, tasks: &[Description]) -> std::result::Result<(String, Vars), String> {
+    match fits_of(sentence, tasks).into_iter().next() {
+        Some(Fit { doubt: None, name, values, .. }) => Ok((name, values)),
+        Some(Fit { doubt: Some(doubt), name, .. }) => {
+            Err(format!("It may mean the plan “{name}”. {doubt} Say it another way."))
+        }
+        None => Err("It names no plan, and none fits its task. Say it another way.".into()),
+    }
 }
 
 /// `Err` says why the row cannot be run.
@@ -67,26 +80,44 @@ fn values_of(sheet: &Sheet, row: &[Cell], plan: &Plan, given: &Vars) -> std::res
 
 impl Mynah {
     async fn sheet_for(&self, plan: &str, bytes: &[u8]) -> Result<Sheet> {
-        let plan = self.store.plan(plan).await?.plan;
-        Sheet::read(bytes, &plan.inputs().chain([PLAN]).collect::<Vec<_>>()).map_err(invalid)
+        let plan = self.batch_plan(plan).await?;
+        Sheet::read(bytes, &plan.inputs().chain([PLAN, TASK]).collect::<Vec<_>>()).map_err(invalid)
+    }
+
+    /// A batch whose rows all name their plans or tasks needs none of its own.
+    async fn batch_plan(&self, name: &str) -> Result<Plan> {
+        Ok(if name.is_empty() { Plan::default() } else { self.store.plan(name).await?.plan })
     }
 
     /// `given` are values for the variables that have no column.
     pub async fn read_sheet(&self, name: &str, bytes: &[u8], given: &Vars) -> Result<Reading> {
         let sheet = self.sheet_for(name, bytes).await?;
-        let own = self.store.plan(name).await?.plan;
+        let own = self.batch_plan(name).await?;
         let plan_column = sheet.column(PLAN).map_err(invalid)?.filter(|_| !own.vars.contains_key(PLAN));
+        let task_column = sheet.column(TASK).map_err(invalid)?.filter(|_| name.is_empty());
+        if name.is_empty() && plan_column.or(task_column).is_none() {
+            return Err(ProblemKind::Invalid
+                .because("The sheet has no “plan” or “task” column. Add one, or name a plan before the file."));
+        }
+        let candidates = if task_column.is_some() { self.all_plans().await? } else { Vec::new() };
+        let tasks: Vec<_> = candidates.iter().map(Description::from).collect();
         let (mut plans, mut jobs, earlier) =
             (IndexMap::<String, Result<Plan>>::new(), Vec::new(), earlier_results(&sheet));
         for (number, row) in sheet.records() {
             let text =
                 |column: Option<usize>| column.and_then(|column| row.get(column)).map_or("", |cell| cell.text.trim());
-            let plan = Some(text(plan_column)).filter(|plan| !plan.is_empty()).unwrap_or(name).to_owned();
-            if !plans.contains_key(&plan) {
+            let fit = match Some(text(plan_column)).filter(|plan| !plan.is_empty()).unwrap_or(name) {
+                "" => sure_fit(text(task_column), &tasks),
+                plan => Ok((plan.to_owned(), Vars::new())),
+            };
+            let plan = fit.as_ref().map_or(String::new(), |(plan, _)| plan.clone());
+            if fit.is_ok() && !plans.contains_key(&plan) {
                 plans.insert(plan.clone(), self.store.plan(&plan).await.map(|stored| stored.plan).map_err(Into::into));
             }
-            let values =
-                plans[&plan].as_ref().map_err(ToString::to_string).and_then(|plan| values_of(&sheet, row, plan, given));
+            let values = fit.and_then(|(_, said)| {
+                let of_cells = values_of(&sheet, row, plans[&plan].as_ref().map_err(ToString::to_string)?, given)?;
+                Ok(of_cells.into_iter().chain(said).collect::<Vars>())
+            });
             let (state, error) = match (text(earlier), &values) {
                 ("passed", _) => (JobState::Passed, String::new()),
                 ("interrupted" | "aborted" | "running", _) => (
@@ -110,6 +141,14 @@ impl Mynah {
         }
         let plans: Vec<_> = plans.into_values().flatten().collect();
         let mut preview = describe(&sheet, &plans, given)?;
+        // A sentence fills variables too.
+        preview.defaults.retain(|name, _| {
+            let lacks = |job: &Job| {
+                !job.vars.contains_key(name)
+                    && plans.iter().any(|plan| plan.name == job.plan && plan.vars.contains_key(name))
+            };
+            task_column.is_none() || jobs.iter().any(|job| job.state.is_open() && lacks(job))
+        });
         let refused = jobs.iter().skip(SAMPLE).filter(|job| job.state.is_failure()).take(SAMPLE);
         (preview.rows, preview.sample) = (jobs.len(), jobs.iter().take(SAMPLE).chain(refused).cloned().collect());
         // Saving the file again, or adding a remark to it, does not make it another sheet.

@@ -76,6 +76,7 @@ impl Step {
             .chain([&mut self.title])
             .chain(&mut self.intent)
             .chain(&mut self.tolerate)
+            .chain(self.params.values_mut())
             .chain(filters);
         aims.flat_map(Aim::templates_mut).chain(checks).chain(dialogs).chain(own).for_each(|text| *text = change(text));
     }

@@ -4,6 +4,7 @@ pub mod address;
 mod aim;
 mod check;
 mod chores;
+mod consent;
 pub mod date;
 mod diff;
 mod doubts;
@@ -19,6 +20,7 @@ mod run;
 mod secrets;
 mod sentence;
 pub mod template;
+mod toolbox;
 mod validate;
 mod variables;
 
@@ -36,6 +38,7 @@ pub use recording::*;
 pub use review::*;
 pub use run::*;
 pub use secrets::*;
+pub use toolbox::*;
 pub use validate::*;
 
 /// Variable names with their values, in the order of first use.

@@ -29,6 +29,9 @@ pub struct Plan {
     /// The path of a WAV file that the page's microphone plays. A template.
     #[serde(default, skip_serializing_if = "is_default")]
     pub microphone: Option<String>,
+    /// It was imported, and nobody has yet allowed it to run recipes or to send files of its own choosing.
+    #[serde(default, rename = "needsConsent", skip_serializing_if = "is_default")]
+    pub needs_consent: bool,
     pub steps: Vec<Step>,
     /// The recording that it was learned from.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -112,7 +115,10 @@ pub struct Step {
     /// Where the result of `adjust` or `date` is shown, if not in the element itself.
     #[serde(default, skip_serializing_if = "is_default")]
     pub readout: Option<Aim>,
-    /// The variable that `extract` fills.
+    /// The inputs of a `recipe`. Templates.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub params: BTreeMap<String, String>,
+    /// The variable that `extract` or `recipe` fills.
     #[serde(default, skip_serializing_if = "is_default")]
     pub into: Option<String>,
     /// Elements to point at, in order, when the target is not shown.
@@ -173,6 +179,8 @@ pub enum Action {
     /// Starts capturing what the page plays.
     Listen,
     StopListening,
+    /// Calls the recipe that `value` names.
+    Recipe,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -265,7 +273,7 @@ pub struct Picker {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Dialog {
-    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    /// `alert`, `confirm`, `prompt` or `beforeunload`. Any, if it is empty.
     pub kind: String,
     pub message: String,
     pub accept: bool,
@@ -301,6 +309,7 @@ impl Step {
             .chain(checks().map(|check| &check.expect))
             .chain(dialogs)
             .chain(filters)
+            .chain(self.params.values())
     }
 
     /// The title, or something to show when a hand-written step has none. A template.
@@ -308,7 +317,10 @@ impl Step {
         match (self.title.as_str(), &self.aim.target) {
             ("", _) if self.action == Action::Instruct => self.value.clone().unwrap_or_default(),
             ("", _)
-                if matches!(self.action, Action::Each | Action::Expect | Action::Listen | Action::StopListening) =>
+                if matches!(
+                    self.action,
+                    Action::Each | Action::Expect | Action::Listen | Action::StopListening | Action::Recipe
+                ) =>
             {
                 self.sentence()
             }

@@ -31,6 +31,7 @@ fn title_of(step: &Step) -> String {
                 list.fields.iter().filter(|field| !field.hidden).map(|field| field.name.as_str()).collect();
             format!("For each item{only}: read {}", shorten(&names.join(", "), 80))
         }
+        Action::Recipe => format!("Run the recipe {value}"),
         Action::Listen => "Start capturing sound".into(),
         Action::StopListening => "Stop capturing sound, once it has ended".into(),
         Action::Extract if step.attribute.as_deref() == Some("href") => format!("Copy the link of {it}"),

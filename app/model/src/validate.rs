@@ -32,6 +32,10 @@ pub enum PlanError {
     StoredSecret(String),
     #[error("The plan has no variable “{name}”. {known}")]
     UnknownVar { name: String, known: String },
+    #[error(
+        "This plan comes from elsewhere, and would {0}. If you trust it, allow that on its page or with “mynah plans allow”, or run it with --allow."
+    )]
+    NoConsent(String),
     #[error("The secret “{name}” has no value. Enter it, or set {variable}.", variable = secret_variable(.name))]
     MissingSecret { name: String },
 }
@@ -159,9 +163,10 @@ fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
             | Each
             | Listen
             | StopListening
+            | Recipe
     );
     let needs_value =
-        matches!(step.action, Navigate | Fill | Select | Press | Date | Adjust | Upload | Wheel | Instruct);
+        matches!(step.action, Navigate | Fill | Select | Press | Date | Adjust | Upload | Wheel | Instruct | Recipe);
     let needs_expect = |kind| matches!(kind, CheckKind::VisibleText | CheckKind::Url);
     let missing = [
         (needs_target && step.aim.target.is_none(), "target"),

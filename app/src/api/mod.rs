@@ -4,6 +4,7 @@ mod chores;
 mod plans;
 mod runs;
 mod teaching;
+mod toolbox;
 
 use leptos::{
     prelude::*,
@@ -15,7 +16,7 @@ use leptos::{
 use mynah_model::{Problem, ProblemKind};
 use serde::{Deserialize, Serialize};
 
-pub use self::{chores::*, plans::*, runs::*, teaching::*};
+pub use self::{chores::*, plans::*, runs::*, teaching::*, toolbox::*};
 
 /// On the wire it is `{"type", "message"}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -30,6 +30,7 @@ pub fn LibraryPage() -> impl IntoView {
         </PageHead>
         {work.error_view()}
         {super::schedule_alarm()}
+        {super::sentence::sentence_box()}
         {loaded(Resource::new(|| (), |()| api::list_plans()), plan_table)}
     }
 }

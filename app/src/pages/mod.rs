@@ -3,16 +3,22 @@
 mod batch;
 mod library;
 mod plan;
+mod recipes;
 mod record;
 mod recordings;
 mod run;
 mod runs;
 mod schedules;
+mod sentence;
 mod start;
+mod topics;
 
 use leptos::prelude::*;
 
-pub use self::{batch::*, library::*, plan::*, record::*, recordings::*, run::*, runs::*, schedules::*, start::*};
+pub use self::{
+    batch::*, library::*, plan::*, recipes::*, record::*, recordings::*, run::*, runs::*, schedules::*, start::*,
+    topics::*,
+};
 use crate::parts::Empty;
 
 #[component]

@@ -36,6 +36,8 @@ import { isCommand } from './words.js';
 
 /** @type {Map<string, {element: Element, query: Query, before: string}>} */
 const held = new Map();
+/** Hears of a value that was set with no gesture. @type {(field: Element) => void} */
+let onSet = () => {};
 
 /** @param {string} slot */
 function elementIn(slot) {
@@ -177,13 +179,17 @@ const functions = {
   /** @param {string} labels */
   pickOptions(labels) {
     const select = elementIn('target');
-    return select instanceof HTMLSelectElement ? pickOptions(select, labels) : { problem: 'it is no longer a list' };
+    if (!(select instanceof HTMLSelectElement)) return { problem: 'it is no longer a list' };
+    const picked = pickOptions(select, labels);
+    if (!picked.problem) onSet(select);
+    return picked;
   },
   pickedOption: () => pointFor(elementIn('target')?.querySelector('option:checked')),
   /** @param {string} value */
   setValue(value) {
     const field = /** @type {HTMLInputElement} */ (elementIn('target'));
     setByPicker(field, () => { field.value = value; });
+    onSet(field);
   },
   /** The value of a kept element, then the texts around it. @param {string} slot */
   read(slot) {
@@ -239,7 +245,9 @@ const functions = {
   checkCopy: (check, own) => verdictOn(check, { element: locate(own, () => true).element ?? document.createElement('span'), query: own }),
 };
 
-export function startActing() {
+/** @param {typeof onSet} [listener] */
+export function startActing(listener = onSet) {
+  onSet = listener;
   guardInput();
   witnessPresses();
   relayTap();

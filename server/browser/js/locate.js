@@ -1,6 +1,7 @@
 // The first rung of the ladder: the locators, each hit checked for being still the same thing.
 import { CONTROLS, FIELDS, familyOf, isUsable, roleOf, targetOf } from './controls.js';
 import { DIALOG, closest, holds, isShown, lineage, ownText, queryAll, runsNear, textOf, tidy } from './dom.js';
+import { withId } from './ids.js';
 import { withCss } from './lists.js';
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
 import { rowsAround, scopeOf } from './rows.js';
@@ -63,7 +64,7 @@ export function matches({ strategy, role = '', name, value = '' }, area, print) 
     case 'text': return withText(value, area, print);
     case 'column': return called(queryAll(CELLS, area), columnOf, value)
       .flatMap(cell => (print && !cell.matches(CSS.escape(print.tag)) ? queryAll(CSS.escape(print.tag), cell).filter(inner => isSameKind(inner, print)) : cell));
-    default: return withCss(value, area);
+    default: return value.startsWith('@') ? withId(value.slice(1)) : withCss(value, area);
   }
 }
 

@@ -22,5 +22,5 @@ export function startRecording(more) {
   startObserving();
   // The next keyframe must show the page as it is scrolled now.
   listen('scrollend', () => send({ type: 'scrolled' }));
-  offer({ report, sendCopy, setMode, uploadedFile, watchFileInput, isInFront: () => document.visibilityState === 'visible', ...more });
+  offer({ observe, report, sendCopy, setMode, uploadedFile, watchFileInput, isInFront: () => document.visibilityState === 'visible', ...more });
 }

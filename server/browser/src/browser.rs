@@ -29,6 +29,8 @@ pub enum Script {
     /// A person acts through the app's viewport, where steps can be replayed too.
     Viewport,
     Replay,
+    /// An agent acts, a command at a time, and what it does can be recorded.
+    Agent,
 }
 
 impl Script {
@@ -36,6 +38,7 @@ impl Script {
         match self {
             Self::Teach => include_str!(concat!(env!("OUT_DIR"), "/teach.js")),
             Self::Viewport => include_str!(concat!(env!("OUT_DIR"), "/viewport.js")),
+            Self::Agent => include_str!(concat!(env!("OUT_DIR"), "/agent.js")),
             Self::Replay => include_str!(concat!(env!("OUT_DIR"), "/replay.js")),
         }
     }

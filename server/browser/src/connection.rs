@@ -61,6 +61,16 @@ impl Connection {
         method: &'static str,
         params: Value,
     ) -> impl Future<Output = Result<Value>> + use<> {
+        self.call_within(PATIENCE, session, method, params)
+    }
+
+    pub fn call_within(
+        &self,
+        patience: Duration,
+        session: &str,
+        method: &'static str,
+        params: Value,
+    ) -> impl Future<Output = Result<Value>> + use<> {
         let (sender, reply) = oneshot::channel();
         let mut waiting = self.waiting.lock();
         waiting.last_id += 1;
@@ -75,7 +85,7 @@ impl Connection {
             waiting.replies.insert(id, (session.into(), sender));
         }
         async move {
-            let reply = tokio::time::timeout(PATIENCE, reply).await.map_err(|_| Error::Unresponsive)?;
+            let reply = tokio::time::timeout(patience, reply).await.map_err(|_| Error::Unresponsive)?;
             reply.map_err(|_| Error::Closed)?.map_err(|message| classify(method, message))
         }
     }

@@ -39,6 +39,10 @@ pub enum Error {
     Protocol { method: &'static str, message: String },
     #[error("Mynah's script failed in this page: {0}")]
     Script(String),
+    #[error("The script failed: {0}")]
+    Thrown(String),
+    #[error("The script did not end within {0} s. It may have taken effect.")]
+    TooSlow(f64),
     #[error("The browser's files could not be written: {0}")]
     Io(#[from] std::io::Error),
 }

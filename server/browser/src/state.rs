@@ -180,7 +180,7 @@ impl Browser {
     /// A new target waits, paused, until all of this is in place.
     fn prepare(&self, session: &str, tab: usize, is_tab: bool, is_tapped: bool) {
         let (cdp, script) = (&self.shared.cdp, self.shared.script);
-        let is_driven = script != Script::Teach;
+        let is_driven = script != Script::Teach && (script != Script::Agent || !self.is_attached());
         cdp.send(session, "Page.enable", json!({"enableFileChooserOpenedEvent": true}));
         let tree = cdp.call(session, "Page.getFrameTree", json!({}));
         cdp.send(session, "Runtime.enable", json!({}));

@@ -150,4 +150,40 @@ impl Tab {
         let reply = tokio::time::timeout(patience, taking).await.ok()?.ok()?;
         Some(BASE64_STANDARD.decode(reply["data"].as_str()?).ok()?.into())
     }
+
+    /// The whole page as up to `most` pictures, none taller than `tallest`, and whether they cover it.
+    pub async fn slices(&self, tallest: f64, most: usize) -> Result<(Vec<Picture>, bool)> {
+        let metrics = self.call("Page.getLayoutMetrics", json!({})).await?;
+        let [width, height] = ["width", "height"].map(|side| metrics["cssContentSize"][side].as_f64().unwrap_or(1.0));
+        let (needed, mut pictures) = ((height / tallest).ceil() as usize, Vec::new());
+        for top in (0..needed.min(most)).map(|index| index as f64 * tallest) {
+            let clip =
+                json!({"x": 0, "y": top, "width": width.min(tallest), "height": tallest.min(height - top), "scale": 1});
+            let options = json!({"format": "jpeg", "quality": 70, "clip": clip, "captureBeyondViewport": true});
+            let reply = self.call("Page.captureScreenshot", options).await?;
+            pictures.extend(BASE64_STANDARD.decode(reply["data"].as_str().unwrap_or_default()).map(Picture::from));
+        }
+        Ok((pictures, needed <= most))
+    }
+
+    /// Runs a user's script in the page's own world, and gives its value once that has settled.
+    pub async fn evaluate(&self, script: &str, limit: Duration) -> Result<Value> {
+        let (cdp, session) = (&self.browser.shared.cdp, self.with(|tab| tab.session.clone()));
+        let options = json!({"expression": script, "awaitPromise": true, "returnByValue": true, "userGesture": true});
+        let mut reply = match cdp.call_within(limit, &session, "Runtime.evaluate", options).await {
+            Err(Error::Unresponsive) => {
+                cdp.send(&session, "Runtime.terminateExecution", json!({}));
+                // If no script was running, the next one would be ended instead.
+                cdp.send(&session, "Runtime.evaluate", json!({"expression": "0"}));
+                return Err(Error::TooSlow(limit.as_secs_f64()));
+            }
+            reply => reply?,
+        };
+        let thrown = &reply["exceptionDetails"];
+        let told = [&thrown["exception"]["description"], &thrown["exception"]["value"], &thrown["text"]];
+        if let Some(text) = told.into_iter().find_map(Value::as_str) {
+            return Err(Error::Thrown(mynah_model::shorten(text, 400)));
+        }
+        Ok(reply["result"]["value"].take())
+    }
 }

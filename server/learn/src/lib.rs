@@ -16,6 +16,7 @@ mod narration;
 mod patterns;
 mod pointed;
 pub mod refine;
+mod sentences;
 mod sounds;
 mod splice;
 mod steps;
@@ -29,6 +30,7 @@ use mynah_model::{Event, PLAN_FORMAT, Plan, Vars, Word};
 use crate::{narration::Narration, wishes::Wishes};
 pub use crate::{
     pointed::{OtherValue, retarget},
+    sentences::{Description, fits_of},
     splice::splice,
 };
 

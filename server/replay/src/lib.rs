@@ -13,11 +13,13 @@ mod moves;
 mod pictures;
 mod pointing;
 mod query;
+mod recipes;
 mod rehearse;
 mod revise;
 mod runner;
 mod sequence;
 mod signals;
+mod single;
 mod steering;
 mod stop;
 mod typing;
@@ -25,14 +27,20 @@ mod verify;
 mod vision;
 mod visits;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mynah_browser::Browser;
 use mynah_model::{Failure, Plan, RunEvent, Sound, Step, Vars};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
-pub use crate::{listening::Hearing, rehearse::Rehearsal, steering::Steering, vision::Vision};
+pub use crate::{
+    listening::{Ears, Hearing},
+    recipes::RecipeCaller,
+    rehearse::Rehearsal,
+    steering::Steering,
+    vision::Vision,
+};
 
 /// One run of a plan.
 pub struct Replay {
@@ -53,6 +61,7 @@ pub struct Replay {
     /// A picture is taken after every step.
     pub pictures: bool,
     pub hearing: Hearing,
+    pub recipes: Option<RecipeCaller>,
     /// When the run began, in the time zone that says which day it is.
     pub now: jiff::ZonedDateTime,
 }
@@ -74,6 +83,26 @@ pub struct Outcome {
 }
 
 impl Replay {
+    /// With no values, no helper and no listener.
+    pub fn plain(browser: Browser, plan: Plan, home: &Path) -> Self {
+        Self {
+            browser,
+            plan,
+            vars: Vars::new(),
+            home: home.into(),
+            folder: "downloads".into(),
+            events: mpsc::unbounded_channel().0,
+            front: watch::Sender::default(),
+            abort: CancellationToken::new(),
+            vision: None,
+            steering: None,
+            pictures: false,
+            hearing: Hearing::Off,
+            recipes: None,
+            now: jiff::ZonedDateTime::now(),
+        }
+    }
+
     pub async fn run(self) -> Outcome {
         match runner::Runner::start(self).await {
             Ok(runner) => runner.follow().await,

@@ -1,11 +1,12 @@
 //! Capturing what the page plays.
 
 use std::{
+    path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use mynah_browser::{BrowserEvent, Tab};
+use mynah_browser::{Browser, BrowserEvent, Tab};
 use mynah_model::Sound;
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
@@ -34,7 +35,7 @@ pub enum Hearing {
 }
 
 pub struct Ears {
-    pub mixer: Arc<Mutex<Mixer>>,
+    pub(crate) mixer: Arc<Mutex<Mixer>>,
     /// When the latest capture was started, or else the latest step that acted.
     pub since: Instant,
     /// `None` if pages are tapped.
@@ -43,32 +44,53 @@ pub struct Ears {
 }
 
 impl Ears {
-    pub async fn open(run: &Replay) -> mynah_browser::Result<Option<Self>> {
+    pub(crate) async fn open(run: &Replay) -> mynah_browser::Result<Option<Self>> {
         if run.hearing == Hearing::Off {
             return Ok(None);
         }
         let name = run.plan.name.replace(|c: char| !c.is_alphanumeric(), "-");
-        let mixer = Arc::new(Mutex::new(Mixer::new(
-            run.home.clone(),
-            format!("{}/{name}", run.folder),
-            run.hearing == Hearing::Always,
-        )));
-        let (mut events, browser, fed) = (run.browser.events(), run.browser.clone(), mixer.clone());
+        // A browser with a made-up microphone makes up what it captures from a tab, too.
+        let taps = run.browser.is_attached() || run.plan.microphone.is_some();
+        let place = (run.home.clone(), format!("{}/{name}", run.folder));
+        Self::new(&run.browser, place, run.hearing == Hearing::Always, taps).await.map(Some)
+    }
+
+    /// Each file's path begins with `stem`, in the folder `home`. With `taps` it hears pages from inside.
+    pub async fn new(
+        browser: &Browser,
+        (home, stem): (PathBuf, String),
+        keeps_all: bool,
+        taps: bool,
+    ) -> mynah_browser::Result<Self> {
+        let mixer = Arc::new(Mutex::new(Mixer::new(home, stem, keeps_all)));
+        let (mut events, source, fed) = (browser.events(), browser.clone(), mixer.clone());
         let feed = tokio::spawn(async move {
             while let Some(event) = events.recv().await {
                 if let BrowserEvent::Message { message, .. } = event {
-                    browser.sound_in(&message).into_iter().for_each(|chunk| fed.lock().add(chunk));
+                    source.sound_in(&message).into_iter().for_each(|chunk| fed.lock().add(chunk));
                 }
             }
         });
-        // A browser with a made-up microphone makes up what it captures from a tab, too.
-        let listener = if run.browser.is_attached() || run.plan.microphone.is_some() {
-            run.browser.tap_pages();
+        let listener = if taps {
+            browser.tap_pages();
             None
         } else {
-            Some(run.browser.open_listener().await?)
+            Some(browser.open_listener().await?)
         };
-        Ok(Some(Self { mixer, since: Instant::now(), listener, _feed: AbortOnDropHandle::new(feed) }))
+        Ok(Self { mixer, since: Instant::now(), listener, _feed: AbortOnDropHandle::new(feed) })
+    }
+
+    pub fn listens_from(&self, tab: &Tab) -> bool {
+        self.listener.as_ref().is_some_and(|own| own.number == tab.number)
+    }
+
+    /// Ends the capture now, and gives its files.
+    pub async fn finish(self) -> std::result::Result<Vec<Sound>, String> {
+        let stopped = self.stop(DELAY).await;
+        if let Some(listener) = &self.listener {
+            listener.close().await.ok();
+        }
+        stopped.map(|()| self.sounds()).map_err(|stop| stop.found)
     }
 
     pub async fn turn_to(&self, tab: &Tab) -> mynah_browser::Result<()> {
@@ -86,7 +108,7 @@ impl Ears {
     }
 
     /// Lets a sound that is playing end, for up to `patience`, and then closes the file.
-    pub async fn stop(&self, patience: Duration) -> Result<()> {
+    pub(crate) async fn stop(&self, patience: Duration) -> Result<()> {
         let began = Instant::now();
         while began.elapsed() < patience && self.mixer.lock().last_loud.unwrap_or(began).max(began).elapsed() < SILENCE
         {

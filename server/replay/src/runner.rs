@@ -70,7 +70,6 @@ pub struct Applied {
 impl Runner {
     pub async fn start(run: Replay) -> mynah_browser::Result<Self> {
         let browser = &run.browser;
-        let signals = Signals::listen(browser);
         let folder = run.home.join(&run.folder).join("downloads");
         let is_downloading =
             run.plan.steps.iter().flat_map(Step::checks).any(|check| check.kind == mynah_model::CheckKind::Download);
@@ -83,8 +82,12 @@ impl Runner {
         if let Some(ears) = &ears {
             ears.turn_to(&tab).await?;
         }
-        let pictures = Pictures::new(run.home.clone(), run.folder.clone());
-        Ok(Self {
+        Ok(Self::at(run, tab, ears))
+    }
+
+    pub fn at(run: Replay, tab: Tab, ears: Option<Ears>) -> Self {
+        let (signals, pictures) = (Signals::listen(&run.browser), Pictures::new(run.home.clone(), run.folder.clone()));
+        Self {
             known_tabs: vec![tab.number],
             tabs_seen: run.browser.tabs().len(),
             measures: Measures::default(),
@@ -102,7 +105,7 @@ impl Runner {
             cost_usd: 0.0,
             pictures,
             current: 0,
-        })
+        }
     }
 
     pub async fn follow(mut self) -> Outcome {
@@ -194,6 +197,7 @@ impl Runner {
             }
             Action::Click => self.click(step).await,
             Action::Instruct => self.ask_model(step).await,
+            Action::Recipe => self.call_recipe(step).await,
             Action::Listen => {
                 self.ears()?.start();
                 Ok(self.about_to_act(&self.tab.main_frame()))

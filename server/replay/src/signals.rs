@@ -108,7 +108,8 @@ impl Heard {
 
     fn answer(&mut self, dialog: &Dialog) -> Dialog {
         let is_it = |expected: &mut Expected| {
-            expected.answer.kind == dialog.kind && template::contains_in_order(&dialog.message, &expected.message)
+            ["", &dialog.kind].contains(&expected.answer.kind.as_str())
+                && template::contains_in_order(&dialog.message, &expected.message)
         };
         if let Some(expected) = self.dialogs.pop_front_if(is_it) {
             return expected.answer;

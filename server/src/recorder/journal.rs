@@ -114,6 +114,14 @@ impl Journal {
         without_passwords(words, &self.pages.lock().secrets.values().cloned().collect::<Vec<_>>())
     }
 
+    pub fn mark(&self) -> usize {
+        self.pages.lock().events.len()
+    }
+
+    pub fn forget_since(&self, mark: usize) {
+        self.pages.lock().events.truncate(mark);
+    }
+
     pub fn trouble(&self) -> Option<String> {
         self.pages.lock().trouble.clone()
     }

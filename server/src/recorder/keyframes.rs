@@ -9,15 +9,18 @@ use tokio_util::sync::CancellationToken;
 use super::Journal;
 
 const IDLE: Duration = Duration::from_secs(3);
+const MOST_IDLE_ROUNDS: u32 = 20;
 /// Lets the page draw the result, and keeps a burst of events to one picture.
 const SETTLE: Duration = Duration::from_millis(200);
 
 pub async fn take(browser: Browser, journal: Arc<Journal>, stop: CancellationToken) {
     let mut activity = journal.activity.subscribe();
-    let mut last = None;
+    let (mut last, mut idle_rounds) = (None, 0);
     while !stop.is_cancelled() {
         let wait = async {
-            tokio::time::timeout(IDLE, activity.changed()).await.ok();
+            // An agent's browser may be left for hours.
+            let patience = if idle_rounds < MOST_IDLE_ROUNDS { IDLE } else { Duration::MAX };
+            idle_rounds = tokio::time::timeout(patience, activity.changed()).await.map_or(idle_rounds + 1, |_| 0);
             tokio::time::sleep(SETTLE).await;
         };
         stop.run_until_cancelled(wait).await;

@@ -51,6 +51,14 @@ impl Recorder {
         Self { id, journal, browser: browser.clone(), stop, listener, keyframes }
     }
 
+    /// Returns once what has been done so far is in the journal.
+    pub async fn catch_up(&self) {
+        let frames = self.browser.tabs().into_iter().filter(|tab| !tab.is_closed()).map(|tab| tab.main_frame());
+        let looks = frames.map(|frame| async move { frame.call::<Value>("observe", json!([])).await });
+        tokio::time::timeout(PAGE_PATIENCE, join_all(looks)).await.ok();
+        tokio::task::yield_now().await;
+    }
+
     /// Gives `said` without the secrets that were typed.
     pub async fn stop(self, said: &str) -> Result<String> {
         // The last gesture's result belongs to the recording.

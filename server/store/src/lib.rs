@@ -9,6 +9,7 @@ mod jobs;
 mod plans;
 mod presence;
 mod queue;
+mod recipe_runs;
 mod recordings;
 mod runs;
 mod schedules;
@@ -163,6 +164,11 @@ impl Store {
 /// Ids sort by the time that they were made.
 pub fn new_id() -> String {
     uuid::Uuid::now_v7().simple().to_string()
+}
+
+/// Text that nobody can guess.
+pub fn new_token() -> String {
+    uuid::Uuid::new_v4().simple().to_string()
 }
 
 /// Milliseconds since 1970.

@@ -4,8 +4,9 @@ use leptos::prelude::*;
 use mynah_model::{Action, Check, CheckKind, Locator, Shot, Step};
 
 use super::{Page, draft::Draft, locators::locator_editor, loops, workshop::Job};
+use crate::api;
 use crate::parts::{
-    Icon, button, choice_field, icon_button, labelled, seconds_field, shot_view, text_field, tick_field,
+    Icon, button, choice_field, fetched, icon_button, labelled, seconds_field, shot_view, text_field, tick_field,
 };
 
 const CHECKS: [(CheckKind, &str); 15] = [
@@ -26,7 +27,7 @@ const CHECKS: [(CheckKind, &str); 15] = [
     (CheckKind::NoError, "no error is shown"),
 ];
 
-const NEW_STEPS: [(Option<Action>, &str); 11] = [
+const NEW_STEPS: [(Option<Action>, &str); 12] = [
     (None, "Choose a kind…"),
     (Some(Action::Click), "Click"),
     (Some(Action::Fill), "Enter text"),
@@ -37,6 +38,7 @@ const NEW_STEPS: [(Option<Action>, &str); 11] = [
     (Some(Action::Expect), "Only check"),
     (Some(Action::Listen), "Start capturing sound"),
     (Some(Action::StopListening), "Stop capturing sound"),
+    (Some(Action::Recipe), "Run a recipe"),
     (Some(Action::Instruct), "Plain words, for Computer Use"),
 ];
 
@@ -75,6 +77,7 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
                 {value}
                 {is_aimed.then(|| seconds_field("Look for (s)", move || step.read().timeout_ms, move |ms| draft.edit_step(step, |step| step.timeout_ms = ms)))}
             </div>
+            {(step.read().action == Action::Recipe).then(|| recipe_fields(draft, step))}
             {if step.read().list.is_some() { loops::loop_editor(draft, step) } else { check_list(draft, step) }}
             {is_aimed.then(|| locator_editor(draft, step))}
             <div class="actions">
@@ -96,6 +99,34 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
     .into_any()
 }
 
+/// A field for each input of the recipe that the step names.
+fn recipe_fields(draft: Draft, step: Memo<Step>) -> AnyView {
+    let name = Memo::new(move |_| step.read().value.clone().unwrap_or_default());
+    let field = move |input: String| {
+        let key = StoredValue::new(input.clone());
+        let set = move |value: String| {
+            draft.edit_step(step, |step| {
+                _ = if value.is_empty() {
+                    step.params.remove(&key.get_value())
+                } else {
+                    step.params.insert(key.get_value(), value)
+                }
+            })
+        };
+        text_field(&input, move || step.read().params.get(&key.get_value()).cloned().unwrap_or_default(), set)
+    };
+    let load = move || {
+        name.track();
+        api::list_recipes()
+    };
+    let inputs = fetched(load, move |recipes| match recipes.into_iter().find(|recipe| recipe.name == name.get()) {
+        Some(recipe) => recipe.inputs.into_keys().map(field).collect_view().into_any(),
+        None => view! { <p class="muted note">"No recipe has this name. The Recipes page lists them."</p> }.into_any(),
+    });
+    let keep = move |into: String| draft.edit_step(step, |step| step.into = Some(into).filter(|into| !into.is_empty()));
+    view! { <div class="fields times">{inputs}{text_field("Keep its result as", move || step.read().into.clone().unwrap_or_default(), keep)}</div> }.into_any()
+}
+
 fn insert(draft: Draft, place: usize, action: Action) {
     let named = |role: &str| Some(Locator::Role { role: role.into(), name: Some("its label".into()) });
     let (target, value) = match action {
@@ -105,6 +136,7 @@ fn insert(draft: Draft, place: usize, action: Action) {
         Action::Check => (named("checkbox"), Some("true")),
         Action::Press => (None, Some("Enter")),
         Action::Navigate => (None, Some("https://")),
+        Action::Recipe => (None, Some("inspect_tab")),
         Action::Instruct => (None, Some("Say what to do")),
         _ => (None, None),
     };

@@ -79,6 +79,7 @@ fn plan_view(stored: StoredPlan, progress: Option<Progress>, proposals: Vec<Prop
         <div class="split">
             <div class="stack">
                 {proposals.into_iter().map(|proposal| proposal_view(proposal, refresh)).collect_view()}
+                {consent_view(draft)}
                 {loops::loop_offer(draft)}
                 {tabs(&["Steps", "Variables", "Versions", "History", "Batch", "Schedule"], RwSignal::new(0), panel)}
                 {save_bar(draft)}
@@ -86,6 +87,25 @@ fn plan_view(stored: StoredPlan, progress: Option<Progress>, proposals: Vec<Prop
             {page.form.view()}
         </div>
         {move || page.job.get().map(|job| untrack(|| workshop::workshop(page, job)))}
+    }
+    .into_any()
+}
+
+fn consent_view(draft: Draft) -> AnyView {
+    let liberties = Memo::new(move |_| {
+        draft.plan.with(|plan| if plan.needs_consent { plan.liberties(&Default::default()) } else { Vec::new() })
+    });
+    let allow = move || {
+        draft.edit(|plan| plan.needs_consent = false);
+        draft.work.start(draft.save());
+    };
+    view! {
+        <Show when=move || !liberties.read().is_empty()>
+            <div class="notice warn">
+                <p>{move || format!("This plan was imported, and would {}. Allow that only if you trust it.", liberties.read().join(", and "))}</p>
+                <div class="actions">{draft.work.button("Allow", allow)}</div>
+            </div>
+        </Show>
     }
     .into_any()
 }

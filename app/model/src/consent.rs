@@ -1,0 +1,32 @@
+//! What an imported plan may not do to this computer until someone allows it.
+
+use crate::{
+    Action, Plan, PlanError, Vars,
+    template::{self, Piece},
+};
+
+impl Plan {
+    /// Each recipe that it runs and each file that it sends, but for a file that the user has named in `given`.
+    pub fn liberties(&self, given: &Vars) -> Vec<String> {
+        let is_users = |path: &str| match template::pieces(path).as_slice() {
+            [Piece::Var(name)] if self.captured_names().all(|captured| captured != *name) => {
+                given.get(*name).is_some_and(|value| self.vars.get(*name) != Some(value))
+            }
+            _ => false,
+        };
+        let values =
+            |action| self.steps.iter().filter(move |step| step.action == action).filter_map(|step| step.value.as_ref());
+        let files = values(Action::Upload).chain(&self.microphone).filter(|path| !is_users(path));
+        let files = files.map(|path| format!("send the file “{}” to a site", template::render(path, &self.vars)));
+        values(Action::Recipe).map(|name| format!("run the recipe “{name}”")).chain(files).collect()
+    }
+
+    pub fn check_consent(&self, given: &Vars) -> Result<(), PlanError> {
+        match self.liberties(given) {
+            liberties if self.needs_consent && !liberties.is_empty() => {
+                Err(PlanError::NoConsent(liberties.join(", and ")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

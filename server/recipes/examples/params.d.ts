@@ -1,0 +1,1 @@
+interface Window { __FRAGO_PARAMS__: Record<string, any> }

@@ -1,0 +1,226 @@
+//! Calling the process that keeps the browser, and starting it if it is not there.
+
+use std::{
+    net::Ipv4Addr,
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::{Duration, Instant},
+};
+
+use mynah_model::{LogLine, MASK, ProblemKind};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    net::TcpStream,
+};
+
+use super::BrowserCommand;
+use crate::{Mynah, Result, failed};
+
+/// Which browser is meant, and how to launch it if it is not running.
+#[derive(Clone, Debug, Default)]
+pub struct BrowserChoice {
+    pub cdp: Option<String>,
+    pub profile: Option<String>,
+    /// It is not muted, so that its sound can be captured.
+    pub sound: bool,
+}
+
+/// How to reach a daemon. Only the user can read it, and a web page cannot know the token.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Address {
+    pub port: u16,
+    pub token: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Order {
+    Do(BrowserCommand),
+    Recipe {
+        script: String,
+        params: Map<String, Value>,
+        limit: Duration,
+    },
+    /// Ends the recording of a topic, so that it can be learned.
+    Flush,
+    Status,
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Request {
+    pub token: String,
+    pub topic: Option<String>,
+    pub order: Order,
+}
+
+impl BrowserChoice {
+    pub(super) fn address_file(&self, home: &Path) -> PathBuf {
+        let name = self.cdp.as_ref().map_or("own".into(), |address| {
+            address.chars().filter(char::is_ascii_alphanumeric).take(100).collect::<String>()
+        });
+        home.join("browsers").join(name + ".json")
+    }
+}
+
+/// `None` if no daemon answers there.
+async fn call(file: &Path, topic: Option<String>, order: &Order) -> Option<Result<Value>> {
+    let Address { port, token } = serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
+    // The port of a daemon that has died may be another program's by now.
+    std::fs::File::open(file.with_extension("lock")).ok()?.try_lock_shared().err()?;
+    let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await.ok()?;
+    stream.write_all(format!("{}\n", json!({"token": token, "topic": topic, "order": order})).as_bytes()).await.ok()?;
+    let mut answer = String::new();
+    BufReader::new(stream).read_line(&mut answer).await.ok();
+    Some(serde_json::from_str(&answer).unwrap_or_else(|_| {
+        Err(failed("The browser ended during the command, which may have taken effect. Look before you repeat it"))
+    }))
+}
+
+async fn start_daemon(choice: &BrowserChoice) -> Result<()> {
+    let mut command = tokio::process::Command::new(std::env::current_exe().map_err(failed)?);
+    command.args(["browser", "daemon"]).args(choice.sound.then_some("--sound"));
+    command
+        .args(choice.cdp.iter().map(|address| format!("--cdp={address}")))
+        .args(choice.profile.iter().map(|name| format!("--profile={name}")));
+    #[cfg(unix)]
+    command.process_group(0);
+    let mut daemon =
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(failed)?;
+    let mut first = String::new();
+    if let Some(output) = daemon.stdout.take() {
+        BufReader::new(output).read_line(&mut first).await.map_err(failed)?;
+    }
+    serde_json::from_str(&first).unwrap_or_else(|_| Err(failed("The browser did not start. Run “mynah doctor”")))
+}
+
+impl Mynah {
+    async fn order(&self, choice: &BrowserChoice, order: Order) -> Result<Value> {
+        let file = choice.address_file(self.store.home());
+        if let Some(answer) = call(&file, self.topics.active(), &order).await {
+            return answer;
+        }
+        start_daemon(choice).await?;
+        // Another command may be starting it at the same moment.
+        for _ in 0..600 {
+            match call(&file, self.topics.active(), &order).await {
+                Some(answer) => return answer,
+                None => tokio::time::sleep(Duration::from_millis(50)).await,
+            }
+        }
+        Err(failed("The browser does not answer. Run “mynah browser stop”, and try again"))
+    }
+
+    pub async fn start_browser(&self, choice: &BrowserChoice) -> Result<Value> {
+        let status = self.order(choice, Order::Status).await?;
+        if choice.cdp.is_none()
+            && (choice.sound && status["sound"] != true
+                || choice.profile.is_some() && status["profile"] != json!(choice.profile))
+        {
+            return Err(ProblemKind::Conflict
+                .because("The browser is running already, with other options. Run “mynah browser stop” first."));
+        }
+        Ok(status)
+    }
+
+    /// A browser that Mynah is only attached to stays open.
+    pub async fn stop_browser(&self, choice: &BrowserChoice) -> Result<Value> {
+        let stopped = call(&choice.address_file(self.store.home()), None, &Order::Stop).await.transpose()?;
+        Ok(json!({"stopped": stopped.is_some()}))
+    }
+
+    pub(crate) async fn flush_browsers(&self) {
+        for file in std::fs::read_dir(self.store.home().join("browsers")).into_iter().flatten().flatten() {
+            call(&file.path(), None, &Order::Flush).await;
+        }
+    }
+
+    pub(crate) async fn run_in_browser(
+        &self,
+        choice: &BrowserChoice,
+        script: String,
+        params: Map<String, Value>,
+        limit: Duration,
+    ) -> Result<Value> {
+        self.order(choice, Order::Recipe { script, params, limit }).await
+    }
+
+    /// Does a command, and notes it in the active topic.
+    pub async fn browse(&self, choice: &BrowserChoice, mut command: BrowserCommand) -> Result<Value> {
+        match &mut command {
+            BrowserCommand::Actions { actions } => return Box::pin(self.browse_all(choice, actions)).await,
+            BrowserCommand::Screenshot { output, .. } => {
+                let folder = self
+                    .topics
+                    .get(None)
+                    .map_or_else(|_| self.store.home().into(), |topic| PathBuf::from(topic.path))
+                    .join("screenshots");
+                std::fs::create_dir_all(&folder).map_err(failed)?;
+                let named = || folder.join(format!("{}.jpg", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%3f")));
+                *output = Some(std::path::absolute(output.take().unwrap_or_else(named)).map_err(failed)?);
+            }
+            _ => {}
+        }
+        let mut data = json!(command);
+        let result = self.order(choice, Order::Do(command)).await;
+        // A value is noted only once its field is known to be no password's.
+        if data.get("value").is_some() && !result.as_ref().is_ok_and(|answer| answer["isSecret"] == false) {
+            data["value"] = MASK.into();
+        }
+        let action = data
+            .as_object_mut()
+            .and_then(|fields| fields.shift_remove("command"))
+            .and_then(|name| name.as_str().map(String::from))
+            .unwrap_or_default();
+        let kind = match action.as_str() {
+            "navigate" => "navigation",
+            "screenshot" => "screenshot",
+            "click" | "fill" | "press" | "scroll" | "tabs" => "interaction",
+            _ => "extraction",
+        };
+        self.note_in_topic(
+            LogLine {
+                action,
+                action_type: Some(kind.into()),
+                execution_method: Some("command".into()),
+                data,
+                ..LogLine::default()
+            },
+            &result,
+        );
+        result
+    }
+
+    async fn browse_all(&self, choice: &BrowserChoice, actions: &[Value]) -> Result<Value> {
+        let read = |(action, number): (&Value, usize)| {
+            serde_json::from_value(action.clone()).map_err(|error| {
+                ProblemKind::Invalid.because(format!("Action {number} is not valid, so none was done: {error}."))
+            })
+        };
+        let mut results = Vec::new();
+        for (command, number) in actions.iter().zip(1..).map(read).collect::<Result<Vec<_>>>()?.into_iter().zip(1..) {
+            let began = Instant::now();
+            match self.browse(choice, command).await {
+                Ok(data) => results.push(json!({"success": true, "data": data, "ms": began.elapsed().as_millis()})),
+                Err(problem) => {
+                    return Err(problem.kind.because(format!(
+                        "Action {number} failed, and those after it were not tried. {problem} Those before it gave: {}",
+                        json!(results)
+                    )));
+                }
+            }
+        }
+        Ok(results.into())
+    }
+
+    /// Adds a line to the active topic's log, if there is one.
+    pub(crate) fn note_in_topic<T>(&self, line: LogLine, result: &Result<T>) {
+        let error = result.as_ref().err().map(ToString::to_string);
+        if let Err(error) =
+            self.topics.log(LogLine { status: if error.is_some() { "error" } else { "success" }.into(), error, ..line })
+        {
+            tracing::warn!(%error, "the topic's log could not be written");
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! An agent's browser: its tabs, the commands that act in it, and the recording that is made for a topic.
+
+use std::{collections::HashMap, path::PathBuf, time::Duration};
+
+use mynah_browser::{Browser, BrowserEvent, Frame, Script, Tab, hearing_flags, web_address};
+use mynah_model::{Action, Aim, Check, CheckKind, Dialog, Locator, PLAN_FORMAT, Plan, ProblemKind, Step, template};
+use mynah_replay::{Ears, Replay};
+use serde_json::{Value, json};
+
+use super::{
+    BrowserChoice, BrowserCommand,
+    client::{Order, Request},
+    evaluate_recipe,
+};
+use crate::{
+    Mynah, Result, failed,
+    recorder::{Recorder, reference_to},
+};
+
+const PATIENCE_MS: u64 = 3000;
+const SCRIPT_LIMIT: Duration = Duration::from_secs(30);
+
+pub struct Session {
+    pub mynah: Mynah,
+    pub browser: Browser,
+    pub tab: Tab,
+    /// The frame of each id of the latest snapshot, that snapshot, and the number of the next id.
+    pub frames: HashMap<String, Frame>,
+    pub seen: Vec<Value>,
+    pub next_id: u64,
+    choice: BrowserChoice,
+    ears: Option<Ears>,
+    /// With the id of its topic.
+    recorder: Option<(String, Recorder)>,
+}
+
+impl Session {
+    pub async fn open(mynah: &Mynah, choice: &BrowserChoice) -> Result<Self> {
+        let browser = match &choice.cdp {
+            Some(address) => Browser::attach(Script::Agent, address).await?,
+            None => {
+                mynah
+                    .launch_with(
+                        Script::Agent,
+                        choice.profile.as_deref(),
+                        hearing_flags().into_iter().filter(|_| choice.sound).collect(),
+                    )
+                    .await?
+            }
+        };
+        let downloads = (!browser.is_attached()).then(|| mynah.store.home().join("downloads"));
+        browser.follow_downloads(downloads.as_deref()).await?;
+        let tab = browser.front_tab().await?;
+        Ok(Self {
+            mynah: mynah.clone(),
+            browser,
+            tab,
+            frames: HashMap::new(),
+            seen: Vec::new(),
+            next_id: 1,
+            choice: choice.clone(),
+            ears: None,
+            recorder: None,
+        })
+    }
+
+    pub async fn close(mut self) {
+        self.record_for(None).await.ok();
+        self.browser.close().await;
+    }
+
+    /// A dialog that opens between commands would hold the page up for good.
+    pub async fn hear(&mut self, event: BrowserEvent) {
+        if let BrowserEvent::DialogOpened { tab, .. } = event
+            && !self.browser.is_attached()
+        {
+            self.browser.tabs()[tab].answer_dialog(false, None).await.ok();
+        }
+    }
+
+    fn open_tabs(&self) -> Vec<Tab> {
+        let is_listener = |tab: &Tab| self.ears.as_ref().is_some_and(|ears| ears.listens_from(tab));
+        self.browser.tabs().into_iter().filter(|tab| !tab.is_closed() && !is_listener(tab)).collect()
+    }
+
+    async fn record_for(&mut self, topic: Option<String>) -> Result<()> {
+        if let Some((_, recorder)) = self.recorder.take_if(|(own, _)| Some(&*own) != topic.as_ref()) {
+            recorder.stop("").await?;
+        }
+        if let Some(id) = topic.filter(|_| self.recorder.is_none()) {
+            let topic = self.mynah.topics.get(Some(&id))?;
+            let files = self.mynah.store.begin_recording(&topic.id.chars().take(70).collect::<String>()).await?;
+            self.mynah.topics.add_recording(&topic, &files.id)?;
+            self.recorder = Some((
+                id,
+                Recorder::start(&self.browser, &self.tab, files, tokio::sync::mpsc::unbounded_channel().0).await,
+            ));
+        }
+        Ok(())
+    }
+
+    pub async fn obey(&mut self, Request { topic, order, .. }: Request) -> Result<Value> {
+        if self.tab.is_closed() {
+            self.tab = match self.open_tabs().pop() {
+                Some(tab) => tab,
+                None => self.browser.new_tab().await?,
+            };
+        }
+        match order {
+            Order::Do(command) => {
+                self.record_for(topic.clone()).await?;
+                self.carry_out(command, topic).await
+            }
+            Order::Recipe { script, params, limit } => evaluate_recipe(&self.tab, &script, &params, limit).await,
+            Order::Flush => self.record_for(None).await.map(|()| Value::Null),
+            Order::Status | Order::Stop => Ok(
+                json!({"pid": std::process::id(), "url": self.tab.url(), "profile": self.choice.profile, "sound": self.choice.sound}),
+            ),
+        }
+    }
+
+    async fn carry_out(&mut self, command: BrowserCommand, topic: Option<String>) -> Result<Value> {
+        use BrowserCommand::*;
+        let step = |action, value: Option<&str>| Step {
+            action,
+            value: value.map(template::escape),
+            timeout_ms: Some(PATIENCE_MS),
+            ..Step::default()
+        };
+        match command {
+            Navigate { url } => self.act(step(Action::Navigate, Some(&web_address(&url)?))).await,
+            Click { target, double, accept } => {
+                let mut click = Step { aim: self.aim_at(&target).await?, ..step(Action::Click, None) };
+                click.pointer.double = double;
+                click.dialogs.extend(accept.map(|text| Dialog {
+                    accept: true,
+                    text: Some(template::escape(&text)),
+                    ..Dialog::default()
+                }));
+                self.act(click).await
+            }
+            Fill { target, value } => {
+                let (aim, is_secret) = (
+                    self.aim_at(&target).await?,
+                    self.inspect(&target).await.map_or(true, |element| element["isSecret"] == true),
+                );
+                let filled = self.act(Step { aim, ..step(Action::Fill, Some(&value)) }).await;
+                let hide = |problem: mynah_model::Problem| {
+                    problem.kind.because(problem.message.replace(&format!("“{value}”"), mynah_model::MASK))
+                };
+                let mut page = filled.map_err(|problem| if is_secret { hide(problem) } else { problem })?;
+                page["isSecret"] = is_secret.into();
+                Ok(page)
+            }
+            Press { key, target: None } => self.act(step(Action::Press, Some(&key))).await,
+            Press { key, target: Some(target) } => {
+                self.act(Step { aim: self.aim_at(&target).await?, ..step(Action::Press, Some(&key)) }).await
+            }
+            Wait { target, text, url, timeout } => {
+                let aim = futures::future::OptionFuture::from(target.as_ref().map(|target| self.aim_at(target)))
+                    .await
+                    .transpose()?;
+                let checks = [(CheckKind::VisibleText, text), (CheckKind::Url, url)]
+                    .into_iter()
+                    .filter_map(|(kind, text)| Some(Check::new(kind, template::escape(&text?))));
+                let checks = checks.chain(aim.map(|aim| Check::new(CheckKind::Visible, "").on(aim)));
+                let mut wait = step(Action::Expect, None);
+                wait.set_checks(
+                    checks
+                        .map(|check| Check { timeout_ms: timeout.map(|seconds| (seconds * 1000.0) as u64), ..check })
+                        .collect(),
+                );
+                self.act(wait).await
+            }
+            Scroll { to } => self.scroll(&to).await,
+            ExecJs { script } => Ok(self.tab.evaluate(&script, SCRIPT_LIMIT).await?),
+            Snapshot { diff } => self.snapshot(diff).await,
+            Inspect { target } => self.inspect(&target).await,
+            Find { description } => self.find(&description).await,
+            Screenshot { output, ids, full } => self.screenshot(&output.unwrap_or_default(), ids, full).await,
+            Tabs { switch, close, new } => self.tabs(switch, close, new).await,
+            Audio { action } => self.audio(action == "start", topic).await,
+            Actions { .. } => Err(ProblemKind::Invalid.because("A list of actions cannot hold another.")),
+        }
+    }
+
+    /// The frame that a target is in, and how to find it there.
+    pub fn place_of(&self, target: &str) -> Result<(Frame, Locator)> {
+        let id = target.trim_start_matches('@');
+        if id.strip_prefix('e').is_some_and(|number| number.parse::<u64>().is_ok()) {
+            let frame = self.frames.get(id).filter(|frame| frame.exists() && frame.tab.number == self.tab.number);
+            return Ok((frame.ok_or_else(|| gone(id))?.clone(), Locator::Css { value: format!("@{id}") }));
+        }
+        let by_text = target.strip_prefix("text=").map(|words| Locator::Text { value: template::escape(words) });
+        Ok((self.tab.main_frame(), by_text.unwrap_or(Locator::Css { value: target.into() })))
+    }
+
+    async fn aim_at(&self, target: &str) -> Result<Aim> {
+        let (frame, locator) = self.place_of(target)?;
+        if let Locator::Css { value } = &locator
+            && value.starts_with('@')
+            && !frame.call::<bool>("hasId", json!([value[1..]])).await?
+        {
+            return Err(gone(&value[1..]));
+        }
+        Ok(Aim { target: Some(locator), frame: reference_to(&frame), ..Aim::default() })
+    }
+
+    async fn act(&mut self, step: Step) -> Result<Value> {
+        let (tabs, mark) =
+            (self.browser.tabs().len(), self.recorder.as_ref().map(|(_, recorder)| recorder.journal.mark()));
+        let plan = Plan { format: PLAN_FORMAT, steps: vec![step], ..Plan::default() };
+        let acted = Replay::plain(self.browser.clone(), plan, self.mynah.store.home()).act_in(self.tab.clone()).await;
+        if let Some(((_, recorder), mark)) = self.recorder.as_ref().zip(mark) {
+            recorder.catch_up().await;
+            // Only what succeeded belongs in the topic's plan.
+            acted.is_err().then(|| recorder.journal.forget_since(mark));
+        }
+        if let Some(opened) = self.open_tabs().pop().filter(|tab| tab.number >= tabs) {
+            self.browser.wait_for(Duration::from_secs(8), || (!opened.is_loading()).then_some(())).await;
+            self.tab = opened;
+        }
+        acted.map_err(|failure| {
+            let sought =
+                if failure.sought.is_empty() { String::new() } else { format!("Sought: {}. Found: ", failure.sought) };
+            let advice = if failure.found.starts_with("a dialog") {
+                "It was dismissed. Give --accept to accept it."
+            } else {
+                "Take a snapshot to see the page."
+            };
+            ProblemKind::Failed.because(format!("{sought}{}. {advice}", failure.found.trim_end_matches('.')))
+        })?;
+        Ok(self.page().await)
+    }
+
+    pub async fn page(&self) -> Value {
+        let title = self.tab.main_frame().call::<String>("title", json!([])).await.unwrap_or_default();
+        json!({"url": self.tab.url(), "title": title})
+    }
+
+    async fn scroll(&mut self, to: &str) -> Result<Value> {
+        let is_distance = ["up", "down", "top", "bottom"].contains(&to) || to.parse::<i32>().is_ok();
+        let (frame, locator) = if is_distance {
+            (self.tab.main_frame(), None)
+        } else {
+            self.place_of(to).map(|(frame, locator)| (frame, Some(locator)))?
+        };
+        let place: Value = frame.call("scrollPage", json!([to, locator])).await?;
+        if place.is_null() { Err(gone(to)) } else { Ok(place) }
+    }
+
+    async fn tabs(&mut self, switch: Option<usize>, close: Option<usize>, new: bool) -> Result<Value> {
+        let numbered = |number| {
+            let tab = self.open_tabs().into_iter().find(|tab| tab.number == number);
+            tab.ok_or_else(|| {
+                ProblemKind::NotFound.because(format!("There is no tab {number}. “mynah browser tabs” lists the tabs."))
+            })
+        };
+        let (switch, close) = (switch.map(numbered).transpose()?, close.map(numbered).transpose()?);
+        if let Some(tab) = close {
+            tab.close().await?;
+            self.browser.wait_for(Duration::from_secs(3), || tab.is_closed().then_some(())).await;
+        }
+        let after_closing = self.open_tabs().pop().filter(|_| self.tab.is_closed());
+        if let Some(tab) = if new { Some(self.browser.new_tab().await?) } else { switch.or(after_closing) } {
+            tab.bring_to_front().await?;
+            self.tab = tab;
+        }
+        let describe = |tab: &Tab| json!({"tab": tab.number, "url": tab.url(), "title": tab.info().title, "current": tab.number == self.tab.number});
+        Ok(self.open_tabs().iter().map(describe).collect())
+    }
+
+    async fn audio(&mut self, start: bool, topic: Option<String>) -> Result<Value> {
+        if !start {
+            let ears = self.ears.take().ok_or_else(|| {
+                ProblemKind::Conflict.because("No sound is being captured. Run “mynah browser audio start” first.")
+            })?;
+            let sound = ears.finish().await.map_err(failed)?.pop().unwrap_or_default();
+            return Ok(
+                json!({"path": self.mynah.store.home().join(&sound.path), "seconds": sound.seconds, "silent": sound.peaks.iter().all(|peak| *peak == 0)}),
+            );
+        } else if !self.choice.sound && !self.browser.is_attached() {
+            return Err(
+                ProblemKind::Conflict.because("This browser is muted. Stop it, and run “mynah browser start --sound”.")
+            );
+        } else if self.ears.is_some() {
+            return Err(
+                ProblemKind::Conflict.because("Sound is being captured already. Run “mynah browser audio stop” first.")
+            );
+        }
+        let folder = topic.map_or("sounds".into(), |id| format!("topics/{id}/outputs"));
+        let home: PathBuf = self.mynah.store.home().into();
+        std::fs::create_dir_all(home.join(&folder)).map_err(failed)?;
+        let mut ears =
+            Ears::new(&self.browser, (home, format!("{folder}/browser")), false, self.browser.is_attached()).await?;
+        ears.turn_to(&self.tab).await?;
+        ears.start();
+        self.ears = Some(ears);
+        Ok(json!({"capturing": true}))
+    }
+}
+
+pub fn gone(target: &str) -> mynah_model::Problem {
+    ProblemKind::NotFound.because(format!("This page has no one element {target}. Take a new snapshot."))
+}
