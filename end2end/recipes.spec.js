@@ -105,6 +105,7 @@ test('a step calls a recipe, and an imported plan asks before it does that or se
   await inspect(page, 'consent');
   await app.button('Allow').click();
   await app.enter('times', '2');
+  await app.button('Save').click();
   await app.run();
   expect(site.received).toEqual(['Hello you!', 'Hello you!Hello you!']);
 });
@@ -120,6 +121,7 @@ test('the app lists recipes, runs one from a form, and keeps its history', async
   await page.getByLabel('times').fill('1.5');
   await app.button('Run').click();
   await expect(page.getByRole('alert')).toContainText('TypeError');
+  expect(app.errors.splice(0)).toEqual([expect.stringContaining('status of 500')]);
   await page.getByLabel('times').fill('1');
   await app.button('Run').click();
   await expect(page.getByRole('region', { name: 'Result' })).toContainText('"Hello <b>you</b>!"');

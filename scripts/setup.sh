@@ -77,6 +77,18 @@ need_keyring() {
   apt_install --no-install-recommends gnome-keyring dbus-daemon || fail "GNOME Keyring is missing. Install it (on Debian: apt install gnome-keyring dbus-daemon)."
 }
 
+# The servers that the tests start for themselves: Postgres, Redis, and rclone as an S3 store.
+need_servers() {
+  has redis-server || apt_install redis-server || fail "Redis is missing. Install it (on Debian: apt install redis-server)."
+  has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql ||
+    fail "Postgres is missing. Install it (on Debian: apt install postgresql)."
+  has initdb || PATH="$PATH:$(dirname "$(compgen -G '/usr/lib/postgresql/*/bin/initdb' | tail -n 1)")"
+  PATH="$TOOLS/rclone/bin:$PATH"
+  rclone serve s3 --help 2>/dev/null | grep -q auth-key && return
+  has micromamba || fail "rclone 1.65 or later is missing. Install it (https://rclone.org/install)."
+  micromamba create -y -q -p "$TOOLS/rclone" -c conda-forge rclone
+}
+
 # Installs the npm packages of a folder, unless they are as new as its lock file.
 need_packages() {
   has npm || fail "Node.js is missing. Install version 20 or later (https://nodejs.org)."

@@ -12,6 +12,7 @@ use anyhow::{Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use mynah_model::{Batch, JobState, Plan, SheetPreview, Vars};
 use mynah_server::Mynah;
+use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use crate::{output, run::pairs_of, serve::interruption};
@@ -41,6 +42,9 @@ pub struct Arguments {
     /// Use the logins of the browser profile of this name
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
+    /// Run no row here, and leave them all to workers, which must have the secrets and files
+    #[arg(long)]
+    workers: bool,
     /// Print the outcome as JSON
     #[arg(long)]
     json: bool,
@@ -65,7 +69,7 @@ pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
             "The sheet has no column for: {names}. Add one, give --var NAME=VALUE, or allow the plan's own values with --defaults."
         );
     }
-    let secrets = gather_secrets(mynah, plan, preview, &given).await?;
+    let secrets = if arguments.workers { Vars::new() } else { gather_secrets(mynah, plan, preview, &given).await? };
     let id = match preview.earlier.as_ref().filter(|_| !arguments.again) {
         Some(earlier) => {
             output::note(format!(
@@ -87,16 +91,24 @@ pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         }
     };
     drop((reading, bytes));
-    let driven = drive(mynah, &id, secrets).await;
-    let (batch, path) = (mynah.store.batch(&id).await?, write_results(mynah, &id, file, wanted.clone()).await?);
-    for job in mynah.store.latest_jobs(&id, true, 20).await?.iter().rev() {
+    let driver = mynah.drive_batch(&id, secrets, arguments.workers).await?;
+    let driven = follow(mynah, &id, driver, arguments.workers).await;
+    Ok(conclude(mynah, &id, &arguments).await.and_then(|code| driven.map(|()| code)).unwrap_or_else(crate::broke_off))
+}
+
+async fn conclude(
+    mynah: &Mynah,
+    id: &str,
+    Arguments { file, output: wanted, json, .. }: &Arguments,
+) -> Result<ExitCode> {
+    let (batch, path) = (mynah.store.batch(id).await?, write_results(mynah, id, file, wanted.clone()).await?);
+    for job in mynah.store.latest_jobs(id, true, 20).await?.iter().rev() {
         output::note(format!("Row {}, {}: {}", job.place, job.state.as_str(), job.error));
     }
-    if arguments.json {
+    if *json {
         output::json(&serde_json::json!({"batch": batch, "results": path}))?;
     }
     output::note(format!("{}. The results are in {}", tally(&batch), path.display()));
-    driven?;
     Ok(if batch.passed == batch.rows { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -116,21 +128,25 @@ async fn gather_secrets(mynah: &Mynah, plan: &str, preview: &SheetPreview, given
 }
 
 /// The first Ctrl+C lets the row in hand end, and the second aborts it.
-async fn drive(mynah: &Mynah, id: &str, secrets: Vars) -> Result<()> {
+async fn follow(
+    mynah: &Mynah,
+    id: &str,
+    mut driver: JoinHandle<mynah_server::Result<()>>,
+    for_workers: bool,
+) -> Result<()> {
     let (interrupted, done) = (interruption()?, CancellationToken::new());
-    let mut driver = mynah.drive_batch(id, secrets, false).await?;
-    let worker = mynah.work_queue(done.clone());
+    let worker = (!for_workers).then(|| mynah.work_queue(done.clone()));
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_bar} {msg}, about {eta} more")?);
     let showing = async {
         loop {
-            let batch = mynah.store.batch(id).await?;
+            tokio::time::sleep(Duration::from_millis(250)).await;
+            let Ok(batch) = mynah.store.batch(id).await else { continue };
             if !stderr().is_terminal() && bar.position() != (batch.rows - batch.left()) as u64 {
                 output::note(tally(&batch));
             }
             bar.set_length(batch.rows as u64);
             bar.set_position((batch.rows - batch.left()) as u64);
             bar.set_message(tally(&batch));
-            tokio::time::sleep(Duration::from_millis(250)).await;
         }
     };
     let ended: Result<()> = tokio::select! {
@@ -149,7 +165,7 @@ async fn drive(mynah: &Mynah, id: &str, secrets: Vars) -> Result<()> {
     };
     bar.finish_and_clear();
     done.cancel();
-    worker.await?;
+    futures::future::OptionFuture::from(worker).await.transpose()?;
     ended
 }
 

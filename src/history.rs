@@ -35,6 +35,19 @@ pub enum Runs {
     },
     /// Delete a run with its files
     Delete { id: String },
+    /// Delete old runs with their files
+    #[command(group(clap::ArgGroup::new("limit").required(true).multiple(true)))]
+    Prune {
+        /// Those that are older than this
+        #[arg(long, group = "limit")]
+        days: Option<u32>,
+        /// The oldest, until the files of the rest take no more than this
+        #[arg(long, group = "limit")]
+        megabytes: Option<f64>,
+        /// Say what would be deleted, and delete nothing
+        #[arg(long)]
+        preview: bool,
+    },
     /// Show what a run did
     Show {
         id: String,
@@ -69,6 +82,20 @@ pub async fn runs(mynah: &Mynah, command: Runs) -> Result<()> {
             output::bytes(&mynah.report(&id, serde_json::from_value(format.into())?).await?.1)
         }
         Runs::Delete { id } => mynah.store.delete_run(&id).await?,
+        Runs::Prune { days, megabytes, preview } => {
+            anyhow::ensure!(megabytes.is_none_or(|size| size >= 0.0), "--megabytes must be 0 or more.");
+            let time = days.map_or(0, |days| jiff::Timestamp::now().as_millisecond() - i64::from(days) * 86_400_000);
+            let old = mynah.store.prunable(time, megabytes.map_or(u64::MAX, |size| (size * 1e6) as u64)).await?;
+            for (id, _) in old.iter().filter(|_| !preview) {
+                mynah.store.delete_run(id).await?;
+            }
+            let size = old.iter().map(|(_, bytes)| bytes).sum::<u64>() as f64 / 1e6;
+            output::line(format!(
+                "{} {} runs, with {size:.1} MB of files.",
+                if preview { "Would delete" } else { "Deleted" },
+                old.len()
+            ));
+        }
         Runs::Show { id, format } if format.json => output::json(&mynah.store.run(&id).await?)?,
         Runs::Show { id, .. } => print_run(&mynah.store.run(&id).await?),
     }

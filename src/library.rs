@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Result, anyhow};
 use clap::Subcommand;
 use indicatif::{ProgressBar, ProgressStyle};
-use mynah_model::{Plan, Progress, SENT_WHEN_TEACHING, shorten, template};
+use mynah_model::{LARGEST_PLAN, Plan, PlanError, Progress, SENT_WHEN_TEACHING, shorten, template};
 use mynah_server::{Mynah, Overwrite};
 
 use crate::{output, serve::interruption};
@@ -178,6 +178,9 @@ pub async fn improve(mynah: &Mynah, name: &str) -> Result<Plan> {
 }
 
 fn read_text(file: &Path) -> Result<String> {
+    if file.metadata().is_ok_and(|file| file.len() > LARGEST_PLAN as u64) {
+        return Err(PlanError::TooLarge.into());
+    }
     fs::read_to_string(file)
         .map_err(|error| anyhow!("{} cannot be read: {error}. Give a plan file in UTF-8.", file.display()))
 }

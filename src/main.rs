@@ -10,11 +10,12 @@ mod schedules;
 mod serve;
 mod tools;
 mod window;
+mod worker;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use mynah_model::{ProblemKind, shorten};
 use mynah_server::{Finding, Mynah, Store};
 use tracing_subscriber::EnvFilter;
@@ -67,6 +68,12 @@ enum Command {
         #[arg(long, value_name = "NAME", conflicts_with = "cdp")]
         profile: Option<String>,
     },
+    /// Take batches' and schedules' runs from the queue
+    Worker(worker::Arguments),
+    /// Copy this data folder's SQLite database to the Postgres one at DATABASE_URL
+    Migrate,
+    /// Print the script that completes Mynah's commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Check the installation
     Doctor {
         /// Print the findings as JSON
@@ -95,8 +102,18 @@ async fn main() -> ExitCode {
 }
 
 async fn execute(command: Command) -> Result<ExitCode> {
-    let mynah = Mynah::open(&Store::default_home()?).await?;
     let done = |()| ExitCode::SUCCESS;
+    // This one needs no data folder, and makes none.
+    if let Command::Completions { shell } = command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Cli::command(), "mynah", &mut script);
+        output::bytes(&script);
+        return Ok(ExitCode::SUCCESS);
+    }
+    let mynah = match (Mynah::open(&Store::default_home()?).await, &command) {
+        (Err(problem), Command::Doctor { json }) => return report(&[Finding::new("Data", Err(problem))], *json),
+        (opened, _) => opened?,
+    };
     let result = match command {
         Command::Serve(arguments) => serve::serve(&mynah, arguments).await.map(done),
         Command::Record(arguments) => record::record(&mynah, arguments).await.map(done),
@@ -109,11 +126,28 @@ async fn execute(command: Command) -> Result<ExitCode> {
         Command::Secrets(command) => schedules::secrets(&mynah, command).await.map(done),
         Command::Tool(tool) => Ok(tool.execute(&mynah).await),
         Command::Mcp { cdp, profile } => tools::serve_mcp(&mynah, cdp, profile).await.map(done),
+        Command::Worker(arguments) => worker::work(&mynah, arguments).await.map(done),
+        Command::Migrate => migrate(&mynah).await.map(done),
+        Command::Completions { .. } => Ok(ExitCode::SUCCESS),
         Command::App => window::open(&mynah).await.map(done),
         Command::Doctor { json } => report(&mynah.examine().await, json),
     };
     mynah.shut_down().await;
     result
+}
+
+/// For an error that comes once work in a browser has begun, which `REFUSED` would deny.
+fn broke_off(error: impl std::fmt::Display) -> ExitCode {
+    output::note(error);
+    ExitCode::FAILURE
+}
+
+async fn migrate(mynah: &Mynah) -> Result<()> {
+    output::table(
+        mynah.store.take_in_sqlite().await?.into_iter().map(|(table, rows)| [table.into(), rows.to_string()]),
+    );
+    output::note("Moved. Keep DATABASE_URL set from now on. The SQLite file stays, and is no longer used.");
+    Ok(())
 }
 
 fn report(findings: &[Finding], json: bool) -> Result<ExitCode> {

@@ -116,7 +116,10 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     if arguments.json {
         let mut whole = serde_json::to_value(&result)?;
         if result.row_count > 0 {
-            whole["rows"] = serde_json::to_value(mynah.store.rows_of(&run.id).await?)?;
+            match mynah.store.rows_of(&run.id).await {
+                Ok(rows) => whole["rows"] = serde_json::to_value(rows)?,
+                Err(error) => return Ok(crate::broke_off(error)),
+            }
         }
         output::json(&whole)?;
     } else if result.row_count > 0 {
@@ -134,7 +137,10 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     for (what, path) in files.chain(result.screenshot.iter().filter(|_| !result.ok).map(|path| ("Screenshot", path))) {
         output::note(format!("{what}: {}", mynah.store.home().join(path).display()));
     }
-    if result.ok && mynah.store.run(&run.id).await?.proposal.is_some() && !Path::new(&arguments.plan).is_file() {
+    if result.ok
+        && mynah.store.run(&run.id).await.is_ok_and(|run| run.proposal.is_some())
+        && !Path::new(&arguments.plan).is_file()
+    {
         output::note(format!("To keep what was healed: mynah runs accept {}", run.id));
     }
     match &result.failure {

@@ -1,5 +1,7 @@
 //! `mynah serve`.
 
+use std::net::{IpAddr, Ipv4Addr};
+
 use anyhow::Result;
 use mynah_server::{Client, Mynah, Server};
 
@@ -19,11 +21,18 @@ pub struct Arguments {
     /// The port, or 0 for any free one [default: 4780]
     #[arg(long)]
     port: Option<u16>,
+    /// The address to listen on. Any beyond loopback needs MYNAH_TOKEN [default: 127.0.0.1]
+    #[arg(long)]
+    host: Option<IpAddr>,
 }
 
 pub async fn serve(mynah: &Mynah, arguments: Arguments) -> Result<()> {
     let interrupted = interruption()?;
-    let server = Server::bind(arguments.port.unwrap_or(DEFAULT_PORT)).await?;
+    let server = Server::bind_to(
+        (arguments.host.unwrap_or(Ipv4Addr::LOCALHOST.into()), arguments.port.unwrap_or(DEFAULT_PORT)).into(),
+    )
+    .await?;
+    mynah.store.presence().await?;
     output::line(format!("Mynah is at {}", server.address()));
     mynah.keep_chores();
     tokio::select! {

@@ -51,7 +51,7 @@ impl Socket {
         mut outgoing: mpsc::UnboundedReceiver<Message>,
         on_message: impl Fn(Message),
     ) {
-        let address = format!("ws://{}{path}", location().host().unwrap_or_default());
+        let address = format!("{}{path}", location().origin().unwrap_or_default().replacen("http", "ws", 1));
         let mut failures = 0;
         while failures < ATTEMPTS
             && let Ok(mut socket) = WebSocket::open(&address)

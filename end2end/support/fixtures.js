@@ -36,7 +36,7 @@ export const test = base.extend({
     page.on('pageerror', error => errors.push(error.message));
     page.on('console', message => message.type() === 'error' && !/status of 4\d\d|WebSocket connection/.test(message.text()) && errors.push(message.text()));
     await mynah.serve();
-    await use(new App(page, mynah));
+    await use(Object.assign(new App(page, mynah), { errors }));
     expect(errors).toEqual([]);
   },
 });

@@ -13,6 +13,8 @@ export class Mynah {
   #children = new Set();
   /** Settings for every command. */
   env = {};
+  /** A command that each is run under. */
+  wrapper = [];
 
   static async create() {
     const mynah = new Mynah();
@@ -32,7 +34,8 @@ export class Mynah {
 
   /** Starts a command. `until` waits for a pattern in its output, and `exit` gives how it ended. */
   start(args, env = {}, input = '') {
-    const child = spawn(BINARY, args, { env: { ...this.environment(), ...env }, cwd: this.folder });
+    const [program, ...before] = [...this.wrapper, BINARY];
+    const child = spawn(program, [...before, ...args], { env: { ...this.environment(), ...env }, cwd: this.folder });
     child.stdin.on('error', () => {}).end(input);
     const output = { stdout: '', stderr: '' };
     for (const stream of ['stdout', 'stderr']) child[stream].setEncoding('utf8').on('data', text => { output[stream] += text; });
@@ -66,9 +69,9 @@ export class Mynah {
     return answer.data;
   }
 
-  async serve(env) {
+  async serve(env, port = 0) {
     await this.stopServer();
-    this.server = this.start(['serve', '--port', '0'], env);
+    this.server = this.start(['serve', '--port', String(port)], env);
     [this.url] = await this.server.until(/http:\/\/127\.0\.0\.1:\d+/);
     return this.url;
   }
@@ -97,8 +100,11 @@ export class Mynah {
 
   async close() {
     for (const { child } of this.#children) child.kill('SIGTERM');
+    // A worker takes the first as leave to finish its run.
+    const insisting = setInterval(() => this.#children.forEach(({ child }) => child.kill('SIGTERM')), 500);
     await Promise.all([...this.#children].map(({ exit }) => exit));
-    if (existsSync(join(this.home, 'browsers'))) await this.cli(['browser', 'stop']);
+    clearInterval(insisting);
+    if (existsSync(join(this.home, 'browsers/own.json'))) await this.cli(['browser', 'stop']);
     await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -1,9 +1,9 @@
 //! Running a plan once for each row of a sheet.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use mynah_model::{Action, Batch, JobState, ProblemKind, Vars, validate_name};
-use mynah_store::SHARED_LINE;
+use mynah_store::{SHARED_LINE, patiently};
 use tokio::task::JoinHandle;
 
 use crate::{Mynah, Result, sheets::Reading};
@@ -11,6 +11,8 @@ use crate::{Mynah, Result, sheets::Reading};
 /// Few rows are in the queue at once, so that a schedule's run need not wait for the whole sheet.
 const QUEUED: usize = 2;
 const TICK: Duration = Duration::from_millis(100);
+/// A ticket may have gone with a worker that died, so after this long another is handed out.
+const LOST: Duration = Duration::from_secs(10);
 
 impl Mynah {
     /// Stores a batch, and starts none of its rows.
@@ -37,7 +39,9 @@ impl Mynah {
     /// Starts, or resumes, handing a batch's waiting rows to the queue. The task ends when the batch is done or paused.
     /// With `for_workers`, other processes may take every row, and must have its secrets and files themselves.
     pub async fn drive_batch(&self, id: &str, secrets: Vars, for_workers: bool) -> Result<JoinHandle<Result<()>>> {
-        let mut needs_this_process = false;
+        // Other machines do not have this one's profiles.
+        let mut needs_this_process =
+            !for_workers && self.store.is_on_postgres() && self.store.batch(id).await?.profile.is_some();
         let plans: std::collections::BTreeSet<_> = self
             .store
             .jobs(id, 0, u32::MAX)
@@ -69,19 +73,26 @@ impl Mynah {
     }
 
     async fn feed(&self, id: &str, line: &str) -> Result<()> {
+        let mut ticketed = Instant::now();
         loop {
-            let (batch, counts) = (self.store.batch(id).await?, self.store.count_jobs(id).await?);
+            let (batch, counts) =
+                (patiently(|| self.store.batch(id)).await?, patiently(|| self.store.count_jobs(id)).await?);
             let count = |wanted| counts.iter().find(|(state, _)| *state == wanted).map_or(0, |(_, count)| *count);
             if batch.left() == 0 || !batch.is_going {
                 return Ok(());
             }
-            for _ in 0..QUEUED.saturating_sub(count(JobState::Queued)).min(count(JobState::Waiting)) {
-                self.store.queue_next(id).await?.map_err(|why| {
+            let more = QUEUED.saturating_sub(count(JobState::Queued)).min(count(JobState::Waiting));
+            for _ in 0..more {
+                patiently(|| self.store.queue_next(id)).await?.map_err(|why| {
                     self.batch_troubles.lock().insert(id.into(), why.clone());
                     ProblemKind::Failed.because(format!("The batch is paused, since a row could not be started. {why}"))
                 })?;
                 self.batch_troubles.lock().remove(id);
-                self.store.push_ticket(line, id).await?;
+            }
+            let may_be_lost = count(JobState::Queued) > 0 && ticketed.elapsed() > LOST;
+            for _ in 0..more.max(may_be_lost.into()) {
+                patiently(|| self.store.push_ticket(line, id)).await?;
+                ticketed = Instant::now();
             }
             tokio::time::sleep(TICK).await;
         }

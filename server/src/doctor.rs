@@ -20,7 +20,7 @@ impl Finding {
 
 impl Mynah {
     pub async fn examine(&self) -> Vec<Finding> {
-        vec![
+        let mut findings = vec![
             Finding::new("Data", self.examine_store().await),
             Finding::new("Browser", self.examine_browser().await),
             Finding::new("Speech", self.examine_speech()),
@@ -30,7 +30,15 @@ impl Mynah {
                     format!("A key is set, for {}", gemini.settings.model)
                 })),
             ),
-        ]
+        ];
+        if self.store.shares_files() {
+            let checked = self.store.check_artifacts().await.map(|()| "A file was written and deleted".into());
+            findings.push(Finding::new("Artifacts", checked.map_err(Into::into)));
+        }
+        if let Some(relay) = &self.relay {
+            findings.push(Finding::new("Redis", relay.check().await.map(|()| "It answers".into())));
+        }
+        findings
     }
 
     fn examine_speech(&self) -> Result<String> {
@@ -46,6 +54,7 @@ impl Mynah {
     async fn examine_store(&self) -> Result<String> {
         let home = self.store.home().display();
         match self.store.check().await?.as_str() {
+            "ok" if self.store.is_on_postgres() => Ok(format!("Postgres, and {home}")),
             "ok" => Ok(home.to_string()),
             damage => Err(mynah_model::ProblemKind::Failed
                 .because(format!("The database in {home} is damaged: {damage}. Restore it from a backup."))),

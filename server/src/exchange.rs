@@ -40,6 +40,7 @@ impl Mynah {
     /// A file's name, and its content.
     pub async fn report(&self, run: &str, format: ReportFormat) -> Result<(String, Vec<u8>)> {
         let run = self.store.run(run).await?;
+        self.store.fetch_folder(&mynah_store::run_folder(&run.summary.run_id), "").await?;
         let records = self.store.rows_of(&run.summary.run_id).await?;
         let table = Table::of(&records);
         let cells = || {

@@ -64,7 +64,7 @@ impl Mynah {
                     Some(journal) => journal.scrub_words(words),
                     None => without_unknown_passwords(words, &mynah.store.events_of(&recording)?),
                 };
-                Ok(mynah.store.set_words(&recording, &words)?)
+                Ok(mynah.store.set_words(&recording, &words).await?)
             };
             let stored = stored.await;
             mynah.hearings.lock().remove(&id);

@@ -176,7 +176,7 @@ impl Mynah {
         let words =
             serde_json::from_str::<Transcript>(&answer).ok().map(|transcript| transcript.words).filter(is_in_order);
         let words = words.ok_or_else(|| failed("Gemini's transcript is not a list of words in order"))?;
-        Ok(self.store.set_words(recording, &crate::recorder::without_passwords(words, &[]))?)
+        Ok(self.store.set_words(recording, &crate::recorder::without_passwords(words, &[])).await?)
     }
 }
 

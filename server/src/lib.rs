@@ -17,6 +17,7 @@ mod microphone;
 mod plans;
 mod recipes;
 mod recorder;
+mod relay;
 mod review;
 mod running;
 mod schedules;
@@ -24,6 +25,7 @@ mod sheets;
 mod stage;
 mod tasks;
 mod teaching;
+mod throttle;
 mod times;
 mod working;
 
@@ -39,7 +41,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub use mynah_browser::{find_chrome, sandbox_flag};
 pub use mynah_formats::schema;
 pub use mynah_recipes::Recipe;
-pub use mynah_store::{Overwrite, Store};
+pub use mynah_store::{Overwrite, Sharing, Store};
 pub use mynah_topics::{Adapter, ClaudeCode, Topics};
 
 use crate::hearing::{Ears, Hearing};
@@ -79,7 +81,11 @@ pub struct Mynah {
     /// By batch: the secrets that it was started with, and why it paused by itself.
     given_secrets: Arc<Mutex<HashMap<String, Vars>>>,
     batch_troubles: Arc<Mutex<HashMap<String, String>>>,
+    /// How many queued runs go on at once, and whether the other processes of this data folder count.
     slots: usize,
+    shares_slots: bool,
+    relay: Option<relay::Relay>,
+    throttle: throttle::Throttle,
     /// The tasks that own a browser.
     tasks: TaskTracker,
     ending: CancellationToken,
@@ -87,7 +93,7 @@ pub struct Mynah {
 
 impl Mynah {
     pub async fn open(home: &Path) -> Result<Self> {
-        let store = Store::open(home).await?;
+        let store = Store::open_shared(home, &Sharing::from_environment()).await?;
         if store.is_new() {
             store.save_plan(&demo::example_plan()?, Overwrite::Anything, "Example").await?;
         }
@@ -106,6 +112,9 @@ impl Mynah {
             given_secrets: Arc::default(),
             batch_troubles: Arc::default(),
             slots: working::slots_from_environment()?,
+            shares_slots: true,
+            relay: relay::Relay::from_environment()?,
+            throttle: throttle::Throttle::from_environment()?,
             tasks: TaskTracker::new(),
             ending: CancellationToken::new(),
         })

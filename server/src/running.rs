@@ -1,6 +1,11 @@
 //! Runs, from checking their input to storing their result.
 
-use std::{path::Path, sync::Arc, time::Instant};
+use std::{
+    convert::Infallible,
+    path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use jiff::{ToSpan, ZonedDateTime};
 use mynah_browser::{Browser, Script, hearing_flags, microphone_flags};
@@ -9,11 +14,13 @@ use mynah_model::{
     date::Date, template,
 };
 use mynah_replay::{Hearing, Outcome, Replay, Steering, Vision};
-use mynah_store::{RunLog, run_folder};
+use mynah_store::{RunLog, Shared, run_folder};
 use serde_json::json;
 use tokio::sync::{mpsc, watch};
 
 use crate::{LiveRun, Mynah, Overwrite, Result, microphone::microphone_of};
+
+const SHARING_PAUSE: Duration = Duration::from_secs(1);
 
 impl Mynah {
     /// Refuses bad input before anything is done. A run that has started reports through its events and result.
@@ -100,12 +107,37 @@ impl Mynah {
         };
         let (mynah, live) = (self.clone(), run.clone());
         self.tasks.spawn(async move {
-            let outcome = live.follow(&mynah, replay, received, &mut log).await;
+            let mut shared = Shared::new();
+            let outcome = tokio::select! {
+                outcome = live.follow(&mynah, replay, received, &mut log) => outcome,
+                never = mynah.keep_sharing(&live.id, &mut shared) => match never {},
+            };
+            mynah.share_run(&live.id, &mut shared).await;
             drop(microphone);
             let duration_ms = began.elapsed().as_millis() as u64;
             mynah.finish_run(&live, RunSummary { duration_ms, ..summary }, outcome, log).await;
+            mynah.share_run(&live.id, &mut shared).await;
         });
+        self.relay.clone().map(|relay| self.tasks.spawn(relay.broadcast(run.clone())));
         Ok(run)
+    }
+
+    async fn share_run(&self, id: &str, shared: &mut Shared) {
+        if let Err(error) = self.store.share(&run_folder(id), shared).await {
+            tracing::warn!(%error, "a run's files stay on this machine");
+        }
+    }
+
+    /// Lets other machines see a run's files while it goes on, and have them if it is cut off.
+    async fn keep_sharing(&self, id: &str, shared: &mut Shared) -> Infallible {
+        let mut pause = SHARING_PAUSE;
+        while self.store.shares_files() {
+            tokio::time::sleep(pause).await;
+            let began = Instant::now();
+            self.store.share(&run_folder(id), shared).await.ok();
+            pause = SHARING_PAUSE.max(began.elapsed() * 10);
+        }
+        std::future::pending().await
     }
 
     fn vision_for(
@@ -217,10 +249,10 @@ impl Mynah {
     pub async fn abort_run(&self, id: &str) -> Result<()> {
         match self.live_run(id) {
             Some(run) => run.abort.cancel(),
-            None if self.store.run(id).await?.summary.status == RunStatus::Running => {
-                return Err(
-                    ProblemKind::Conflict.because("This run was started from the command line. Press Ctrl+C there.")
-                );
+            None if self.store.status_of(id).await? == RunStatus::Running => {
+                let elsewhere =
+                    "This run was started by a command or a worker. Press Ctrl+C there, or set REDIS_URL for both.";
+                self.relay.as_ref().ok_or_else(|| ProblemKind::Conflict.because(elsewhere))?.abort(id).await?;
             }
             None => {}
         }

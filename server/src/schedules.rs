@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::{Mynah, Result, failed, times::Times};
 
 const TICK: Duration = Duration::from_millis(500);
+const ROUNDS_TO_NEW_TICKETS: u32 = 120;
 /// A time that is longer ago than this was missed.
 const GRACE_MS: i64 = 5 * 60_000;
 const SHOWN_TIMES: usize = 3;
@@ -78,9 +79,8 @@ impl Mynah {
         self.work_queue(self.ending.clone());
         let mynah = self.clone();
         tokio::spawn(self.ending.clone().run_until_cancelled_owned(async move {
-            let mut is_first = true;
-            loop {
-                if let Err(problem) = mynah.tick(now(), std::mem::take(&mut is_first)).await {
+            for round in (0..ROUNDS_TO_NEW_TICKETS).cycle() {
+                if let Err(problem) = mynah.tick(now(), round == 0).await {
                     tracing::warn!(%problem, "the schedules could not be seen to");
                 }
                 tokio::time::sleep(TICK).await;
@@ -88,12 +88,13 @@ impl Mynah {
         }));
     }
 
-    /// Queues what is due at `time`, and reports failures. After a start, a job may have lost its ticket.
-    pub async fn tick(&self, time: i64, has_just_started: bool) -> Result<()> {
+    /// Queues what is due at `time`, and reports failures. With `renews_tickets`, each job that is still
+    /// queued gets another, since its own may be lost.
+    pub async fn tick(&self, time: i64, renews_tickets: bool) -> Result<()> {
         for (schedule, due) in self.store.schedules().await? {
             self.store.settle_jobs().await?;
             let counts = self.store.count_jobs(&schedule.id).await?;
-            let mut needs_ticket = has_just_started && counts.iter().any(|(state, _)| *state == JobState::Queued);
+            let mut needs_ticket = renews_tickets && counts.iter().any(|(state, _)| *state == JobState::Queued);
             if let Some(due) = due.filter(|due| *due <= time) {
                 let (state, error) = match () {
                     () if counts.iter().any(|(state, _)| state.is_open()) => {

@@ -173,6 +173,9 @@ impl Mynah {
             };
             let has_run = run.is_some();
             let run = run.unwrap_or_default();
+            for path in run.screenshot.iter().chain(run.sounds.first().map(|sound| &sound.path)) {
+                self.store.fetch(path).await.ok();
+            }
             let links = LINKS
                 .map(String::from)
                 .into_iter()

@@ -65,7 +65,10 @@ impl Lesson {
 
     async fn until_abandoned(&self) {
         let mut seen = Instant::now();
-        while !self.browser.is_closed() && (self.stage.is_none() || seen.elapsed() < ABANDONED) {
+        while !self.browser.is_closed()
+            && !self.journal().is_some_and(|journal| journal.is_full())
+            && (self.stage.is_none() || seen.elapsed() < ABANDONED)
+        {
             tokio::time::sleep(Duration::from_millis(500)).await;
             if self.viewers.receiver_count() > 0 {
                 seen = Instant::now();

@@ -1,11 +1,11 @@
 //! Taking jobs from the queue, and running them with nobody there.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use mynah_model::{Job, JobState, Plan, ProblemKind, RunOptions, Vars, secret_variable};
-use mynah_store::SHARED_LINE;
-use tokio::task::JoinHandle;
-use tokio_util::sync::CancellationToken;
+use mynah_store::{SHARED_LINE, patiently};
+use tokio::{sync::Semaphore, task::JoinHandle};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{Mynah, Result, failed};
 
@@ -69,6 +69,11 @@ impl Mynah {
         tokio::task::spawn_blocking(keep).await.map_err(failed)?.map_err(refused)
     }
 
+    /// For a worker, whose slots are its own.
+    pub fn with_slots(&self, slots: usize) -> Self {
+        Self { slots, shares_slots: false, ..self.clone() }
+    }
+
     /// Serves the shared line of the queue. After `until` it finishes the runs that it has begun.
     pub fn work_queue(&self, until: CancellationToken) -> JoinHandle<()> {
         self.work(SHARED_LINE, until)
@@ -77,9 +82,19 @@ impl Mynah {
     pub(crate) fn work(&self, line: &str, until: CancellationToken) -> JoinHandle<()> {
         let (mynah, line) = (self.clone(), line.to_owned());
         self.tasks.spawn(async move {
+            let (redeeming, slots) = (TaskTracker::new(), Arc::new(Semaphore::new(mynah.slots)));
             while !until.is_cancelled() && !mynah.ending.is_cancelled() {
                 let (worker, stop, ending, own) = (mynah.clone(), until.clone(), mynah.ending.clone(), line.clone());
-                let handle = move |owner| worker.clone().redeem(own.clone(), owner, stop.clone());
+                // A run goes on to its end though the queue fails around it, and keeps its slot.
+                let (tasks, slots) = (redeeming.clone(), slots.clone());
+                let handle = move |owner| {
+                    let (redeem, slots) = (worker.clone().redeem(own.clone(), owner, stop.clone()), slots.clone());
+                    let task = tasks.spawn(async move {
+                        let _slot = slots.acquire().await;
+                        redeem.await;
+                    });
+                    async { _ = task.await }
+                };
                 let ended = until.clone();
                 let ended = async move { _ = ending.run_until_cancelled(ended.cancelled()).await };
                 if let Err(error) = mynah.store.serve_tickets((&line, mynah.slots), handle, ended).await {
@@ -87,6 +102,8 @@ impl Mynah {
                     tokio::time::sleep(RETRY).await;
                 }
             }
+            redeeming.close();
+            redeeming.wait().await;
         })
     }
 
@@ -97,14 +114,19 @@ impl Mynah {
                     return Ok(self.store.push_ticket(&line, &owner).await?);
                 }
                 match self.store.try_slot(self.slots)? {
-                    Some(slot) => break slot,
+                    _ if !self.shares_slots => break None,
+                    slot @ Some(_) => break slot,
                     None => tokio::time::sleep(Duration::from_millis(20)).await,
                 }
             };
-            let (profile, is_batch) = match self.store.batch(&owner).await {
+            let (profile, is_batch) = match patiently(|| self.store.batch(&owner)).await {
                 Ok(batch) if batch.is_going => (batch.profile, true),
                 Ok(_) => return Ok(()),
-                Err(_) => (self.store.schedule(&owner).await.ok().and_then(|schedule| schedule.profile), false),
+                Err(mynah_store::Error::NoBatch(_)) => match self.store.schedule(&owner).await {
+                    Err(mynah_store::Error::NoSchedule(_)) => return Ok(()),
+                    schedule => (schedule?.profile, false),
+                },
+                Err(error) => return Err(error.into()),
             };
             let Some(job) = self.store.claim(&owner).await? else { return Ok(()) };
             let (state, error) = match self.run_job(&owner, &job, profile).await {
@@ -123,9 +145,10 @@ impl Mynah {
     }
 
     async fn run_job(&self, owner: &str, job: &Job, profile: Option<String>) -> Result<(JobState, String)> {
-        let plan = self.store.plan(&job.plan).await?.plan;
+        let plan = patiently(|| self.store.plan(&job.plan)).await?.plan;
         let given = self.given_secrets.lock().get(owner).cloned().unwrap_or_default();
         let vars = job.vars.clone().into_iter().chain(self.secrets_for(&plan, &given).await).collect();
+        self.wait_for_turn(&plan, &job.vars).await;
         let run = self
             .start_run_as(job.id.clone(), plan, RunOptions { vars, profile, ..RunOptions::default() })
             .await?

@@ -319,7 +319,12 @@ impl Step {
             ("", _)
                 if matches!(
                     self.action,
-                    Action::Each | Action::Expect | Action::Listen | Action::StopListening | Action::Recipe
+                    Action::Navigate
+                        | Action::Each
+                        | Action::Expect
+                        | Action::Listen
+                        | Action::StopListening
+                        | Action::Recipe
                 ) =>
             {
                 self.sentence()

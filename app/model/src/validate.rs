@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::{Action, CheckKind, DEEPEST, PLAN_FORMAT, Plan, Step, Vars, template};
+use crate::{Action, CheckKind, DEEPEST, LARGEST_PLAN, MOST_STEPS, PLAN_FORMAT, Plan, Step, Vars, template};
 
 /// A misspelling of one of these would silently drop a check or a condition.
 const STEP_FIELDS: [&str; 10] =
@@ -18,6 +18,8 @@ pub enum PlanError {
     Format(u64),
     #[error("The plan has no steps. Teach it again, or add one.")]
     Empty,
+    #[error("The plan has more than {MOST_STEPS} steps or {} MB. Split it, or use a loop.", LARGEST_PLAN >> 20)]
+    TooLarge,
     #[error("Step {step} {problem}.")]
     Step { step: String, problem: String },
     #[error(
@@ -55,6 +57,9 @@ pub fn validate_name(name: &str) -> Result<(), PlanError> {
 impl Plan {
     /// Reads and validates a plan.
     pub fn from_json(json: &str) -> Result<Self, PlanError> {
+        if json.len() > LARGEST_PLAN {
+            return Err(PlanError::TooLarge);
+        }
         let json = json.trim_start_matches('\u{feff}');
         let malformed = |error: serde_json::Error| PlanError::Malformed(error.to_string());
         // A newer format may not parse at all, and then its version is the thing to report.
@@ -73,6 +78,8 @@ impl Plan {
         }
         if self.steps.is_empty() {
             return Err(PlanError::Empty);
+        } else if self.steps.len() > MOST_STEPS {
+            return Err(PlanError::TooLarge);
         }
         if let Some(name) = self.inputs().find(|name| !template::is_var_name(name)) {
             return Err(PlanError::VarName(name.into()));

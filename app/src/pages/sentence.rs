@@ -53,7 +53,7 @@ pub fn sentence_box() -> AnyView {
         let (name, doubt) = (fit.name.clone(), fit.doubt.clone());
         view! {
             <div class=class role="group" aria-label=name.clone()>
-                <div class="between"><div><p><span class="strong">{name.clone()}</span>" "{values.join(" · ")}</p><p>{doubt}</p></div>{work.button("Run", move || run(fit.clone()))}</div>
+                <div class="between"><div><p class="strong">{name.clone()}</p><p>{values.join(" · ")}</p><p>{doubt}</p></div>{work.button("Run", move || run(fit.clone()))}</div>
             </div>
         }
     };

@@ -5,7 +5,7 @@ use leptos::{
     prelude::*,
     task::spawn_local,
 };
-use mynah_model::{Prompt, PromptOption, ViewerInput, chunk};
+use mynah_model::{LARGEST_UPLOAD, Prompt, PromptOption, ViewerInput, chunk};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
@@ -98,8 +98,18 @@ fn question(socket: Socket, message: String, field: Option<(String, String)>, ca
 fn file_chooser(socket: Socket, multiple: bool) -> AnyView {
     let send = move |event: web_sys::Event| {
         let Some(files) = event_target::<web_sys::HtmlInputElement>(&event).files() else { return };
+        let files: Vec<_> = (0..files.length()).filter_map(|index| files.get(index)).collect();
+        if files.iter().any(|file| file.size() > LARGEST_UPLOAD as f64) {
+            let input = event_target::<web_sys::HtmlInputElement>(&event);
+            input.set_custom_validity(&format!(
+                "A file may have up to {} MB here. Teach with a smaller one; a run takes any size.",
+                LARGEST_UPLOAD >> 20
+            ));
+            input.report_validity();
+            return;
+        }
         spawn_local(async move {
-            for file in (0..files.length()).filter_map(|index| files.get(index)) {
+            for file in files {
                 let Some(content) = bytes_of(&file).await else { return answer(socket, None) };
                 socket.send(ViewerInput::File { name: file.name() });
                 socket.send_chunk(chunk::FILE, &content);

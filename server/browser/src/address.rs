@@ -2,11 +2,17 @@ use url::{Host, Url};
 
 use crate::{Error, Result};
 
+/// Beside http and https, those that `MYNAH_SCHEMES` lists.
+fn is_allowed(scheme: &str) -> bool {
+    matches!(scheme, "http" | "https")
+        || std::env::var("MYNAH_SCHEMES").is_ok_and(|list| list.split(',').any(|allowed| allowed.trim() == scheme))
+}
+
 /// What a person typed as an http(s) address. The scheme may be left out.
 pub fn web_address(typed: &str) -> Result<String> {
     let text = typed.trim();
     let bad = || Error::BadAddress(text.into());
-    if let Some(url) = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
+    if let Some(url) = Url::parse(text).ok().filter(|url| is_allowed(url.scheme())) {
         return Ok(url.into());
     }
     let mut url = Url::parse(&format!("http://{text}")).map_err(|_| bad())?;

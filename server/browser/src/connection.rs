@@ -1,6 +1,10 @@
 //! CDP messages in and out, over a pipe or a WebSocket.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use futures::{SinkExt, StreamExt};
 use parking_lot::Mutex;
@@ -12,6 +16,7 @@ use tokio_tungstenite::tungstenite::{Message, protocol::WebSocketConfig};
 use crate::{Error, Result};
 
 const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE_WHEN_STUCK: Duration = Duration::from_secs(1);
 
 /// Both ends of a channel to the browser, one JSON text a message.
 pub struct Transport {
@@ -40,6 +45,8 @@ type Reply = std::result::Result<Value, String>;
 struct Waiting {
     last_id: u64,
     replies: HashMap<u64, (String, oneshot::Sender<Reply>)>,
+    /// The sessions whose page has let a call run out of time, and has answered none since.
+    stuck: HashSet<String>,
     closed: bool,
 }
 
@@ -61,7 +68,17 @@ impl Connection {
         method: &'static str,
         params: Value,
     ) -> impl Future<Output = Result<Value>> + use<> {
-        self.call_within(PATIENCE, session, method, params)
+        let needs_page = method.starts_with("Runtime.") || method.starts_with("Input.");
+        let is_stuck = needs_page && self.waiting.lock().stuck.contains(session);
+        let calling = self.call_within(if is_stuck { PATIENCE_WHEN_STUCK } else { PATIENCE }, session, method, params);
+        let (waiting, session) = (self.waiting.clone(), session.to_owned());
+        async move {
+            let reply = calling.await;
+            if needs_page && matches!(reply, Err(Error::Unresponsive)) {
+                waiting.lock().stuck.insert(session);
+            }
+            reply
+        }
     }
 
     pub fn call_within(
@@ -103,7 +120,9 @@ impl Connection {
             .ok()?;
         tracing::trace!(id = message.id, method = message.method, failed = message.error.is_some(), "heard");
         let Some(id) = message.id else { return Some(message) };
-        if let Some((_, caller)) = self.waiting.lock().replies.remove(&id) {
+        let mut waiting = self.waiting.lock();
+        if let Some((session, caller)) = waiting.replies.remove(&id) {
+            waiting.stuck.remove(&session);
             let failure = message.error.map(|error| error["message"].as_str().unwrap_or_default().to_owned());
             caller.send(failure.map_or(Ok(message.result), Err)).ok();
         }

@@ -13,16 +13,31 @@ use tokio::process::{Child, Command};
 
 use crate::{Error, Result, connection::Transport};
 
-const PROGRAMS: [&str; 8] = [
+const PROGRAMS: [&str; 7] = [
     "chromium",
     "chromium-browser",
     "google-chrome",
     "google-chrome-stable",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-    r"C:\Program Files (x86)\Google\Chrome\Application\chrome.exe",
+    "chrome",
+    "/opt/google/chrome/chrome",
+    "/snap/bin/chromium",
 ];
+const ON_MACOS: [&str; 2] = [
+    "Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "Applications/Chromium.app/Contents/MacOS/Chromium",
+];
+const ON_WINDOWS: [&str; 3] = [
+    "Google/Chrome/Application/chrome.exe",
+    "Chromium/Application/chrome.exe",
+    "Microsoft/Edge/Application/msedge.exe",
+];
+
+/// Runs once its input closes, which is when Mynah has been killed: `$1` is Chromium's group, and `$2` its files.
+#[cfg(unix)]
+const SWEEPER: &str = r#"read -r _
+for _ in 1 2 3 4 5 6 7 8 9 10; do kill -0 -"$1" || break; sleep 0.2; done
+kill -9 -"$1" && sleep 0.2
+rm -rf "$2""#;
 
 const FLAGS: [&str; 14] = [
     "--headless",
@@ -44,8 +59,17 @@ const FLAGS: [&str; 14] = [
 pub fn find_chrome() -> Result<PathBuf> {
     match std::env::var("CHROME_PATH").ok().filter(|path| !path.is_empty()) {
         Some(path) => which::which(&path).map_err(|_| Error::BadChromePath(path)),
-        None => PROGRAMS.iter().find_map(|program| which::which(program).ok()).ok_or(Error::NoChrome),
+        None => usual_places(std::env::var_os).find_map(|place| which::which(place).ok()).ok_or(Error::NoChrome),
     }
+}
+
+fn usual_places(setting: impl Fn(&'static str) -> Option<std::ffi::OsString>) -> impl Iterator<Item = PathBuf> {
+    let under = |roots: Vec<Option<std::ffi::OsString>>, places: &[&str]| -> Vec<PathBuf> {
+        places.iter().flat_map(|place| roots.iter().flatten().map(move |root| Path::new(root).join(place))).collect()
+    };
+    let on_macos = under(vec![Some("/".into()), setting("HOME")], &ON_MACOS);
+    let on_windows = under(["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"].map(&setting).into(), &ON_WINDOWS);
+    PROGRAMS.into_iter().map(PathBuf::from).chain(on_macos).chain(on_windows)
 }
 
 /// Chromium refuses to use its sandbox as root.
@@ -64,6 +88,7 @@ pub struct Process {
     pub profile: Option<PathBuf>,
     scratch: TempDir,
     _lock: Option<File>,
+    _sweeper: Option<Child>,
 }
 
 impl Process {
@@ -87,7 +112,11 @@ impl Process {
             .kill_on_drop(true);
         let failed = |error: std::io::Error| Error::Launch { path: path.clone(), reason: error.to_string() };
         let (child, transport) = spawn(command, &data).await.map_err(failed)?;
-        Ok((Self { child, path, profile: profile.map(Path::to_path_buf), scratch, _lock: lock }, transport))
+        let sweeper = start_sweeper(&child, scratch.path());
+        Ok((
+            Self { child, _sweeper: sweeper, path, profile: profile.map(Path::to_path_buf), scratch, _lock: lock },
+            transport,
+        ))
     }
 
     pub fn last_words(&self) -> String {
@@ -123,6 +152,25 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+#[cfg(unix)]
+fn start_sweeper(chromium: &Child, scratch: &Path) -> Option<Child> {
+    let mut command = Command::new("sh");
+    command.args(["-c", SWEEPER, "mynah-sweeper", &chromium.id()?.to_string()]).arg(scratch);
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .kill_on_drop(true)
+        .spawn()
+        .ok()
+}
+
+#[cfg(not(unix))]
+fn start_sweeper(_: &Child, _: &Path) -> Option<Child> {
+    None
 }
 
 fn lock_profile(folder: &Path) -> Result<File> {
@@ -162,4 +210,20 @@ async fn spawn(mut command: Command, data: &Path) -> std::io::Result<(Child, Tra
         tokio::time::sleep(Duration::from_millis(50)).await;
     }
     Err(std::io::Error::other("it opened no debugging port"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chrome_is_looked_for_among_the_user_s_own_programs() {
+        let places: Vec<_> = usual_places(|name| Some(format!("/{name}").into())).collect();
+        for place in [
+            "/LOCALAPPDATA/Google/Chrome/Application/chrome.exe",
+            "/HOME/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        ] {
+            assert!(places.contains(&place.into()), "{place}");
+        }
+    }
 }

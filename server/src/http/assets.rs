@@ -1,14 +1,16 @@
 //! Files: those in the binary, and the pictures, sound and downloads in the data folder.
 
-use std::path::Path;
+use std::time::Duration;
 
 use axum::{
     Router,
+    extract::{Request, State},
     http::{HeaderMap, HeaderValue, StatusCode, header},
-    middleware,
+    middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::{MethodRouter, get},
 };
+use mynah_store::Store;
 use tower_http::{compression::CompressionLayer, services::ServeDir};
 
 /// The compiled client.
@@ -21,10 +23,12 @@ pub struct Client {
     pub tag: &'static str,
 }
 
-pub fn routes(client: Client, home: &Path) -> Router {
+pub fn routes(client: Client, store: &Store) -> Router {
+    let home = store.home();
     let stored = Router::new()
         .nest_service("/files/recordings", ServeDir::new(home.join("recordings")))
         .nest_service("/files/runs", ServeDir::new(home.join("runs")))
+        .layer(middleware::from_fn_with_state(store.clone(), fetch))
         .layer(middleware::map_response(defuse));
     Router::new()
         .route("/pkg/mynah.js", embedded(client.script, "text/javascript", client.tag))
@@ -44,6 +48,20 @@ fn embedded(content: &'static [u8], kind: &'static str, tag: &'static str) -> Me
             _ => (headers, content).into_response(),
         }
     })
+}
+
+/// A file of another machine's is brought here first. A run tells of a picture a moment before it shares it.
+async fn fetch(State(store): State<Store>, request: Request, next: Next) -> Response {
+    let path = percent_encoding::percent_decode_str(request.uri().path().trim_start_matches("/files/"))
+        .decode_utf8_lossy()
+        .into_owned();
+    for _ in 0..5 {
+        match store.fetch(&path).await {
+            Ok(()) => break,
+            Err(_) => tokio::time::sleep(Duration::from_millis(400)).await,
+        }
+    }
+    next.run(request).await
 }
 
 /// A download is a site's file, and must never run as one of the app's pages.

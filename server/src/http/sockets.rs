@@ -1,6 +1,9 @@
 //! The WebSockets of runs and of teaching browsers. Pictures are binary messages, and the newest wins.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use axum::{
     body::Bytes,
@@ -12,14 +15,14 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::{SinkExt, Stream, StreamExt, stream};
-use mynah_model::{Happening, Problem, RunEvent, RunStatus, ViewerInput, ViewerUpdate, chunk};
+use mynah_model::{Happening, LARGEST_UPLOAD, Problem, RunEvent, RunStatus, ViewerInput, ViewerUpdate, chunk};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast::error::RecvError, watch};
 
-use crate::{Lesson, LiveRun, Mynah, stage::Stage};
+use crate::{Lesson, LiveRun, Mynah, relay, stage::Stage};
 
-/// The largest file that can be handed to a page.
-const MAX_MESSAGE: usize = 256 << 20;
+const MAX_MESSAGE: usize = LARGEST_UPLOAD + 1;
+const STORE_ROUND: Duration = Duration::from_millis(250);
 
 #[derive(Deserialize)]
 pub struct Wishes {
@@ -61,8 +64,10 @@ pub async fn run(
     if let Some(run) = mynah.live_run(&id) {
         return upgrade.on_upgrade(move |socket| watch_run(socket, run, wishes.frames != Some(false)));
     }
-    match mynah.store.run(&id).await {
-        Ok(_) => upgrade.on_upgrade(async move |socket| _ = read_run(socket, mynah, id).await),
+    match mynah.store.status_of(&id).await {
+        Ok(_) => {
+            upgrade.on_upgrade(async move |socket| _ = read_run(socket, mynah, id, wishes.frames != Some(false)).await)
+        }
         Err(error) => not_found(error.into()),
     }
 }
@@ -85,23 +90,50 @@ async fn watch_run(mut socket: WebSocket, run: Arc<LiveRun>, wants_pictures: boo
     socket.close().await.ok();
 }
 
-/// A run that has ended, or that another process is running, is read from the store.
-async fn read_run(mut socket: WebSocket, mynah: Mynah, id: String) -> Option<()> {
-    let mut sent = 0;
-    loop {
-        let run = mynah.store.run(&id).await.ok()?;
-        for event in run.events.iter().skip(sent).filter(|event| !matches!(event, RunEvent::RunFinished { .. })) {
+/// A run that has ended is read from the store. One that another process is running is too, unless there is Redis.
+async fn read_run(mut socket: WebSocket, mynah: Mynah, id: String, wants_pictures: bool) -> Option<()> {
+    let (mut sent, mut seen, mut is_running, mut asked) = (0, None, true, None::<Instant>);
+    while is_running {
+        let is_due = asked.is_none_or(|time| time.elapsed() > STORE_ROUND);
+        if is_due {
+            // The database may be restarting.
+            is_running = mynah
+                .store
+                .status_of(&id)
+                .await
+                .map_or_else(|error| error.is_passing(), |status| status == RunStatus::Running);
+            asked = Some(Instant::now());
+        }
+        let mut events = Vec::new();
+        if let Some(relay) = &mynah.relay {
+            events = relay
+                .events(&id, sent)
+                .await
+                .unwrap_or_default()
+                .iter()
+                .map_while(|json| serde_json::from_str(json).ok())
+                .collect();
+            if wants_pictures
+                && is_running
+                && let Ok(Some(jpeg)) = relay.picture(&id, &mut seen).await
+            {
+                socket.send(Message::Binary(jpeg.into())).await.ok()?;
+            }
+        }
+        if is_due && (!is_running || mynah.relay.is_none()) {
+            let stored = mynah.store.run(&id).await.map(|run| run.events).unwrap_or_default();
+            events.extend(stored.into_iter().skip(sent + events.len()));
+        }
+        sent += events.len();
+        for event in events.iter().filter(|event| !matches!(event, RunEvent::RunFinished { .. })) {
             socket.send(text(event)).await.ok()?;
         }
-        sent = run.events.len();
-        if run.summary.status != RunStatus::Running {
-            socket.send(text(&RunEvent::RunFinished { ok: run.summary.ok })).await.ok()?;
-            return socket.close().await.ok();
-        }
-        if let Ok(heard) = tokio::time::timeout(Duration::from_millis(250), socket.recv()).await {
+        if is_running && let Ok(heard) = tokio::time::timeout(relay::ROUND, socket.recv()).await {
             heard?.ok()?;
         }
     }
+    socket.send(text(&RunEvent::RunFinished { ok: mynah.store.run_summary(&id).await.ok()??.ok })).await.ok()?;
+    socket.close().await.ok()
 }
 
 pub async fn browser(

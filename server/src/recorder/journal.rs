@@ -54,6 +54,10 @@ impl Journal {
         Self { began: Instant::now(), pages: Mutex::new(pages), activity: watch::Sender::new(0) }
     }
 
+    pub fn is_full(&self) -> bool {
+        self.began.elapsed().as_secs() > mynah_model::LONGEST_RECORDING_HOURS * 3600
+    }
+
     fn now(&self) -> u64 {
         self.began.elapsed().as_millis() as u64
     }

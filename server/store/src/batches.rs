@@ -6,16 +6,20 @@ use mynah_model::{Batch, Job, JobState};
 
 use crate::{Error, Result, Store, files};
 
+fn sheet_key(id: &str) -> String {
+    format!("batches/{id}")
+}
+
 impl Store {
     fn sheet_path(&self, id: &str) -> PathBuf {
-        self.home.join("batches").join(id)
+        self.home.join(sheet_key(id))
     }
 
     /// `fingerprint` is the same for the same sheet.
     pub async fn add_batch(&self, batch: &Batch, fingerprint: &str, sheet: &[u8], jobs: &[Job]) -> Result<()> {
         let path = self.sheet_path(&batch.id);
-        files::make_private_folder(&self.home.join("batches"))?;
         fs::write(&path, sheet).map_err(files::at(&path))?;
+        self.share(&sheet_key(&batch.id), &mut Default::default()).await?;
         let mut transaction = self.pool.begin().await?;
         let insert = sqlx::query(
             "INSERT INTO batches (id, plan, file, fingerprint, profile, started_at) VALUES ($1, $2, $3, $4, $5, $6)",
@@ -35,6 +39,7 @@ impl Store {
     }
 
     pub async fn sheet_of(&self, batch: &Batch) -> Result<Vec<u8>> {
+        self.fetch(&sheet_key(&batch.id)).await?;
         fs::read(self.sheet_path(&batch.id)).map_err(files::at(&self.sheet_path(&batch.id)))
     }
 
@@ -108,7 +113,7 @@ impl Store {
         sqlx::query("DELETE FROM jobs WHERE owner = $1").bind(id).execute(&self.pool).await?;
         sqlx::query("DELETE FROM batches WHERE id = $1").bind(id).execute(&self.pool).await?;
         fs::remove_file(self.sheet_path(id)).ok();
-        Ok(())
+        self.unshare(&sheet_key(id)).await
     }
 
     /// Whether a batch or a schedule holds values for this plan.

@@ -10,7 +10,12 @@ use crate::{Result, Store, files, recordings::folder_of, run_folder};
 impl Store {
     /// Rewrites a plan's revisions, runs and recordings. `in_plan` gets each stored plan, and `in_json` every other
     /// value. Pictures, sound and video cannot be rewritten, so they are deleted.
-    pub async fn rewrite(&self, name: &str, in_plan: impl Fn(&mut Plan), in_json: impl Fn(&mut Value)) -> Result<()> {
+    pub async fn rewrite(
+        &self,
+        name: &str,
+        in_plan: impl Fn(&mut Plan),
+        in_json: impl Fn(&mut Value) + Sync,
+    ) -> Result<()> {
         let plan = |body: &str| -> Result<Plan> {
             let mut plan = serde_json::from_str(body)?;
             in_plan(&mut plan);
@@ -50,18 +55,29 @@ impl Store {
                 .bind(serde_json::to_string(&plan(&followed)?)?)
                 .execute(&self.pool)
                 .await?;
-            rewrite_folder(&self.home.join(run_folder(&id)), &json)?;
+            self.rewrite_files(&run_folder(&id), &json).await?;
         }
         for id in recordings {
             let Ok(recording) = self.recording(&id).await else { continue };
             let said = json(&serde_json::json!({"said": recording.said}).to_string())?;
+            self.rewrite_files(&folder_of(&id), &json).await?;
             self.set_said(&id, said["said"].as_str().unwrap_or_default()).await?;
-            rewrite_folder(&self.home.join(folder_of(&id)), &json)?;
         }
         // The old text would stay in the file's free pages and in its journal.
-        sqlx::query("VACUUM").execute(&self.pool).await?;
-        sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&self.pool).await?;
+        let sweep = if self.is_on_postgres() {
+            "VACUUM FULL plans, revisions, runs, recordings"
+        } else {
+            "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
+        };
+        sqlx::raw_sql(sweep).execute(&self.pool).await?;
         Ok(())
+    }
+
+    async fn rewrite_files(&self, folder: &str, json: &(impl Fn(&str) -> Result<Value> + Sync)) -> Result<()> {
+        self.fetch_folder(folder, "").await?;
+        rewrite_folder(&self.home.join(folder), json)?;
+        self.unshare(folder).await?;
+        self.share(folder, &mut Default::default()).await
     }
 
     /// The recordings that any revision of a plan was learned from.

@@ -22,6 +22,28 @@ pub fn make_private_folder(path: &Path) -> Result<()> {
     builder.recursive(true).create(path).map_err(at(path))
 }
 
+/// An empty one, unless it is there.
+pub fn make_private_file(path: &Path) -> Result<()> {
+    // Closing a database's file would end the locks that SQLite holds on it in this process.
+    if !path.exists() {
+        open_to_append(path)?;
+    }
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600)).ok();
+    Ok(())
+}
+
+/// The file itself, or each file in the folder at any depth.
+pub fn all_in(path: &Path) -> Vec<(PathBuf, fs::Metadata)> {
+    match path.symlink_metadata() {
+        Ok(metadata) if metadata.is_file() => vec![(path.into(), metadata)],
+        Ok(metadata) if metadata.is_dir() => {
+            fs::read_dir(path).into_iter().flatten().flatten().flat_map(|entry| all_in(&entry.path())).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 pub fn remove_folder(path: &Path) -> Result<()> {
     match fs::remove_dir_all(path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(at(path)(error)),
@@ -30,7 +52,10 @@ pub fn remove_folder(path: &Path) -> Result<()> {
 }
 
 pub fn open_to_append(path: &Path) -> Result<File> {
-    File::options().create(true).append(true).open(path).map_err(at(path))
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).append(true).open(path).map_err(at(path))
 }
 
 /// Waits for the lock on a file, which is held until the file is dropped.
@@ -54,7 +79,9 @@ impl Log {
     }
 
     pub fn append(&mut self, entry: &impl Serialize) -> Result<()> {
-        self.file.write_all(&line(entry)?).map_err(at(&self.path))
+        let length = self.file.metadata().map_err(at(&self.path))?.len();
+        // On a full disk, half a line would spoil the next.
+        self.file.write_all(&line(entry)?).inspect_err(|_| _ = self.file.set_len(length)).map_err(at(&self.path))
     }
 
     /// Puts `entries` in place of all that was written, in one step.

@@ -2,7 +2,7 @@
 
 use mynah_model::{Job, JobState};
 
-use crate::{Result, Store};
+use crate::{Result, Store, new_id, patiently};
 
 type Row = (String, i64, String, String, String, String);
 
@@ -13,7 +13,7 @@ fn job_of((id, place, plan, vars, state, error): Row) -> Result<Job> {
 }
 
 impl Store {
-    pub(crate) async fn insert_job(connection: &mut sqlx::SqliteConnection, owner: &str, job: &Job) -> Result<()> {
+    pub(crate) async fn insert_job(connection: &mut sqlx::AnyConnection, owner: &str, job: &Job) -> Result<()> {
         let insert = sqlx::query(
             "INSERT INTO jobs (id, owner, place, plan, vars, state, error) VALUES ($1, $2, $3, $4, $5, $6, $7)",
         );
@@ -93,19 +93,36 @@ impl Store {
             let first =
                 sqlx::query_scalar("SELECT id FROM jobs WHERE owner = $1 AND state = 'queued' ORDER BY place LIMIT 1");
             let Some::<String>(id) = first.bind(owner).fetch_optional(&self.pool).await? else { return Ok(None) };
-            let claim = sqlx::query_as(
-                "UPDATE jobs SET state = 'running', process = $2 WHERE id = $1 AND state = 'queued' RETURNING id, place, plan, vars, state, error",
-            );
-            if let Some(row) = claim.bind(id).bind(self.presence().await?).fetch_optional(&self.pool).await? {
+            // The mark lets a try that is repeated know its own claim, and no other.
+            let mark = format!("{}/{}", self.presence().await?, new_id());
+            let claim = || async {
+                let claim = sqlx::query_as(
+                    "UPDATE jobs SET state = 'running', process = $2 WHERE id = $1 AND (state = 'queued' OR state = 'running' AND process = $2)
+                     RETURNING id, place, plan, vars, state, error",
+                );
+                Ok(claim.bind(&id).bind(&mark).fetch_optional(&self.pool).await?)
+            };
+            if let Some(row) = patiently(claim).await? {
                 return job_of(row).map(Some);
             }
         }
     }
 
+    /// A job ends once. But one whose process was only taken for dead gets its true end.
     pub async fn end_job(&self, id: &str, state: JobState, error: &str) -> Result<()> {
-        let update = sqlx::query("UPDATE jobs SET state = $2, error = $3 WHERE id = $1 AND state = 'running'");
-        update.bind(id).bind(state.as_str()).bind(error).execute(&self.pool).await?;
-        Ok(())
+        patiently(|| async {
+            let update = sqlx::query(
+                "UPDATE jobs SET state = $2, error = $3 WHERE id = $1 AND state IN ('running', 'interrupted')",
+            );
+            Ok(update
+                .bind(id)
+                .bind(state.as_str())
+                .bind(error.replace('\0', ""))
+                .execute(&self.pool)
+                .await
+                .map(drop)?)
+        })
+        .await
     }
 
     /// Ends the jobs whose process has gone, as their runs ended. None is started again.
@@ -113,7 +130,7 @@ impl Store {
         let running: Vec<(String, String)> =
             sqlx::query_as("SELECT id, process FROM jobs WHERE state = 'running'").fetch_all(&self.pool).await?;
         for (id, process) in running {
-            if self.is_alive(&process).await? {
+            if self.is_alive(process.split('/').next().unwrap_or_default()).await? {
                 continue;
             }
             match self

@@ -1,11 +1,14 @@
-//! Plans, recordings and runs: rows in SQLite, and their files in the data folder.
+//! Plans, recordings and runs: rows in SQLite or Postgres, and their files in the data folder.
 //!
 //! Several processes may use one folder at once.
 
+mod artifacts;
 mod batches;
 mod conceal;
+mod database;
 mod files;
 mod jobs;
+mod moving;
 mod plans;
 mod presence;
 mod queue;
@@ -18,14 +21,16 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::Arc,
-    time::{Duration, SystemTime},
+    time::SystemTime,
 };
 
 use mynah_model::{Problem, ProblemKind};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePool, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::AnyPool;
 use tokio::sync::OnceCell;
 
 pub use crate::{
+    artifacts::Shared,
+    database::patiently,
     plans::Overwrite,
     queue::SHARED_LINE,
     recordings::RecordingFiles,
@@ -66,6 +71,14 @@ pub enum Error {
     File { path: PathBuf, source: std::io::Error },
     #[error("The database failed: {0}. Check the free space, and run “mynah doctor”.")]
     Database(#[from] sqlx::Error),
+    #[error(
+        "The database at DATABASE_URL cannot be used: {0}. Check the address and that Postgres is up, or unset it."
+    )]
+    Unreachable(String),
+    #[error("The store at MYNAH_ARTIFACTS cannot be used: {0}. Check it, and its AWS_ settings.")]
+    Artifacts(String),
+    #[error("Nothing was moved: {0}.")]
+    Move(&'static str),
     #[error("The database cannot be opened: {0}. If a newer Mynah wrote it, update Mynah.")]
     Migration(#[from] sqlx::migrate::MigrateError),
     #[error("Stored data cannot be read: {0}. If a newer Mynah wrote it, update Mynah.")]
@@ -89,13 +102,47 @@ impl From<Error> for Problem {
     }
 }
 
+const FOLDERS: [&str; 12] = [
+    "batches",
+    "browsers",
+    "downloads",
+    "profiles",
+    "recipes",
+    "recordings",
+    "runs",
+    "screenshots",
+    "sounds",
+    "topics",
+    "transcripts",
+    "uploads",
+];
+
+/// What is shared with other machines.
+#[derive(Clone, Default)]
+pub struct Sharing {
+    /// The address of a Postgres database.
+    pub database: Option<String>,
+    /// `s3://bucket/prefix`, or a folder.
+    pub artifacts: Option<String>,
+}
+
+impl Sharing {
+    pub fn from_environment() -> Self {
+        let setting = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        Self { database: setting("DATABASE_URL"), artifacts: setting("MYNAH_ARTIFACTS") }
+    }
+}
+
 /// A cheap handle.
 #[derive(Clone)]
 pub struct Store {
-    pool: SqlitePool,
+    pool: AnyPool,
+    /// Its address, which may hold a password.
+    postgres: Option<String>,
+    artifacts: Option<Arc<dyn object_store::ObjectStore>>,
     home: PathBuf,
     is_new: bool,
-    queue: Arc<OnceCell<SqlitePool>>,
+    queue: Arc<OnceCell<queue::Queue>>,
     presence: Arc<OnceCell<presence::Presence>>,
 }
 
@@ -106,23 +153,33 @@ impl Store {
         chosen.or_else(|| Some(dirs::data_dir()?.join("mynah"))).ok_or(Error::NoHome)
     }
 
+    /// With SQLite, and with its files in `home` alone.
     pub async fn open(home: &Path) -> Result<Self> {
+        Self::open_shared(home, &Sharing::default()).await
+    }
+
+    pub async fn open_shared(home: &Path, sharing: &Sharing) -> Result<Self> {
         let home = std::path::absolute(home).map_err(files::at(home))?;
-        files::make_private_folder(&home)?;
-        // SQLite has no lock for migrations, and two commands may start on a new folder at once.
-        let lock = files::lock(home.join("open.lock")).await?;
-        let path = home.join("mynah.db");
-        let is_new = !path.exists();
-        let options = SqliteConnectOptions::new()
-            .filename(path)
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Normal)
-            .busy_timeout(Duration::from_secs(30));
-        let pool = SqlitePoolOptions::new().max_connections(1).connect_with(options).await?;
-        sqlx::migrate!("../../migrations").run(&pool).await?;
-        drop(lock);
-        Ok(Self { pool, home, is_new, queue: Arc::default(), presence: Arc::default() })
+        // The data folder itself may be one that others can read.
+        FOLDERS.iter().try_for_each(|folder| files::make_private_folder(&home.join(folder)))?;
+        let artifacts = sharing.artifacts.as_deref().map(artifacts::open).transpose()?;
+        let (pool, is_new) = match &sharing.database {
+            Some(url) => database::open_postgres(url).await?,
+            None => database::open_sqlite(&home).await?,
+        };
+        Ok(Self {
+            pool,
+            postgres: sharing.database.clone(),
+            artifacts,
+            home,
+            is_new,
+            queue: Arc::default(),
+            presence: Arc::default(),
+        })
+    }
+
+    pub fn is_on_postgres(&self) -> bool {
+        self.postgres.is_some()
     }
 
     pub fn home(&self) -> &Path {
@@ -134,9 +191,10 @@ impl Store {
         self.is_new
     }
 
-    /// What SQLite says about its own file: `ok`, or the damage.
+    /// `ok`, or the damage that SQLite finds in its own file.
     pub async fn check(&self) -> Result<String> {
-        Ok(sqlx::query_scalar("PRAGMA quick_check").fetch_one(&self.pool).await?)
+        let check = if self.is_on_postgres() { "SELECT 'ok'" } else { "PRAGMA quick_check" };
+        Ok(sqlx::query_scalar(check).fetch_one(&self.pool).await?)
     }
 
     /// The folder of a browser profile. The name must have been validated.

@@ -3,8 +3,13 @@
 use std::time::Duration;
 
 use apalis::prelude::*;
-use apalis_sqlite::{Config, SqliteStorage};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePool, SqlitePoolOptions, SqliteSynchronous};
+use apalis_postgres::PostgresStorage;
+use apalis_sqlite::SqliteStorage;
+use sqlx::{
+    PgPool,
+    postgres::PgPoolOptions,
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePool, SqlitePoolOptions, SqliteSynchronous},
+};
 
 use crate::{Error, Result, Store, files};
 
@@ -13,35 +18,60 @@ pub const SHARED_LINE: &str = "runs";
 const POLL: Duration = Duration::from_millis(300);
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
+pub(crate) enum Queue {
+    Sqlite(SqlitePool),
+    Postgres(PgPool),
+}
+
 fn failed(error: impl ToString) -> Error {
     Error::Queue(error.to_string())
 }
 
+/// Does `$work` with the line named `$line` as `$storage`, whose type differs between the databases.
+/// Tickets are taken one at a time, so that a busy worker holds none back from an idle one.
+macro_rules! with_line {
+    ($queue:expr, $line:expr, |$storage:ident| $work:expr) => {{
+        let name = format!("mynah-{}", $line);
+        match $queue {
+            Queue::Sqlite(pool) => {
+                let config = apalis_sqlite::Config::default().queue(name).batch_size(1).heartbeat_interval(HEARTBEAT);
+                let $storage = SqliteStorage::<String>::new(pool).with_config(config);
+                $work
+            }
+            Queue::Postgres(pool) => {
+                let config = apalis_postgres::Config::default().queue(name).batch_size(1).heartbeat_interval(HEARTBEAT);
+                let $storage = PostgresStorage::<String>::new(pool).with_config(config);
+                $work
+            }
+        }
+    }};
+}
+
 impl Store {
-    /// It has a file of its own, since its migrations keep their record in the same table as ours would.
-    async fn queue_pool(&self) -> Result<&SqlitePool> {
-        let open = async || -> Result<SqlitePool> {
-            let _lock = files::lock(self.home.join("open.lock")).await?;
-            let options = SqliteConnectOptions::new().filename(self.home.join("queue.db")).create_if_missing(true);
-            let options = options
+    async fn queue(&self) -> Result<&Queue> {
+        let open = async || -> Result<Queue> {
+            if let Some(url) = &self.postgres {
+                let pool = PgPoolOptions::new().max_connections(2).connect(url).await?;
+                PostgresStorage::setup(&pool).await.map_err(failed)?;
+                return Ok(Queue::Postgres(pool));
+            }
+            // It has a file of its own, since its migrations keep their record in the same table as ours would.
+            let (_lock, path) = (files::lock(self.home.join("open.lock")).await?, self.home.join("queue.db"));
+            files::make_private_file(&path)?;
+            let options = SqliteConnectOptions::new()
+                .filename(path)
                 .journal_mode(SqliteJournalMode::Wal)
                 .synchronous(SqliteSynchronous::Normal)
                 .busy_timeout(Duration::from_secs(30));
             let pool = SqlitePoolOptions::new().max_connections(1).connect_with(options).await?;
             SqliteStorage::migrations().run(&pool).await?;
-            Ok(pool)
+            Ok(Queue::Sqlite(pool))
         };
         self.queue.get_or_try_init(open).await
     }
 
-    async fn line(&self, name: &str) -> Result<SqliteStorage<String>> {
-        // One at a time, so that a busy worker holds back no ticket from an idle one.
-        let config = Config::default().queue(name).batch_size(1).heartbeat_interval(HEARTBEAT);
-        Ok(SqliteStorage::new(self.queue_pool().await?).with_config(config))
-    }
-
     pub async fn push_ticket(&self, line: &str, owner: &str) -> Result<()> {
-        self.line(line).await?.push(owner.to_owned()).await.map_err(failed)
+        with_line!(self.queue().await?, line, |storage| { storage }.push(owner.to_owned()).await.map_err(failed))
     }
 
     /// Hands each ticket's owner to `handle`, up to `slots` at once. After `until` it lets those end, and returns.
@@ -51,8 +81,15 @@ impl Store {
         handle: impl Fn(String) -> F + Clone + Send + Sync + 'static,
         until: impl Future<Output = ()> + Send + 'static,
     ) -> Result<()> {
-        let storage = self.line(line).await?;
-        sqlx::query("DELETE FROM Jobs WHERE status = 'Done'").execute(storage.pool()).await?;
+        let queue = self.queue().await?;
+        match queue {
+            Queue::Sqlite(pool) => drop(sqlx::query("DELETE FROM Jobs WHERE status = 'Done'").execute(pool).await?),
+            Queue::Postgres(pool) => drop(
+                sqlx::query("DELETE FROM apalis.jobs WHERE status = 'Done' AND job_type LIKE 'mynah-%'")
+                    .execute(pool)
+                    .await?,
+            ),
+        }
         let task = move |owner: String| {
             let handling = handle(owner);
             async {
@@ -60,14 +97,14 @@ impl Store {
                 Ok::<(), std::io::Error>(())
             }
         };
-        let worker = WorkerBuilder::new(crate::new_id())
-            .backend(storage.poll_with_interval(POLL))
-            .concurrency(slots)
-            .build(task);
         let signal = async {
             until.await;
             Ok::<(), WorkerError>(())
         };
-        worker.run_until(signal).await.map_err(failed)
+        with_line!(queue, line, |storage| {
+            let worker =
+                WorkerBuilder::new(crate::new_id()).backend(storage.poll_with_interval(POLL)).concurrency(slots);
+            worker.build(task).run_until(signal).await.map_err(failed)
+        })
     }
 }

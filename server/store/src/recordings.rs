@@ -114,10 +114,17 @@ impl Store {
 
     pub async fn set_said(&self, id: &str, said: &str) -> Result<()> {
         sqlx::query("UPDATE recordings SET said = $2 WHERE id = $1").bind(id).bind(said).execute(&self.pool).await?;
-        Ok(())
+        self.share(&folder_of(id), &mut Default::default()).await
     }
 
+    /// Its files are in the data folder afterwards.
     pub async fn recording(&self, id: &str) -> Result<RecordingSummary> {
+        self.listed_recording(id).await?;
+        self.fetch_folder(&folder_of(id), "").await?;
+        self.listed_recording(id).await
+    }
+
+    async fn listed_recording(&self, id: &str) -> Result<RecordingSummary> {
         let query = sqlx::query_as("SELECT name, said, started_at FROM recordings WHERE id = $1");
         let row: Option<(String, String, i64)> = query.bind(id).fetch_optional(&self.pool).await?;
         let (name, said, started_at) = row.ok_or_else(|| Error::NoRecording(id.into()))?;
@@ -132,7 +139,7 @@ impl Store {
             sqlx::query_scalar("SELECT id FROM recordings ORDER BY started_at DESC").fetch_all(&self.pool).await?;
         let mut recordings = Vec::new();
         for id in ids {
-            recordings.push(self.recording(&id).await?);
+            recordings.push(self.listed_recording(&id).await?);
         }
         Ok(recordings)
     }
@@ -161,8 +168,9 @@ impl Store {
         Ok(Log::read(&self.file_of(recording, WORDS))?.pop())
     }
 
-    pub fn set_words(&self, recording: &RecordingSummary, words: &[Word]) -> Result<()> {
-        Log::create(self.file_of(recording, WORDS))?.replace(&[words])
+    pub async fn set_words(&self, recording: &RecordingSummary, words: &[Word]) -> Result<()> {
+        Log::create(self.file_of(recording, WORDS))?.replace(&[words])?;
+        self.share(&format!("{}/{WORDS}", folder_of(&recording.id)), &mut Default::default()).await
     }
 
     pub fn log_model_call(&self, recording: &RecordingSummary, call: &Value) -> Result<()> {
@@ -170,11 +178,12 @@ impl Store {
     }
 
     pub async fn delete_recording(&self, id: &str) -> Result<()> {
-        let recording = self.recording(id).await?;
+        let recording = self.listed_recording(id).await?;
         if Log::has_writer(&self.file_of(&recording, EVENTS)) {
             return Err(Error::InUse);
         }
-        files::remove_folder(&self.home.join(folder_of(&recording.id)))?;
+        self.unshare(&folder_of(id)).await?;
+        files::remove_folder(&self.home.join(folder_of(id)))?;
         sqlx::query("DELETE FROM recordings WHERE id = $1").bind(id).execute(&self.pool).await?;
         Ok(())
     }

@@ -1,0 +1,108 @@
+// Several machines, each with its own data folder, that share Postgres, Redis and an S3 store.
+import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { showForm } from './support/chores.js';
+import { App, test as base, expect } from './support/fixtures.js';
+import { teachInvoices } from './support/invoices.js';
+import { startCluster } from './support/servers.js';
+
+const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern
+  cluster: async ({}, use) => {
+    const cluster = await startCluster();
+    await use(cluster);
+    await cluster.close();
+  },
+});
+
+async function startBatch(cluster, site, names) {
+  const desk = await cluster.machine();
+  await desk.serve();
+  await showForm(desk, site);
+  await desk.stopServer();
+  writeFileSync(join(desk.folder, 'rows.csv'), `name,post_code\n${names.map(name => `${name},1\n`).join('')}`);
+  const results = () => readFileSync(join(desk.folder, 'rows.results.csv'), 'utf8').trim().split('\r\n').slice(1).map(row => row.split(','));
+  return { batch: desk.start(['batch', 'send', 'rows.csv', '--workers']), results, desk };
+}
+
+/** Does `act` when the site gets the row of that name, before it answers. */
+function whenSent(site, name, act) {
+  const answer = site.pages['/sent'];
+  site.pages['/sent'] = async request => (request.form.name === name && await act(), answer(request));
+}
+
+test('a worker is killed midway: the other finishes, and the row that was cut off is flagged', async ({ cluster, site }) => {
+  const { batch, results, desk } = await startBatch(cluster, site, [...'abcdef']);
+  whenSent(site, 'b', () => doomed.child.kill('SIGKILL'));
+  const doomed = await cluster.worker();
+  await doomed.exit;
+  await Promise.all([cluster.worker(), cluster.worker()]);
+  expect((await batch.exit).reason).toContain('5 of 6 rows passed, 1 failed');
+  expect(site.received.map(({ name }) => name).sort()).toEqual([...'abcdef']);
+  expect(results().map(row => row[2])).toEqual(['passed', 'interrupted', 'passed', 'passed', 'passed', 'passed']);
+  expect(existsSync(results()[0].at(-2)), 'a picture from another machine').toBe(true);
+  expect((await desk.json(['runs', 'list'])).filter(({ status }) => status === 'interrupted')).toHaveLength(1);
+});
+
+test('a batch outlasts restarts of Postgres and Redis, and keeps to its site\'s throttle', async ({ cluster, site }) => {
+  const { batch, desk } = await startBatch(cluster, site, [...'abcde']);
+  for (const [name, server] of [['b', cluster.postgres], ['c', cluster.redis]]) {
+    whenSent(site, name, async () => {
+      await server.stop();
+      pause(2500).then(server.start);
+    });
+  }
+  await Promise.all([1, 2].map(() => cluster.worker({ MYNAH_THROTTLE: 'example.com=600,localhost=3' })));
+  expect((await batch.exit).reason).toContain('5 of 5 rows passed');
+  expect(site.received.map(({ name }) => name).sort()).toEqual([...'abcde']);
+  const [, second, first] = (await desk.json(['runs', 'list'])).slice(2);
+  expect(second.startedAt - first.startedAt).toBeGreaterThan(2900);
+});
+
+test('the app shows another machine\'s run live, through a restart of Redis, and aborts it', async ({ cluster, site, page }) => {
+  const [desk, other] = [await cluster.machine(), await cluster.machine()];
+  site.pages['/'] = '<style>@keyframes go{to{translate:600px}}</style><p style="animation:go 2s infinite">Moving</p><script>setInterval(async () => { if ((await fetch("/next")).ok) document.body.append("Second") }, 100)</script>';
+  await desk.serve();
+  const waitFor = text => ({ action: 'expect', assert: { kind: 'visibleText', expect: text, timeoutMs: 80_000 } });
+  await desk.save('slow', [{ action: 'navigate', value: site.url }, waitFor('Second'), waitFor('Never')]);
+  const run = other.start(['run', 'slow']);
+  await run.until(/^2\/3/m);
+  const [app, [{ runId }]] = [new App(page, desk), await desk.json(['runs', 'list'])];
+  await app.open(`/runs/${runId}`);
+  await app.viewport.locator('canvas:not([data-frames="0"])').waitFor();
+  await expect(page.locator('[data-state=running]')).toContainText('Second');
+  await cluster.redis.stop();
+  expect((await desk.json(['doctor'])).filter(({ ok }) => !ok).map(({ name }) => name)).toEqual(['Redis']);
+  site.pages['/next'] = '';
+  await cluster.redis.start();
+  await expect(page.locator('[data-state=running]')).toContainText('Never');
+  await app.button('Abort').click();
+  await app.result('Aborted');
+  expect((await run.exit).reason).toContain('aborted');
+  const { screenshot } = (await desk.post('runs/get', { runId })).body;
+  expect((await fetch(`${desk.url}/files/${screenshot}`)).headers.get('content-type')).toBe('image/jpeg');
+  const shared = () => readdirSync(cluster.files, { recursive: true }).filter(path => path.includes('.'));
+  expect(shared()).toContain(`bucket/mynah/${screenshot}`);
+  await desk.cli(['runs', 'delete', runId]);
+  expect(shared()).toEqual([]);
+});
+
+test('one command moves a SQLite home to Postgres, where another machine finds all of it', async ({ cluster, mynah, site }) => {
+  const { recording } = await teachInvoices(mynah, site);
+  const { runId } = await mynah.json(['run', 'task']);
+  await mynah.cli(['schedules', 'add', 'task', 'every week']);
+  const all = machine => Promise.all([['plans', 'list'], ['plans', 'show', 'task'], ['runs', 'show', runId], ['schedules', 'list'], ['recordings', 'list']].map(args => machine.json(args)));
+  const [before, other] = [await all(mynah), await cluster.machine()];
+  await mynah.serve();
+  expect((await mynah.cli(['migrate'], cluster.env)).reason).toContain('another Mynah is at work');
+  await mynah.stopServer();
+  expect((await mynah.cli(['migrate'], cluster.env)).code).toBe(0);
+  expect(await all(other)).toEqual(before);
+  expect((await other.cli(['recordings', 'learn', recording])).stdout).toContain('Click Pay in the row of');
+  expect((await mynah.cli(['migrate'], cluster.env)).reason).toContain('has Mynah\'s data already');
+
+  await cluster.postgres.stop();
+  const refused = await other.cli(['plans', 'list']);
+  expect([refused.code, refused.reason.includes('DATABASE_URL'), refused.stderr.includes('database-password')]).toEqual([2, true, false]);
+});

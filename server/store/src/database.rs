@@ -1,0 +1,83 @@
+//! Opening SQLite or Postgres. The same statements run on both.
+
+use std::{path::Path, time::Duration};
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use sqlx::{AnyConnection, AnyPool, Connection, any::AnyPoolOptions, migrate::Migrator};
+
+use crate::{Error, Result, files};
+
+pub const FILE: &str = "mynah.db";
+static MIGRATIONS: Migrator = sqlx::migrate!("../../migrations");
+/// The tables have a schema of their own, so the database may be another program's too.
+const IN_POSTGRES: &str = "SET search_path TO mynah; SET client_min_messages TO warning";
+const IN_SQLITE: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
+const CONNECTING: Duration = Duration::from_secs(10);
+/// Each try waits half a minute for the database to come back.
+const TRIES: u32 = 5;
+
+fn pool(connections: u32, settings: &'static str) -> AnyPoolOptions {
+    sqlx::any::install_default_drivers();
+    let prepare = AnyPoolOptions::new().max_connections(connections);
+    prepare.after_connect(move |connection, _| {
+        Box::pin(async move { sqlx::raw_sql(settings).execute(connection).await.map(drop) })
+    })
+}
+
+/// Gives whether it made the database, too.
+pub async fn open_sqlite(home: &Path) -> Result<(AnyPool, bool)> {
+    // SQLite has no lock for migrations, and two commands may start on a new folder at once.
+    let _lock = files::lock(home.join("open.lock")).await?;
+    let path = home.join(FILE);
+    let is_new = !path.exists();
+    files::make_private_file(&path)?;
+    let url = format!("sqlite:{}", utf8_percent_encode(&path.to_string_lossy(), NON_ALPHANUMERIC));
+    let pool = pool(1, IN_SQLITE).test_before_acquire(false).connect(&url).await?;
+    MIGRATIONS.run(&pool).await?;
+    Ok((pool, is_new))
+}
+
+pub async fn open_postgres(url: &str) -> Result<(AnyPool, bool)> {
+    if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
+        return Err(Error::Unreachable("it does not begin with postgres://".into()));
+    }
+    let options = pool(4, IN_POSTGRES);
+    let connecting = tokio::time::timeout(CONNECTING, AnyConnection::connect(url)).await;
+    let connected = connecting.map_err(|_| Error::Unreachable("it does not answer".into()))?;
+    let mut first = connected.map_err(|error| Error::Unreachable(error.to_string()))?;
+    // The lock ends with this connection.
+    sqlx::raw_sql("SELECT 1 FROM pg_advisory_lock(hashtext('mynah'))").execute(&mut first).await?;
+    let found = sqlx::query_scalar("SELECT COUNT(*) FROM pg_namespace WHERE nspname = 'mynah'");
+    let found: i64 = found.fetch_one(&mut first).await?;
+    if found == 0 {
+        sqlx::raw_sql("CREATE SCHEMA mynah").execute(&mut first).await?;
+    }
+    let pool = options.connect(url).await?;
+    MIGRATIONS.run(&pool).await?;
+    first.close().await?;
+    Ok((pool, found == 0))
+}
+
+impl Error {
+    /// Whether the database was away, as it is while it restarts.
+    pub fn is_passing(&self) -> bool {
+        match self {
+            Self::Database(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut) | Self::Queue(_) => true,
+            Self::Database(sqlx::Error::Database(error)) => {
+                error.code().is_some_and(|code| code.starts_with("57P") || code.starts_with("08"))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// For work that does no harm if it is done twice: a failed try may have reached the database.
+pub async fn patiently<T, F: Future<Output = Result<T>>>(work: impl Fn() -> F) -> Result<T> {
+    for _ in 1..TRIES {
+        match work().await {
+            Err(error) if error.is_passing() => tokio::time::sleep(Duration::from_millis(500)).await,
+            done => return done,
+        }
+    }
+    work().await
+}
