@@ -39,6 +39,9 @@ test('a bad row does not stop the rest, and the results are a copy of the sheet'
 
 test('a sheet that lacks a column is refused before any row is run', async ({ mynah, site }) => {
   const path = sheet(mynah, 'name,zip\nAda,1');
+  const preview = await mynah.json(['batch', 'send', '--preview', sheet(mynah, 'name,zip,post_code\nTotal,1,2\n---,--\nTotal:,,3')]);
+  expect(preview.sample.map(({ state }) => state)).toEqual(['waiting', 'invalid', 'invalid']);
+  sheet(mynah, 'name,zip\nAda,1');
   expect(await mynah.cli(['batch', 'send', path])).toMatchObject({ code: 2, reason: expect.stringContaining('no column for: post_code') });
   expect(await mynah.cli(['batch', 'send', path, '--defaults', '--output', path])).toMatchObject({ code: 2, reason: expect.stringContaining('never changed') });
   expect(await mynah.cli(['batch', 'send', path, '--var', 'post_code=9'])).toMatchObject({ code: 0 });
@@ -56,6 +59,34 @@ test('a batch that is killed resumes, repeats no row, and flags the one that was
   await mynah.cli(['batch', 'send', path]);
   expect(names(site)).toEqual(['a', 'b', 'c', 'd']);
   expect(results(mynah)[2]).toMatch(/^b,2,interrupted,.*Look at the site/);
+});
+
+test('a sheet that was edited, or is started twice at once, sends no row twice unless it is told to', async ({ mynah, site, app, page }) => {
+  const batch = (content, ...flags) => mynah.cli(['batch', 'send', sheet(mynah, `name,post_code\n${content}`), ...flags]);
+  await Promise.all([batch('a,1\nbad,2'), mynah.cli(['batch', 'send', 'rows.csv'])]);
+  expect(await batch('good,2\na,1')).toMatchObject({ code: 2, reason: expect.stringContaining('has run 1 of this sheet') });
+  expect((await batch('good,2\na,1', '--skip-done')).reason).toContain('2 of 2 rows passed');
+  expect(readFileSync(join(mynah.folder, 'rows.results.before.csv'), 'utf8')).toContain('bad,2,stopped');
+  expect((await batch('good,2\na,1', '--profile', 'other')).reason).toContain('another profile');
+  await app.open('/plans/send');
+  await page.getByRole('tab', { name: 'Batch' }).click();
+  await page.getByLabel('Choose a sheet').setInputFiles(sheet(mynah, 'post_code,name,remark\n1,a,x\n3,c,x'));
+  await app.button('Run only the others').click();
+  await app.result('Done');
+  await batch('a,1', '--again');
+  expect(names(site)).toEqual(['a', 'bad', 'good', 'c', 'a']);
+});
+
+test('rows that wait in a paused batch move to a later one that has them', async ({ mynah, site }) => {
+  await mynah.stopServer();
+  const content = 'name,post_code\na,1\nb,2\n';
+  const first = mynah.start(['batch', 'send', sheet(mynah, content)], { MYNAH_THROTTLE: '*=600' });
+  await first.until(/1 of 2 rows passed/);
+  first.child.kill('SIGINT');
+  expect((await first.exit).reason).toContain('0 failed, 1 left');
+  await mynah.cli(['batch', 'send', sheet(mynah, results(mynah).join('\n'))]);
+  expect((await mynah.cli(['batch', 'send', sheet(mynah, content)])).stderr).toContain('A later batch took this row over');
+  expect(names(site)).toEqual(['a', 'b']);
 });
 
 test('a sheet is dropped on the app, previewed, paused and resumed', async ({ page, site, mynah, app }) => {

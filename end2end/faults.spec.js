@@ -6,10 +6,12 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { showForm } from './support/chores.js';
-import { expect, test } from './support/fixtures.js';
+import { SHARING_THE_TAB, expect, test } from './support/fixtures.js';
 import { showInvoices } from './support/invoices.js';
 import { planOf } from './support/mynah.js';
 import { line } from './support/site.js';
+
+test.use(SHARING_THE_TAB);
 
 /** The processes of the browsers that this Mynah launched, known by its own temporary folder. */
 function browserProcesses(mynah) {
@@ -46,6 +48,7 @@ test('a recording outlives a dropped socket, and can be learned after the server
   for (const link of links.splice(0)) link.destroy();
   await app.click(line(3));
   await app.stepShown('Click Pay');
+  await app.page.close();
   await killServer(mynah);
   const [{ id }] = await mynah.json(['recordings', 'list']);
   await mynah.cli(['recordings', 'learn', id]);

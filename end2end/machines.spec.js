@@ -101,6 +101,7 @@ test('one command moves a SQLite home to Postgres, where another machine finds a
   expect(await all(other)).toEqual(before);
   expect((await other.cli(['recordings', 'learn', recording])).stdout).toContain('Click Pay in the row of');
   expect((await mynah.cli(['migrate'], cluster.env)).reason).toContain('has Mynah\'s data already');
+  expect((await mynah.cli(['plans', 'list'])).reason).toContain('moved to Postgres');
 
   await cluster.postgres.stop();
   const refused = await other.cli(['plans', 'list']);

@@ -46,7 +46,8 @@ test('recipes run in each runtime, call each other, and hide each other in order
     expect((await run(mynah, runtime, { a: 1 })).params).toEqual({ a: 1 });
   }
   await mynah.data('recipe', 'new', 'tea', '--plan', (await mynah.json(['plans', 'list']))[0].name);
-  expect(await mynah.json(['runs', 'show', (await run(mynah, 'tea')).runId])).toMatchObject({ ok: true });
+  await expect(run(mynah, 'tea')).rejects.toThrow('“tea” is required');
+  expect(await mynah.json(['runs', 'show', (await run(mynah, 'tea', (await mynah.json(['plans', 'show', 'order-tea'])).vars)).runId])).toMatchObject({ ok: true });
 });
 
 test('a faulty recipe is reported, and a slow one is ended with all that it started', async ({ mynah }) => {

@@ -5,3 +5,6 @@ CREATE TABLE processes (
 );
 
 ALTER TABLE runs ADD COLUMN process TEXT;
+
+-- A hash of a batch row's cells, by which the row is known in a later sheet. Empty if this job was never to be run.
+ALTER TABLE jobs ADD COLUMN cells TEXT NOT NULL DEFAULT '';

@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use mynah_model::{Batch, JobState, Plan, SheetPreview, Vars};
+use mynah_model::{Batch, JobState, Plan, Repeats, SheetPreview, Vars};
 use mynah_server::Mynah;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Run every row anew, though this sheet has been run before
     #[arg(long)]
     again: bool,
+    /// Leave out the rows that a recent batch of another sheet has run
+    #[arg(long, conflicts_with = "again")]
+    skip_done: bool,
     /// Where to write the results [default: beside the sheet, as NAME.results.csv or .xlsx]
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -70,27 +73,18 @@ pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         );
     }
     let secrets = if arguments.workers { Vars::new() } else { gather_secrets(mynah, plan, preview, &given).await? };
-    let id = match preview.earlier.as_ref().filter(|_| !arguments.again) {
-        Some(earlier) => {
-            output::note(format!(
-                "This sheet was begun before, and {} of its {} rows are left. --again runs them all anew.",
-                earlier.left(),
-                earlier.rows
-            ));
-            earlier.id.clone()
-        }
-        None => {
-            mynah
-                .add_batch(
-                    plan,
-                    (&file.file_name().unwrap_or_default().to_string_lossy(), &bytes),
-                    &reading,
-                    arguments.profile.clone(),
-                )
-                .await?
-        }
-    };
-    drop((reading, bytes));
+    if let Some(earlier) = preview.earlier.as_ref().filter(|_| !arguments.again) {
+        output::note(format!(
+            "This sheet was begun before, and {} of its {} rows are left. --again runs them all anew.",
+            earlier.left(),
+            earlier.rows
+        ));
+    }
+    drop(reading);
+    let (name, repeats) =
+        (file.file_name().unwrap_or_default().to_string_lossy(), Repeats::of(arguments.again, arguments.skip_done));
+    let id = mynah.add_batch(plan, (&name, &bytes), &given, arguments.profile.clone(), repeats).await?;
+    drop(bytes);
     let driver = mynah.drive_batch(&id, secrets, arguments.workers).await?;
     let driven = follow(mynah, &id, driver, arguments.workers).await;
     Ok(conclude(mynah, &id, &arguments).await.and_then(|code| driven.map(|()| code)).unwrap_or_else(crate::broke_off))
@@ -135,7 +129,7 @@ async fn follow(
     for_workers: bool,
 ) -> Result<()> {
     let (interrupted, done) = (interruption()?, CancellationToken::new());
-    let worker = (!for_workers).then(|| mynah.work_queue(done.clone()));
+    let worker = (!for_workers).then(|| mynah.for_batches_only().work_queue(done.clone()));
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_bar} {msg}, about {eta} more")?);
     let showing = async {
         loop {
@@ -188,6 +182,10 @@ async fn write_results(mynah: &Mynah, id: &str, sheet: &Path, wanted: Option<Pat
             path.display()
         )
     };
+    // It may hold corrections, or values of runs that have been pruned since.
+    if path.is_file() && fs::read(&path).is_ok_and(|old| old != content) {
+        fs::copy(&path, path.with_extension(format!("before.{extension}"))).map_err(failed)?;
+    }
     fs::write(&path, content).map_err(failed)?;
     Ok(path)
 }
@@ -203,6 +201,7 @@ fn print_preview(preview: &SheetPreview) -> Result<()> {
         .defaults
         .iter()
         .for_each(|(name, value)| output::line(format!("No column for {name}, whose default is “{value}”")));
+    (preview.repeats > 0).then(|| output::line(format!("A recent batch has run {} of its rows", preview.repeats)));
     output::line(format!("{} rows, which begin:", preview.rows));
     for job in &preview.sample {
         output::line(format!("{:>5}  {} {} {}", job.place, job.plan, serde_json::to_string(&job.vars)?, job.error));

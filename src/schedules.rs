@@ -93,7 +93,7 @@ fn print(state: &ScheduleState) {
     output::line(if *paused { "  Paused".into() } else { format!("  Next: {}", state.next.join(", ")) });
     for job in state.latest.iter().take(1).chain(state.failure().filter(|failed| Some(*failed) != state.latest.first()))
     {
-        output::line(format!("  {}: {} {}", output::moment(job.place), job.state.as_str(), job.error).trim_end());
+        output::line(format!("  {}: {}. {}", output::moment(job.place), job.state.as_str(), job.error).trim_end());
     }
 }
 

@@ -62,7 +62,7 @@ pub trait Backend: Send + Sync {
         sheet: SheetFile,
         vars: Option<Vars>,
         profile: Option<String>,
-        again: Option<bool>,
+        repeats: Repeats,
     ) -> Result<String>;
     async fn batch(&self, id: String) -> Result<BatchState>;
     async fn batches(&self, plan: Option<String>) -> Result<Vec<Batch>>;

@@ -206,7 +206,7 @@ const PARTS = {
     for (const args of [['fill', ids[0], 'REF-1'], ['fill', ids[1], 'Transfer'], ['click', ids[2]], ['snapshot', '--diff']]) explored += await read('browser', ...args);
     await read('topic', 'plan', 'pay');
     await read('recipe', 'new', 'pay', '--plan', 'pay');
-    report('Bytes read to explore a payment; to call it', `${Buffer.byteLength(explored)}; ${Buffer.byteLength(await read('recipe', 'run', 'pay', '--params', '{"item": "Acme"}'))}`);
+    report('Bytes read to explore a payment; to call it', `${Buffer.byteLength(explored)}; ${Buffer.byteLength(await read('recipe', 'run', 'pay', '--params', '{"item": "Acme", "reference": "REF-2", "method": "Card"}'))}`);
     await read('topic', 'use');
     for (const args of [['browser', 'exec-js', '1'], ['browser', 'snapshot'], ['browser', 'fill', ids[0], 'REF-2'], ['browser', 'click', ids[0]], ['recipe', 'run', 'inspect_tab']]) {
       report(`mynah ${args.join(' ')}, median of 41`, await timed(() => mynah.cli(args), 41));

@@ -202,16 +202,15 @@ impl Backend for Mynah {
         sheet: SheetFile,
         vars: Option<Vars>,
         profile: Option<String>,
-        again: Option<bool>,
+        repeats: Repeats,
     ) -> Result<String> {
         let (bytes, mut vars) = (bytes_of(&sheet)?, vars.unwrap_or_default());
-        let reading = self.read_sheet(&plan, &bytes, &vars).await?;
-        vars.retain(|name, _| reading.preview.secrets.contains(name));
-        let id = match reading.preview.earlier.clone().filter(|_| again != Some(true)) {
-            Some(earlier) if earlier.is_going => return Ok(earlier.id),
-            Some(earlier) => earlier.id,
-            None => self.add_batch(&plan, (&sheet.name, &bytes), &reading, profile).await?,
-        };
+        let secrets = self.read_sheet(&plan, &bytes, &vars).await?.preview.secrets;
+        let id = self.add_batch(&plan, (&sheet.name, &bytes), &vars, profile, repeats).await?;
+        if self.store.batch(&id).await?.is_going {
+            return Ok(id);
+        }
+        vars.retain(|name, _| secrets.contains(name));
         self.drive_batch(&id, vars, false).await.map(|_| id)
     }
 

@@ -2,38 +2,74 @@
 
 use std::time::{Duration, Instant};
 
-use mynah_model::{Action, Batch, JobState, ProblemKind, Vars, validate_name};
-use mynah_store::{SHARED_LINE, patiently};
+use mynah_model::{Action, Batch, Job, JobState, ProblemKind, Repeats, Vars, validate_name};
+use mynah_store::{SHARED_LINE, Succession, patiently};
 use tokio::task::JoinHandle;
 
 use crate::{Mynah, Result, sheets::Reading};
 
 /// Few rows are in the queue at once, so that a schedule's run need not wait for the whole sheet.
 const QUEUED: usize = 2;
+const TRIES: u32 = 5;
 const TICK: Duration = Duration::from_millis(100);
 /// A ticket may have gone with a worker that died, so after this long another is handed out.
 const LOST: Duration = Duration::from_secs(10);
 
 impl Mynah {
-    /// Stores a batch, and starts none of its rows.
+    /// Stores a batch, or finds the one that has this sheet, and gives its id. No row is started.
     pub async fn add_batch(
         &self,
         plan: &str,
         (file, bytes): (&str, &[u8]),
-        reading: &Reading,
+        given: &Vars,
         profile: Option<String>,
+        repeats: Repeats,
     ) -> Result<String> {
         profile.as_deref().map(validate_name).transpose()?;
-        let batch = Batch {
-            id: mynah_store::new_id(),
-            plan: plan.into(),
-            file: file.into(),
-            profile,
-            started_at: mynah_store::now(),
-            ..Batch::default()
-        };
-        self.store.add_batch(&batch, &reading.fingerprint, bytes, &reading.jobs).await?;
-        Ok(batch.id)
+        let conflict = |why: String| Err(ProblemKind::Conflict.because(why));
+        let mut tries = 0..TRIES;
+        loop {
+            let latest = Some(self.store.latest_batch(plan).await?);
+            let Reading { preview, mut jobs, fingerprint, overlap } = self.read_sheet(plan, bytes, given).await?;
+            match preview.earlier.filter(|_| repeats != Repeats::RunAgain) {
+                Some(earlier) if profile.is_some() && profile != earlier.profile => {
+                    return conflict("This sheet was begun with another profile. Go on with that one, or run it all again (--again).".into());
+                }
+                Some(earlier) => return Ok(earlier.id),
+                None if preview.repeats > 0 && repeats == Repeats::Refuse => {
+                    return conflict(format!(
+                        "A recent batch has run {} of this sheet's rows, so nothing was started. Leave them out with --skip-done, or run them too with --again.",
+                        preview.repeats
+                    ));
+                }
+                None => {}
+            }
+            for (index, ended) in overlap.done.into_iter().filter(|_| repeats == Repeats::Skip) {
+                let (state, error) = if ended == JobState::Passed {
+                    (ended, "")
+                } else {
+                    (JobState::Interrupted, "An earlier batch began it. Look at the site.")
+                };
+                jobs[index] =
+                    Job { state, error: error.into(), cells: String::new(), ..std::mem::take(&mut jobs[index]) };
+            }
+            let batch = Batch {
+                id: mynah_store::new_id(),
+                plan: plan.into(),
+                file: file.into(),
+                profile: profile.clone(),
+                started_at: mynah_store::now(),
+                ..Batch::default()
+            };
+            match self
+                .store
+                .add_batch(&batch, &fingerprint, bytes, &jobs, &Succession { latest, taken_over: overlap.waiting })
+                .await
+            {
+                Err(mynah_store::Error::Overtaken) if tries.next().is_some() => {}
+                added => return Ok(added.map(|()| batch.id)?),
+            }
+        }
     }
 
     /// Starts, or resumes, handing a batch's waiting rows to the queue. The task ends when the batch is done or paused.
@@ -55,7 +91,10 @@ impl Mynah {
             plan.bind(&self.secrets_for(&plan, &secrets).await)?;
             needs_this_process |= !plan.secrets.is_empty()
                 || plan.microphone.is_some()
-                || plan.steps.iter().any(|step| step.action == Action::Upload);
+                || plan
+                    .steps
+                    .iter()
+                    .any(|step| matches!(step.action, Action::Upload | Action::Recipe | Action::Instruct));
         }
         self.store.take_batch(id).await?;
         self.given_secrets.lock().insert(id.into(), secrets);

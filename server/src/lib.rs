@@ -18,6 +18,7 @@ mod plans;
 mod recipes;
 mod recorder;
 mod relay;
+mod repeats;
 mod review;
 mod running;
 mod schedules;
@@ -84,6 +85,8 @@ pub struct Mynah {
     /// How many queued runs go on at once, and whether the other processes of this data folder count.
     slots: usize,
     shares_slots: bool,
+    /// A command that serves the queue for its batch lacks the secrets that schedules were set up with.
+    takes_schedules: bool,
     relay: Option<relay::Relay>,
     throttle: throttle::Throttle,
     /// The tasks that own a browser.
@@ -113,6 +116,7 @@ impl Mynah {
             batch_troubles: Arc::default(),
             slots: working::slots_from_environment()?,
             shares_slots: true,
+            takes_schedules: true,
             relay: relay::Relay::from_environment()?,
             throttle: throttle::Throttle::from_environment()?,
             tasks: TaskTracker::new(),

@@ -20,6 +20,7 @@ use tokio::sync::{mpsc, watch};
 
 use crate::{LiveRun, Mynah, Overwrite, Result, microphone::microphone_of};
 
+const STORING_PAUSE: Duration = Duration::from_secs(5);
 const SHARING_PAUSE: Duration = Duration::from_secs(1);
 
 impl Mynah {
@@ -197,7 +198,13 @@ impl Mynah {
             ..summary
         };
         if let Err(error) = self.store.end_run(&summary, proposal.as_ref()).await {
-            tracing::error!(%error, "a run's result could not be stored");
+            tracing::error!(%error, "a run's result could not be stored yet");
+            let (store, summary) = (self.store.clone(), summary.clone());
+            tokio::spawn(self.ending.clone().run_until_cancelled_owned(async move {
+                while store.end_run(&summary, proposal.as_ref()).await.is_err() {
+                    tokio::time::sleep(STORING_PAUSE).await;
+                }
+            }));
         }
         let data = json!({"plan": summary.plan, "runId": summary.run_id, "vars": summary.vars});
         let line = LogLine { action: "run".into(), execution_method: Some("plan".into()), data, ..LogLine::default() };

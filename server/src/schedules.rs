@@ -79,6 +79,7 @@ impl Mynah {
         self.work_queue(self.ending.clone());
         let mynah = self.clone();
         tokio::spawn(self.ending.clone().run_until_cancelled_owned(async move {
+            mynah.store.presence().await.ok();
             for round in (0..ROUNDS_TO_NEW_TICKETS).cycle() {
                 if let Err(problem) = mynah.tick(now(), round == 0).await {
                     tracing::warn!(%problem, "the schedules could not be seen to");
@@ -112,6 +113,7 @@ impl Mynah {
                     vars: schedule.vars.clone(),
                     state,
                     error: error.into(),
+                    ..Job::default()
                 };
                 let next = Times::of(&schedule).ok().and_then(|times| {
                     times.next_ms(if state == JobState::Skipped && time - due > GRACE_MS {

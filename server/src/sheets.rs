@@ -8,19 +8,26 @@ use mynah_learn::{Description, fits_of};
 use mynah_model::{Batch, Fit, Job, JobState, Plan, Problem, ProblemKind, SheetPreview, Vars};
 use sha2::{Digest, Sha256};
 
-use crate::{Mynah, Result, failed};
+use crate::{Mynah, Result, failed, repeats::Overlap};
 
 const PLAN: &str = "plan";
 const TASK: &str = "task";
+const NO_PLAN: &str = "The sheet has no “plan” or “task” column. Add one, or name a plan before the file.";
 const OUTCOME: [&str; 2] = ["status", "error"];
 const LINKS: [&str; 2] = ["screenshot_link", "audio_link"];
+const TOTALS: [&str; 8] = ["total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totaal"];
 const SAMPLE: usize = 5;
 
 /// A sheet, read for one plan.
 pub struct Reading {
     pub preview: SheetPreview,
-    pub jobs: Vec<Job>,
-    pub fingerprint: String,
+    pub(crate) jobs: Vec<Job>,
+    pub(crate) fingerprint: String,
+    pub(crate) overlap: Overlap,
+}
+
+fn hash_of(content: &impl serde::Serialize) -> String {
+    Sha256::digest(serde_json::to_vec(content).unwrap_or_default()).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn invalid(error: SheetError) -> Problem {
@@ -61,6 +68,13 @@ fn values_of(sheet: &Sheet, row: &[Cell], plan: &Plan, given: &Vars) -> std::res
                 .into(),
         );
     }
+    let cells: Vec<_> = (0..named).map(|column| row.get(column).map_or("", |cell| cell.text.trim())).collect();
+    let first = cells.iter().find(|cell| !cell.is_empty()).map(|cell| plain_name(cell)).unwrap_or_default();
+    if cells.iter().all(|cell| plain_name(cell).is_empty()) && cells.iter().all(|cell| cell.is_ascii())
+        || TOTALS.contains(&first.as_str()) && cells.contains(&"")
+    {
+        return Err("It looks like a total or a rule, and not like data. Remove it, or fill in its other cells.".into());
+    }
     let mut vars = Vars::new();
     for (name, default) in &plan.vars {
         let value = match sheet.column(name).map_err(|error| error.to_string())? {
@@ -81,7 +95,10 @@ fn values_of(sheet: &Sheet, row: &[Cell], plan: &Plan, given: &Vars) -> std::res
 impl Mynah {
     async fn sheet_for(&self, plan: &str, bytes: &[u8]) -> Result<Sheet> {
         let plan = self.batch_plan(plan).await?;
-        Sheet::read(bytes, &plan.inputs().chain([PLAN, TASK]).collect::<Vec<_>>()).map_err(invalid)
+        Sheet::read(bytes, &plan.inputs().chain([PLAN, TASK]).collect::<Vec<_>>()).map_err(|error| match error {
+            SheetError::NoHeader { .. } if plan.name.is_empty() => ProblemKind::Invalid.because(NO_PLAN),
+            error => invalid(error),
+        })
     }
 
     /// A batch whose rows all name their plans or tasks needs none of its own.
@@ -96,8 +113,7 @@ impl Mynah {
         let plan_column = sheet.column(PLAN).map_err(invalid)?.filter(|_| !own.vars.contains_key(PLAN));
         let task_column = sheet.column(TASK).map_err(invalid)?.filter(|_| name.is_empty());
         if name.is_empty() && plan_column.or(task_column).is_none() {
-            return Err(ProblemKind::Invalid
-                .because("The sheet has no “plan” or “task” column. Add one, or name a plan before the file."));
+            return Err(ProblemKind::Invalid.because(NO_PLAN));
         }
         let candidates = if task_column.is_some() { self.all_plans().await? } else { Vec::new() };
         let tasks: Vec<_> = candidates.iter().map(Description::from).collect();
@@ -116,6 +132,12 @@ impl Mynah {
             }
             let values = fit.and_then(|(_, said)| {
                 let of_cells = values_of(&sheet, row, plans[&plan].as_ref().map_err(ToString::to_string)?, given)?;
+                if let Some((name, _)) = said
+                    .iter()
+                    .find(|(name, value)| of_cells.get(*name).is_some_and(|other| !other.is_empty() && other != *value))
+                {
+                    return Err(format!("Its task gives another {name} than its column, or --var, does. Remove one."));
+                }
                 Ok(of_cells.into_iter().chain(said).collect::<Vars>())
             });
             let (state, error) = match (text(earlier), &values) {
@@ -127,7 +149,15 @@ impl Mynah {
                 (_, Err(why)) => (JobState::Invalid, why.clone()),
                 _ => (JobState::Waiting, String::new()),
             };
+            let cells: Vec<_> = row
+                .iter()
+                .take(earlier.unwrap_or(usize::MAX))
+                .map(|cell| cell.text.trim())
+                .enumerate()
+                .filter(|(_, text)| !text.is_empty())
+                .collect();
             jobs.push(Job {
+                cells: if state == JobState::Waiting { hash_of(&cells) } else { String::new() },
                 id: mynah_store::new_id(),
                 place: number as i64,
                 plan,
@@ -141,6 +171,9 @@ impl Mynah {
         }
         let plans: Vec<_> = plans.into_values().flatten().collect();
         let mut preview = describe(&sheet, &plans, given)?;
+        let of_tasks =
+            preview.columns.iter_mut().filter(|(heading, _)| task_column.is_some() && plain_name(heading) == TASK);
+        of_tasks.for_each(|(_, filled)| *filled = Some("the plan and its values".into()));
         // A sentence fills variables too.
         preview.defaults.retain(|name, _| {
             let lacks = |job: &Job| {
@@ -151,14 +184,14 @@ impl Mynah {
         });
         let refused = jobs.iter().skip(SAMPLE).filter(|job| job.state.is_failure()).take(SAMPLE);
         (preview.rows, preview.sample) = (jobs.len(), jobs.iter().take(SAMPLE).chain(refused).cloned().collect());
-        // Saving the file again, or adding a remark to it, does not make it another sheet.
-        let content = serde_json::to_vec(
-            &jobs.iter().map(|job| (job.place, &job.plan, &job.vars, job.state)).collect::<Vec<_>>(),
-        )
-        .map_err(failed)?;
-        let fingerprint: String = Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect();
+        // Saving the file in another way does not make it another sheet.
+        let fingerprint = hash_of(
+            &jobs.iter().map(|job| (job.place, &job.plan, &job.vars, &job.cells, job.state)).collect::<Vec<_>>(),
+        );
+        let overlap = self.overlap(name, &jobs, earlier.is_some()).await?;
         preview.earlier = self.store.batch_of_sheet(name, &fingerprint).await?;
-        Ok(Reading { preview, jobs, fingerprint })
+        preview.repeats = if preview.earlier.is_none() { overlap.done.len() } else { 0 };
+        Ok(Reading { preview, jobs, fingerprint, overlap })
     }
 
     /// A file's name, and the sheet with each row's result.
@@ -220,7 +253,7 @@ fn describe(sheet: &Sheet, plans: &[Plan], given: &Vars) -> Result<SheetPreview>
         }
     }
     let known: Vec<_> = plans.iter().flat_map(Plan::inputs).chain([PLAN]).collect();
-    if let Some(stranger) = given.keys().find(|name| !known.contains(&name.as_str())) {
+    if let Some(stranger) = given.keys().find(|name| !plans.is_empty() && !known.contains(&name.as_str())) {
         return Err(ProblemKind::Invalid.because(format!(
             "No plan of this sheet has a variable “{stranger}”. They have: {}.",
             known[..known.len() - 1].join(", ")

@@ -3,7 +3,8 @@
 use mynah_gemini::{Gemini, Part};
 use mynah_learn::{Description, fits_of};
 use mynah_model::{
-    Action, Event, Fit, PLAN_FORMAT, Plan, ProblemKind, RecipeInfo, Step, TopicView, Vars, template, validate_name,
+    Action, Event, Fit, LogLine, PLAN_FORMAT, Plan, ProblemKind, RecipeInfo, Step, TopicView, Vars, template,
+    validate_name,
 };
 use mynah_replay::{Replay, Vision};
 use mynah_topics::Transcripts;
@@ -121,11 +122,17 @@ impl Mynah {
                 .because("Nothing was done in the browser while this topic was active. Use “mynah browser” first."));
         }
         plan.recording = ids.first().cloned().filter(|_| ids.len() == 1);
-        let is_script = |line: &mynah_model::LogLine| {
-            line.status == "success" && ["exec-js", "recipe"].contains(&line.action.as_str())
-        };
-        let has_scripts = self.topics.log_of(&topic, usize::MAX).iter().any(is_script);
+        let is_script =
+            |line: &LogLine| line.status == "success" && ["exec-js", "recipe"].contains(&line.action.as_str());
+        let log = self.topics.log_of(&topic, usize::MAX);
+        let has_scripts = log.iter().any(is_script);
         plan.notes.extend(has_scripts.then(|| "What scripts and recipes did in this topic is not in the plan.".into()));
+        let is_failed_action =
+            |line: &&LogLine| line.status == "error" && line.action_type.as_deref() == Some("interaction");
+        let left_out = |line: &LogLine| {
+            format!("A {} that failed is not in the plan: {}", line.action, line.error.as_deref().unwrap_or_default())
+        };
+        plan.notes.extend(log.iter().rev().filter(is_failed_action).take(3).map(left_out));
         self.save_plan(&plan, Overwrite::Nothing, "Learned from a topic").await.map(|_| plan)
     }
 

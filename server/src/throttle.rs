@@ -51,22 +51,12 @@ impl Throttle {
 }
 
 impl Mynah {
-    /// While Redis is away nobody gets a turn.
-    pub(crate) async fn wait_for_turn(&self, plan: &Plan, vars: &Vars) {
-        let Some((site, gap)) = self.throttle.rule_for(plan, vars) else { return };
-        let mut is_reported = false;
-        while !self.ending.is_cancelled() {
-            let turn = match &self.relay {
-                Some(relay) => relay.take_turn(&site, gap).await,
-                None => Ok(self.throttle.take_turn(&site, gap)),
-            };
-            match turn {
-                Ok(true) => return,
-                Err(problem) if !std::mem::replace(&mut is_reported, true) => {
-                    tracing::warn!(%problem, "a run waits for its site's turn")
-                }
-                _ => tokio::time::sleep(Duration::from_millis(50)).await,
-            }
+    /// Whether a run of this plan may start now. While Redis is away, no throttled one may.
+    pub(crate) async fn take_turn(&self, plan: &Plan, vars: &Vars) -> bool {
+        match (self.throttle.rule_for(plan, vars), &self.relay) {
+            (None, _) => true,
+            (Some((site, gap)), Some(relay)) => relay.take_turn(&site, gap).await.unwrap_or(false),
+            (Some((site, gap)), None) => self.throttle.take_turn(&site, gap),
         }
     }
 }

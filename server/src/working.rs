@@ -10,6 +10,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{Mynah, Result, failed};
 
 const KEYRING_SERVICE: &str = "mynah";
+const GLANCE: Duration = Duration::from_millis(50);
 const RETRY: Duration = Duration::from_secs(1);
 
 /// Where the system keyring has a plan's secret.
@@ -74,6 +75,10 @@ impl Mynah {
         Self { slots, shares_slots: false, ..self.clone() }
     }
 
+    pub fn for_batches_only(&self) -> Self {
+        Self { takes_schedules: false, ..self.clone() }
+    }
+
     /// Serves the shared line of the queue. After `until` it finishes the runs that it has begun.
     pub fn work_queue(&self, until: CancellationToken) -> JoinHandle<()> {
         self.work(SHARED_LINE, until)
@@ -116,7 +121,7 @@ impl Mynah {
                 match self.store.try_slot(self.slots)? {
                     _ if !self.shares_slots => break None,
                     slot @ Some(_) => break slot,
-                    None => tokio::time::sleep(Duration::from_millis(20)).await,
+                    None => tokio::time::sleep(GLANCE).await,
                 }
             };
             let (profile, is_batch) = match patiently(|| self.store.batch(&owner)).await {
@@ -124,12 +129,16 @@ impl Mynah {
                 Ok(_) => return Ok(()),
                 Err(mynah_store::Error::NoBatch(_)) => match self.store.schedule(&owner).await {
                     Err(mynah_store::Error::NoSchedule(_)) => return Ok(()),
+                    _ if !self.takes_schedules => {
+                        tokio::time::sleep(GLANCE).await;
+                        return Ok(self.store.push_ticket(&line, &owner).await?);
+                    }
                     schedule => (schedule?.profile, false),
                 },
                 Err(error) => return Err(error.into()),
             };
             let Some(job) = self.store.claim(&owner).await? else { return Ok(()) };
-            let (state, error) = match self.run_job(&owner, &job, profile).await {
+            let (state, error) = match self.run_job(&owner, &job, profile, &stop).await {
                 Ok(ended) => ended,
                 Err(problem) if matches!(problem.kind, ProblemKind::Invalid | ProblemKind::NotFound) => {
                     (JobState::Invalid, problem.message)
@@ -137,18 +146,38 @@ impl Mynah {
                 // Nothing was done, and the fault is not the row's.
                 Err(problem) => (if is_batch { JobState::Waiting } else { JobState::Stopped }, problem.message),
             };
-            Result::Ok(self.store.end_job(&job.id, state, &error).await?)
+            // A job that stayed running would hold its batch or its schedule up for as long as this process lives.
+            while let Err(error) = self.store.end_job(&job.id, state, &error).await {
+                if self.ending.run_until_cancelled(tokio::time::sleep(RETRY)).await.is_none() {
+                    return Err(error.into());
+                }
+            }
+            Result::Ok(())
         };
         if let Err(problem) = redeeming.await {
             tracing::warn!(%problem, "a queued run could not be seen to");
         }
     }
 
-    async fn run_job(&self, owner: &str, job: &Job, profile: Option<String>) -> Result<(JobState, String)> {
+    async fn run_job(
+        &self,
+        owner: &str,
+        job: &Job,
+        profile: Option<String>,
+        stop: &CancellationToken,
+    ) -> Result<(JobState, String)> {
         let plan = patiently(|| self.store.plan(&job.plan)).await?.plan;
         let given = self.given_secrets.lock().get(owner).cloned().unwrap_or_default();
         let vars = job.vars.clone().into_iter().chain(self.secrets_for(&plan, &given).await).collect();
-        self.wait_for_turn(&plan, &job.vars).await;
+        while !self.take_turn(&plan, &job.vars).await {
+            tokio::time::sleep(GLANCE).await;
+            if stop.is_cancelled()
+                || self.ending.is_cancelled()
+                || self.store.batch(owner).await.is_ok_and(|batch| !batch.is_going)
+            {
+                return Ok((JobState::Queued, String::new()));
+            }
+        }
         let run = self
             .start_run_as(job.id.clone(), plan, RunOptions { vars, profile, ..RunOptions::default() })
             .await?

@@ -45,7 +45,7 @@ pub async fn execute(mynah: &Mynah, Arguments { command, cdp }: Arguments) -> Re
         Command::Start(launch) => {
             Ok(Answer::new(&mynah.start_browser(&choice(launch)).await?, ["The browser is running.".into()]))
         }
-        Command::Stop => Ok(Answer::new(&mynah.stop_browser(&running).await?, ["The browser is not running.".into()])),
+        Command::Stop => Ok(Answer::new(&mynah.stop_browser(&running).await?, ["Stopped.".into()])),
         Command::Act(command) => {
             let data = mynah.browse(&running, command.clone()).await?;
             Ok(Answer::new(&data, words_for(&command, &data)))

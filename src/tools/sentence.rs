@@ -66,7 +66,12 @@ pub async fn execute(mynah: &Mynah, Arguments { sentence, preview, url, profile,
     if preview {
         return Ok(Answer::new(
             &fits,
-            fits.iter().map(|fit| format!("{}. {}", describe(fit), fit.doubt.as_deref().unwrap_or_default())),
+            fits.iter().map(|fit| {
+                fit.doubt.as_ref().map_or_else(
+                    || format!("It would run {}.", describe(fit)),
+                    |doubt| format!("It would ask about {}. {doubt}", describe(fit)),
+                )
+            }),
         ));
     } else if fits.is_empty() {
         mynah.has_gemini().then(|| output::note(mynah_model::SENT_WHEN_RUNNING));
@@ -99,6 +104,7 @@ pub async fn execute(mynah: &Mynah, Arguments { sentence, preview, url, profile,
             .await
     };
     let result = unless_interrupted(running).await?;
+    output::note("Done.");
     Ok(Answer {
         data: json!({"name": fit.name, "values": fit.values, "defaults": fit.defaults, "result": result}),
         ..Answer::plain(result)

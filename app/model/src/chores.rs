@@ -16,6 +16,9 @@ pub struct Job {
     pub vars: Vars,
     pub state: JobState,
     pub error: String,
+    /// A hash of its row as the sheet has it.
+    #[serde(skip)]
+    pub cells: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -109,6 +112,28 @@ pub struct SheetPreview {
     pub sample: Vec<Job>,
     /// An earlier batch of this very sheet.
     pub earlier: Option<Batch>,
+    /// How many of its rows a recent batch of another sheet has run.
+    pub repeats: usize,
+}
+
+/// What to do with rows that have been run before.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Repeats {
+    /// A batch of the very same sheet is resumed. Otherwise the sheet is refused.
+    #[default]
+    Refuse,
+    Skip,
+    RunAgain,
+}
+
+impl Repeats {
+    pub fn of(again: bool, skip_done: bool) -> Self {
+        match (again, skip_done) {
+            (_, true) => Self::Skip,
+            (true, _) => Self::RunAgain,
+            _ => Self::Refuse,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ impl Plan {
     pub fn liberties(&self, given: &Vars) -> Vec<String> {
         let is_users = |path: &str| match template::pieces(path).as_slice() {
             [Piece::Var(name)] if self.captured_names().all(|captured| captured != *name) => {
-                given.get(*name).is_some_and(|value| self.vars.get(*name) != Some(value))
+                given.get(*name).is_some_and(|value| !value.is_empty() && self.vars.get(*name) != Some(value))
             }
             _ => false,
         };

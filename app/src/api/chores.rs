@@ -26,7 +26,8 @@ pub async fn preview_batch(plan: String, sheet: SheetFile, vars: Option<Vars>) -
     Ok(backend()?.preview_batch(plan, sheet, vars).await?)
 }
 
-/// Gives the batch's id. A sheet that was begun before is resumed, unless it is to be run `again`.
+/// Gives the batch's id. A sheet that was begun before is resumed, unless it is to be run `again`. One that shares rows with a
+/// recent batch needs `again` or `skipDone`.
 #[server(endpoint = "batches/start", input = Json)]
 pub async fn start_batch(
     plan: String,
@@ -34,8 +35,11 @@ pub async fn start_batch(
     vars: Option<Vars>,
     profile: Option<String>,
     again: Option<bool>,
+    #[server(rename = "skipDone")] skip_done: Option<bool>,
 ) -> Result<String, ApiError> {
-    Ok(backend()?.start_batch(plan, sheet, vars, profile, again).await?)
+    Ok(backend()?
+        .start_batch(plan, sheet, vars, profile, Repeats::of(again == Some(true), skip_done == Some(true)))
+        .await?)
 }
 
 #[server(endpoint = "batches/get", input = Json)]

@@ -10,6 +10,8 @@ import { ROWS } from './rows.js';
 
 const SECTIONS = `${DIALOG}, form, nav, fieldset, table, [role=menu], [role=listbox], [role=tablist], [role=grid], [role=navigation]`;
 const HEADINGS = 'h1, h2, h3, h4, [role=heading]';
+/** How a value is written for each kind of field that is not typed in. @type {Record<string, string>} */
+const FORMATS = { date: 'YYYY-MM-DD', month: 'YYYY-MM', time: 'HH:MM', 'datetime-local': 'YYYY-MM-DDTHH:MM', color: '#rrggbb' };
 
 /** @typedef {{id: string, depth: number, role: string, name: string, value?: string, states?: string[], options?: string[], context: string, acts: boolean}} Line */
 
@@ -26,7 +28,8 @@ function isClickable(element) {
 function statesOf(element) {
   const stated = ['expanded', 'selected', 'pressed', 'invalid'].filter(name => element.getAttribute(`aria-${name}`) === 'true');
   const own = { checked: isChecked(element), disabled: isDisabled(element), required: element.matches('[required]'), collapsed: element.getAttribute('aria-expanded') === 'false' };
-  return [...stated, ...Object.entries(own).flatMap(([name, holds]) => (holds ? name : []))];
+  const format = FORMATS[element.getAttribute('type') ?? ''] ?? [];
+  return [format, stated].flat().concat(Object.entries(own).flatMap(([name, holds]) => (holds ? name : [])));
 }
 
 /** @param {Element} element */

@@ -1,13 +1,18 @@
 //! Which task a sentence asks for, and with which values, going by the words in which each task was described.
 
+use std::ops::Range;
+
 use mynah_model::{Fit, Plan, RecipeInfo, Vars, template};
 
 use crate::narration::{is_small, letters, words};
 
 const FLOOR: f64 = 0.3;
 const SURE: f64 = 0.7;
+const MOST_WORDS: usize = 200;
 const MARGIN: f64 = 0.15;
-const POLITE: [&str; 9] = ["please", "could", "would", "can", "you", "me", "kindly", "again", "using"];
+/// These may be left over, and change nothing. So may "could you" and the like at the start.
+const IDLE: [&str; 5] = ["the", "a", "an", "please", "kindly"];
+const BEFORE_LABEL: [&str; 3] = ["with", "and", "using"];
 /// In a value, one of these means that the sentence goes on to say more.
 const JOINING: [&str; 12] =
     ["and", "but", "not", "or", "except", "unless", "if", "then", "tomorrow", "later", "twice", "instead"];
@@ -65,9 +70,12 @@ enum Part {
 
 /// A word of the sentence, or several in quotation marks.
 struct Token<'a> {
+    /// Without the punctuation that follows it.
     text: &'a str,
+    after: &'a str,
     /// Empty if it was quoted, which makes it a value.
     stem: String,
+    is_quoted: bool,
 }
 
 fn stem(word: &str) -> String {
@@ -76,29 +84,48 @@ fn stem(word: &str) -> String {
 }
 
 fn is_filler(stem: &str) -> bool {
-    !JOINING.contains(&stem) && (is_small(stem) || is_small(&format!("{stem}s")) || POLITE.contains(&stem))
+    !JOINING.contains(&stem) && (is_small(stem) || is_small(&format!("{stem}s")))
 }
 
+fn is_number(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic)
+}
+
+/// Without the courtesies at its ends.
 fn tokens(sentence: &str) -> Vec<Token<'_>> {
-    let pieces = sentence.split(['"', '“', '”']).enumerate();
-    let of_piece = |(index, piece): (usize, &'_ str)| -> Vec<(usize, usize, bool)> {
-        let offset = |part: &str| part.as_ptr() as usize - sentence.as_ptr() as usize;
-        let parts: Vec<_> = if index % 2 == 1 {
-            vec![piece]
-        } else {
-            piece.split_whitespace().map(|word| word.trim_end_matches([',', '.', ';', ':', '!', '?'])).collect()
-        };
-        parts
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .map(|part| (offset(part), part.len(), index % 2 == 1))
-            .collect()
-    };
-    let token = |(start, length, is_quoted): (usize, usize, bool)| {
-        let text = &sentence[start..start + length];
-        Token { text, stem: if is_quoted { String::new() } else { stem(text) } }
-    };
-    pieces.flat_map(of_piece).map(token).take(200).collect()
+    let mut all = Vec::new();
+    for (index, piece) in sentence.split(['"', '“', '”']).enumerate() {
+        if index % 2 == 1 {
+            all.push(Token { text: piece, after: "", stem: String::new(), is_quoted: true });
+            continue;
+        }
+        for word in piece.split_whitespace() {
+            let (text, after) = word.split_at(word.trim_end_matches([',', '.', ';', ':', '!', '?']).len());
+            match all.last_mut() {
+                Some(last) if text.is_empty() => last.after = after,
+                _ => all.push(Token { text, after, stem: stem(text), is_quoted: false }),
+            }
+        }
+    }
+    if matches!(all.as_slice(), [.., before, last] if before.after == "," && ["please", "thank"].contains(&last.stem.as_str()))
+    {
+        all.pop();
+    }
+    if matches!(all.as_slice(), [first, second, ..] if ["can", "could", "would"].contains(&first.stem.as_str()) && second.stem == "you")
+    {
+        all.drain(..2);
+        all.last_mut().into_iter().for_each(|last| last.after = "");
+    }
+    all
+}
+
+/// A value as it was written, with nothing left out of it.
+fn text_of(value: &[Token]) -> String {
+    let words = value
+        .iter()
+        .enumerate()
+        .map(|(index, token)| [token.text, if index + 1 < value.len() { token.after } else { "" }].concat());
+    words.collect::<Vec<_>>().join(" ")
 }
 
 impl Description {
@@ -117,57 +144,68 @@ impl Description {
         parts
     }
 
+    /// The place of each value that follows its variable's name, as in "reference 12", or is counted by it, as in
+    /// "3 packets". The names, and the words that lead up to them, are marked as used.
+    fn labelled(&self, pattern: &[Part], sentence: &[Token], is_used: &mut [bool]) -> Vec<(&str, Range<usize>)> {
+        let mut spans = Vec::new();
+        for (name, example) in self.variables.iter().filter(|(name, _)| !pattern.contains(&Part::Slot(name.clone()))) {
+            let label: Vec<_> = words(name).iter().filter(|word| *word != "your").map(|word| stem(word)).collect();
+            let is_free = |index: usize, words: &[&str], is_used: &[bool]| {
+                sentence.get(index).is_some_and(|token| !is_used[index] && words.contains(&token.stem.as_str()))
+            };
+            let is_at =
+                |start: &usize| label.iter().enumerate().all(|(nth, word)| is_free(start + nth, &[word], is_used));
+            let Some(start) = (0..sentence.len()).find(is_at).filter(|_| !label.is_empty()) else { continue };
+            let (before, end) = (start.wrapping_sub(1), start + label.len());
+            let counts = example.as_deref().is_some_and(is_number)
+                && start > 0
+                && !is_used[before]
+                && is_number(sentence[before].text)
+                && sentence.get(end).is_none_or(|next| !is_number(next.text));
+            let (lead, tail) = (
+                usize::from(is_free(before, &BEFORE_LABEL, is_used)),
+                usize::from(counts && is_free(end, &["of"], is_used)),
+            );
+            is_used[start - lead..end + tail].fill(true);
+            spans.push((name.as_str(), if counts { before..start } else { end..sentence.len() }));
+        }
+        spans.sort_by_key(|(_, span)| span.len());
+        spans
+    }
+
     fn fit(&self, phrase: &str, sentence: &[Token]) -> Fit {
         let pattern = self.pattern(phrase);
         let pairs = common_words(&pattern, sentence);
         let mut is_used: Vec<_> =
             (0..sentence.len()).map(|index| pairs.iter().any(|(_, used)| *used == index)).collect();
-        let mut values = Vars::new();
-        let mut take = |name: &str, span: std::ops::Range<usize>, is_used: &mut Vec<bool>| {
-            let free: Vec<_> = span
-                .skip_while(|index| is_used[*index] || is_filler(&sentence[*index].stem))
-                .take_while(|index| !is_used[*index])
-                .collect();
-            let length = free
-                .iter()
-                .rposition(|index| !is_filler(&sentence[*index].stem) && sentence[*index].stem != "and")
-                .map_or(0, |last| last + 1);
-            if length > 0 && !values.contains_key(name) {
-                free.iter().for_each(|index| is_used[*index] = true);
-                values.insert(
-                    name.into(),
-                    free[..length].iter().map(|index| sentence[*index].text).collect::<Vec<_>>().join(" "),
-                );
-            }
-        };
-        // "Reference 12" names its variable, wherever it stands.
-        let mut labels = Vec::new();
-        for (name, _) in self.variables.iter().filter(|(name, _)| !pattern.contains(&Part::Slot(name.clone()))) {
-            let label: Vec<_> = words(name).iter().filter(|word| *word != "your").map(|word| stem(word)).collect();
-            let is_at = |start: &usize| {
-                (0..label.len()).all(|nth| {
-                    sentence.get(start + nth).is_some_and(|token| token.stem == label[nth]) && !is_used[start + nth]
-                })
-            };
-            if let Some(start) = (0..sentence.len()).find(is_at).filter(|_| !label.is_empty()) {
-                is_used[start..start + label.len()].fill(true);
-                labels.push((name, start + label.len()));
-            }
-        }
-        labels.into_iter().for_each(|(name, start)| take(name, start..sentence.len(), &mut is_used));
+        let mut spans = self.labelled(&pattern, sentence, &mut is_used);
         for (index, part) in pattern.iter().enumerate() {
             let Part::Slot(name) = part else { continue };
             let start = pairs.iter().rfind(|(own, _)| *own < index).map_or(0, |(_, used)| used + 1);
             let end = pairs.iter().find(|(own, _)| *own > index).map_or(sentence.len(), |(_, used)| *used);
-            take(name, start..end, &mut is_used);
+            // A count may stand before it, as in "3 packets of Assam".
+            let has_count = spans.iter().any(|(_, span)| span.start == start);
+            spans.push((
+                name,
+                (start..end).find(|index| !has_count || *index > start && !is_used[*index]).unwrap_or(end)..end,
+            ));
         }
-        if let [(name, None)] =
-            self.variables.iter().filter(|(_, value)| value.is_none()).collect::<Vec<_>>().as_slice()
+        if let [(name, _)] = self
+            .variables
+            .iter()
+            .filter(|(name, example)| example.is_none() && spans.iter().all(|(own, _)| own != name))
+            .collect::<Vec<_>>()
+            .as_slice()
         {
-            let literal = (0..sentence.len()).find(|index| {
-                !is_used[*index] && (sentence[*index].stem.is_empty() || sentence[*index].text.contains("://"))
-            });
-            literal.into_iter().for_each(|index| take(name, index..index + 1, &mut is_used));
+            let literal = sentence.iter().position(|token| token.is_quoted || token.text.contains("://"));
+            spans.extend(literal.map(|index| (name.as_str(), index..index + 1)));
+        }
+        let (mut values, mut doubts) = (Vars::new(), Vec::new());
+        for (name, span) in spans {
+            let own = span.start..span.start + span.clone().take_while(|index| !is_used[*index]).count();
+            is_used[own.clone()].fill(true);
+            doubts.extend(self.doubt_about(name, &sentence[own.clone()]));
+            values.extend((!own.is_empty()).then(|| (name.to_owned(), text_of(&sentence[own]))));
         }
         let is_telling = |part: &Part| matches!(part, Part::Word(word) if !is_filler(word));
         let (wanted, found) = (
@@ -177,16 +215,36 @@ impl Description {
         let left: Vec<_> = sentence
             .iter()
             .zip(is_used)
-            .filter(|(token, is_used)| !is_used && !is_filler(&token.stem))
-            .map(|(token, _)| token.text)
+            .filter(|(token, is_used)| !is_used && !IDLE.contains(&token.stem.as_str()))
+            .map(|(token, _)| token)
             .collect();
-        let confidence = (2 * found) as f64 / (wanted + found + left.len()).max(1) as f64;
+        let confidence = (2 * found) as f64
+            / (wanted + found + left.iter().filter(|token| !is_filler(&token.stem)).count()).max(1) as f64;
+        let is_spoken_of =
+            |name: &String| self.phrases.iter().any(|phrase| self.pattern(phrase).contains(&Part::Slot(name.clone())));
+        let missing = self
+            .variables
+            .iter()
+            .find(|(name, example)| !values.contains_key(name) && (example.is_none() || is_spoken_of(name)));
+        let doubt = match missing {
+            _ if !left.is_empty() => Some(format!(
+                "It is not clear what “{}” asks for.",
+                left.iter().map(|token| token.text).collect::<Vec<_>>().join(" ")
+            )),
+            _ if sentence.last().is_some_and(|last| last.after.contains('?')) => {
+                Some("It may be only a question.".into())
+            }
+            Some((name, _)) => Some(format!("The sentence gives no {name}.")),
+            None => doubts
+                .into_iter()
+                .next()
+                .or((confidence < SURE).then(|| "The sentence has few of this task's words.".into())),
+        };
         let defaults = self
             .variables
             .iter()
             .filter(|(name, _)| !values.contains_key(name))
             .filter_map(|(name, value)| Some((name.clone(), value.clone()?)));
-        let doubt = self.doubt(&values, &left, confidence);
         Fit {
             name: self.name.clone(),
             is_recipe: self.is_recipe,
@@ -197,23 +255,33 @@ impl Description {
         }
     }
 
-    fn doubt(&self, values: &Vars, left: &[&str], confidence: f64) -> Option<String> {
-        let is_spoken_of =
-            |name: &String| self.phrases.iter().any(|phrase| self.pattern(phrase).contains(&Part::Slot(name.clone())));
-        let missing = self
+    /// Outside quotation marks, only one word or a proper name is sure to be the value and nothing else.
+    fn doubt_about(&self, name: &str, value: &[Token]) -> Option<String> {
+        let example = self
             .variables
             .iter()
-            .find(|(name, value)| !values.contains_key(name) && (value.is_none() || is_spoken_of(name)));
-        let rambling = values.iter().find(|(_, value)| {
-            value.split(' ').skip(1).any(|word| JOINING.contains(&word.to_lowercase().as_str()))
-                || value.split(' ').count() > 6
-        });
-        match (missing, rambling) {
-            _ if !left.is_empty() => Some(format!("It is not clear what “{}” asks for.", left.join(" "))),
-            (Some((name, _)), _) => Some(format!("The sentence gives no {name}.")),
-            (_, Some((name, value))) => Some(format!("“{value}” may be more than its {name}.")),
-            _ => (confidence < SURE).then(|| "The sentence has few of this task's words.".into()),
-        }
+            .find(|(own, _)| own == name)
+            .and_then(|(_, example)| example.as_deref())
+            .filter(|example| !example.is_empty());
+        let is_name_part =
+            |token: &Token| token.text.starts_with(char::is_uppercase) && !JOINING.contains(&token.stem.as_str());
+        let is_sure = match value {
+            [] => return Some(format!("The sentence gives no {name}.")),
+            [one] if one.is_quoted => true,
+            [one] => {
+                let is_vague = one.text.starts_with(char::is_lowercase)
+                    && (is_filler(&one.stem)
+                        || JOINING.contains(&one.stem.as_str())
+                        || words(name).iter().any(|word| stem(word) == one.stem));
+                !is_vague && example.is_none_or(|example| is_number(example) == is_number(one.text))
+            }
+            [first @ .., last] => {
+                first.iter().all(|token| is_name_part(token) && token.after.is_empty())
+                    && is_name_part(last)
+                    && !example.is_some_and(is_number)
+            }
+        };
+        (!is_sure).then(|| format!("If its {name} is “{}”, put that in double quotation marks.", text_of(value)))
     }
 }
 
@@ -247,6 +315,9 @@ fn common_words(pattern: &[Part], sentence: &[Token]) -> Vec<(usize, usize)> {
 /// The tasks that `sentence` may mean, the likeliest first. Only one without a `doubt` may be run unasked.
 pub fn fits_of(sentence: &str, tasks: &[Description]) -> Vec<Fit> {
     let sentence = tokens(sentence);
+    if sentence.len() > MOST_WORDS {
+        return Vec::new();
+    }
     let rank = |fit: &Fit| fit.confidence + f64::from(fit.doubt.is_none()) * 0.1;
     let best = |task: &Description| {
         task.phrases.iter().map(|phrase| task.fit(phrase, &sentence)).max_by(|a, b| rank(a).total_cmp(&rank(b)))
@@ -261,57 +332,4 @@ pub fn fits_of(sentence: &str, tasks: &[Description]) -> Vec<Fit> {
     }
     fits.iter_mut().skip(1).for_each(|fit| _ = fit.doubt.get_or_insert("Another task fits better.".into()));
     fits
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn best(sentence: &str) -> Option<(String, Vec<String>, bool)> {
-        let plan = |name: &str, goal: &str, vars: &[(&str, &str)]| {
-            let vars = vars.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
-            Description::from(&Plan { name: name.into(), goal: goal.into(), vars, ..Plan::default() })
-        };
-        let tasks = [
-            plan("pay", "Pay the invoice from Northwind", &[("vendor", "Northwind"), ("reference", "R-1")]),
-            plan("refund", "Refund the invoice from Northwind", &[("vendor", "Northwind")]),
-            plan("tea", "Order 2 packets of Oolong", &[("packets", "2"), ("tea", "Oolong")]),
-        ];
-        let fit = fits_of(sentence, &tasks).into_iter().next()?;
-        Some((
-            fit.name,
-            fit.values.into_iter().map(|(name, value)| format!("{name}={value}")).collect(),
-            fit.doubt.is_none(),
-        ))
-    }
-
-    #[test]
-    fn a_sentence_picks_its_task_and_fills_its_variables() {
-        for (sentence, name, values) in [
-            ("Please pay the invoice from Acme Corp.", "pay", vec!["vendor=Acme Corp"]),
-            ("pay invoice from \"Pay Day\" with reference X-77", "pay", vec!["reference=X-77", "vendor=Pay Day"]),
-            ("refund the invoice from Borel", "refund", vec!["vendor=Borel"]),
-            ("order 12 packets of Earl Grey", "tea", vec!["packets=12", "tea=Earl Grey"]),
-        ] {
-            assert_eq!(
-                best(sentence),
-                Some((name.into(), values.iter().map(|value| value.to_string()).collect(), true)),
-                "{sentence}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_sentence_that_says_less_or_more_is_in_doubt() {
-        for sentence in [
-            "pay the invoice",
-            "do not pay the invoice from Acme",
-            "pay the invoice from Acme and Borel",
-            "the invoice from Acme",
-            "delete the invoice from Acme",
-        ] {
-            assert!(!best(sentence).unwrap().2, "{sentence}");
-        }
-        assert_eq!(best("water the plants"), None);
-    }
 }

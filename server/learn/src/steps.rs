@@ -43,7 +43,15 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
             print.page = page_of(deed, aimer.variables, &data);
         }
         step.pager = deed.pager.as_ref().map(|pager| aimer.aim(pager, &deed.frame, Reading::Hint));
-        step.dialogs = deed.effects.dialogs.iter().map(|dialog| dialog_of(dialog, aimer.variables, &data)).collect();
+        // Reading raises no dialog, and what happens beside it is not its effect.
+        let only_reads = matches!(step.action, Action::Each | Action::Listen | Action::Extract);
+        step.dialogs = deed
+            .effects
+            .dialogs
+            .iter()
+            .filter(|_| !only_reads)
+            .map(|dialog| dialog_of(dialog, aimer.variables, &data))
+            .collect();
         let revealed = deeds.get(index + 1).and_then(|next| revealed_by(deed, next, &mut aimer, &data));
         let varies = step.aim.item.is_some() || step.aim.templates().any(|text| template::names(text).next().is_some());
         let context = checks::Context {
@@ -56,8 +64,10 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
                 .all(|later| matches!(later.kind, Kind::Expect { .. })),
             varies,
         };
-        if !matches!(step.action, Action::Each | Action::Listen) {
+        if !only_reads {
             add_checks(&mut step, deed, &context);
+        } else if step.action == Action::Extract {
+            step.tolerate = checks::tolerated(deed, &context);
         }
 
         step.title = step.sentence();

@@ -138,8 +138,16 @@ impl Wishes {
                 step.also.push(check);
             }
         }
+        // What a later step uses must still be read, and reading changes nothing.
+        let is_needed = |index: &usize| {
+            plan.steps
+                .get(*index)
+                .and_then(|step| step.into.as_ref())
+                .is_some_and(|name| plan.steps.iter().any(|later| later.uses(name)))
+        };
+        let dropped: Vec<_> = self.mistakes.iter().copied().filter(|index| !is_needed(index)).collect();
         for (index, (step, snippets)) in plan.steps.iter_mut().zip(self.snippets).enumerate() {
-            step.disabled = self.mistakes.contains(&index);
+            step.disabled = dropped.contains(&index);
             step.optional &= !step.disabled;
             step.intent = Some(
                 snippets

@@ -1,6 +1,5 @@
 use mynah_learn::learn;
 use mynah_model::{Action, Event, Plan, Word};
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::{Value, json};
 
 fn element(number: u64, role: &str, name: &str) -> Value {
@@ -60,7 +59,7 @@ fn a_check_has_variables_for_values_and_wildcards_for_data() {
 #[test]
 fn events_in_any_order_give_a_valid_plan() {
     let texts = ["", "Save", "{x}", "{*}", "Ünï 東京", "12", "a\nb", "2030-01-02", "+"];
-    for seed in 0..400 {
+    for seed in 0..1000 {
         let mut random = fastrand::Rng::with_seed(seed);
         let events = (0..random.usize(..25)).map(|_| {
             let text = random.choice(texts).unwrap();
@@ -70,7 +69,10 @@ fn events_in_any_order_give_a_valid_plan() {
             let happenings = [
                 click(&target),
                 typed(&target, text),
-                json!({"type": "double"}),
+                json!({"type": random.choice(["double", "press"])}),
+                json!({"type": "input", "target": target, "secret": random.usize(..2)}),
+                json!({"type": "upload", "target": target, "paths": [text], "chosen": random.bool()}),
+                json!({"type": "download", "name": text}),
                 json!({"type": "key", "key": random.choice(["Enter", "Tab", "ArrowDown"]), "target": target}),
                 json!({"type": "choose", "target": target, "labels": [text]}),
                 json!({"type": "toggle", "target": target, "checked": true}),
@@ -153,48 +155,4 @@ fn a_renamed_variable_is_renamed_in_every_template() {
         ("Enter {town} in City {{city}}", Some("{town}"))
     );
     assert_eq!(plan.validate(), Ok(()));
-}
-
-fn any_happening() -> impl Strategy<Value = Value> {
-    let texts = || select(vec!["", "Pay", "Pay {x}", "2031-01-02", "7", "Straße İ", "+"]);
-    let target = (1..5_u64, select(vec!["textbox", "button", "option", "checkbox", "link"]), texts())
-        .prop_map(|(number, role, name)| element(number, role, name));
-    (0..19, target, texts(), 0..3_usize).prop_map(|(kind, target, text, tab)| {
-        let mut happening = match kind {
-            0..3 => click(&target),
-            3..5 => typed(&target, text),
-            5 => json!({"type": "input", "target": target, "secret": tab}),
-            6 => json!({"type": "key", "key": (["Enter", "Tab", "ArrowDown"][tab]), "target": target}),
-            7 => json!({"type": "choose", "target": target, "labels": [text]}),
-            8 => json!({"type": "toggle", "target": target, "checked": tab > 0}),
-            9 => json!({"type": "copy", "target": target, "text": text, "whole": "Pay 7"}),
-            10 => json!({"type": "navigate", "url": format!("http://site/{text}"), "cause": (["page", "back", "addressBar"][tab])}),
-            11 => json!({"type": "tabOpened", "opener": 0}),
-            12 => json!({"type": "tabClosed"}),
-            13 => json!({"type": "double"}),
-            14 => json!({"type": "press"}),
-            15 => json!({"type": "upload", "target": target, "paths": [text], "chosen": tab > 0}),
-            16 => json!({"type": "dialog", "kind": "prompt", "message": text, "accept": true, "text": text}),
-            17 => json!({"type": "scroll", "target": target, "edge": "bottom"}),
-            _ => json!({"type": "download", "name": text}),
-        };
-        happening["tab"] = (tab / 2).into();
-        happening
-    })
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 1000, ..ProptestConfig::default() })]
-
-    #[test]
-    fn events_in_any_order_give_a_valid_plan(
-        happenings in prop::collection::vec((any_happening(), 0..20_000_u64), 0..14),
-        said in select(vec!["", "Pay the one from 7. Oops, ignore that", "do this for each one, and make sure it says Pay"]),
-    ) {
-        let (happenings, times): (Vec<_>, Vec<_>) = happenings.into_iter().unzip();
-        let mut events = events(happenings);
-        events.iter_mut().skip(1).zip(times).for_each(|(event, at)| event.at = at);
-        let plan = learn("task", &events, said, &[]);
-        prop_assert!(plan.steps.is_empty() || plan.validate().is_ok(), "{:?}", plan.validate());
-    }
 }

@@ -50,7 +50,11 @@ impl Shelf {
         let goal = plan.map(|plan| template::render(&plan.goal, &plan.vars)).filter(|goal| !goal.is_empty());
         let about = Value::from(mynah_model::shorten(goal.as_deref().unwrap_or("Say here what it does"), 200));
         let input = |(name, value): (&String, &String)| {
-            format!("\n  {}: {}", json!(name), json!({"type": "string", "required": false, "default": value}))
+            format!(
+                "\n  {}: {}",
+                json!(name),
+                json!({"type": "string", "required": true, "description": format!("For example: {value}")})
+            )
         };
         let inputs: String = plan
             .iter()

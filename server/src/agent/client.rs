@@ -150,6 +150,13 @@ impl Mynah {
     pub async fn browse(&self, choice: &BrowserChoice, mut command: BrowserCommand) -> Result<Value> {
         match &mut command {
             BrowserCommand::Actions { actions } => return Box::pin(self.browse_all(choice, actions)).await,
+            BrowserCommand::Screenshot { output: Some(path), .. }
+                if path
+                    .extension()
+                    .is_some_and(|own| !["jpg", "jpeg"].iter().any(|known| own.eq_ignore_ascii_case(known))) =>
+            {
+                return Err(ProblemKind::Invalid.because("A screenshot is a JPEG. End its name in .jpg."));
+            }
             BrowserCommand::Screenshot { output, .. } => {
                 let folder = self
                     .topics

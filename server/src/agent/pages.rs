@@ -132,6 +132,8 @@ impl Session {
         // Two that fit alike are each half as likely to be the one.
         let rival = ranked.get(1).map_or(0.0, |(score, _)| *score);
         ranked.first_mut().into_iter().for_each(|(score, _)| *score *= (0.5 + 2.5 * (*score - rival)).min(1.0));
+        let best = ranked.first().map_or(0.0, |(score, _)| *score);
+        ranked.iter_mut().for_each(|(score, _)| *score = score.min(best));
         let mut by = "text";
         if let Some(gemini) = &self.mynah.gemini {
             let known: Vec<_> = ranked

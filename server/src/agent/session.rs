@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::PathBuf, time::Duration};
 
-use mynah_browser::{Browser, BrowserEvent, Frame, Script, Tab, hearing_flags, web_address};
+use mynah_browser::{Browser, BrowserEvent, Chord, Frame, Script, Tab, hearing_flags, web_address};
 use mynah_model::{Action, Aim, Check, CheckKind, Dialog, Locator, PLAN_FORMAT, Plan, ProblemKind, Step, template};
 use mynah_replay::{Ears, Replay};
 use serde_json::{Value, json};
@@ -207,6 +207,7 @@ impl Session {
     }
 
     async fn act(&mut self, step: Step) -> Result<Value> {
+        step.value.iter().filter(|_| step.action == Action::Press).try_for_each(|key| Chord::parse(key).map(drop))?;
         let (tabs, mark) =
             (self.browser.tabs().len(), self.recorder.as_ref().map(|(_, recorder)| recorder.journal.mark()));
         let plan = Plan { format: PLAN_FORMAT, steps: vec![step], ..Plan::default() };

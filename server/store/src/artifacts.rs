@@ -107,9 +107,11 @@ impl Store {
     /// Brings the files whose names end so up to date, if another machine wrote the folder.
     pub async fn fetch_folder(&self, folder: &str, ending: &str) -> Result<()> {
         let own = self.home.join(folder);
-        let Some(store) = self.artifacts.as_ref().filter(|_| !own.exists() || own.join(COPY).exists()) else {
-            return Ok(());
-        };
+        if own.exists() && !own.join(COPY).exists() { Ok(()) } else { self.refresh(folder, ending).await }
+    }
+
+    pub(crate) async fn refresh(&self, folder: &str, ending: &str) -> Result<()> {
+        let Some(store) = &self.artifacts else { return Ok(()) };
         let objects: Vec<_> = store.list(Some(&key_of(folder)?)).try_collect().await?;
         for object in objects.iter().filter(|object| object.location.as_ref().ends_with(ending)) {
             if !self.home.join(object.location.as_ref()).metadata().is_ok_and(|file| file.len() == object.size) {

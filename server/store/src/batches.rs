@@ -6,6 +6,19 @@ use mynah_model::{Batch, Job, JobState};
 
 use crate::{Error, Result, Store, files};
 
+type Row = (String, String, Option<String>, Option<String>, i64);
+
+const LATEST: &str = "SELECT COUNT(*) || ' ' || COALESCE(MAX(id), '') FROM batches WHERE plan = $1";
+
+/// What a new batch was made in view of.
+#[derive(Default)]
+pub struct Succession {
+    /// What `latest_batch` gave at that time.
+    pub latest: Option<String>,
+    /// The jobs of earlier batches that still wait for a row which the new one has too.
+    pub taken_over: Vec<String>,
+}
+
 fn sheet_key(id: &str) -> String {
     format!("batches/{id}")
 }
@@ -16,11 +29,35 @@ impl Store {
     }
 
     /// `fingerprint` is the same for the same sheet.
-    pub async fn add_batch(&self, batch: &Batch, fingerprint: &str, sheet: &[u8], jobs: &[Job]) -> Result<()> {
+    pub async fn add_batch(
+        &self,
+        batch: &Batch,
+        fingerprint: &str,
+        sheet: &[u8],
+        jobs: &[Job],
+        succession: &Succession,
+    ) -> Result<()> {
         let path = self.sheet_path(&batch.id);
         fs::write(&path, sheet).map_err(files::at(&path))?;
         self.share(&sheet_key(&batch.id), &mut Default::default()).await?;
         let mut transaction = self.pool.begin().await?;
+        // Any write takes SQLite's one lock.
+        let lock = if self.is_on_postgres() {
+            "LOCK TABLE batches IN SHARE ROW EXCLUSIVE MODE"
+        } else {
+            "DELETE FROM batches WHERE 0"
+        };
+        sqlx::query(lock).execute(&mut *transaction).await?;
+        let latest: String = sqlx::query_scalar(LATEST).bind(&batch.plan).fetch_one(&mut *transaction).await?;
+        let mut is_current = succession.latest.as_ref().is_none_or(|known| *known == latest);
+        for id in &succession.taken_over {
+            let close = "UPDATE jobs SET state = 'invalid', error = 'A later batch took this row over.' WHERE id = $1 AND state IN ('waiting', 'queued')";
+            is_current &= sqlx::query(close).bind(id).execute(&mut *transaction).await?.rows_affected() == 1;
+        }
+        if !is_current {
+            fs::remove_file(&path).ok();
+            return Err(Error::Overtaken);
+        }
         let insert = sqlx::query(
             "INSERT INTO batches (id, plan, file, fingerprint, profile, started_at) VALUES ($1, $2, $3, $4, $5, $6)",
         );
@@ -38,6 +75,11 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
+    /// Text that changes with each batch that the plan gets.
+    pub async fn latest_batch(&self, plan: &str) -> Result<String> {
+        Ok(sqlx::query_scalar(LATEST).bind(plan).fetch_one(&self.pool).await?)
+    }
+
     pub async fn sheet_of(&self, batch: &Batch) -> Result<Vec<u8>> {
         self.fetch(&sheet_key(&batch.id)).await?;
         fs::read(self.sheet_path(&batch.id)).map_err(files::at(&self.sheet_path(&batch.id)))
@@ -46,8 +88,7 @@ impl Store {
     pub async fn batch(&self, id: &str) -> Result<Batch> {
         self.settle_jobs().await?;
         let query = sqlx::query_as("SELECT plan, file, profile, process, started_at FROM batches WHERE id = $1");
-        let row: Option<(String, String, Option<String>, Option<String>, i64)> =
-            query.bind(id).fetch_optional(&self.pool).await?;
+        let row: Option<Row> = query.bind(id).fetch_optional(&self.pool).await?;
         let (plan, file, profile, process, started_at) = row.ok_or_else(|| Error::NoBatch(id.into()))?;
         let is_going = match process {
             Some(process) => self.is_alive(&process).await?,

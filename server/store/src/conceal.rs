@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 use mynah_model::Plan;
 use serde_json::Value;
 
-use crate::{Result, Store, files, recordings::folder_of, run_folder};
+use crate::{Error, Result, Store, files, recordings::folder_of, run_folder};
 
 impl Store {
     /// Rewrites a plan's revisions, runs and recordings. `in_plan` gets each stored plan, and `in_json` every other
@@ -27,45 +27,53 @@ impl Store {
             Ok(value)
         };
         let recordings = self.recordings_of(name).await?;
-        let revisions: Vec<(i64, String)> =
-            sqlx::query_as("SELECT revision, body FROM revisions WHERE plan = $1 ORDER BY revision")
-                .bind(name)
-                .fetch_all(&self.pool)
-                .await?;
-        for (revision, body) in revisions {
-            let plan = plan(&body)?;
-            let update = sqlx::query("UPDATE revisions SET body = $3 WHERE plan = $1 AND revision = $2");
-            update.bind(name).bind(revision).bind(serde_json::to_string(&plan)?).execute(&self.pool).await?;
-            sqlx::query("UPDATE plans SET goal = $2 WHERE name = $1")
-                .bind(name)
-                .bind(&plan.goal)
-                .execute(&self.pool)
-                .await?;
-        }
         let runs: Vec<(String, String, String)> =
             sqlx::query_as("SELECT id, summary, followed FROM runs WHERE plan = $1")
                 .bind(name)
                 .fetch_all(&self.pool)
                 .await?;
+        // The rows come last: after a failure they still tell another try what to take out.
+        for (id, ..) in &runs {
+            self.rewrite_files(&run_folder(id), &json).await?;
+        }
+        for id in recordings {
+            let recording = match self.recording(&id).await {
+                Err(Error::NoRecording(_)) => continue,
+                recording => recording?,
+            };
+            let said = json(&serde_json::json!({"said": recording.said}).to_string())?;
+            self.rewrite_files(&folder_of(&id), &json).await?;
+            self.set_said(&id, said["said"].as_str().unwrap_or_default()).await?;
+        }
+        let revisions: Vec<(i64, String)> =
+            sqlx::query_as("SELECT revision, body FROM revisions WHERE plan = $1 ORDER BY revision")
+                .bind(name)
+                .fetch_all(&self.pool)
+                .await?;
+        let mut transaction = self.pool.begin().await?;
+        for (revision, body) in revisions {
+            let plan = plan(&body)?;
+            let update = sqlx::query("UPDATE revisions SET body = $3 WHERE plan = $1 AND revision = $2");
+            update.bind(name).bind(revision).bind(serde_json::to_string(&plan)?).execute(&mut *transaction).await?;
+            sqlx::query("UPDATE plans SET goal = $2 WHERE name = $1")
+                .bind(name)
+                .bind(&plan.goal)
+                .execute(&mut *transaction)
+                .await?;
+        }
         for (id, summary, followed) in runs {
             let update = sqlx::query("UPDATE runs SET summary = $2, followed = $3, proposal = NULL WHERE id = $1");
             update
                 .bind(&id)
                 .bind(json(&summary)?.to_string())
                 .bind(serde_json::to_string(&plan(&followed)?)?)
-                .execute(&self.pool)
+                .execute(&mut *transaction)
                 .await?;
-            self.rewrite_files(&run_folder(&id), &json).await?;
         }
-        for id in recordings {
-            let Ok(recording) = self.recording(&id).await else { continue };
-            let said = json(&serde_json::json!({"said": recording.said}).to_string())?;
-            self.rewrite_files(&folder_of(&id), &json).await?;
-            self.set_said(&id, said["said"].as_str().unwrap_or_default()).await?;
-        }
+        transaction.commit().await?;
         // The old text would stay in the file's free pages and in its journal.
         let sweep = if self.is_on_postgres() {
-            "VACUUM FULL plans, revisions, runs, recordings"
+            "VACUUM FULL plans, revisions, runs, recordings, jobs, schedules"
         } else {
             "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
         };
@@ -74,7 +82,8 @@ impl Store {
     }
 
     async fn rewrite_files(&self, folder: &str, json: &(impl Fn(&str) -> Result<Value> + Sync)) -> Result<()> {
-        self.fetch_folder(folder, "").await?;
+        // Another machine may have taken a value out of the shared files already.
+        self.refresh(folder, "").await?;
         rewrite_folder(&self.home.join(folder), json)?;
         self.unshare(folder).await?;
         self.share(folder, &mut Default::default()).await

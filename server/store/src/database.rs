@@ -8,6 +8,8 @@ use sqlx::{AnyConnection, AnyPool, Connection, any::AnyPoolOptions, migrate::Mig
 use crate::{Error, Result, files};
 
 pub const FILE: &str = "mynah.db";
+/// With two live databases, schedules and waiting rows would run twice.
+pub const MOVED: &str = "moved-to-postgres";
 static MIGRATIONS: Migrator = sqlx::migrate!("../../migrations");
 /// The tables have a schema of their own, so the database may be another program's too.
 const IN_POSTGRES: &str = "SET search_path TO mynah; SET client_min_messages TO warning";
@@ -26,6 +28,9 @@ fn pool(connections: u32, settings: &'static str) -> AnyPoolOptions {
 
 /// Gives whether it made the database, too.
 pub async fn open_sqlite(home: &Path) -> Result<(AnyPool, bool)> {
+    if home.join(MOVED).exists() {
+        return Err(Error::Moved(home.join(MOVED)));
+    }
     // SQLite has no lock for migrations, and two commands may start on a new folder at once.
     let _lock = files::lock(home.join("open.lock")).await?;
     let path = home.join(FILE);

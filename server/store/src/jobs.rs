@@ -4,29 +4,37 @@ use mynah_model::{Job, JobState};
 
 use crate::{Result, Store, new_id, patiently};
 
-type Row = (String, i64, String, String, String, String);
+type Row = (String, i64, String, String, String, String, String);
 
 pub const CUT_OFF: &str = "Mynah ended while this was running. Look at the site to see whether it was done.";
 
-fn job_of((id, place, plan, vars, state, error): Row) -> Result<Job> {
-    Ok(Job { id, place, plan, vars: serde_json::from_str(&vars)?, state: serde_json::from_value(state.into())?, error })
+fn job_of((id, place, plan, vars, state, error, cells): Row) -> Result<Job> {
+    Ok(Job {
+        id,
+        place,
+        plan,
+        vars: serde_json::from_str(&vars)?,
+        state: serde_json::from_value(state.into())?,
+        error,
+        cells,
+    })
 }
 
 impl Store {
     pub(crate) async fn insert_job(connection: &mut sqlx::AnyConnection, owner: &str, job: &Job) -> Result<()> {
         let insert = sqlx::query(
-            "INSERT INTO jobs (id, owner, place, plan, vars, state, error) VALUES ($1, $2, $3, $4, $5, $6, $7)",
+            "INSERT INTO jobs (id, owner, place, plan, vars, state, error, cells) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
         );
         let insert =
             insert.bind(&job.id).bind(owner).bind(job.place).bind(&job.plan).bind(serde_json::to_string(&job.vars)?);
-        insert.bind(job.state.as_str()).bind(&job.error).execute(connection).await?;
+        insert.bind(job.state.as_str()).bind(&job.error).bind(&job.cells).execute(connection).await?;
         Ok(())
     }
 
     /// Those after the place `after`, in order.
     pub async fn jobs(&self, owner: &str, after: i64, limit: u32) -> Result<Vec<Job>> {
         let query = sqlx::query_as(
-            "SELECT id, place, plan, vars, state, error FROM jobs WHERE owner = $1 AND place > $2 ORDER BY place LIMIT $3",
+            "SELECT id, place, plan, vars, state, error, cells FROM jobs WHERE owner = $1 AND place > $2 ORDER BY place LIMIT $3",
         );
         query
             .bind(owner)
@@ -42,7 +50,7 @@ impl Store {
     /// The newest first. With `only_failed`, none that passed or is still open.
     pub async fn latest_jobs(&self, owner: &str, only_failed: bool, limit: u32) -> Result<Vec<Job>> {
         let query = sqlx::query_as(
-            "SELECT id, place, plan, vars, state, error FROM jobs WHERE owner = $1 AND (state <> 'waiting' OR error <> '')
+            "SELECT id, place, plan, vars, state, error, cells FROM jobs WHERE owner = $1 AND (state <> 'waiting' OR error <> '')
              AND ($2 = 0 OR error <> '') ORDER BY place DESC LIMIT $3",
         );
         query
@@ -93,12 +101,16 @@ impl Store {
             let first =
                 sqlx::query_scalar("SELECT id FROM jobs WHERE owner = $1 AND state = 'queued' ORDER BY place LIMIT 1");
             let Some::<String>(id) = first.bind(owner).fetch_optional(&self.pool).await? else { return Ok(None) };
+            if !self.is_on_postgres() {
+                // A claim that a power cut took back would be run again.
+                sqlx::query("PRAGMA synchronous = FULL").execute(&self.pool).await?;
+            }
             // The mark lets a try that is repeated know its own claim, and no other.
             let mark = format!("{}/{}", self.presence().await?, new_id());
             let claim = || async {
                 let claim = sqlx::query_as(
                     "UPDATE jobs SET state = 'running', process = $2 WHERE id = $1 AND (state = 'queued' OR state = 'running' AND process = $2)
-                     RETURNING id, place, plan, vars, state, error",
+                     RETURNING id, place, plan, vars, state, error, cells",
                 );
                 Ok(claim.bind(&id).bind(&mark).fetch_optional(&self.pool).await?)
             };
@@ -108,21 +120,15 @@ impl Store {
         }
     }
 
-    /// A job ends once. But one whose process was only taken for dead gets its true end.
+    /// A job ends once. But one whose process was only taken for dead gets its true end. Only the process that
+    /// has a job can give it back.
     pub async fn end_job(&self, id: &str, state: JobState, error: &str) -> Result<()> {
-        patiently(|| async {
-            let update = sqlx::query(
-                "UPDATE jobs SET state = $2, error = $3 WHERE id = $1 AND state IN ('running', 'interrupted')",
-            );
-            Ok(update
-                .bind(id)
-                .bind(state.as_str())
-                .bind(error.replace('\0', ""))
-                .execute(&self.pool)
-                .await
-                .map(drop)?)
-        })
-        .await
+        let holder = if state.is_open() { format!("{}/%", self.presence().await?) } else { "%".into() };
+        let update = sqlx::query(
+            "UPDATE jobs SET state = $2, error = $3 WHERE id = $1 AND state IN ('running', 'interrupted') AND process LIKE $4",
+        );
+        update.bind(id).bind(state.as_str()).bind(error.replace('\0', "")).bind(holder).execute(&self.pool).await?;
+        Ok(())
     }
 
     /// Ends the jobs whose process has gone, as their runs ended. None is started again.

@@ -30,6 +30,7 @@ use tokio::sync::OnceCell;
 
 pub use crate::{
     artifacts::Shared,
+    batches::Succession,
     database::patiently,
     plans::Overwrite,
     queue::SHARED_LINE,
@@ -77,6 +78,10 @@ pub enum Error {
     Unreachable(String),
     #[error("The store at MYNAH_ARTIFACTS cannot be used: {0}. Check it, and its AWS_ settings.")]
     Artifacts(String),
+    #[error("This data was moved to Postgres. Set DATABASE_URL. To go back to the data as it was before, delete {0}.")]
+    Moved(PathBuf),
+    #[error("Another batch of this plan began at the same moment. Try again.")]
+    Overtaken,
     #[error("Nothing was moved: {0}.")]
     Move(&'static str),
     #[error("The database cannot be opened: {0}. If a newer Mynah wrote it, update Mynah.")]

@@ -13,7 +13,7 @@ const TABLES: [(&str, &[&str], &[&str]); 8] = [
     ("runs", &["id", "plan", "status", "summary", "followed", "proposal"], &["started_at"]),
     ("batches", &["id", "plan", "file", "fingerprint", "profile"], &["started_at"]),
     ("schedules", &["id", "plan", "body"], &["next_at"]),
-    ("jobs", &["id", "owner", "plan", "vars", "state", "error"], &["place", "reported"]),
+    ("jobs", &["id", "owner", "plan", "vars", "state", "error", "cells"], &["place", "reported"]),
     ("recipe_runs", &["id", "recipe", "body"], &[]),
 ];
 const IN_USE: &str = "SELECT (SELECT COUNT(*) FROM revisions WHERE note <> 'Example') + (SELECT COUNT(*) FROM runs)
@@ -27,16 +27,17 @@ impl Store {
         } else if !self.home.join(database::FILE).exists() {
             return Err(Error::Move("this data folder has no SQLite database. Set MYNAH_HOME to the one that has"));
         }
+        let used: i64 = sqlx::query_scalar(IN_USE).fetch_one(&self.pool).await?;
+        if used > 0 {
+            return Err(Error::Move("the Postgres database has Mynah's data already. Use an empty one"));
+        }
         let source = Self::open(&self.home).await?;
         source.mark_interrupted().await?;
         source.settle_jobs().await?;
         let running: i64 =
             sqlx::query_scalar("SELECT COUNT(*) FROM runs WHERE status = 'running'").fetch_one(&source.pool).await?;
-        let used: i64 = sqlx::query_scalar(IN_USE).fetch_one(&self.pool).await?;
         if running > 0 || source.has_other_processes() {
             return Err(Error::Move("another Mynah is at work in this data folder. Stop it first"));
-        } else if used > 0 {
-            return Err(Error::Move("the Postgres database has Mynah's data already. Use an empty one"));
         }
         for folder in ["recordings", "runs", "batches"] {
             self.share(folder, &mut Shared::new()).await?;
@@ -63,6 +64,6 @@ impl Store {
             counts.push((table, count));
         }
         transaction.commit().await?;
-        Ok(counts)
+        crate::files::make_private_file(&self.home.join(database::MOVED)).map(|()| counts)
     }
 }

@@ -83,12 +83,12 @@ impl Store {
     ) -> Result<()> {
         let queue = self.queue().await?;
         match queue {
-            Queue::Sqlite(pool) => drop(sqlx::query("DELETE FROM Jobs WHERE status = 'Done'").execute(pool).await?),
-            Queue::Postgres(pool) => drop(
-                sqlx::query("DELETE FROM apalis.jobs WHERE status = 'Done' AND job_type LIKE 'mynah-%'")
+            Queue::Sqlite(pool) => _ = sqlx::query("DELETE FROM Jobs WHERE status = 'Done'").execute(pool).await?,
+            Queue::Postgres(pool) => {
+                _ = sqlx::query("DELETE FROM apalis.jobs WHERE status = 'Done' AND job_type LIKE 'mynah-%'")
                     .execute(pool)
-                    .await?,
-            ),
+                    .await?
+            }
         }
         let task = move |owner: String| {
             let handling = handle(owner);

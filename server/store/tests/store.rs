@@ -100,13 +100,13 @@ async fn a_run_is_read_rewritten_and_pruned_through_the_other_handle(one: Store,
 }
 
 fn job(place: i64, state: JobState) -> Job {
-    Job { id: new_id(), place, plan: "p".into(), vars: Default::default(), state, error: String::new() }
+    Job { id: new_id(), place, plan: "p".into(), state, ..Job::default() }
 }
 
 async fn each_job_is_claimed_once_though_its_ticket_comes_twice(one: Store, other: Store) {
     let (batch, jobs) =
         (Batch { id: "b".into(), ..Batch::default() }, (1..=10).map(|place| job(place, JobState::Queued)));
-    one.add_batch(&batch, "", b"sheet", &jobs.collect::<Vec<_>>()).await.unwrap();
+    one.add_batch(&batch, "", b"sheet", &jobs.collect::<Vec<_>>(), &Default::default()).await.unwrap();
     assert_eq!(other.sheet_of(&batch).await.unwrap(), b"sheet");
     for _ in 0..20 {
         one.push_ticket(SHARED_LINE, "b").await.unwrap();

@@ -53,7 +53,7 @@ pub fn sheet_panel(page: Page) -> AnyView {
 
 fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView {
     let (work, go, title) = (Work::new(), use_go(), format!("{}: {}", sheet.name, count(preview.rows, "row")));
-    let sheet = StoredValue::new(sheet);
+    let (sheet, has_repeats) = (StoredValue::new(sheet), preview.repeats > 0);
     let start = move |again| {
         move || {
             let starting = api::start_batch(
@@ -62,6 +62,7 @@ fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView 
                 Some(page.form.secrets()),
                 chosen_profile(page.form.profile),
                 Some(again),
+                Some(has_repeats && !again),
             );
             work.start(async move { starting.await.map(|id| _ = go.try_run(format!("/batches/{id}"))) });
         }
@@ -83,6 +84,11 @@ fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView 
         .iter()
         .map(|job| view! { <p class="notice bad">{format!("Row {} will not be run. {}", job.place, job.error)}</p> });
     let buttons = match &preview.earlier {
+        None if has_repeats => view! {
+            <p class="grow">{format!("A recent batch has run {} of these rows.", preview.repeats)}</p>
+            {work.button("Run them too", start(true))}{work.primary("Run only the others", start(false))}
+        }
+        .into_any(),
         None => work.primary("Run every row", start(false)),
         Some(earlier) => view! {
             <p class="grow">{format!("This sheet was run before, and {} of its rows are left.", earlier.left())}</p>

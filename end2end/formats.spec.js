@@ -1,0 +1,27 @@
+// Data folders as earlier releases left them. They are never changed, and every later release must open them.
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from './support/fixtures.js';
+
+test('a data folder of format 1 opens whole', async ({ mynah }) => {
+  cpSync(join(import.meta.dirname, 'formats/1'), mynah.home, { recursive: true });
+  const plan = await mynah.json(['plans', 'show', 'sencha']);
+  expect([plan.vars, (await mynah.json(['plans', 'history', 'sencha'])).length]).toEqual([{ tea: 'Sencha', name: 'Back office', packets: '3' }, 2]);
+  expect((await mynah.cli(['recordings', 'learn', plan.recording])).stdout).toContain('Click Place order');
+  const [{ runId }] = await mynah.json(['runs', 'list']);
+  const run = await mynah.json(['runs', 'show', runId]);
+  expect([run.status, run.vars.name, run.events.at(-1)]).toEqual(['passed', 'First floor', { type: 'run_finished', ok: true }]);
+  expect(await mynah.json(['schedules', 'list'])).toMatchObject([{ plan: 'sencha', when: '0 9 1 1 *', zone: 'Europe/Lisbon', paused: true }]);
+  expect((await mynah.data('topic', 'log', 'order-the-sencha')).at(-1)).toMatchObject({ action: 'click', status: 'success' });
+  expect((await mynah.data('transcripts', 'show', 'one')).steps[0].text).toBe('Order the Sencha');
+  expect(await mynah.data('recipe', 'run', 'echo')).toEqual({ params: {} });
+
+  const url = await mynah.serve();
+  expect((await mynah.post('recipes/runs', { name: 'echo' })).body.at(-1).output).toBe('{"params":{"a":1}}');
+  expect((await fetch(`${url}/files/${run.screenshot}`)).status).toBe(200);
+  const [batch] = (await mynah.post('batches/list')).body;
+  expect(await (await fetch(`${url}/export/batches/${batch.id}`)).text()).toMatch(/First floor,,passed.*\r\nSecond floor,extra,invalid/);
+  const sheet = { name: 'more.csv', content: btoa('tea,name\nAssam,Attic') };
+  const id = (await mynah.post('batches/start', { plan: 'sencha', sheet })).body;
+  await expect.poll(async () => (await mynah.post('batches/get', { id })).body.batch.passed).toBe(1);
+});

@@ -1,0 +1,2 @@
+#!/bin/sh
+printf '{"params": %s}\n' "$1"
