@@ -18,12 +18,11 @@ use tokio_util::sync::CancellationToken;
 use crate::{output, run::pairs_of, serve::interruption};
 
 #[derive(clap::Args)]
-#[command(allow_missing_positional = true)]
+#[command(override_usage = "mynah batch [OPTIONS] [PLAN] <FILE>")]
 pub struct Arguments {
-    /// The plan for each row that names none in a “plan” column. Without it, a “task” column may have sentences
-    plan: Option<String>,
-    /// A CSV or XLSX file, with a column for each variable
-    file: PathBuf,
+    /// The plan, and a CSV or XLSX file with a column for each variable. A “plan” or “task” column can stand in for the plan
+    #[arg(value_name = "[PLAN] FILE", required = true, num_args = 1..)]
+    names: Vec<String>,
     /// A value for a variable that has no column, or a secret
     #[arg(long = "var", value_name = "NAME=VALUE")]
     vars: Vec<String>,
@@ -54,8 +53,12 @@ pub struct Arguments {
 }
 
 pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { plan, file, output: wanted, .. } = &arguments;
-    let plan = plan.as_deref().unwrap_or_default();
+    let wanted = &arguments.output;
+    let (plan, file) = match arguments.names.as_slice() {
+        [file] => ("", Path::new(file)),
+        [plan, file] => (plan.as_str(), Path::new(file)),
+        _ => bail!("Give a plan and one file. Put a name that has spaces in quotation marks."),
+    };
     let bytes = fs::read(file)
         .map_err(|error| anyhow!("{} cannot be read: {error}. Give a CSV or XLSX file.", file.display()))?;
     if wanted.as_ref().is_some_and(|path| same_file::is_same_file(path, file).unwrap_or(false)) {
@@ -87,13 +90,17 @@ pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     drop(bytes);
     let driver = mynah.drive_batch(&id, secrets, arguments.workers).await?;
     let driven = follow(mynah, &id, driver, arguments.workers).await;
-    Ok(conclude(mynah, &id, &arguments).await.and_then(|code| driven.map(|()| code)).unwrap_or_else(crate::broke_off))
+    Ok(conclude(mynah, &id, file, &arguments)
+        .await
+        .and_then(|code| driven.map(|()| code))
+        .unwrap_or_else(crate::broke_off))
 }
 
 async fn conclude(
     mynah: &Mynah,
     id: &str,
-    Arguments { file, output: wanted, json, .. }: &Arguments,
+    file: &Path,
+    Arguments { output: wanted, json, .. }: &Arguments,
 ) -> Result<ExitCode> {
     let (batch, path) = (mynah.store.batch(id).await?, write_results(mynah, id, file, wanted.clone()).await?);
     for job in mynah.store.latest_jobs(id, true, 20).await?.iter().rev() {

@@ -319,12 +319,7 @@ impl Step {
             ("", _)
                 if matches!(
                     self.action,
-                    Action::Navigate
-                        | Action::Each
-                        | Action::Expect
-                        | Action::Listen
-                        | Action::StopListening
-                        | Action::Recipe
+                    Action::Each | Action::Expect | Action::Listen | Action::StopListening | Action::Recipe
                 ) =>
             {
                 self.sentence()
