@@ -20,6 +20,12 @@ fn main() -> Result<()> {
     bindings.input_path(compile_client(&out)?).out_name("mynah").web(true)?;
     bindings.remove_name_section(true).remove_producers_section(true).generate(&out)?;
     fs::write(out.join("mynah.css"), join_styles()?)?;
+    let (wasm, mut packed) = (fs::read(out.join("mynah_bg.wasm"))?, Vec::new());
+    if env::var("PROFILE")? == "release" {
+        let best = brotli::enc::BrotliEncoderParams { quality: 11, lgwin: 24, ..Default::default() };
+        brotli::BrotliCompress(&mut wasm.as_slice(), &mut packed, &best)?;
+    }
+    fs::write(out.join("mynah_bg.wasm.br"), packed)?;
 
     let mut hasher = DefaultHasher::new();
     for file in ["mynah_bg.wasm", "mynah.js", "mynah.css"] {

@@ -12,6 +12,7 @@ const DEFAULT_PORT: u16 = 4780;
 pub const CLIENT: Client = Client {
     script: include_bytes!(concat!(env!("OUT_DIR"), "/mynah.js")),
     wasm: include_bytes!(concat!(env!("OUT_DIR"), "/mynah_bg.wasm")),
+    packed_wasm: include_bytes!(concat!(env!("OUT_DIR"), "/mynah_bg.wasm.br")),
     style: include_bytes!(concat!(env!("OUT_DIR"), "/mynah.css")),
     tag: env!("CLIENT_TAG"),
 };

@@ -18,6 +18,8 @@ use tower_http::{compression::CompressionLayer, services::ServeDir};
 pub struct Client {
     pub script: &'static [u8],
     pub wasm: &'static [u8],
+    /// With Brotli. Empty in a debug build.
+    pub packed_wasm: &'static [u8],
     pub style: &'static [u8],
     /// Differs between builds.
     pub tag: &'static str,
@@ -31,20 +33,24 @@ pub fn routes(client: Client, store: &Store) -> Router {
         .layer(middleware::from_fn_with_state(store.clone(), fetch))
         .layer(middleware::map_response(defuse));
     Router::new()
-        .route("/pkg/mynah.js", embedded(client.script, "text/javascript", client.tag))
-        .route("/pkg/mynah_bg.wasm", embedded(client.wasm, "application/wasm", client.tag))
-        .route("/pkg/mynah.css", embedded(client.style, "text/css", client.tag))
-        .route("/favicon.svg", embedded(include_bytes!("../../../style/mark.svg"), "image/svg+xml", client.tag))
+        .route("/pkg/mynah.js", embedded(client.script, &[], "text/javascript", client.tag))
+        .route("/pkg/mynah_bg.wasm", embedded(client.wasm, client.packed_wasm, "application/wasm", client.tag))
+        .route("/pkg/mynah.css", embedded(client.style, &[], "text/css", client.tag))
+        .route("/favicon.svg", embedded(include_bytes!("../../../style/mark.svg"), &[], "image/svg+xml", client.tag))
         // A debug build's client is ten times the size, and its compressor ten times as slow.
         .layer(CompressionLayer::new().gzip(!cfg!(debug_assertions)))
         .merge(stored)
 }
 
-fn embedded(content: &'static [u8], kind: &'static str, tag: &'static str) -> MethodRouter {
+fn embedded(content: &'static [u8], packed: &'static [u8], kind: &'static str, tag: &'static str) -> MethodRouter {
     get(async move |request: HeaderMap| {
         let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, tag)];
+        let accepted = request.get(header::ACCEPT_ENCODING).and_then(|list| list.to_str().ok()).unwrap_or_default();
         match request.get(header::IF_NONE_MATCH) {
             Some(known) if known == tag => (StatusCode::NOT_MODIFIED, headers).into_response(),
+            _ if !packed.is_empty() && accepted.split(',').any(|encoding| encoding.trim() == "br") => {
+                (headers, [(header::CONTENT_ENCODING, "br"), (header::VARY, "accept-encoding")], packed).into_response()
+            }
             _ => (headers, content).into_response(),
         }
     })
