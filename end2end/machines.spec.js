@@ -47,14 +47,17 @@ test('a worker is killed midway: the other finishes, and the row that was cut of
 
 test('a batch outlasts restarts of Postgres and Redis, and keeps to its site\'s throttle', async ({ cluster, site }) => {
   const { batch, desk } = await startBatch(cluster, site, [...'abcde']);
+  const restarts = [];
   for (const [name, server] of [['b', cluster.postgres], ['c', cluster.redis]]) {
     whenSent(site, name, async () => {
       await server.stop();
-      pause(2500).then(server.start);
+      restarts.push(pause(2500).then(server.start));
     });
   }
   await Promise.all([1, 2].map(() => cluster.worker({ MYNAH_THROTTLE: 'example.com=600,localhost=3' })));
   expect((await batch.exit).reason).toContain('5 of 5 rows passed');
+  // The batch can end while Redis is still away, and a server must not start after the cluster has closed.
+  expect(await Promise.all(restarts)).toHaveLength(2);
   expect(site.received.map(({ name }) => name).sort()).toEqual([...'abcde']);
   const [, second, first] = (await desk.json(['runs', 'list'])).slice(2);
   expect(second.startedAt - first.startedAt).toBeGreaterThan(2900);
