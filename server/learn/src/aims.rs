@@ -73,8 +73,7 @@ impl Aimer<'_> {
             Some(variable) => values = vec![(print.name.clone(), variable.clone())],
             None if is_field(probe) => {}
             None => {
-                let earlier =
-                    self.variables.iter().filter(|known| letters(&known.value).len() > 3 && known.came_before(probe));
+                let earlier = self.variables.iter().filter(|known| known.letters.len() > 3 && known.came_before(probe));
                 values.extend(
                     earlier
                         .filter(|known| known.value != print.name || !probe.command)

@@ -72,21 +72,17 @@ pub fn is_telling(pattern: &str) -> bool {
 
 /// The path of an address, and its route after `#`, without what may differ on another run.
 pub fn address(url: &str, variables: &Variables, data: &[&str]) -> String {
-    let values: Vec<_> = variables
-        .iter()
-        .map(|known| known.value.as_str())
-        .chain(data.iter().copied())
-        .map(letters)
-        .filter(|value| !value.is_empty())
-        .collect();
+    let data: Vec<_> = data.iter().copied().map(letters).collect();
+    let values: Vec<_> =
+        variables.iter().map(|known| &known.letters).chain(&data).filter(|value| !value.is_empty()).collect();
     let is_data = |segment: &str| {
         if segment.contains(MASK) {
             return true;
         }
         let segment = letters(&percent_decode_str(segment).decode_utf8_lossy());
         values.iter().any(|value| {
-            segment == *value
-                || value.len() > 2 && segment.contains(value)
+            segment == **value
+                || value.len() > 2 && segment.contains(*value)
                 || segment.len() > 5 && value.starts_with(&segment)
         })
     };

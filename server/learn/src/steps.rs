@@ -28,15 +28,11 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
         if let Some(target) = &deed.target {
             step.optional = deed.is_incidental;
             if step.aim.item.is_some() || !step.aim.scope.is_empty() || step.aim.locators().any(Locator::has_variable) {
-                data.extend(
-                    target
-                        .rows
-                        .iter()
-                        .take(1)
-                        .flat_map(|row| &row.cells)
-                        .filter(|cell| !cell.control)
-                        .map(|cell| cell.text.as_str()),
-                );
+                for cell in target.rows.iter().take(1).flat_map(|row| &row.cells) {
+                    if !cell.control && !data.contains(&cell.text.as_str()) {
+                        data.push(cell.text.as_str());
+                    }
+                }
             }
         }
         if let Some(print) = &mut step.aim.fingerprint {

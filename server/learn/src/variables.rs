@@ -1,5 +1,7 @@
 //! The plan's variables: their names, and when two uses are one.
 
+use std::collections::HashSet;
+
 use mynah_model::{Probe, Vars, template};
 
 use crate::narration::{letters, words};
@@ -19,6 +21,8 @@ pub enum Source {
 pub struct Variable {
     pub name: String,
     pub value: String,
+    /// The value's `letters`, which every later step is compared with.
+    pub letters: String,
     pub source: Source,
     /// Where and when it was first used.
     document: String,
@@ -48,6 +52,7 @@ impl Variables {
         let variable = |(name, value): (&String, &String)| Variable {
             name: name.clone(),
             value: value.clone(),
+            letters: letters(value),
             source: Source::Named,
             document: String::new(),
             turn: 0,
@@ -72,9 +77,17 @@ impl Variables {
         let stem =
             if template::is_var_name(&stem) { stem } else { format!("value_{stem}").trim_end_matches('_').into() };
         let candidates = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
-        let name = candidates.into_iter().find(|name| self.all.iter().all(|known| known.name != *name)).unwrap_or(stem);
+        let taken: HashSet<_> = self.all.iter().map(|known| &known.name).collect();
+        let name = candidates.into_iter().find(|name| !taken.contains(name)).unwrap_or(stem);
         let (document, turn) = at.map(|probe| (probe.document.clone(), probe.turn)).unwrap_or_default();
-        self.all.push(Variable { name: name.clone(), value: value.into(), source, document, turn });
+        self.all.push(Variable {
+            name: name.clone(),
+            value: value.into(),
+            letters: letters(value),
+            source,
+            document,
+            turn,
+        });
         name
     }
 
