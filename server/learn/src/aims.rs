@@ -56,18 +56,14 @@ impl Aimer<'_> {
         let is_alone = (variable.is_some() || reading == Reading::Hovered) && print.twins.is_none();
         let row = if is_alone { None } else { self.row_of(probe, reading, is_cell) };
         let is_data = row.as_ref().is_some_and(|(row, keys)| {
-            let has_own_key = keys
-                .iter()
-                .any(|key| print.name.contains(&template::render(&key.text, &self.variables.demonstrated())));
+            let has_own_key = keys.iter().any(|key| print.name.contains(&self.variables.render(&key.text)));
             is_cell || row.varied && !probe.command && !has_own_key && print.role != "button"
         });
         print.content = variable.is_none() && !is_field(probe) && (reading == Reading::Content || is_data);
         print.row_shapes = probe.rows.iter().map(|row| row.shape.clone()).collect();
 
-        let keys = row
-            .iter()
-            .flat_map(|(_, keys)| keys)
-            .map(|key| (template::render(&key.text, &self.variables.demonstrated()), key.text.clone()));
+        let keys =
+            row.iter().flat_map(|(_, keys)| keys).map(|key| (self.variables.render(&key.text), key.text.clone()));
         let mut values: Vec<_> = keys.collect();
         match &variable {
             Some(variable) => values = vec![(print.name.clone(), variable.clone())],

@@ -350,7 +350,7 @@ fn fill(deeds: &[Deed], index: usize, typed: &Typed, aimer: &mut Aimer) -> Step 
             };
             aimer.variables.secret(if label == "text" { "password" } else { &label }, number)
         }
-        (_, Some(captured)) if letters(&captured.value) == letters(&text) => captured.placeholder(),
+        (_, Some(captured)) if captured.letters == letters(&text) => captured.placeholder(),
         (_, Some(captured)) => patterns::with_values(&text, &[(captured.value.trim().into(), captured.placeholder())]),
         _ if typed.pasted.as_ref() == Some(&text) && deeds[..index].iter().any(Deed::is_copy_button) => {
             return step(Action::Press, aim, Some("Control+v".into()));

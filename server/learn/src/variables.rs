@@ -150,6 +150,12 @@ impl Variables {
         self.iter().map(|known| (known.name.clone(), known.value.clone())).collect()
     }
 
+    /// A template as it read in the demonstration.
+    pub fn render(&self, text: &str) -> String {
+        let used = template::names(text).filter_map(|name| self.iter().find(|known| known.name == name));
+        template::render(text, &used.map(|known| (known.name.clone(), known.value.clone())).collect())
+    }
+
     /// The plan's `vars` and `secrets`.
     pub fn finish(self) -> (Vars, Vec<String>) {
         let (secrets, others): (Vec<_>, Vec<_>) =
