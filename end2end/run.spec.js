@@ -78,3 +78,15 @@ test('a plan is deleted after a question, and the library says when it is empty'
   await app.open('/plans/order-tea');
   await expect(page.getByText('There is no plan named “order-tea”')).toBeVisible();
 });
+
+test('a check finds text in and around a long list, and not what is hidden there or split by it', async ({ site, mynah }) => {
+  const cells = { 300: '<td>Globex<td><b>Pa</b>id', 301: '<td>Initech<td hidden>Paid', 302: '<td>Hooli<td><span><template shadowrootmode=open>Paid</template></span>' };
+  site.pages['/'] = `<p>Refund</p><table>${Array.from({ length: 600 }, (_, i) => `<tr>${cells[i] ?? `<td>Vendor ${i}<td>Open`}`).join('')}</table><p>sent</p>`;
+  await mynah.serve();
+  const says = async text => {
+    await mynah.save(text, [{ action: 'navigate', value: site.url, assert: { kind: 'visibleText', expect: text, timeoutMs: 300 } }]);
+    return (await mynah.cli(['run', text])).code === 0;
+  };
+  for (const text of ['Refund', 'globex paid', 'Hooli Paid']) expect(await says(text), text).toBe(true);
+  for (const text of ['Initech Paid', 'Refund sent']) expect(await says(text), text).toBe(false);
+});

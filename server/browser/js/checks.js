@@ -1,12 +1,13 @@
 // Whether a step had its effect.
 import { isChecked, isSecret, isUsable, textsAround, valueOf } from './controls.js';
-import { isShown, queryAll, textOf, tidy } from './dom.js';
+import { isShown, queryAll, remembered, rootsOf, textOf, tidy } from './dom.js';
 import { quietMs } from './events.js';
 import { boxesFrom } from './fields.js';
 import { changedSinceInput } from './guard.js';
 import { heal } from './heal.js';
 import { locate } from './locate.js';
 import { shownMessages, soundsLikeError } from './messages.js';
+import { LONG_LIST, ROWS } from './rows.js';
 import { contradicts, listed, loose, matcher, wordsOf } from './words.js';
 
 /**
@@ -23,12 +24,30 @@ import { contradicts, listed, loose, matcher, wordsOf } from './words.js';
 /** The page must rest this long before anything but an exact match is believed. */
 const REST_MS = 300;
 
-/** What the page says, apart from what is being typed into it. */
-const pageText = () => (document.body ? textOf(document.body, inner => inner.matches('[contenteditable]:not([contenteditable=false])')) : '');
+const isLongList = remembered((/** @type {Element | null} */ list) => !!list && list.childElementCount > LONG_LIST);
+
+/**
+ * What the page says, apart from what is being typed into it. Asking what is shown is slow, so a long list
+ * is read without the rows that cannot hold `pattern`. Its first and last keep the text around it apart.
+ * @param {Pattern} [pattern]
+ */
+function pageText(pattern) {
+  const words = tidy(pattern?.join(' ')).toLowerCase().split(' ');
+  /** @param {Element} row */
+  function mayHoldIt(row) {
+    const text = tidy(row.textContent).toLowerCase();
+    return words.every(word => text.includes(word)) || rootsOf(row).length > 1 || !!row.querySelector('slot');
+  }
+  /** @param {Element} inner */
+  const isInnerRow = inner => isLongList(inner.parentElement) && inner.matches(ROWS) && !!inner.previousElementSibling && !!inner.nextElementSibling;
+  /** @param {Element} inner */
+  const isLeftOut = inner => inner.matches('[contenteditable]:not([contenteditable=false])') || isInnerRow(inner) && !(pattern && mayHoldIt(inner));
+  return document.body ? textOf(document.body, isLeftOut) : '';
+}
 
 /** @param {Check} check @param {Element | null} within @returns {Verdict} */
 function saysText({ pattern, values }, within) {
-  if (matcher(pattern, 'within').test(within ? textOf(within) : pageText())) return { ok: true, found: '' };
+  if (matcher(pattern, 'within').test(within ? textOf(within) : pageText(pattern))) return { ok: true, found: '' };
   const messages = shownMessages();
   const expected = pattern.join(' ');
   const wanted = wordsOf(expected);

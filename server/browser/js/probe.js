@@ -7,13 +7,12 @@ import { TELLS, distinct, doTheSame, hitsOf } from './locate.js';
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
 import { isInConsentNotice } from './overlays.js';
 import { pagesOver } from './pagers.js';
-import { ROWS, cellsOf, neighboursOf, rowsAround } from './rows.js';
+import { LONG_LIST, ROWS, cellsOf, neighboursOf, rowsAround } from './rows.js';
 import { attrsOf, classesOf, cssInRow, cssPath, shapeOf, xpathOf } from './selectors.js';
 import { isCommand } from './words.js';
 
 export const DOCUMENT = Math.random().toString(36).slice(2, 10);
 const MOST_PEERS = 16;
-const LONG_LIST = 500;
 /** @type {WeakMap<Element, number>} */
 const numbers = new WeakMap();
 let lastNumber = 0;

@@ -7,6 +7,8 @@ import { classesOf, shapeOf } from './selectors.js';
 import { matcher } from './words.js';
 
 export const ROWS = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]';
+/** A list with more entries than this is too slow to look at whole. */
+export const LONG_LIST = 500;
 const MOST_TEXTS = 60;
 
 /** @param {Element} a @param {Element} b */
