@@ -81,6 +81,23 @@ test('a Recorder flow is imported, with its losses named and its password kept o
   expect(await mynah.filesHolding('-Secret-')).toEqual([]);
 });
 
+test('a flow that comes back makes its choices, and stops at an action that was lost', async ({ mynah, site }) => {
+  site.pages['/'] = '<form method=post action=/in><select name=team><option value=r>Red<option value=b>Blue</select><button>Go</button></form>';
+  site.pages['/in'] = 'Welcome';
+  await mynah.serve();
+  const list = { strategy: 'css', value: 'select' };
+  const runsAgain = async (name, step) => {
+    await mynah.save(name, [{ action: 'navigate', value: site.url }, step, { action: 'click', target: { strategy: 'text', value: 'Go' } }]);
+    writeFileSync(join(mynah.folder, 'flow.json'), (await exported(mynah, 'recorder', name)).stdout);
+    await mynah.cli(['plans', 'import', 'flow.json', '--name', `${name} again`]);
+    return mynah.cli(['run', `${name} again`]);
+  };
+  expect(await runsAgain('adjust', { action: 'adjust', value: '3', target: list })).toMatchObject({ code: 1, reason: expect.stringContaining('could not be imported') });
+  expect(await runsAgain('choose', { action: 'select', value: 'Blue', target: list })).toMatchObject({ code: 0 });
+  expect(site.received).toEqual([{ team: 'b' }]);
+  expect(await replayFlow(readFileSync(join(mynah.folder, 'flow.json'), 'utf8'))).toBe(true);
+});
+
 test('plan JSON comes back whole, and fits the published schema', async ({ app, mynah, site }) => {
   const { stderr, ...plan } = await teachInvoices(mynah, site);
   const fits = new Ajv({ strict: false, validateFormats: false }).compile(await (await app.page.request.get(`${mynah.url}/plan.schema.json`)).json());

@@ -25,15 +25,29 @@ pub fn read(flow: &Value) -> Result<Imported, PlanError> {
     let plan = Plan { format: PLAN_FORMAT, name, goal: template::escape(title), ..Plan::default() };
     let mut reader = Reader { plan, ..Reader::default() };
     for (step, number) in steps.iter().zip(1..) {
+        let step = step.get("standsFor").filter(|inner| inner.is_object()).unwrap_or(step);
         if let Err(why) = reader.read(step, &flow["timeout"]) {
             let kind = step["type"].as_str().unwrap_or("no type");
-            reader.losses.push(format!("Step {number} of the flow ({kind}) was left out: {why}."));
+            let mut loss = format!("Step {number} of the flow ({kind}) was left out: {why}.");
+            if is_needed(step) {
+                loss += " A run stops there until you replace that step.";
+                reader.stop_at(number);
+            }
+            reader.losses.push(loss);
         }
     }
     let Reader { mut plan, losses, .. } = reader;
     plan.notes.clone_from(&losses);
     plan.validate()?;
     Ok(Imported { plan, losses })
+}
+
+/// Whether going on without the step could do the wrong thing: it acts, or it is there to stop the flow.
+fn is_needed(step: &Value) -> bool {
+    let script = step["expression"].as_str().unwrap_or_default();
+    matches!(step["type"].as_str(), Some("click" | "doubleClick" | "change"))
+        || script.starts_with("!\"")
+        || [".click(", ".submit(", ".requestSubmit(", ".dispatchEvent("].iter().any(|call| script.contains(call))
 }
 
 fn locator_of(selector: &Value) -> Option<Locator> {
@@ -123,6 +137,17 @@ impl Reader {
         (step.id, step.title) = (format!("s{}", self.plan.steps.len() + 1), step.sentence());
         self.plan.steps.push(step);
         Ok(())
+    }
+
+    fn stop_at(&mut self, number: usize) {
+        let never = Check::new(CheckKind::VisibleText, format!("Step {number} of the flow was done"));
+        self.plan.steps.push(Step {
+            id: format!("s{}", self.plan.steps.len() + 1),
+            title: format!("Replace this with step {number} of the flow, which could not be imported"),
+            action: Action::Expect,
+            assert: Some(Check { timeout_ms: Some(1), ..never }),
+            ..Step::default()
+        });
     }
 
     fn tab_of(&mut self, target: &str) -> usize {

@@ -120,7 +120,7 @@ fn action_of(step: &Step, plan: &Plan) -> Result<Vec<Value>, Unwritable> {
         (Action::Fill, _) if step.typing.mode == TypingMode::Replace => {
             vec![json!({"type": "change", "selectors": selectors_of(&step.aim, plan)?, "value": value})]
         }
-        (Action::Select, None) if step.aim.scope.is_empty() => vec![choice(step, &value)],
+        (Action::Select, None) if step.aim.scope.is_empty() => vec![choice(step, &value, plan)],
         (Action::Select, Some(picker)) if picker.typed.is_none() => {
             vec![on("click", &step.aim)?, on("click", &picker.option)?]
         }
@@ -133,18 +133,21 @@ fn action_of(step: &Step, plan: &Plan) -> Result<Vec<Value>, Unwritable> {
 }
 
 /// A flow's own `change` takes an option's hidden value, and a plan has its label.
-fn choice(step: &Step, label: &str) -> Value {
+fn choice(step: &Step, label: &str, plan: &Plan) -> Value {
     let css = step.aim.locators().find_map(|locator| match locator {
         Locator::Css { value } if !value.contains(">>>") => Some(value.as_str()),
         _ => None,
     });
-    let (css, label) = (quoted(css.unwrap_or("select")), quoted(label));
+    let (css, wanted) = (quoted(css.unwrap_or("select")), quoted(label));
     let expression = format!(
-        "(() => {{ const options = [...document.querySelectorAll({css})].flatMap(list => [...list.options]).filter(option => option.label.trim() === {label}); \
+        "(() => {{ const options = [...document.querySelectorAll({css})].flatMap(list => [...list.options]).filter(option => option.label.trim() === {wanted}); \
          if (options.length !== 1) return false; options[0].selected = true; \
          for (const type of ['input', 'change']) options[0].closest('select').dispatchEvent(new Event(type, {{ bubbles: true }})); return true; }})()"
     );
-    json!({"type": "waitForExpression", "expression": expression})
+    // Players pass over a field that they do not know, and an import reads this one.
+    let change = selectors_of(&step.aim, plan)
+        .map(|selectors| json!({"type": "change", "selectors": selectors, "value": label}));
+    json!({"type": "waitForExpression", "expression": expression, "standsFor": change.ok()})
 }
 
 fn check_of(check: &Check, step: &Step, plan: &Plan) -> Result<Option<Value>, Unwritable> {
