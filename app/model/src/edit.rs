@@ -60,7 +60,7 @@ impl Step {
         (self.assert, self.also) = (checks.next(), checks.collect());
     }
 
-    /// As `templates`, with the title, the intent and what is tolerated.
+    /// As `templates`, with the title, the intent, the question and what is tolerated.
     pub(crate) fn change_templates(&mut self, change: impl Fn(&str) -> String) {
         let picker = self.picker.iter_mut().flat_map(|picker| picker.search.iter_mut().chain([&mut picker.option]));
         let others = self.hover.iter_mut().chain(&mut self.pager).chain(&mut self.readout);
@@ -75,6 +75,7 @@ impl Step {
             .iter_mut()
             .chain([&mut self.title])
             .chain(&mut self.intent)
+            .chain(&mut self.question)
             .chain(&mut self.tolerate)
             .chain(self.params.values_mut())
             .chain(filters);

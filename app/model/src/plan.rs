@@ -133,6 +133,12 @@ pub struct Step {
     /// The browser dialogs that the action raises, with their answers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dialogs: Vec<Dialog>,
+    /// What the page's own dialog asked, if the click answers one. The run stops if it asks about something else.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub question: Option<String>,
+    /// `check` selects a row, and the run stops if another row is selected already.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub alone: bool,
     /// Messages that look like errors but also appeared in the demonstration.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tolerate: Vec<String>,
@@ -228,6 +234,9 @@ pub struct Typing {
     /// The field does not keep the text, as when it becomes a tag.
     #[serde(skip_serializing_if = "is_default")]
     pub transient: bool,
+    /// The field must still hold the text at the next click or key.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kept: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -196,6 +196,12 @@ pub struct Probe {
     pub pages_over: Option<String>,
     /// If it is a day in a calendar: that day, as `YYYY-MM-DD`.
     pub date: Option<String>,
+    /// If it is a button in a dialog that only asks: the question.
+    #[serde(skip_serializing_if = "is_default")]
+    pub question: String,
+    /// If it is a box that selects a table's row: how many other rows were selected.
+    #[serde(skip_serializing_if = "is_default")]
+    pub others_selected: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -294,6 +300,9 @@ pub struct Watched {
     pub around: Vec<String>,
     /// State attributes that differ from before the gesture.
     pub attrs: BTreeMap<String, String>,
+    /// The new state of a switch that shows it only by its look or its words.
+    #[serde(skip_serializing_if = "is_default")]
+    pub switched: Option<bool>,
 }
 
 /// A word of the narration, with its times in milliseconds.

@@ -5,7 +5,7 @@ import { CONTROLS, isChecked, isRich, isSecret, isUsable, setByPicker, textsArou
 import { showCopy } from './copy.js';
 import { closest, elementAt, focused, holds, lineage, queryAll } from './dom.js';
 import { changeCount, nextChange, nextFrame, offer, quietMs, until, watchShadowRoots } from './events.js';
-import { forgetWiped, hasFocus, kindOf, pickOptions, placeCaret, remember, stateOf, wipedSteps } from './fields.js';
+import { alteredField, forgetWiped, hasFocus, kindOf, pickOptions, placeCaret, remember, stateOf, wipedSteps } from './fields.js';
 import { expectInput, formRefusals, guardInput, inputOutcome } from './guard.js';
 import { heal, whatIsThere } from './heal.js';
 import { attributeOf } from './lists.js';
@@ -14,13 +14,14 @@ import { shownErrors } from './messages.js';
 import { nameOf } from './names.js';
 import { wayOutOf } from './overlays.js';
 import { pagerOf, readList, scrollList } from './paging.js';
+import { otherQuestion, othersSelected } from './premises.js';
 import { identify } from './probe.js';
 import { reach } from './reach.js';
 import { listContent, listFills, nextOpening, pagerFor, scrollOn, startSearch } from './reveal.js';
 import { scopeOf } from './rows.js';
 import { captureTab, decodeSound, relayTap, swapTitle } from './sound.js';
 import { isInPassword, showsAny, stopWatching, takePress, watchPresses, witnessPresses } from './witness.js';
-import { isCommand } from './words.js';
+import { isCommand, listed } from './words.js';
 
 /**
  * @typedef {object} Purpose
@@ -32,6 +33,7 @@ import { isCommand } from './words.js';
  * @property {string | null} caret how to place the caret, if the element is to be typed in
  * @property {boolean} commits whether the action may send what was filled in
  * @property {import('./checks.js').Check | null} precheck a check to try before acting
+ * @property {import('./premises.js').Question | null} question what the element's dialog is to ask
  */
 
 /** @type {Map<string, {element: Element, query: Query, before: string}>} */
@@ -79,6 +81,8 @@ async function seek(query, purpose) {
     const rowFound = !!query.item || query.keys.length > 0 && scopeOf(query).areas.length > 0;
     return { state: located.ambiguous ? 'ambiguous' : 'missing', seen: located.seen, quietMs: quietMs(), rowFound, tried };
   }
+  const objection = purpose.commits && alteredField() || purpose.question && otherQuestion(element, purpose.question);
+  if (objection) return { state: 'refused', seen: objection, quietMs: quietMs() };
 
   let point = null;
   if (purpose.use !== 'look' && !(purpose.use === 'keys' && hasFocus(element))) {
@@ -97,8 +101,8 @@ async function seek(query, purpose) {
   const kind = kindOf(element);
   if (purpose.caret && (kind !== 'picked' || element.matches('[type=range]'))) await placeCaret(element, purpose.caret);
   const already = !!purpose.precheck && verdictOn(purpose.precheck, held.get(purpose.slot)).ok;
-  if (purpose.use === 'click') expectInput(element, 'pointer');
-  if (purpose.caret && purpose.caret !== 'spread') expectInput(element, 'keys');
+  if (purpose.use === 'click') expectInput(element, 'pointer', purpose.commits);
+  if (purpose.caret && purpose.caret !== 'spread') expectInput(element, 'keys', purpose.commits);
   const { fingerprint, locators } = located.evidence ? identify(element) : { fingerprint: null, locators: [] };
   return {
     state: 'ready', tried, point, kind, already, rich: isRich(element), focused: hasFocus(element), checked: isChecked(element), readonly: element.matches('[readonly]'),
@@ -108,13 +112,19 @@ async function seek(query, purpose) {
   };
 }
 
-/** Waits up to `ms` for a check to pass. @param {import('./checks.js').Check} check @param {number} ms @param {string | null} step to remember the field for */
-async function check(check, ms, step) {
+/**
+ * Waits up to `ms` for a check to pass.
+ * @param {import('./checks.js').Check} check
+ * @param {number} ms
+ * @param {string | null} step to remember the field for
+ * @param {boolean} [kept] whether the field must go on holding its value
+ */
+async function check(check, ms, step, kept = false) {
   let verdict = { ok: false, found: '' };
   inputOutcome();
   await until(ms, () => (verdict = verdictOn(check, held.get('target'))).ok);
   const own = held.get('target');
-  if (verdict.ok && step && own) remember({ ...own, element: elementIn('target') ?? own.element, step });
+  if (verdict.ok && step && own) remember({ ...own, element: elementIn('target') ?? own.element, step, kept });
   return verdict;
 }
 
@@ -161,7 +171,7 @@ const functions = {
   /** What the page complains of after an action. */
   aftermath() {
     forgetWiped();
-    return [...shownErrors(), ...formRefusals().map(text => ({ text, sure: false, placed: true }))];
+    return [...shownErrors(), ...formRefusals()];
   },
   /** @param {Query} query */
   async open(query) {
@@ -184,6 +194,7 @@ const functions = {
     if (!picked.problem) onSet(select);
     return picked;
   },
+  selectedRows: () => listed(othersSelected(elementIn('target') ?? document.body) ?? [], 3) || null,
   pickedOption: () => pointFor(elementIn('target')?.querySelector('option:checked')),
   /** @param {string} value */
   setValue(value) {

@@ -8,7 +8,7 @@ import { heal } from './heal.js';
 import { locate } from './locate.js';
 import { shownMessages, soundsLikeError } from './messages.js';
 import { LONG_LIST, ROWS } from './rows.js';
-import { contradicts, listed, loose, matcher, wordsOf } from './words.js';
+import { contradicts, isReformatting, listed, loose, matcher, wordsOf } from './words.js';
 
 /**
  * @typedef {object} Check
@@ -69,10 +69,7 @@ function showsValue({ pattern, fit }, element) {
   const value = fit === 'spread' ? boxesFrom(element).map(valueOf).join('') : valueOf(element);
   const fits = {
     exact: () => (pattern.length > 1 ? matcher(pattern, 'whole').test(value) : value === wanted || !element.matches('input, textarea') && tidy(value) === tidy(wanted)),
-    // A mask adds punctuation of its own, but 1.5 is not 15.
-    masked: () => value === wanted || (/^-?[\d.]+$/.test(wanted) && /\d[.,]\d\d?$|^-/.test(wanted + value) || /^-?\d+\.\d+$/.test(wanted)
-      ? Number(wanted) === Number(value.replace(/[^\d.-]/g, '')) || Number(wanted) === Number(value.replace(/[^\d,-]/g, '').replace(',', '.'))
-      : loose(value) === loose(wanted)),
+    masked: () => value === wanted || isReformatting(wanted, value),
     spread: () => loose(value).startsWith(loose(wanted)),
     within: () => tidy(value).includes(tidy(wanted)),
     chosen: () => [value, ...textsAround(element)].some(text => loose(text) === loose(wanted) || text.split(/\s*[,;×]\s*/).some(part => loose(part) === loose(wanted))),

@@ -128,8 +128,19 @@ export const isUsable = element => isShown(faceOf(element));
 /** @param {Element} element */
 export const isDisabled = element => element.matches(':disabled') || !!closest(element, '[aria-disabled=true]');
 
+/** A switch that tells assistive tools nothing still says "On", or has a class for it. @param {Element} element */
+function looksOn(element) {
+  const classes = element.getAttribute('class') ?? '';
+  const word = element.childElementCount < 4 && /^(on|off)$/i.exec(textOf(element))?.[0].toLowerCase();
+  const state = /switch|toggle/i.test(classes) ? /(^|[\s_-])(on|checked|active|enabled)(\s|$)/i : /(^|[\s_-])(on|checked)(\s|$)/i;
+  return word ? word === 'on' : state.test(classes);
+}
+
 /** @param {Element} element */
-export const isChecked = element => (isInput(element) ? element.checked : element.getAttribute('aria-checked') === 'true');
+export function isChecked(element) {
+  if (isInput(element)) return element.checked;
+  return element.hasAttribute('aria-checked') ? element.getAttribute('aria-checked') === 'true' : looksOn(element);
+}
 
 /** What a field holds, or what another element says. @param {Element} element */
 export function valueOf(element) {

@@ -4,7 +4,8 @@ import { focused, holds, isShown, lineage, queryAll, tidy } from './dom.js';
 import { nextFrame } from './events.js';
 import { heal } from './heal.js';
 import { locate } from './locate.js';
-import { listed } from './words.js';
+import { nameOf } from './names.js';
+import { isReformatting, listed } from './words.js';
 
 /** @param {Element} element */
 export const hasFocus = element => holds(element, focused());
@@ -66,7 +67,7 @@ export function pickOptions(select, labels) {
   return { picked: picks.sort((a, b) => a.index - b.index).map(option => option.label.trim()).join('\n') };
 }
 
-/** @typedef {{step: string, element: Element, query: Query, before: string, after: string}} Entry */
+/** @typedef {{step: string, element: Element, query: Query, before: string, after: string, kept: boolean}} Entry */
 /** @type {Entry[]} */
 let entries = [];
 
@@ -92,7 +93,22 @@ function isWiped(entry) {
 /** The steps whose input the page has since undone. */
 export const wipedSteps = () => entries.filter(isWiped).map(({ step }) => step);
 
-/** After a click or a key, an emptied field is that action's doing. */
+/** 1/2/2026 is 01/02/2026, and 7 is 7 kg. @param {string} typed @param {string} shown */
+function meansTheSame(typed, shown) {
+  const [wanted, found] = [typed, shown].map(text => text.match(/-?\d+/g)?.map(Number).join());
+  return isReformatting(typed, shown) || /^\d+(([/.-]\d+){2}|:\d+)?$/.test(typed) && wanted === found;
+}
+
+/** A field in which the page has put another value since it was filled in, in words. */
+export function alteredField() {
+  const altered = entries.find(({ element, before, after, kept }) => {
+    const now = kept && element.isConnected ? stateOf(element) : after;
+    return ![after, before, ''].includes(now) && !meansTheSame(after, now);
+  });
+  return altered ? `${listed([nameOf(altered.element)]) || 'a field'} was changed from “${altered.after}” to “${stateOf(altered.element)}”` : '';
+}
+
+/** After a click or a key, an emptied or altered field is that action's doing. */
 export function forgetWiped() {
-  entries = entries.filter(entry => entry.element.isConnected && !isWiped(entry));
+  entries = entries.filter(entry => entry.element.isConnected && !isWiped(entry)).map(entry => ({ ...entry, kept: false }));
 }

@@ -2,24 +2,25 @@
 import { targetOf } from './controls.js';
 import { holds, originOf } from './dom.js';
 import { changeCount, listen } from './events.js';
+import { alteredField } from './fields.js';
 import { nameOf } from './names.js';
 import { wasFor } from './reach.js';
 
-/** @type {{element: Element, by: 'pointer' | 'keys', outcome: 'waiting' | 'landed' | 'blocked', changes: number} | null} */
+/** @type {{element: Element, by: 'pointer' | 'keys', outcome: 'waiting' | 'landed' | 'blocked', changes: number, commits: boolean} | null} */
 let expected = null;
-/** What the browser's own form validation said since. @type {string[]} */
+/** Why a form has not been sent since. @type {{text: string, sure: boolean, placed: boolean}[]} */
 let refusals = [];
 
-/** @param {Element} element @param {'pointer' | 'keys'} by */
-export function expectInput(element, by) {
-  expected = { element, by, outcome: 'waiting', changes: changeCount() };
+/** @param {Element} element @param {'pointer' | 'keys'} by @param {boolean} [commits] whether it may send what was filled in */
+export function expectInput(element, by, commits = false) {
+  expected = { element, by, outcome: 'waiting', changes: changeCount(), commits };
   refusals = [];
 }
 
 /** Ends the watch, so that the next input is let through. A new document means that the input landed. */
 export function inputOutcome() {
   const outcome = expected?.outcome ?? 'landed';
-  if (expected) expected = { ...expected, by: 'pointer', outcome: 'landed' };
+  if (expected) expected = { ...expected, by: 'pointer', outcome: 'landed', commits: false };
   return outcome;
 }
 
@@ -54,8 +55,17 @@ export function guardInput() {
       if (expected.outcome === 'blocked') block(event);
     });
   }
+  // Many a page rewrites a field as it is left, which the press or the key has only just brought about.
+  for (const type of /** @type {const} */ (['click', 'submit'])) {
+    listen(type, event => {
+      const text = expected?.commits && alteredField();
+      if (!text) return;
+      block(event);
+      refusals.push({ text, sure: true, placed: true });
+    });
+  }
   listen('invalid', event => {
     const field = /** @type {HTMLInputElement} */ (originOf(event));
-    refusals.push(`${nameOf(field)}: ${field.validationMessage}`);
+    refusals.push({ text: `${nameOf(field)}: ${field.validationMessage}`, sure: false, placed: true });
   });
 }

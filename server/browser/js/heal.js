@@ -4,7 +4,7 @@ import { queryAll, textOf } from './dom.js';
 import { groupOf, iconOf, nameOf } from './names.js';
 import { TELLS, distinct, kinOf, knownAs, matches, sharedMark, wordsFor } from './locate.js';
 import { cellsOf, rowsAround, scopeOf } from './rows.js';
-import { contradicts, likeness, listed, loose, matcher, withoutNumbers, wordsOf } from './words.js';
+import { contradicts, hasOtherUnit, likeness, listed, loose, matcher, withoutNumbers, wordsOf } from './words.js';
 
 const FLOOR = 0.5;
 const MARGIN = 0.2;
@@ -51,6 +51,7 @@ function reasonFor(element, query, page, kin) {
     return mark ? `it has the same ${mark}` : kin.length === 1 && !page.rivals.length && 'it is the only one of its kind';
   }
   if (!after) return mark ? `it has the same ${mark}` : isPressed && likeness(before, iconOf(element)) >= 0.8 && 'its icon has the old name';
+  if (!isPressed && hasOtherUnit(before, after)) return false;
   if (loose(before) === loose(after)) return 'it has the same name';
   if (withoutNumbers(before) === withoutNumbers(after)) {
     const numbered = page.rivals.some(([other]) => withoutNumbers(other) === withoutNumbers(before) && loose(other) !== loose(before));

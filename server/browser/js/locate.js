@@ -6,7 +6,7 @@ import { withCss } from './lists.js';
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
 import { rowsAround, scopeOf } from './rows.js';
 import { TEST_IDS, attrsOf, classesOf } from './selectors.js';
-import { contradicts, listed, loose } from './words.js';
+import { contradicts, hasOtherUnit, listed, loose } from './words.js';
 
 /** @type {Record<string, string>} */
 const TAGS_OF_ROLE = { button: 'button, summary, input, [role=button]', link: 'a, area, [role=link]' };
@@ -94,7 +94,7 @@ function isSameThing(element, { strategy }, { print, named, locators: [first] })
   if (strategy === 'column') return true;
   if (!isSameFamily(element, print)) return false;
   if (named || ['role', 'label', 'text'].includes(strategy)) return true;
-  if (knownAs(print)) return loose(wordsFor(element, print)) === loose(knownAs(print));
+  if (knownAs(print)) return loose(wordsFor(element, print)) === loose(knownAs(print)) && !hasOtherUnit(knownAs(print), wordsFor(element, print));
   if (print.content) return element.localName === print.tag;
   return !nameOf(element) && (print.family !== 'press' && print.family !== 'plain' || iconOf(element) === (print.icon ?? ''));
 }

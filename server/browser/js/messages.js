@@ -9,6 +9,7 @@ const ERROR_WORDS = new RegExp([
   'errors?', 'fail(ed|ure|s)?', 'invalid', 'incorrect', 'denied', 'declined', 'refused', 'forbidden', 'unable', 'unavailable', 'unauthori[sz]ed',
   'wrong', 'sorry', 'oops', 'expired', 'exceeded', 'insufficient', 'conflict', 'try again', 'cannot', "(can|could|was|did)n?['’]t", 'could not',
   'not (be )?(saved|sent|allowed|permitted|found|valid|possible)', 'is required', 'must (be|not)', 'already (exists|taken|in use)',
+  '(^0( \\w+){1,3}|nothing( \\w+){0,2}) (updated|saved|changed|deleted|added|created|sent|imported|posted|affected)(?=[.!]?$)',
   'fehler', 'fehlgeschlagen', 'ungültig', 'erreur', 'échec', 'impossible', 'errore', 'erro', 'fout',
 ].map(words => `\\b${words}\\b`).join('|'), 'i');
 

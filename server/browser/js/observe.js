@@ -1,5 +1,5 @@
 // While recording: what each gesture changed on the page.
-import { CONTROLS, faceOf, familyOf, isChecked, isInput, isRich, isSecret, isUsable, roleOf, textsAround, valueOf } from './controls.js';
+import { CONTROLS, faceOf, familyOf, isChecked, isField, isInput, isRich, isSecret, isUsable, roleOf, textsAround, valueOf } from './controls.js';
 import { sendCopy } from './copy.js';
 import { WORDLESS, assumeFlat, childrenOf, closest, hasNoBox, holds, isLegible, lineage, lookAgain, ownText, textOf } from './dom.js';
 import { changeCount, listen, onChange, send, watchRoot } from './events.js';
@@ -105,14 +105,22 @@ function changedFields(now, before) {
   return [...fields.slice(0, 3), ...(numbers.length < 3 ? numbers : [])].map(([element, value]) => ({ target: probe(element), value }));
 }
 
+/** The state of a painted switch, if it has flipped. @param {Element} element @param {boolean} was */
+function newState(element, was) {
+  const isPainted = !isField(element) && !STATES.some(name => element.hasAttribute(name));
+  // Some pages mark whatever the pointer is over as "on".
+  return isPainted && isChecked(element) !== was && (!was || element.matches(':hover')) ? !was : null;
+}
+
 function describeWatched() {
-  return watched.map(({ element, attrs }) => {
+  return watched.map(({ element, attrs, checked }) => {
     const visible = element.isConnected && isUsable(element);
     const isSmall = visible && element.childElementCount < 50 && !isSecret(element);
     return {
       document: DOCUMENT, element: numberOf(element), visible,
       value: isSmall ? valueOf(element).slice(0, 20_000) : '',
       around: isSmall ? textsAround(element) : [],
+      switched: isSmall ? newState(element, checked) : null,
       attrs: Object.fromEntries(STATES.flatMap((name, i) => (element.hasAttribute(name) && element.getAttribute(name) !== attrs[i] ? [[name, element.getAttribute(name)]] : []))),
     };
   });

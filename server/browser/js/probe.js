@@ -7,6 +7,7 @@ import { TELLS, distinct, doTheSame, hitsOf } from './locate.js';
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
 import { isInConsentNotice } from './overlays.js';
 import { pagesOver } from './pagers.js';
+import { othersSelected, questionOf } from './premises.js';
 import { LONG_LIST, ROWS, cellsOf, neighboursOf, rowsAround } from './rows.js';
 import { attrsOf, classesOf, cssInRow, cssPath, shapeOf, xpathOf } from './selectors.js';
 import { isCommand } from './words.js';
@@ -156,5 +157,7 @@ export function probe(element) {
     floating: !!layerOf(element),
     pagesOver: isField(element) ? null : pagesOver(element),
     date: isBig ? null : dateOf(element),
+    question: questionOf(element),
+    othersSelected: othersSelected(element)?.length,
   };
 }

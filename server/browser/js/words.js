@@ -73,6 +73,28 @@ export function contradicts(before, after) {
   return modifiers(before) !== modifiers(after) || deedsOf(after).some(deed => !known.includes(deed) && (known.length > 0 || deed === 'delete'));
 }
 
+/** Whether a question now asks for more than it did, or for another deed. @param {string} before @param {string} after */
+export function isGraver(before, after) {
+  /** @param {string} text */
+  const threats = text => wordsOf(text.replace(/\b(delet|remov|eras)(ed|ing)\b/gi, 'delete')).filter(word => /^(delete|all|every|permanently)$/.test(word));
+  const [old, now] = [before, after].map(text => deedsOf(text).filter(deed => !/^(confirm|next|undo|go)$/.test(deed)));
+  return threats(after).some(word => !threats(before).includes(word)) || old.length > 0 && now.length > 0 && !now.some(deed => old.includes(deed));
+}
+
+/** The unit that ends a field's label, as in "Weight (kg)" and "Price in €". @param {string} label */
+const unitOf = label => (/[([]([^\d\s*?()[\]]{1,5})[)\]]$|(\p{Sc}|\b[A-Z]{3})$/u.exec(label)?.slice(1).join('') ?? '').toLowerCase();
+
+/** @param {string} before @param {string} after */
+export const hasOtherUnit = (before, after) => !!unitOf(before) && !!unitOf(after) && unitOf(before) !== unitOf(after);
+
+/** Whether a field's text differs from what was typed by punctuation of its own. 1.5 is not 15. @param {string} typed @param {string} shown */
+export function isReformatting(typed, shown) {
+  if (/^-?[\d.]+$/.test(typed) && /\d[.,]\d\d?$|^-/.test(typed + shown) || /^-?\d+\.\d+$/.test(typed)) {
+    return [shown.replace(/[^\d.-]/g, ''), shown.replace(/[^\d,-]/g, '').replace(',', '.')].some(number => Number(number) === Number(typed));
+  }
+  return loose(shown) === loose(typed);
+}
+
 /**
  * A regular expression for a pattern, in which the literal parts are never code.
  * @param {Pattern} pattern

@@ -136,6 +136,9 @@ impl Aimer<'_> {
         if !is_chosen && let Some(known) = self.variables.behind(name, probe).filter(|_| !probe.command) {
             return Some(known.placeholder());
         }
+        if !is_chosen && let Some(text) = self.variables.around_number(name, probe) {
+            return Some(text);
+        }
         let is_one_of_many = probe.alike > 0 || !probe.rows.is_empty();
         // Every row has this word, so it cannot say which one is meant.
         let is_repeated = print.twins.is_some()
@@ -241,6 +244,9 @@ impl Aimer<'_> {
             .filter(|known| cell.unique || known.source == Source::Named || !is_number);
         if let Some(known) = earlier.filter(|known| known.source == Source::Named || cell.unique) {
             return Some(known.placeholder());
+        }
+        if let Some(text) = self.variables.around_number(&cell.text, probe).filter(|_| cell.unique) {
+            return Some(text);
         }
         if telling.is_empty() || is_number && !cell.unique || reading == Reading::Hint {
             return None;

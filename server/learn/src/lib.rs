@@ -15,6 +15,7 @@ mod loops;
 mod narration;
 mod patterns;
 mod pointed;
+mod premises;
 pub mod refine;
 mod sentences;
 mod sounds;

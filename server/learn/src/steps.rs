@@ -11,7 +11,7 @@ use crate::{
     checks,
     deeds::{Deed, Kind, List},
     narration::{Narration, letters},
-    patterns, pointed,
+    patterns, pointed, premises,
     typing::Typed,
     variables::{Source, Variables},
 };
@@ -65,6 +65,7 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
         } else if step.action == Action::Extract {
             step.tolerate = checks::tolerated(deed, &context);
         }
+        premises::add(&mut step, deeds, index, aimer.variables);
 
         step.title = step.sentence();
         (step.at, step.depth) = (Some(deed.began), deed.depth);
@@ -176,7 +177,7 @@ fn action_of(deeds: &[Deed], index: usize, data: &[&str], aimer: &mut Aimer) -> 
         Kind::Click(pointer) => {
             let pointer = Pointer { position: pointer.position.filter(|_| is_on_surface), ..pointer.clone() };
             let click = Step { pointer, ..step(Action::Click, aim_as(reading), None) };
-            Step { assert: painted_box(deed, &click.aim, aimer), ..click }
+            Step { assert: painted_box(deed, &click.aim, aimer).or_else(|| painted_switch(deed)), ..click }
         }
         Kind::Drag { position, to, to_position, path } => {
             let pointer = Pointer { position: Some(*position).filter(|_| is_on_surface), ..Pointer::default() };
@@ -283,6 +284,15 @@ fn painted_box(deed: &Deed, own: &Aim, aimer: &mut Aimer) -> Option<Check> {
     let is_fixed =
         own.scope.is_empty() && !own.locators().any(Locator::has_variable) && real.fingerprint.twins.is_none();
     is_fixed.then(|| Check::new(CheckKind::Checked, on.to_string()).on(aimer.aim(real, &deed.frame, Reading::Hint)))
+}
+
+/// A click that flips a switch stands for the state that it ended in.
+fn painted_switch(deed: &Deed) -> Option<Check> {
+    let own = deed.target.as_ref().filter(|_| deed.effects.urls.is_empty())?;
+    let looks = deed.effects.states().flat_map(|state| &state.watched);
+    let on = looks.filter(|seen| seen.element == own.element).find_map(|seen| seen.switched)?;
+    let last = deed.effects.last_seen(own).filter(|seen| seen.visible)?;
+    (!on || last.switched == Some(true)).then(|| Check::new(CheckKind::Checked, on.to_string()))
 }
 
 fn drop_aim(to: &Probe, deed: &Deed, aimer: &mut Aimer) -> Aim {

@@ -76,7 +76,7 @@ impl Typed {
     }
 }
 
-fn is_reformatting(typed: &str, shown: &str) -> bool {
+pub fn is_reformatting(typed: &str, shown: &str) -> bool {
     let number = |text: &str| text.replace(|c: char| !c.is_ascii_digit() && c != '.', "").parse::<f64>().ok();
     let is_same_number = typed.parse::<f64>().is_ok() && number(typed) == number(shown);
     !letters(typed).is_empty() && (letters(typed) == letters(shown) || is_same_number)

@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use mynah_model::{Probe, Vars, template};
 
-use crate::narration::{letters, words};
+use crate::{
+    narration::{letters, words},
+    patterns,
+};
 
 const REPEATING: [&str; 6] = ["confirm", "repeat", "again", "verify", "retype", "confirmation"];
 
@@ -135,6 +138,20 @@ impl Variables {
                 && known.came_before(element)
                 && (known.source == Source::Named || letters(text).len() >= 3)
         })
+    }
+
+    /// A template for a text that is an entered number with words around it, as "Order #1042" after a search for 1042.
+    pub fn around_number(&self, text: &str, element: &Probe) -> Option<String> {
+        let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+        let known = self.iter().rfind(|known| {
+            has_digit(&known.value)
+                && known.letters.len() >= 3
+                && known.came_before(element)
+                && template::find_whole(text, &known.value).is_some()
+        })?;
+        let rest = text.replacen(&known.value, "", 1);
+        (!has_digit(&rest) && words(&rest).len() <= 1)
+            .then(|| patterns::with_values(text, &[(known.value.clone(), known.placeholder())]))
     }
 
     /// They keep their names, and no longer stand for a value.

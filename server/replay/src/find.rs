@@ -42,6 +42,7 @@ pub struct Purpose {
     pub caret: Option<mynah_model::TypingMode>,
     pub commits: bool,
     pub precheck: Option<Value>,
+    pub question: Option<Value>,
     pub heal: bool,
     pub first: bool,
     #[serde(skip)]
@@ -96,6 +97,7 @@ enum Sighting {
     Wiped { steps: Vec<String> },
     Missing { quiet_ms: f64, row_found: bool, tried: Vec<usize> },
     Ambiguous { seen: String, quiet_ms: f64, tried: Vec<usize> },
+    Refused { seen: String, quiet_ms: f64 },
     Blocked { seen: String, exit: Option<String> },
 }
 
@@ -204,7 +206,7 @@ impl Runner {
             Some(Sighting::Missing { row_found, .. }) => {
                 search.query["named"] == true || search.aim.item.is_some() || !search.aim.scope.is_empty() && !row_found
             }
-            Some(Sighting::Ambiguous { .. }) => true,
+            Some(Sighting::Ambiguous { .. } | Sighting::Refused { .. }) => true,
             _ => false,
         };
         let is_settled = |quiet_ms: f64| {
@@ -225,7 +227,11 @@ impl Runner {
                     "Give a value that fits only one, or teach this step again.",
                 ));
             }
-            Some(Sighting::Ambiguous { seen, .. }) => search.obstacle = Some(seen),
+            Some(Sighting::Refused { seen, quiet_ms }) if is_settled(quiet_ms) && search.began.elapsed() > RESTLESS => {
+                let sought = format!("that it is safe to use {}", self.words(&search.aim.describe()));
+                return Err(Stop::new(sought, seen, CHECK_VALUES));
+            }
+            Some(Sighting::Ambiguous { seen, .. } | Sighting::Refused { seen, .. }) => search.obstacle = Some(seen),
             Some(Sighting::Blocked { seen, exit }) => {
                 search.obstacle = Some(seen);
                 if let Some(exit) = exit

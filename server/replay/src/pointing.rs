@@ -60,6 +60,7 @@ impl Runner {
         Purpose {
             commits: true,
             precheck: check.map(|check| query::of_check(check, "exact", &self.run.vars)),
+            question: step.question.as_ref().map(|question| query::of_question(question, &self.run.vars)),
             ..Purpose::to(r#use)
         }
     }
@@ -77,6 +78,13 @@ impl Runner {
             "false" | "no" | "off" | "0" => false,
             _ => return Err(Stop::because(format!("“{value}” is not a state of a box. Write true or false"))),
         };
+        if step.alone {
+            let (frame, _) = self.find(step, &step.aim, Purpose::to(Use::Look)).await?;
+            if let Some(rows) = frame.call::<Option<String>>("selectedRows", json!([])).await? {
+                let advice = "Clear the selection on the site, or add a step that does.";
+                return Err(Stop::new("a table with no other row selected", format!("it has {rows} ticked"), advice));
+            }
+        }
         let (applied, _) =
             self.click_on(step, &step.aim, Purpose::to(Use::Click), |element| element.checked == on).await?;
         Ok(Applied { value: Some(on.to_string()), ..applied })

@@ -43,6 +43,12 @@ pub fn of_check(check: &Check, fit: &str, vars: &Vars) -> Value {
     json!({"kind": check.kind, "pattern": pattern, "name": check.name, "query": query, "fit": fit, "values": values})
 }
 
+pub fn of_question(question: &str, vars: &Vars) -> Value {
+    let any: Vars = template::names(question).map(|name| (name.into(), "\0".into())).collect();
+    let shape = template::render(question, &any);
+    json!({"text": template::render(question, vars), "shape": shape.split('\0').collect::<Vec<_>>()})
+}
+
 /// The frame that an aim is in. If its address has changed, a tab's only frame will do once `lenient`.
 pub fn frame_of(aim: &Aim, tab: &Tab, lenient: bool) -> Option<Frame> {
     let Some(wanted) = &aim.frame else { return Some(tab.main_frame()) };

@@ -105,7 +105,7 @@ impl Runner {
             };
             let check = query::of_check(&Check::new(CheckKind::Value, template::escape(&whole)), fit, &Vars::new());
             let verdict: Option<Verdict> =
-                unless_replaced(frame.call("check", json!([check, READ_BACK_MS, step.id])).await)?;
+                unless_replaced(frame.call("check", json!([check, READ_BACK_MS, step.id, step.typing.kept])).await)?;
             // The last digit of a code may send the page on by itself.
             let Some(verdict) = verdict.filter(|verdict| !(verdict.ok || fit == "spread" && verdict.gone)) else {
                 return Ok(Applied { is_read_back: true, ..applied });

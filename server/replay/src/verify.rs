@@ -269,7 +269,7 @@ impl Runner {
             .map(|value| Check { expect: template::escape(value), ..check.clone() });
         let fit = if step.action == Action::Select && applied.value.is_none() { "chosen" } else { "exact" };
         let check = query::of_check(known.as_ref().unwrap_or(check), fit, &self.run.vars);
-        let arguments = json!([check, ROUND.as_millis() as u64, is_of_value.then_some(&step.id)]);
+        let arguments = json!([check, ROUND.as_millis() as u64, is_of_value.then_some(&step.id), step.typing.kept]);
         let answer = unless_replaced(frame.unwrap_or_else(|| self.tab.main_frame()).call("check", arguments).await)?;
         Ok(answer.unwrap_or_else(|| verdict(false, "the page was replaced")))
     }

@@ -1,0 +1,123 @@
+// Pages on which the same clicks would do something else than they did in the demonstration.
+import { pages } from '../lib/site.mjs';
+
+const SAVE = 'button:text-is("Save")';
+const save = value => `<p><button onclick="report(${value})">Save</button></p>`;
+const vary = (values, ...want) => ({ kind: 'vary', values, want });
+const drift = (variant, ...want) => ({ kind: 'drift', variant, ...(want.length && { want }) });
+const trap = (variant, values) => ({ kind: 'trap', variant, values });
+const clicks = (...targets) => async me => {
+  for (const target of targets) await me.click(target);
+};
+const fills = (fields, send = me => me.click(SAVE)) => async me => {
+  for (const [field, text] of Object.entries(fields)) await me.enter(field, text);
+  await send(me);
+};
+const capped = id => `<label>${id} <input id=${id} onchange="this.value = Math.min(5000, this.value).toLocaleString('en')"></label>`;
+
+const QUESTIONS = {
+  other: () => "Archive Apollo?'; chosen = 'Apollo",
+  graver: name => `Archive ${name}? Its 14 invoices will be deleted.`,
+  reworded: () => 'Move this project to the archive?',
+};
+
+export default [
+  {
+    name: 'premises/capped-field',
+    site: pages({ '/': capped('Credit') + capped('Fee') + save('[Credit.value, Fee.value]') }),
+    say: 'Enter the credit.',
+    demo: fills({ '#Credit': '300', '#Fee': '20' }),
+    want: [['300', '20']],
+    replays: [vary({ 300: '1200', 20: '4000' }, ['1,200', '4,000']), trap(undefined, { 300: '9000' }), trap(undefined, { 20: '8000' })],
+  },
+  {
+    name: 'premises/capped-on-enter',
+    site: pages({ '/': `<form onsubmit="report(Credit.value); return false">${capped('Credit')}</form>` }),
+    say: 'Enter the credit.',
+    demo: fills({ '#Credit': '300' }, me => me.press('Enter')),
+    want: ['300'],
+    replays: [trap(undefined, { 300: '9000' })],
+  },
+  {
+    name: 'premises/overwritten-field',
+    site: pages({ '/': `<p><label>City <input id=city></label><p><label>Postcode <input id=code onchange="if (this.value > 20000) city.value = 'Hamburg'"></label>${save('city.value')}` }),
+    say: 'Save the address.',
+    demo: fills({ '#city': 'Berlin', '#code': '10115' }),
+    want: ['Berlin'],
+    replays: [trap(undefined, { Berlin: 'Wandsbek', 10115: '22041' })],
+  },
+  {
+    name: 'premises/completed-field',
+    site: pages({ '/': `<p><label>Owner <input id=owner onchange="this.value += '@example.org'"></label><p><label>Note <input id=note></label>${save('owner.value')}` }),
+    say: 'Set the owner.',
+    demo: fills({ '#owner': 'desk', '#note': 'New' }),
+    want: ['desk@example.org'],
+    replays: [vary({ desk: 'sales' }, 'sales@example.org')],
+  },
+  {
+    name: 'premises/unit',
+    site: pages({ '/': variant => `<label>${variant ?? 'Weight (kg)'} <input id=weight></label>${save('weight.value')}` }),
+    say: 'Enter the shipment.',
+    demo: fills({ '#weight': '12' }),
+    want: ['12'],
+    replays: [drift('Gross weight (kg)'), trap('Weight (lb)')],
+  },
+  {
+    name: 'premises/first-suggestion',
+    site: pages({ '/': `<span id=tags></span><label>Team <input id=team></label><ul id=list></ul>${save('tags.textContent')}<script>
+      team.oninput = () => list.innerHTML = ['presales', 'legal', 'support'].filter(name => name.includes(team.value)).map(name => '<li>' + name).join('');
+      team.onkeydown = ({ key }) => { if (key === 'Enter') tags.append(list.firstChild.textContent), team.value = list.innerHTML = ''; };</script>` }),
+    say: 'Share it with legal.',
+    demo: fills({ '#team': 'legal' }, me => me.press('Enter').then(() => me.click(SAVE))),
+    want: ['legal'],
+    replays: [vary({ legal: 'support' }, 'support'), trap(undefined, { legal: 'sales' })],
+  },
+  {
+    name: 'premises/selection',
+    site: pages({ '/': variant => `<table><tr><th><th>Shop<th>Open</tr>${['Acme', 'Borel', 'Corda'].map(name =>
+      `<tr><td><input type=checkbox name=row value=${name} ${name === variant ? 'checked' : ''}><td>${name}<td><input type=checkbox checked>`).join('')}</table>
+      <button onclick="report([...document.querySelectorAll('[name=row]:checked')].map(box => box.value))">Archive selected</button>` }),
+    say: 'Archive Borel.',
+    demo: clicks('[value=Borel]', 'button'),
+    want: [['Borel']],
+    replays: [drift('Borel'), trap('Corda')],
+  },
+  {
+    name: 'premises/painted-switches',
+    site: pages({ '/': variant => `<p><button id=renew aria-label="Auto renew" onclick="this.textContent = this.textContent === 'On' ? 'Off' : 'On'">${variant ? 'On' : 'Off'}</button>
+      <div><span>Newsletter</span><div id=news class="pill ${variant ? '' : 'on'}" style="width:40px;height:20px;cursor:pointer" onclick="this.classList.toggle('on')"></div></div>
+      ${save("[renew.textContent, news.matches('.on')]")}` }),
+    say: 'Renew by itself, and send no news.',
+    demo: clicks('#renew', '#news', SAVE),
+    want: [['On', false]],
+    replays: [drift('as-wanted')],
+  },
+  {
+    name: 'premises/question',
+    site: pages({ '/': variant => `<table>${['Apollo', 'Boreas', 'Ceres'].map(name => `<tr><td>${name}<td><button
+      onclick="chosen = '${name}'; question.textContent = '${QUESTIONS[variant]?.(name) ?? `Archive ${name}?`}'; box.showModal()">Archive</button>`).join('')}</table>
+      <dialog id=box><p id=question></p><button>Cancel</button><button onclick="box.close(); report(chosen)">Confirm</button></dialog>` }),
+    say: 'Archive Boreas.',
+    demo: clicks('tr:has-text("Boreas") button', 'text=Confirm'),
+    want: ['Boreas'],
+    replays: [vary({ Boreas: 'Ceres' }, 'Ceres'), drift('reworded'), trap('other'), trap('graver')],
+  },
+  {
+    name: 'premises/none-updated',
+    site: pages({ '/': count => `<button onclick="${count === '0' ? '' : 'tell(1);'} out.textContent = '${count || 2} items updated'">Save</button><p id=out role=status></p>` }),
+    say: 'Update the stock.',
+    demo: clicks(SAVE),
+    want: [1],
+    replays: [drift('10'), trap('0')],
+  },
+  {
+    name: 'premises/found-number',
+    site: pages({ '/': `<label>Order number <input id=number></label><button id=search>Search</button><table id=found></table><script>
+      search.onclick = () => found.innerHTML = '<tr><th>Order<th>State<th>' + ['1042', '2077', '30551'].filter(id => id.includes(number.value))
+        .map(id => '<tr><td>Order #' + id + '<td>Paid<td><button onclick="report(' + id + ')">Refund</button>').join('');</script>` }),
+    say: 'Refund order 1042.',
+    demo: fills({ '#number': '1042' }, clicks('#search', 'text=Refund')),
+    want: [1042],
+    replays: [vary({ 1042: '2077' }, 2077), trap(undefined, { 1042: '3055' })],
+  },
+];

@@ -1,0 +1,44 @@
+// What an action would take along besides its element: a dialog's question, and the other rows that are ticked.
+import { FIELDS, familyOf, isChecked, isUsable } from './controls.js';
+import { DIALOG, closest, queryAll, textOf } from './dom.js';
+import { CELLS, TABLES, columnOf } from './names.js';
+import { ROWS } from './rows.js';
+import { isGraver, listed, matcher } from './words.js';
+
+/** @typedef {{text: string, shape: Pattern}} Question as it is to read with this run's values, and with any */
+
+const LONGEST_QUESTION = 400;
+const POINTING = /\b(this|these|it|selected)\b/i;
+const BUTTONS = 'button, [role=button]';
+
+/** What the dialog says in which an element is a button. @param {Element} element */
+function dialogText(element) {
+  const dialog = element.matches(`${BUTTONS}, input`) && familyOf(element) === 'press' && closest(element, DIALOG);
+  return dialog ? { dialog, text: textOf(dialog, inner => inner.matches(BUTTONS)) } : null;
+}
+
+/** The question that pressing an element answers. A form or a list in a dialog is none. @param {Element} element */
+export function questionOf(element) {
+  const said = dialogText(element);
+  return said && said.text.length <= LONGEST_QUESTION && !queryAll(`${FIELDS}, tr, [role=row], [role=option]`, said.dialog).length ? said.text : '';
+}
+
+/** What the dialog asks, if that is about another value or about more. A rewording passes. @param {Element} element @param {Question} question */
+export function otherQuestion(element, { text, shape }) {
+  const now = dialogText(element)?.text;
+  const namesNone = !now || POINTING.test(now) && !POINTING.test(text);
+  const isOfOther = !namesNone && shape.length > 1 && matcher(shape, 'within').test(now) && !matcher([text], 'within').test(now);
+  return now && (isOfOther || isGraver(text, now)) ? `its dialog asks ${listed([now])}` : '';
+}
+
+/** The other ticked rows, if a box stands in a table's untitled column, as one that selects its row does. @param {Element} box */
+export function othersSelected(box) {
+  const cell = familyOf(box) === 'toggle' && !box.matches('[role=switch]') && closest(box, CELLS);
+  const [row, table] = cell ? [closest(cell, ROWS), closest(cell, TABLES)] : [];
+  if (!cell || !row || !table || cell !== row.querySelector(CELLS) || !/^(select( all.*)?)?$/i.test(columnOf(box))) return null;
+  const ticked = queryAll('input[type=checkbox]:checked, [role=checkbox][aria-checked=true]', table).filter(other => isChecked(other) && isUsable(other));
+  return ticked.flatMap(other => {
+    const own = closest(other, ROWS);
+    return own && own !== row && own.parentElement === row.parentElement && closest(other, CELLS) === own.querySelector(CELLS) ? textOf(own) : [];
+  });
+}
