@@ -1,6 +1,6 @@
 // Whether a step had its effect.
 import { isChecked, isSecret, isUsable, textsAround, valueOf } from './controls.js';
-import { isShown, queryAll, remembered, rootsOf, textOf, tidy } from './dom.js';
+import { isLegible, isShown, ownText, queryAll, remembered, rootsOf, runsNear, textOf, tidy } from './dom.js';
 import { quietMs } from './events.js';
 import { boxesFrom } from './fields.js';
 import { changedSinceInput } from './guard.js';
@@ -47,9 +47,12 @@ function pageText(pattern) {
 
 /** @param {Check} check @param {Element | null} within @returns {Verdict} */
 function saysText({ pattern, values }, within) {
-  if (matcher(pattern, 'within').test(within ? textOf(within) : pageText(pattern))) return { ok: true, found: '' };
-  const messages = shownMessages();
   const expected = pattern.join(' ');
+  const sought = matcher(pattern, 'within');
+  // Tags that stand side by side have no space between them.
+  const saysItAlone = (/** @type {Element} */ run) => sought.test(ownText(run)) && isLegible(run) && !run.matches(':read-write');
+  if (sought.test(within ? textOf(within) : pageText(pattern)) || runsNear(tidy(expected), within ?? document).some(saysItAlone)) return { ok: true, found: '' };
+  const messages = shownMessages();
   const wanted = wordsOf(expected);
   /** @param {string} message */
   function isRewording(message) {

@@ -74,7 +74,7 @@ fn join_list(deeds: &mut Vec<Deed>) -> Option<()> {
             let label = &after?.value;
             earlier[start..]
                 .iter()
-                .any(|deed| deed.effects.appeared().any(|shown| shown.text == *label))
+                .any(|deed| deed.effects.offered().any(|text| text == label))
                 .then(|| option_saying(label))?
         }
         _ => return None,

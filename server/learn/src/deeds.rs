@@ -330,7 +330,7 @@ impl Reader {
             |deed: &&mut Deed| deed.is_on(target) && deed.target.as_ref().is_some_and(|own| own.turn == target.turn);
         match self.deeds.iter_mut().rev().take(2).filter(|deed| deed.typed().is_some()).find(is_this_edit) {
             Some(deed) => {
-                deed.effects.states.clear();
+                deed.effects.start_over();
                 (deed.at, deed.kind) = (event.at, Kind::Type(Typed::from(input)));
             }
             None => self.push(event, Some(target), Kind::Type(Typed::from(input))),

@@ -6,6 +6,8 @@ use mynah_model::{Dialog, FieldChange, Probe, Shown, State, Watched};
 pub struct Effects {
     /// Each with its time.
     pub states: Vec<(u64, State)>,
+    /// Texts that appeared before the last keystroke of an edit, as suggestions do.
+    pub midway: Vec<String>,
     /// The addresses that the tab went through.
     pub urls: Vec<String>,
     /// Requests to the site that can change something, with their status.
@@ -23,6 +25,7 @@ impl Effects {
     /// Adds the effects of a later deed that has been merged into this one.
     pub fn absorb(&mut self, later: Self) {
         self.states.extend(later.states);
+        self.midway.extend(later.midway);
         self.urls.extend(later.urls);
         self.requests.extend(later.requests);
         self.dialogs.extend(later.dialogs);
@@ -66,5 +69,16 @@ impl Effects {
 
     pub fn appeared(&self) -> impl DoubleEndedIterator<Item = &Shown> {
         self.states().flat_map(|state| &state.appeared)
+    }
+
+    /// Every text that appeared at any time of an edit.
+    pub fn offered(&self) -> impl Iterator<Item = &String> {
+        self.midway.iter().chain(self.appeared().map(|shown| &shown.text))
+    }
+
+    /// The edit goes on, so what the page did so far is not its outcome.
+    pub fn start_over(&mut self) {
+        let states = self.states.drain(..);
+        self.midway.extend(states.flat_map(|(_, state)| state.appeared).map(|shown| shown.text));
     }
 }

@@ -67,11 +67,11 @@ fn tag_check(typing: &Deed, key: &Deed, variables: &Variables) -> Option<Check> 
     let (typed, field) = (typing.typed()?, typing.target.as_ref().filter(|_| typing.shares_target(key))?);
     let variable = variables.iter().rfind(|known| known.value == typed.value && known.letters.len() > 1)?;
     let says_it = |text: &String| template::find_whole(&text.to_lowercase(), &typed.value.to_lowercase()).is_some();
-    let was_suggested = typing.effects.appeared().any(|shown| letters(&shown.text).contains(&variable.letters));
+    let was_suggested = typing.effects.offered().any(|text| letters(text).contains(&variable.letters));
     let after = key.effects.last_seen(field).filter(|seen| seen.visible && seen.value.is_empty())?;
     // A text that only moves from the list to the tag is reported neither as new nor as gone.
-    let has_stayed = typing.effects.appeared().any(|shown| says_it(&shown.text))
-        && !key.effects.states().flat_map(|state| &state.vanished).any(says_it);
+    let has_stayed =
+        typing.effects.offered().any(says_it) && !key.effects.states().flat_map(|state| &state.vanished).any(says_it);
     let is_shown =
         has_stayed || after.around.iter().any(says_it) || key.effects.appeared().any(|shown| says_it(&shown.text));
     (was_suggested && is_shown && key.effects.urls.is_empty())
