@@ -76,6 +76,7 @@ impl Step {
             .chain([&mut self.title])
             .chain(&mut self.intent)
             .chain(&mut self.question)
+            .chain(&mut self.sole_row)
             .chain(&mut self.tolerate)
             .chain(self.params.values_mut())
             .chain(filters);

@@ -139,6 +139,9 @@ pub struct Step {
     /// `check` selects a row, and the run stops if another row is selected already.
     #[serde(default, skip_serializing_if = "is_default")]
     pub alone: bool,
+    /// `check` selects all of a table, and the run stops unless that is one row, with this text if it is not empty.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sole_row: Option<String>,
     /// Messages that look like errors but also appeared in the demonstration.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tolerate: Vec<String>,
@@ -276,6 +279,9 @@ pub struct Picker {
     /// Where it was typed, if not in the step's own element.
     #[serde(skip_serializing_if = "is_default")]
     pub search: Option<Aim>,
+    /// The key that enters a typed value which the list does not offer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub key: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -202,6 +202,9 @@ pub struct Probe {
     /// If it is a box that selects a table's row: how many other rows were selected.
     #[serde(skip_serializing_if = "is_default")]
     pub others_selected: Option<usize>,
+    /// If it is a box that selects all of a table, and that had one row: the row's texts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sole_row: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -15,6 +15,18 @@ const fills = (fields, send = me => me.click(SAVE)) => async me => {
 };
 const capped = id => `<label>${id} <input id=${id} onchange="this.value = Math.min(5000, this.value).toLocaleString('en')"></label>`;
 
+/** A search over a list with no roles, in which Enter takes the first entry and a second pick takes a choice back. */
+const keyedList = creates => `<label for=team>Team</label><form onsubmit="report('sent'); return false"><div style="border:1px solid;width:300px">
+  <span id=chosen>${creates ? '' : 'audit'}</span><input id=team style="border:0"></div></form><div id=list style="position:absolute;left:400px"></div>${save('chosen.textContent')}<script>
+  const pick = name => { chosen.textContent = chosen.textContent === name ? '' : name; team.value = list.innerHTML = ''; };
+  team.onclick = team.oninput = () => list.innerHTML = ['audit', 'presales', 'legal', 'sales'].filter(name => name.includes(team.value))
+    .map(name => '<div class=entry onclick="pick(this.textContent)">' + name + '</div>').join('');
+  team.onkeydown = event => {
+    const name = list.firstChild?.textContent ?? (${creates} && team.value);
+    if (event.key === 'Enter' && name) event.preventDefault(), pick(name);
+  };</script>`;
+const enters = text => fills({ '#team': text }, me => me.press('Enter').then(() => me.click(SAVE)));
+
 const QUESTIONS = {
   other: () => "Archive Apollo?'; chosen = 'Apollo",
   graver: name => `Archive ${name}? Its 14 invoices will be deleted.`,
@@ -68,9 +80,49 @@ export default [
       team.oninput = () => list.innerHTML = ['presales', 'legal', 'support'].filter(name => name.includes(team.value)).map(name => '<li>' + name).join('');
       team.onkeydown = ({ key }) => { if (key === 'Enter') tags.append(list.firstChild.textContent), team.value = list.innerHTML = ''; };</script>` }),
     say: 'Share it with legal.',
-    demo: fills({ '#team': 'legal' }, me => me.press('Enter').then(() => me.click(SAVE))),
+    demo: enters('legal'),
     want: ['legal'],
     replays: [vary({ legal: 'support' }, 'support'), trap(undefined, { legal: 'sales' })],
+  },
+  {
+    name: 'premises/keyed-list',
+    site: pages({ '/': keyedList(false) }),
+    say: 'Share it with legal.',
+    demo: enters('legal'),
+    want: ['legal'],
+    replays: [vary({ legal: 'sales' }, 'sales'), vary({ legal: 'audit' }, 'audit'), trap(undefined, { legal: 'press' })],
+  },
+  {
+    name: 'premises/keyed-tag',
+    site: pages({ '/': keyedList(true) }),
+    say: 'Share it with legal.',
+    demo: enters('legal'),
+    want: ['legal'],
+    replays: [vary({ legal: 'design' }, 'design'), trap(undefined, { legal: 'pre' })],
+  },
+  {
+    name: 'premises/all-of-one',
+    site: pages({ '/': `<label>Find <input id=find></label><table><thead><tr><th><input type=checkbox id=every aria-label="Select all"><th>Shop</thead><tbody id=rows></table>
+      <button onclick="report(every.checked && found)">Delete</button><script>
+      let found;
+      document.querySelector('#find').oninput = ({ target }) => {
+        found = ['Acme', 'Borel', 'Corda', 'Corda East', 'Delta West'].filter(name => name.includes(target.value));
+        rows.innerHTML = found.map(name => '<tr><td><input type=checkbox><td>' + name).join('');
+      };</script>` }),
+    say: 'Delete Borel.',
+    demo: fills({ '#find': 'Borel' }, clicks('#every', 'button')),
+    want: [['Borel']],
+    replays: [vary({ Borel: 'Acme' }, ['Acme']), trap(undefined, { Borel: 'Corda' }), trap(undefined, { Borel: 'Delta' })],
+  },
+  {
+    name: 'premises/numbered-result',
+    site: pages({ '/': `<label>Find <input id=title></label><div id=hits></div><script>
+      title.oninput = () => hits.innerHTML = ['Lamp out', 'Door jams', 'Roof leaks', 'Roof leaks']
+        .map((name, i) => name.includes(title.value) ? '<p><a href="#" onclick="report(' + i + ')">#' + i + ': ' + name + '</a>' : '').join('');</script>` }),
+    say: 'Open the ticket.',
+    demo: fills({ '#title': 'Lamp out' }, clicks('a')),
+    want: [0],
+    replays: [vary({ 'Lamp out': 'Door jams' }, 1), trap(undefined, { 'Lamp out': 'Roof leaks' })],
   },
   {
     name: 'premises/selection',

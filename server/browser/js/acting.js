@@ -12,9 +12,10 @@ import { attributeOf } from './lists.js';
 import { locate, noteShown } from './locate.js';
 import { shownErrors } from './messages.js';
 import { nameOf } from './names.js';
+import { listsOther, showsChoice } from './options.js';
 import { wayOutOf } from './overlays.js';
 import { pagerOf, readList, scrollList } from './paging.js';
-import { otherQuestion, othersSelected } from './premises.js';
+import { otherQuestion, otherRows, othersSelected } from './premises.js';
 import { identify } from './probe.js';
 import { reach } from './reach.js';
 import { listContent, listFills, nextOpening, pagerFor, scrollOn, startSearch } from './reveal.js';
@@ -163,7 +164,7 @@ const functions = {
   glideEnds: () => nextFrame().then(() => until(500, () => !isAnimating())),
   /** Readies the page for a key that is meant for no element in particular. */
   expectKeys() {
-    expectInput(document.documentElement, 'keys');
+    expectInput(document.documentElement, 'keys', true);
     return errors();
   },
   /** @param {string} slot */
@@ -194,7 +195,18 @@ const functions = {
     if (!picked.problem) onSet(select);
     return picked;
   },
+  /** @param {string} label */
+  showsChoice: label => showsChoice(elementIn('target') ?? document.body, label),
+  /** Readies the search field for the key that enters its text. False if that would take another entry. @param {string} text */
+  expectEntry(text) {
+    const field = elementIn('search');
+    if (!field || listsOther(text)) return false;
+    expectInput(field, 'keys');
+    return true;
+  },
   selectedRows: () => listed(othersSelected(elementIn('target') ?? document.body) ?? [], 3) || null,
+  /** @param {string} text */
+  otherRows: text => otherRows(elementIn('target') ?? document.body, text),
   pickedOption: () => pointFor(elementIn('target')?.querySelector('option:checked')),
   /** @param {string} value */
   setValue(value) {

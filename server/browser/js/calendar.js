@@ -80,6 +80,9 @@ export function dateOf(element) {
 
 export const openMonths = () => runsIn(document, text => text.trim() === '15').filter(isLegible).flatMap(cell => monthAround(cell) ?? []);
 
+/** @param {Element} element */
+const dataOf = element => Array.from(element.attributes).flatMap(({ name, value }) => (name.startsWith('data-') && value.length < 20 ? value : []));
+
 /** The controls that may turn a calendar's pages, with the number of months that each seems to move. @param {Month} shown */
 function arrowsOf({ frame, days }) {
   const top = days[0].getBoundingClientRect().top;
@@ -89,9 +92,9 @@ function arrowsOf({ frame, days }) {
       const box = element.getBoundingClientRect();
       if (box.top >= top || box.width > 120 || element.matches('select, input') || !isLegible(element)) return [];
       const isClickable = element.matches(`${CONTROLS}, a`) || getComputedStyle(element).cursor === 'pointer';
-      const hints = isClickable ? `${nameOf(element)} ${element.getAttribute('title') ?? ''} ${element.getAttribute('class') ?? ''}` : '';
+      const hints = isClickable ? [nameOf(element), element.getAttribute('title'), element.getAttribute('class'), ...dataOf(element)].join(' ') : '';
       const sign = /next|forward|[›»→>▶]/i.test(hints) ? 1 : /prev|back|[‹«←<◀]/i.test(hints) ? -1 : 0;
-      const guess = sign || (element.matches(CONTROLS) && !textOf(element) ? Math.sign(box.left - middle) : 0);
+      const guess = sign || ((element.matches(CONTROLS) || isClickable && element.querySelector('svg, i')) && !textOf(element) ? Math.sign(box.left - middle) : 0);
       return guess ? { element, months: guess * (/year|super|double/i.test(hints) ? 12 : 1) } : [];
     });
     const outermost = arrows.filter(({ element }) => !arrows.some(other => other.element !== element && holds(other.element, element)));

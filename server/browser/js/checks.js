@@ -56,7 +56,7 @@ function saysText({ pattern, values }, within) {
   const wanted = wordsOf(expected);
   /** @param {string} message */
   function isRewording(message) {
-    const words = wordsOf(message).filter(word => !/\d/.test(word));
+    const words = wordsOf(pattern.length > 1 ? message.replace(/"[^"]*"|“[^”]*”/g, '') : message).filter(word => !/\d/.test(word));
     const shared = wanted.filter(word => words.includes(word)).length;
     return shared >= 2 && shared >= 0.7 * Math.max(wanted.length, words.length) && wanted.at(-1) === words.at(-1)
       && !soundsLikeError(message) && !contradicts(expected, message) && values.every(value => message.includes(value));
@@ -77,7 +77,8 @@ function showsValue({ pattern, fit }, element) {
     within: () => tidy(value).includes(tidy(wanted)),
     chosen: () => [value, ...textsAround(element)].some(text => loose(text) === loose(wanted) || text.split(/\s*[,;×]\s*/).some(part => loose(part) === loose(wanted))),
   };
-  return { ok: fits[fit](), found: isSecret(element) ? 'it holds something else' : `it shows ${listed([value]) || 'nothing'}` };
+  const isSameCount = element.matches('[role=spinbutton]') && /^\d+$/.test(wanted) && /^\d+$/.test(value) && Number(value) === Number(wanted);
+  return { ok: isSameCount || fits[fit](), found: isSecret(element) ? 'it holds something else' : `it shows ${listed([value]) || 'nothing'}` };
 }
 
 /** @param {Query} query */

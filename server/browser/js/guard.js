@@ -6,7 +6,7 @@ import { alteredField } from './fields.js';
 import { nameOf } from './names.js';
 import { wasFor } from './reach.js';
 
-/** @type {{element: Element, by: 'pointer' | 'keys', outcome: 'waiting' | 'landed' | 'blocked', changes: number, commits: boolean} | null} */
+/** @type {{element: Element, by: 'pointer' | 'keys', outcome: 'waiting' | 'landed' | 'blocked', changes: number, commits: boolean, key?: string} | null} */
 let expected = null;
 /** Why a form has not been sent since. @type {{text: string, sure: boolean, placed: boolean}[]} */
 let refusals = [];
@@ -51,6 +51,7 @@ export function guardInput() {
       const origin = originOf(event);
       // A field that is drawn anew on each key is still the field.
       const isRight = holds(expected.element, origin) || !expected.element.isConnected && nameOf(targetOf(origin)) !== '' && origin.localName === expected.element.localName;
+      if (event instanceof KeyboardEvent) expected.key = event.key;
       if (expected.outcome !== 'blocked') expected.outcome = isRight ? 'landed' : 'blocked';
       if (expected.outcome === 'blocked') block(event);
     });
@@ -58,6 +59,8 @@ export function guardInput() {
   // Many a page rewrites a field as it is left, which the press or the key has only just brought about.
   for (const type of /** @type {const} */ (['click', 'submit'])) {
     listen(type, event => {
+      // An Enter that a field has no use for would send its form, which is no part of entering a value.
+      if (type === 'submit' && expected?.by === 'keys' && expected.key === 'Enter' && !expected.commits) return block(event);
       const text = expected?.commits && alteredField();
       if (!text) return;
       block(event);

@@ -74,13 +74,27 @@ function reasonFor(element, query, page, kin) {
   return looksTheSame && noneMissing && `it alone has the same look, and ${page.summary}`;
 }
 
+/** Another value is another record, so "#4 {title}" has another number too. @param {Query} query @returns {Located} */
+function renumbered(query) {
+  const [before, wanted] = [query.print?.name ?? '', query.locators[0]?.name ?? query.locators[0]?.value ?? ''];
+  const serial = /#\d+|\b[A-Z]{2,}-\d+/;
+  /** @param {string} name */
+  const unnumbered = name => name.replace(serial, id => id.replace(/\d+/, ''));
+  const isOpen = wanted !== before && serial.test(wanted) && !query.values?.some(value => /\d/.test(value) && serial.exec(wanted)?.[0].includes(value) || serial.test(value));
+  const scope = scopeOf(query);
+  const hits = isOpen ? distinct(scope.areas.flatMap(area => kinOf(query, area)).filter(element => scope.allows(element) && unnumbered(nameOf(element)) === unnumbered(wanted))) : [];
+  if (hits.length === 1) return { element: hits[0], by: 'similarity' };
+  return { ambiguous: hits.length > 1, seen: hits.length ? `${hits.length} that are equally good: ${listed(hits.map(nameOf), 3)}` : '' };
+}
+
 /** @param {Query} query @returns {Located} */
 export function heal(query) {
   const { print } = query;
   /** @type {Located} */
   const nothing = { ambiguous: false, seen: '' };
   // A value that the user named is never approximated, and twins told apart by order have nothing else to go by.
-  if (!print || query.named || print.twins?.toldBy === 'order') return nothing;
+  if (!print || print.twins?.toldBy === 'order') return nothing;
+  if (query.named) return renumbered(query);
   const scope = scopeOf(query);
   const kin = distinct([...new Set(scope.areas.flatMap(area => kinOf(query, area)))].filter(scope.allows));
   const before = knownAs(print);

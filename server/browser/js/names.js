@@ -14,8 +14,10 @@ const asLabel = text => (text.length > LONGEST_NAME ? '' : text.replace(/^[\s*]+
 /** @param {Element} element */
 function labelledBy(element) {
   const parts = (element.getAttribute('aria-labelledby') ?? '').split(' ').map(id => byId(element, id));
+  // The day, month and year of one field differ only in a label of their own.
+  const own = element.matches('[role=spinbutton]') && parts.includes(/** @type {HTMLElement} */ (element)) ? tidy(element.getAttribute('aria-label')) : '';
   // A custom list is often "labelled" by its own current value.
-  return parts.flatMap(part => (part && !holds(element, part) ? textOf(part, inner => inner === element) : [])).join(' ');
+  return tidy([own, ...parts.flatMap(part => (part && !holds(element, part) ? textOf(part, inner => inner === element) : []))].join(' '));
 }
 
 /** The headings of a table's columns, by the cells' index. @param {Element} table */

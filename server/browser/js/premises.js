@@ -1,8 +1,8 @@
 // What an action would take along besides its element: a dialog's question, and the other rows that are ticked.
 import { FIELDS, familyOf, isChecked, isUsable } from './controls.js';
-import { DIALOG, closest, queryAll, textOf } from './dom.js';
+import { DIALOG, closest, queryAll, textOf, tidy } from './dom.js';
 import { CELLS, TABLES, columnOf } from './names.js';
-import { ROWS } from './rows.js';
+import { ROWS, cellsOf } from './rows.js';
 import { isGraver, listed, matcher } from './words.js';
 
 /** @typedef {{text: string, shape: Pattern}} Question as it is to read with this run's values, and with any */
@@ -41,4 +41,18 @@ export function othersSelected(box) {
     const own = closest(other, ROWS);
     return own && own !== row && own.parentElement === row.parentElement && closest(other, CELLS) === own.querySelector(CELLS) ? textOf(own) : [];
   });
+}
+
+/** The rows that a box in a table's heading selects. @param {Element} box */
+export function rowsUnder(box) {
+  const table = familyOf(box) === 'toggle' && closest(box, 'thead, [role=columnheader], th:not(td ~ *, :has(~ td))') && closest(box, TABLES);
+  const rows = table ? queryAll('input[type=checkbox], [role=checkbox]', table).filter(isUsable).flatMap(other => closest(other, ROWS) ?? []) : [];
+  return [...new Set(rows)].filter(row => !row.contains(box) && !closest(row, 'thead, tfoot'));
+}
+
+/** What a heading's box would select, unless that is one row with this text. @param {Element} box @param {string} text */
+export function otherRows(box, text) {
+  const rows = rowsUnder(box);
+  const isIt = rows.length === 1 && (!text || cellsOf(rows[0]).some(cell => cell.text.toLowerCase() === tidy(text).toLowerCase()));
+  return isIt ? null : `it has ${rows.length > 1 ? `${rows.length} rows: ` : ''}${listed(rows.slice(0, 3).map(row => textOf(row))) || 'no row'}`;
 }

@@ -7,7 +7,7 @@ import { TELLS, distinct, doTheSame, hitsOf } from './locate.js';
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
 import { isInConsentNotice } from './overlays.js';
 import { pagesOver } from './pagers.js';
-import { othersSelected, questionOf } from './premises.js';
+import { othersSelected, questionOf, rowsUnder } from './premises.js';
 import { LONG_LIST, ROWS, cellsOf, neighboursOf, rowsAround } from './rows.js';
 import { attrsOf, classesOf, cssInRow, cssPath, shapeOf, xpathOf } from './selectors.js';
 import { isCommand } from './words.js';
@@ -90,7 +90,8 @@ function describeRows(element, print, hits) {
     const css = cssInRow(row, element);
     const neighbours = neighboursOf(row);
     // Two halves of a layout look alike too, but only rows repeat their controls.
-    const repeats = neighbours.some(other => other.matches(css) || queryAll(shapeOf(element), other).length);
+    const like = classesOf(row).length ? shapeOf(element) : css;
+    const repeats = neighbours.some(other => other.matches(css) || queryAll(like, other).length);
     if (!repeats && !row.matches(ROWS)) return [];
     const siblings = Array.from(row.parentElement?.children ?? []).filter(other => other !== row && other.localName === row.localName);
     const isUnique = uniqueAmong(row, siblings);
@@ -102,7 +103,8 @@ function describeRows(element, print, hits) {
     const words = neighbours.map(other => textOf(other).split(' '));
     const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, 30);
     const likes = [element, ...neighbours.flatMap(other => queryAll(css, other).slice(0, 1))].map(like => textOf(like));
-    const varied = likes.length > 2 && new Set(likes).size === likes.length;
+    const kinds = new Set(likes).size;
+    const varied = kinds > 2 && (kinds === likes.length || 2 * kinds > likes.length && !!columnOf(element) && !likes.some(isCommand));
     return { level, varied, shape: shapeOf(row), count: siblings.length + 1, cells, common, css, listing: row.matches('[role=option], [role=treeitem]') ? null : listingOf(row, numberOf, false), twins: twinsAmong(element, print, hits.filter(hit => row.contains(hit) || hits.length < 50 && holds(row, hit))) };
   });
 }
@@ -159,5 +161,6 @@ export function probe(element) {
     date: isBig ? null : dateOf(element),
     question: questionOf(element),
     othersSelected: othersSelected(element)?.length,
+    soleRow: rowsUnder(element).flatMap((row, _, all) => (all.length === 1 ? cellsOf(row).slice(0, 16).map(({ text }) => text.slice(0, 120)) : [])),
   };
 }

@@ -1,6 +1,6 @@
 // CSS and XPath for an element, from only those of its marks that will last.
 
-const STATE = /(^|[-_:])(is|has|active|hover(ed)?|focus(ed|sed)?|selected|checked|open(ed)?|closed|expanded|collapsed|disabled|enabled|visible|hidden|show(n|ing)?|current|highlight(ed)?|dirty|pristine|touched|untouched|valid|invalid|loading|empty|blank|filled|odd|even|first|last|chosen|dragging|ghost|pressed|clicked|today|on|off)($|[-_:])/i;
+const STATE = /(^|[-_:])(is|has|active|hover(ed)?|focus(ed|sed)?|selected|checked|open(ed)?|closed|expanded|collapsed|disabled|enabled|visible|hidden|show(n|ing)?|current|highlight(ed)?|dirty|pristine|touched|untouched|valid|invalid|loading|empty|blank|filled|odd|even|first|last|chosen|dragging|ghost|pending|pressed|clicked|today|on|off)($|[-_:])/i;
 export const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 
 /** Whether an id or class looks made by a program: a counter, or letters, digits and cases that alternate. @param {string} token */

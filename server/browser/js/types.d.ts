@@ -34,6 +34,8 @@ interface Query {
   print?: Fingerprint | null;
   /** The element's name is a value that the user gave. */
   named?: boolean;
+  /** The user's values in its locators and keys. */
+  values?: string[];
   /** A hidden element will do. */
   anyState?: boolean;
   /** Only an element that appeared after `noteShown` will do. */

@@ -31,7 +31,8 @@ const DEEDS = [
   ...('archive restore publish preview export import download upload print share reply forward rename move enable disable '
     + 'subscribe follow block lock start stop undo filter go attach browse choose select').split(' '),
 ];
-const SYNONYMS = ['city town', 'zip postcode postal', 'phone telephone tel', 'surname lastname', 'quantity qty', 'shipping delivery', 'company organisation organization'];
+const SYNONYMS = ['city town', 'zip postcode postal', 'phone telephone tel', 'surname lastname', 'quantity qty', 'shipping delivery', 'company organisation organization',
+  'is are', 'was were', 'has have'];
 const FILLERS = new Set('a an the my your our this it or and to of for now please here changes required optional'.split(' '));
 /** Words that turn a deed into another one. */
 const MODIFIERS = new Set('all every not no dont never without later draft another permanently alle tout todos nicht'.split(' '));

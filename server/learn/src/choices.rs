@@ -1,14 +1,11 @@
-//! Runs of gestures that stand for one choice: a list's option, a calendar's day, a counter's number.
+//! Runs of gestures that stand for one choice: a calendar's day, or a counter's number.
 
-use mynah_model::{Family, Fingerprint, Locator, Probe, date::Date};
+use mynah_model::{Family, Probe, date::Date};
 
-use crate::{
-    deeds::{Deed, Kind, List},
-    narration::letters,
-};
+use crate::deeds::{Deed, Kind};
 
 /// Offers each deed in turn to `join`, which may rewrite the end of the list that it has just been added to.
-fn rewriting(deeds: Vec<Deed>, join: fn(&mut Vec<Deed>) -> Option<()>) -> Vec<Deed> {
+pub fn rewriting(deeds: Vec<Deed>, join: fn(&mut Vec<Deed>) -> Option<()>) -> Vec<Deed> {
     let mut joined = Vec::new();
     for deed in deeds {
         joined.push(deed);
@@ -18,7 +15,7 @@ fn rewriting(deeds: Vec<Deed>, join: fn(&mut Vec<Deed>) -> Option<()>) -> Vec<De
 }
 
 /// Replaces the deeds from `start` on by the first of them, as `kind`. Only the last one's states are kept.
-fn collapse(deeds: &mut Vec<Deed>, start: usize, kind: Kind) {
+pub fn collapse(deeds: &mut Vec<Deed>, start: usize, kind: Kind) {
     for later in deeds.split_off(start + 1) {
         deeds[start].effects.states.clear();
         deeds[start].absorb(later);
@@ -26,91 +23,8 @@ fn collapse(deeds: &mut Vec<Deed>, start: usize, kind: Kind) {
     deeds[start].kind = kind;
 }
 
-fn is_arrow(deed: &Deed) -> bool {
+pub fn is_arrow(deed: &Deed) -> bool {
     deed.key().is_some_and(|key| key.starts_with("Arrow") || matches!(key, "Home" | "End" | "PageUp" | "PageDown"))
-}
-
-pub fn join_lists(deeds: Vec<Deed>) -> Vec<Deed> {
-    rewriting(deeds, join_list)
-}
-
-/// An opener, perhaps a search, perhaps arrow keys, then the option.
-fn join_list(deeds: &mut Vec<Deed>) -> Option<()> {
-    let (last, earlier) = deeds.split_last()?;
-    let arrows = earlier.iter().rev().take_while(|deed| is_arrow(deed)).count();
-    let mut start = earlier.len() - arrows;
-    let typing = earlier[..start].last().filter(|deed| {
-        deed.typed().is_some_and(|typed| typed.secret.is_none())
-            && deed.target.as_ref().is_some_and(|field| !field.rich)
-    });
-    if let Some(typing) = typing {
-        start -= 1;
-        start -= usize::from(
-            earlier[..start].last().is_some_and(|deed| deed.clicked().is_some() && deed.shares_target(typing)),
-        );
-    }
-    if let Some(opener) = earlier[..start].last().and_then(Deed::clicked) {
-        let opened_search = |search: &Probe| {
-            search.was_revealed_since(opener) && search.floating && is_opener(opener) && !opener.command
-        };
-        let is_around = |search: &Probe| {
-            search.ancestors.iter().take(3).any(|at| *at == opener.element || opener.ancestors.first() == Some(at))
-                && opener.fingerprint.family == Family::Plain
-        };
-        if typing.and_then(|deed| deed.target.as_ref()).is_none_or(|search| opened_search(search) || is_around(search))
-        {
-            start -= 1;
-        }
-    }
-    let first = earlier.get(start)?;
-    let opener = first.target.as_ref()?;
-    let after = last.effects.last_seen(opener);
-    let option = match &last.kind {
-        Kind::Click(pointer) if !pointer.double => {
-            last.target.clone().filter(|option| option.was_revealed_since(opener) && option.date.is_none())?
-        }
-        Kind::Key { option: Some(option), .. } => (**option).clone(),
-        Kind::Key { key, .. } if arrows > 0 && matches!(key.as_str(), "Enter" | "Tab") => {
-            let label = &after?.value;
-            earlier[start..]
-                .iter()
-                .any(|deed| deed.effects.offered().any(|text| text == label))
-                .then(|| option_saying(label))?
-        }
-        _ => return None,
-    };
-    let label = option.fingerprint.name.clone();
-    let says_it = |text: &String| letters(text) == letters(&label);
-    let shown = after.is_some_and(|seen| says_it(&seen.value) || seen.around.iter().any(says_it));
-    let is_option = matches!(option.fingerprint.role.as_str(), "option" | "menuitemradio") && is_opener(opener);
-    // Text beside a button says nothing about it, unless the list has gone and left the choice behind.
-    let has_closed = last.key().is_some() || last.effects.last_seen(&option).is_none_or(|seen| !seen.visible);
-    let is_choice =
-        is_option || shown && has_closed && option.alike + usize::from(typing.is_some()) > 0 && !option.command;
-    let left_page = earlier[start..].iter().any(|deed| !deed.effects.urls.is_empty() && deed.typed().is_none());
-    if !is_choice
-        || left_page
-        || letters(&label).is_empty()
-        || first.frame != last.frame
-        || !matches!(option.fingerprint.family, Family::Press | Family::Plain)
-    {
-        return None;
-    }
-    let search = typing.and_then(|deed| deed.target.clone()).filter(|search| !search.is_same(opener));
-    let typed = typing
-        .and_then(Deed::typed)
-        .map(|typed| if typed.keys.is_empty() { typed.value.clone() } else { typed.keys.clone() });
-    collapse(deeds, start, Kind::Choose { label, list: Some(Box::new(List { option, typed, search, shown })) });
-    Some(())
-}
-
-fn is_opener(probe: &Probe) -> bool {
-    !matches!(probe.fingerprint.role.as_str(), "link" | "option" | "tab" | "menuitem" | "checkbox")
-}
-
-fn option_saying(label: &str) -> Probe {
-    let fingerprint = Fingerprint { name: label.into(), ..Fingerprint::default() };
-    Probe { fingerprint, locators: vec![Locator::Text { value: label.into() }], ..Probe::default() }
 }
 
 pub fn join_calendars(deeds: Vec<Deed>) -> Vec<Deed> {
@@ -126,8 +40,9 @@ fn join_calendar(deeds: &mut Vec<Deed>) -> Option<()> {
         let probe = deed.clicked()?;
         Some((probe, &last.effects.last_seen(probe)?.value))
     });
-    let shown =
-        changed.chain(touched).find_map(|(field, value)| Some((field.clone(), value.clone(), date.format_of(value)?)));
+    let shown = changed
+        .chain(touched)
+        .find_map(|(field, value)| Some((field.clone(), value.clone(), format_in(field, value, date, earlier)?)));
 
     let outside = shown.as_ref().map(|(field, ..)| &field.ancestors);
     let calendar: Vec<_> = day
@@ -163,6 +78,21 @@ fn join_calendar(deeds: &mut Vec<Deed>) -> Option<()> {
     deeds[start].target = opener.or_else(|| field.clone());
     collapse(deeds, start, Kind::Date { value, format, field: field.map(Box::new) });
     Some(())
+}
+
+/// When day and month are equal, the date that the field held before may show which comes first.
+fn format_in(field: &Probe, value: &str, date: Date, earlier: &[Deed]) -> Option<&'static str> {
+    let format = date.format_of(value)?;
+    let before = earlier.iter().rev().filter_map(Deed::clicked).find(|clicked| clicked.is_same(field));
+    let is_day_first = |text: &str| {
+        text.split(|c: char| !c.is_ascii_digit())
+            .next()
+            .and_then(|day| day.parse().ok())
+            .is_some_and(|day| (13..=31).contains(&day))
+    };
+    let is_other =
+        format == "MM/DD/YYYY" && date.day == date.month && before.is_some_and(|before| is_day_first(&before.value));
+    Some(if is_other { "DD/MM/YYYY" } else { format })
 }
 
 pub fn join_counts(deeds: Vec<Deed>) -> Vec<Deed> {

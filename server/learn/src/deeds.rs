@@ -101,6 +101,8 @@ pub struct List {
     pub search: Option<Probe>,
     /// The opener showed the choice afterwards.
     pub shown: bool,
+    /// The key that took the typed text, and may take one that is not in the list.
+    pub key: Option<String>,
 }
 
 impl Deed {

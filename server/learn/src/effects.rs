@@ -36,7 +36,7 @@ impl Effects {
         self.keyframe = later.keyframe.or(self.keyframe.take());
     }
 
-    pub fn states(&self) -> impl DoubleEndedIterator<Item = &State> {
+    pub fn states(&self) -> impl DoubleEndedIterator<Item = &State> + Clone {
         self.states.iter().map(|(_, state)| state)
     }
 
@@ -67,12 +67,12 @@ impl Effects {
         self.states().rev().flat_map(|state| &state.fields)
     }
 
-    pub fn appeared(&self) -> impl DoubleEndedIterator<Item = &Shown> {
+    pub fn appeared(&self) -> impl DoubleEndedIterator<Item = &Shown> + Clone {
         self.states().flat_map(|state| &state.appeared)
     }
 
     /// Every text that appeared at any time of an edit.
-    pub fn offered(&self) -> impl Iterator<Item = &String> {
+    pub fn offered(&self) -> impl Iterator<Item = &String> + Clone {
         self.midway.iter().chain(self.appeared().map(|shown| &shown.text))
     }
 

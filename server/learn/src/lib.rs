@@ -1,7 +1,7 @@
 //! Turns a recording into a plan. A pure function: no browser, clock or file is involved.
 //!
 //! Events become deeds, each with its effects (`deeds`). Passes rewrite the deeds into what the person meant
-//! (`tidy`, `choices`). Each remaining deed becomes a step (`steps`) with an aim, variables and a check.
+//! (`tidy`, `options`, `choices`). Each remaining deed becomes a step (`steps`) with an aim, variables and a check.
 //! The narration's `clauses` are placed on those steps (`align`), and the steps are built again with its `wishes`.
 
 mod aims;
@@ -13,6 +13,7 @@ mod deeds;
 mod effects;
 mod loops;
 mod narration;
+mod options;
 mod patterns;
 mod pointed;
 mod premises;
@@ -57,7 +58,7 @@ fn deeds_of(events: &[Event], (said, heard): (&str, &[Word])) -> Vec<deeds::Deed
     let passes = [
         tidy::drop_chatter,
         typing::join_boxes,
-        choices::join_lists,
+        options::join_lists,
         choices::join_calendars,
         choices::join_counts,
         tidy::drop_noise,

@@ -4,20 +4,26 @@ use mynah_model::{Check, CheckKind, Family, Probe, Step, template};
 
 use crate::{
     deeds::{Deed, Kind},
-    narration::letters,
+    narration::{Narration, letters},
     patterns,
     typing::{Typed, is_reformatting},
-    variables::{Source, Variables},
+    variables::{Source, Variable, Variables},
 };
 
 /// A look at the page reports no more changed fields than this.
 const MOST_FIELDS: usize = 3;
 
-pub fn add(step: &mut Step, deeds: &[Deed], index: usize, variables: &Variables) {
+pub fn add(step: &mut Step, deeds: &[Deed], index: usize, variables: &Variables, narration: &Narration) {
     let (earlier, [deed, later @ ..]) = deeds.split_at(index) else { return };
     let Some(target) = &deed.target else { return };
     match &deed.kind {
         Kind::Type(typed) => step.typing.kept = !step.typing.transient && is_kept(typed, target, &deeds[index..]),
+        Kind::Toggle(true) if !target.sole_row.is_empty() => {
+            let means_all =
+                ["all", "every", "each", "everything", "everyone", "them"].iter().any(|word| narration.names(word));
+            let named = target.sole_row.iter().find_map(|text| variables.behind(text, target));
+            step.sole_row = (!means_all).then(|| named.map(Variable::placeholder).unwrap_or_default());
+        }
         Kind::Toggle(true) => step.alone = is_alone(deed, target, later),
         Kind::Click(_) if !target.question.is_empty() && !step.optional => {
             step.question = Some(question_of(target, variables));

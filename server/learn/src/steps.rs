@@ -65,7 +65,7 @@ pub fn from_deeds(deeds: &[Deed], narration: &Narration, variables: &mut Variabl
         } else if step.action == Action::Extract {
             step.tolerate = checks::tolerated(deed, &context);
         }
-        premises::add(&mut step, deeds, index, aimer.variables);
+        premises::add(&mut step, deeds, index, aimer.variables, narration);
 
         step.title = step.sentence();
         (step.at, step.depth) = (Some(deed.began), deed.depth);
@@ -191,7 +191,8 @@ fn action_of(deeds: &[Deed], index: usize, data: &[&str], aimer: &mut Aimer) -> 
             setting(Action::Select, aim, aimer.variables.entered(&label, choice, deed.target.as_ref()))
         }
         Kind::Choose { label: choice, list: Some(list) } => {
-            let aim = aim_as(if list.shown { Reading::Content } else { Reading::Name });
+            let is_wordless = deed.target.as_ref().is_some_and(|opener| opener.fingerprint.name.is_empty());
+            let aim = aim_as(if list.shown || is_wordless { Reading::Content } else { Reading::Name });
             let value = aimer.variables.entered(&label, choice, deed.target.as_ref());
             let picker = Some(picker_of(list, &value, deed, aimer));
             let select = Step { picker, ..setting(Action::Select, aim, value) };
@@ -333,6 +334,7 @@ fn picker_of(list: &List, value: &str, deed: &Deed, aimer: &mut Aimer) -> Picker
     Picker {
         option,
         typed: list.typed.clone(),
+        key: list.key.clone(),
         search: list.search.as_ref().map(|search| aimer.aim(search, &deed.frame, Reading::Hint)),
     }
 }

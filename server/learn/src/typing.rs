@@ -114,5 +114,7 @@ pub fn join_boxes(deeds: Vec<Deed>) -> Vec<Deed> {
 /// "Day" and "Month" are two facts, but "Digit 1" and "Digit 2" are one.
 fn is_labelled_apart(one: &Probe, other: &Probe) -> bool {
     let words = |probe: &Probe| letters(&probe.fingerprint.name).replace(|c: char| c.is_ascii_digit(), "");
-    one.r#box[2] > 70.0 && !words(other).is_empty() && words(one) != words(other)
+    (one.r#box[2] > 70.0 || one.fingerprint.role == "spinbutton")
+        && !words(other).is_empty()
+        && words(one) != words(other)
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mynah_browser::{Chord, Frame};
-use mynah_model::{Aim, Family, Locator, Picker, Point, Step, TypingMode, date::Date};
+use mynah_model::{Aim, CheckKind, Family, Locator, Picker, Point, Step, TypingMode, date::Date};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -78,6 +78,11 @@ impl Runner {
             }
         });
         frame.call::<Value>("noteShown", json!([query::of_aim(&picker.option, &self.run.vars)])).await?;
+        // In many a list, a second click on the chosen option takes it back.
+        let is_shown = step.checks().any(|check| check.kind == CheckKind::Value);
+        if is_shown && frame.call("showsChoice", json!([label])).await? {
+            return Ok(Applied { is_needless: true, ..self.about_to_act(frame) });
+        }
         let (_, opener) = self.click_on(step, &step.aim, Purpose::to(Use::Click), |_| false).await?;
         let option = Purpose { must_be_fresh: true, ..Purpose::to(Use::Click).kept_as("option") };
 
@@ -98,13 +103,23 @@ impl Runner {
                 let (frame, _) = self.focus(step, picker.search.as_ref().unwrap_or(&step.aim), field).await?;
                 self.land(&frame, self.tab.type_text(&text)).await?;
                 let glance = Purpose { r#use: Use::Look, patience: Some(SEARCH_PATIENCE), ..option.clone() };
-                if self.find(step, &picker.option, glance).await.is_ok() {
-                    break;
+                let Err(missing) = self.find(step, &picker.option, glance).await else { break };
+                if let Some(key) = &picker.key {
+                    return self.enter_unlisted(&frame, label, key).await?.ok_or(missing);
                 }
             }
             self.until_idle().await;
         }
         Ok(self.click_on(step, &picker.option, option, |_| false).await?.0)
+    }
+
+    /// Offers the typed text as a new entry. `None` if the widget leaves it in its search field.
+    async fn enter_unlisted(&self, frame: &Frame, label: &str, key: &str) -> Result<Option<Applied>> {
+        let applied = self.about_to_act(frame);
+        let is_taken = frame.call("expectEntry", json!([label])).await?
+            && self.land(frame, self.tab.press(&Chord::parse(key)?)).await?
+            && frame.call("valueChange", json!(["search", label, 1000])).await?;
+        Ok(is_taken.then_some(applied))
     }
 
     pub async fn pick_date(&mut self, step: &Step, text: &str) -> Result<Applied> {
@@ -137,7 +152,7 @@ impl Runner {
                 _ => {}
             }
         }
-        if !step.checks().any(|check| check.kind == mynah_model::CheckKind::Value) {
+        if !step.checks().any(|check| check.kind == CheckKind::Value) {
             return Ok(applied);
         }
         let slot = self.keep_readout(step).await?;

@@ -1,7 +1,7 @@
 //! Steps that are done with the mouse.
 
 use mynah_browser::{Error, Frame};
-use mynah_model::{Aim, Button, CheckKind, MousePhase, Point, Pointer, Step};
+use mynah_model::{Aim, Button, CheckKind, MousePhase, Point, Pointer, Step, template};
 use serde_json::{Value, json};
 
 use crate::{
@@ -83,6 +83,18 @@ impl Runner {
             if let Some(rows) = frame.call::<Option<String>>("selectedRows", json!([])).await? {
                 let advice = "Clear the selection on the site, or add a step that does.";
                 return Err(Stop::new("a table with no other row selected", format!("it has {rows} ticked"), advice));
+            }
+        }
+        if let Some(text) = &step.sole_row {
+            self.until_idle().await;
+            let (frame, _) = self.find(step, &step.aim, Purpose::to(Use::Look)).await?;
+            let wanted = template::render(text, &self.run.vars);
+            if let Some(rows) = frame.call::<Option<String>>("otherRows", json!([wanted])).await? {
+                let sought =
+                    if text.is_empty() { "one row".into() } else { format!("one row, for “{}”", self.words(text)) };
+                let advice =
+                    "Give a value that fits only one. To select whatever is there, teach it again and say “all”.";
+                return Err(Stop::new(format!("a table with {sought}"), rows, advice));
             }
         }
         let (applied, _) =

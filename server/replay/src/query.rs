@@ -20,7 +20,12 @@ pub fn of_aim(aim: &Aim, vars: &Vars) -> Value {
         .scope
         .iter()
         .map(|key| json!({"pattern": template::segments(&key.text, vars), "column": key.column, "level": key.level}));
-    json!({"locators": locators, "keys": keys.collect::<Vec<_>>(), "print": aim.fingerprint, "named": named, "item": item_of(aim, vars)})
+    let values: Vec<_> =
+        aim.templates().flat_map(|text| template::names(text)).filter_map(|name| vars.get(name)).collect();
+    json!({
+        "locators": locators, "keys": keys.collect::<Vec<_>>(), "print": aim.fingerprint,
+        "named": named, "values": values, "item": item_of(aim, vars),
+    })
 }
 
 /// The row that a loop is at is kept among the values, under a name that no variable can have.
