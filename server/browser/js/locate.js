@@ -1,5 +1,5 @@
 // The first rung of the ladder: the locators, each hit checked for being still the same thing.
-import { CONTROLS, FIELDS, familyOf, isUsable, roleOf, targetOf } from './controls.js';
+import { CONTROLS, FIELDS, familyOf, isRich, isUsable, roleOf, targetOf } from './controls.js';
 import { DIALOG, closest, holds, isShown, lineage, ownText, queryAll, runsNear, textOf, tidy } from './dom.js';
 import { withId } from './ids.js';
 import { withCss } from './lists.js';
@@ -94,6 +94,8 @@ function isSameThing(element, { strategy }, { print, named, locators: [first] })
   if (strategy === 'column') return true;
   if (!isSameFamily(element, print)) return false;
   if (named || ['role', 'label', 'text'].includes(strategy)) return true;
+  // An editor may have been known by its line numbers.
+  if (isRich(element) && /^1[\d ]*$/.test(knownAs(print))) return true;
   if (knownAs(print)) return loose(wordsFor(element, print)) === loose(knownAs(print)) && !hasOtherUnit(knownAs(print), wordsFor(element, print));
   if (print.content) return element.localName === print.tag;
   return !nameOf(element) && (print.family !== 'press' && print.family !== 'plain' || iconOf(element) === (print.icon ?? ''));

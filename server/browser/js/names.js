@@ -57,7 +57,8 @@ function textBeside(from, side) {
     if (hasShown(node, FIELDS) || node.matches('h1') || runsIn(node, undefined, 4).filter(isShown).length > 3) return null;
     if (WORDLESS.has(node.localName) || node.matches(CONTROLS) || !isShown(node) && node.parentElement && isShown(node.parentElement)) continue;
     const text = textOf(node, inner => inner.matches('button, [role=button]'));
-    if (/[\p{L}\p{N}]/u.test(text)) return asLabel(text);
+    const isGutter = node.matches('[aria-hidden=true]') && /^[\d ]+$/.test(text);
+    if (/[\p{L}\p{N}]/u.test(text) && !isGutter) return asLabel(text);
   }
   return '';
 }

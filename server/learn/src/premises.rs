@@ -21,7 +21,9 @@ pub fn add(step: &mut Step, deeds: &[Deed], index: usize, variables: &Variables,
         Kind::Toggle(true) if !target.sole_row.is_empty() => {
             let means_all =
                 ["all", "every", "each", "everything", "everyone", "them"].iter().any(|word| narration.names(word));
-            let named = target.sole_row.iter().find_map(|text| variables.behind(text, target));
+            let named = variables
+                .iter()
+                .rfind(|known| target.sole_row.iter().any(|text| letters(text) == known.letters && text.len() > 2));
             step.sole_row = (!means_all).then(|| named.map(Variable::placeholder).unwrap_or_default());
         }
         Kind::Toggle(true) => step.alone = is_alone(deed, target, later),
