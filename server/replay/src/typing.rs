@@ -94,7 +94,12 @@ impl Runner {
                     Err(Stop::new("the focus in the field", "the page moved it away", TEACH_AGAIN))
                 };
             }
-            self.enter(&frame, &text, pace).await?;
+            // A line break that goes in alone is doubled by some editors.
+            if field.rich && text.contains('\n') && pace == Pace::Burst {
+                self.tab.insert(&text).await?;
+            } else {
+                self.enter(&frame, &text, pace).await?;
+            }
 
             let (whole, fit) = match mode {
                 TypingMode::Spread => (text.clone(), "spread"),
