@@ -306,6 +306,9 @@ pub struct Watched {
     /// The new state of a switch that shows it only by its look or its words.
     #[serde(skip_serializing_if = "is_default")]
     pub switched: Option<bool>,
+    /// A calendar's day that was picked before the gesture, and is no longer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unpicked: bool,
 }
 
 /// A word of the narration, with its times in milliseconds.

@@ -101,6 +101,52 @@ export default [
     replays: [vary({ legal: 'design' }, 'design'), trap(undefined, { legal: 'pre' })],
   },
   {
+    name: 'premises/open-list',
+    site: pages({ '/': `${save('tags.textContent')}<label for=team>Team</label><div style="position:relative;border:1px solid;width:300px">
+      <span id=tags></span><input id=team style="border:0"><div id=list style="position:absolute;top:100%"></div></div><script>
+      const pick = name => { tags.insertAdjacentHTML('beforeend', '<span>' + name + '</span>'); team.value = ''; team.oninput(); };
+      team.onclick = team.oninput = () => list.innerHTML = ['audit', 'presales', 'legal', 'sales', 'support', 'travel']
+        .filter(name => name.includes(team.value)).map(name => '<div onclick="pick(this.textContent)">' + name + '</div>').join('');
+      team.onkeydown = ({ key }) => { if (key === 'Enter' && list.firstChild) pick(list.firstChild.textContent); };</script>` }),
+    say: 'Share it with legal and audit.',
+    async demo(me) {
+      await me.click('#team');
+      for (const name of ['legal', 'audit']) await me.type(name).then(() => me.press('Enter'));
+      await me.click(SAVE);
+    },
+    want: ['legalaudit'],
+    replays: [vary({ audit: 'sales' }, 'legalsales'), trap(undefined, { audit: 'press' })],
+  },
+  {
+    name: 'premises/picked-day',
+    site: pages({ '/': `<div><h2>June 2030</h2><div id=days style="display:grid;grid-template-columns:repeat(7,40px)">${Array.from({ length: 30 }, (_, i) =>
+      `<button aria-pressed=${i === 9}>${i + 1}</button>`).join('')}</div></div>${save("days.querySelector('[aria-pressed=true]')?.textContent ?? 'none'")}<script>
+      days.onclick = ({ target }) => { for (const day of days.children) day.ariaPressed = day === target && day.ariaPressed === 'false'; };</script>` }),
+    say: 'Set the due date.',
+    demo: clicks('button:text-is("22")', SAVE),
+    want: ['22'],
+    replays: [vary({ '2030-06-22': '2030-06-10' }, '10')],
+  },
+  {
+    name: 'premises/keyed-select',
+    site: pages({ '/': `<label>Hour <input id=hour></label><label>Half <select id=half
+      onkeydown="event.preventDefault(); this.value = event.key === 'p' ? 'PM' : 'AM'"><option>AM<option>PM</select></label>${save('hour.value + half.value')}` }),
+    say: 'Set the pickup time.',
+    demo: fills({ '#hour': '3' }, me => me.press('Tab', 'p').then(() => me.click(SAVE))),
+    want: ['3PM'],
+  },
+  {
+    name: 'premises/filtered-row',
+    site: pages({ '/': `<label>Find <input id=word></label><table><thead><tr><th>Shop<th>Stock<th>Action</thead><tbody id=rows>${['Acme', 'Borel', 'Delta West'].map(name =>
+      `<tr><td>${name}<td>4<td><button onclick="report('${name}')">Restock</button>`).join('')}</table><script>
+      const all = [...rows.children];
+      word.oninput = () => rows.replaceChildren(...all.filter(row => row.textContent.includes(word.value)));</script>` }),
+    say: 'Restock Borel.',
+    demo: fills({ '#word': 'Borel' }, clicks('button')),
+    want: ['Borel'],
+    replays: [vary({ Borel: 'Acme' }, 'Acme'), trap(undefined, { Borel: 'Delta' })],
+  },
+  {
     name: 'premises/all-of-one',
     site: pages({ '/': `<label>Find <input id=find></label><table><thead><tr><th><input type=checkbox id=every aria-label="Select all"><th>Shop</thead><tbody id=rows></table>
       <button onclick="report(every.checked && found)">Delete</button><script>

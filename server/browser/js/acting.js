@@ -1,5 +1,5 @@
 // What Mynah calls in order to act in a page.
-import { isTurning, openMonths, towards } from './calendar.js';
+import { dayOf, isMarked, isTurning, openMonths, towards } from './calendar.js';
 import { verdictOn } from './checks.js';
 import { CONTROLS, isChecked, isRich, isSecret, isUsable, setByPicker, textsAround, valueOf } from './controls.js';
 import { showCopy } from './copy.js';
@@ -142,7 +142,7 @@ function framePoint(frame, point) {
 }
 
 const functions = {
-  seek, check, framePoint, inputOutcome, nextChange, noteShown, whatIsThere, scrollOn, listContent, listFills, elementIn, nextFrame, errors,
+  seek, check, framePoint, inputOutcome, nextChange, whatIsThere, scrollOn, listContent, listFills, elementIn, nextFrame, errors,
   decodeSound, isInPassword, showsAny, stopWatching, watchPresses,
   pageSize: () => ({ x: innerWidth, y: innerHeight }),
   /** What a model has pressed. If it may be the step's element, the step's checks will look at it. */
@@ -195,6 +195,8 @@ const functions = {
     if (!picked.problem) onSet(select);
     return picked;
   },
+  /** @param {Query} option */
+  noteShown: option => noteShown(option, elementIn('target')),
   /** @param {string} label */
   showsChoice: label => showsChoice(elementIn('target') ?? document.body, label),
   /** Readies the search field for the key that enters its text. False if that would take another entry. @param {string} text */
@@ -250,8 +252,13 @@ const functions = {
     const move = towards(date);
     if (typeof move === 'string') return { problem: move };
     const point = await pointFor(move.element) ?? await nextChange(300).then(() => pointFor(move.element));
-    return point ? { point, isDay: move.isDay } : { problem: move.isDay ? 'that day cannot be picked' : 'the calendar does not go to that month' };
+    return point ? { point, isDay: move.isDay, wasPicked: move.isDay && isMarked(move.element) } : { problem: move.isDay ? 'that day cannot be picked' : 'the calendar does not go to that month' };
   },
+  /** Whether the open calendar stops showing a day as picked. @param {{year: number, month: number, day: number}} date */
+  dayIsUnpicked: date => until(400, () => {
+    const day = dayOf(date);
+    return !!day && !isMarked(day) && !isAnimating();
+  }),
   showCopy, readList, scrollList, captureTab, swapTitle,
   /** @param {List} list @param {Item | null} outer */
   hasPager: (list, outer) => !!pagerOf(list, outer),

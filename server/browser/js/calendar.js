@@ -78,7 +78,17 @@ export function dateOf(element) {
   return [Math.floor(month / 12), month % 12 + 1, day].map(part => String(part).padStart(2, '0')).join('-');
 }
 
+/** Whether a calendar shows this day as picked. @param {Element} day */
+export const isMarked = day => lineage(day).slice(0, 2).some(at => at.matches('[aria-selected=true], [aria-pressed=true]')
+  || /(^|[\s_-])selected(\s|$)/i.test(at.getAttribute('class') ?? ''));
+
 export const openMonths = () => runsIn(document, text => text.trim() === '15').filter(isLegible).flatMap(cell => monthAround(cell) ?? []);
+
+/** The day of an open calendar that stands for a date. @param {{year: number, month: number, day: number}} date */
+export function dayOf({ year, month, day }) {
+  const number = openMonths().find(each => each.month === year * 12 + month - 1)?.days[day - 1];
+  return number ? targetOf(number) : null;
+}
 
 /** @param {Element} element */
 const dataOf = element => Array.from(element.attributes).flatMap(({ name, value }) => (name.startsWith('data-') && value.length < 20 ? value : []));

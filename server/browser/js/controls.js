@@ -113,9 +113,18 @@ export function targetOf(origin) {
   return inner;
 }
 
+/** A field of one pixel that takes the keys for the widget around it. @param {Element} element */
+function isKeyTaker(element) {
+  if (!element.matches('textarea, input[role=combobox]') || !element.checkVisibility({ visibilityProperty: true })) return false;
+  const { width, height, right } = element.getBoundingClientRect();
+  return Math.min(width, height) <= 1 && right >= 0 && !element.parentElement?.matches('body, form');
+}
+
 /** What a person clicks to work a control: a styled box hides its input behind a label. @param {Element} element */
 export function faceOf(element) {
-  if (isShown(element) || !isInput(element) || !/^(checkbox|radio)$/.test(element.type)) return element;
+  if (isShown(element)) return element;
+  if (isKeyTaker(element)) return lineage(element).slice(1, 3).find(isShown) ?? element;
+  if (!isInput(element) || !/^(checkbox|radio)$/.test(element.type)) return element;
   const parent = parentOf(element);
   const labels = labelsOf(element).filter(isShown);
   const isPaintedOver = parent && element.checkVisibility() && (!labels.length || !textOf(parent) && !labels.some(label => parent.contains(label)));
@@ -165,10 +174,24 @@ function widgetOf(element) {
   return widget;
 }
 
+/** Whether a text is in a list that drops from the element's widget, above or below it. @param {Element} run @param {Element} element */
+export function dropsFrom(run, element) {
+  const line = lineage(run);
+  const shared = line.findIndex(at => holds(at, element));
+  const own = faceOf(element).getBoundingClientRect();
+  const middle = own.top + own.height / 2;
+  return lineage(element).indexOf(line[shared]) < 6 && !line[shared].matches('form, body') && line.slice(1, shared).some(at => {
+    const { top, bottom } = at.getBoundingClientRect();
+    return (top > middle || bottom < middle) && /absolute|fixed/.test(getComputedStyle(at).position);
+  });
+}
+
 /** What the widget around an element shows, the entries of its list aside. @param {Element} element */
 export function textsAround(element) {
   const runs = runsIn(widgetOf(element), undefined, 200).filter(run => isLegible(run) && !closest(run, '[role=menuitem], [role=log], [aria-live]:not([role=button], button)'));
-  const chosen = runs.filter(run => holds(element, run) || !closest(run, '[role=option]:not([aria-selected=true])'));
+  /** @param {Element} run */
+  const isOnOffer = run => (closest(run, '[role=option]') ? !closest(run, '[role=option][aria-selected=true]') : dropsFrom(run, element));
+  const chosen = runs.filter(run => holds(element, run) || !isOnOffer(run));
   return chosen.slice(0, 30).map(ownText);
 }
 

@@ -100,6 +100,9 @@ export const isShown = remembered(element => {
 /** Shown, and not faded out. @param {Element} element */
 export const isLegible = element => isShown(element) && (element.checkVisibility({ opacityProperty: true }) || hasNoBox(element));
 
+/** In a box that has no room for it, as a copy of typed text that a widget measures. @param {Element} element */
+export const isCutOff = element => !!element.parentElement && !hasRoom(element.parentElement) && getComputedStyle(element.parentElement).overflow === 'hidden';
+
 export const WORDLESS = new Set(['script', 'style', 'noscript', 'template', 'select', 'textarea', 'title', 'desc']);
 
 /**

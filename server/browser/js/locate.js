@@ -1,6 +1,6 @@
 // The first rung of the ladder: the locators, each hit checked for being still the same thing.
-import { CONTROLS, FIELDS, familyOf, isRich, isUsable, roleOf, targetOf } from './controls.js';
-import { DIALOG, closest, holds, isShown, lineage, ownText, queryAll, runsNear, textOf, tidy } from './dom.js';
+import { CONTROLS, FIELDS, dropsFrom, familyOf, isRich, isUsable, roleOf, targetOf } from './controls.js';
+import { DIALOG, closest, holds, isCutOff, isShown, lineage, ownText, queryAll, runsNear, textOf, tidy } from './dom.js';
 import { withId } from './ids.js';
 import { withCss } from './lists.js';
 import { CELLS, columnOf, groupOf, iconOf, labelOf, nameOf } from './names.js';
@@ -160,7 +160,7 @@ function narrow(hits, { print, named, keys }) {
 export function hitsOf(locator, query, scope, isWanted = query.anyState ? () => true : isUsable) {
   const all = new Set(scope.areas.flatMap(area => matches(locator, area, query.print)));
   /** @param {Element} hit */
-  const fits = hit => !(query.fresh && shownBefore.has(hit)) && isSameThing(hit, locator, query) && scope.allows(hit);
+  const fits = hit => !(query.fresh && (shownBefore.has(hit) || isCutOff(hit))) && isSameThing(hit, locator, query) && scope.allows(hit);
   const hits = [...all].filter(hit => isWanted(hit) && fits(hit));
   // A user's value, as they wrote it, comes first even while it is hidden.
   const rivals = query.named ? [...all].filter(fits) : hits;
@@ -191,10 +191,11 @@ export function locate(query, isWanted, tried = []) {
   return { ambiguous: false, seen: '' };
 }
 
-/** Notes what a query finds now, so that a `fresh` one passes those over. @param {Query} query */
-export function noteShown(query) {
+/** Notes what a query finds now outside a list, so that a `fresh` one passes those over. @param {Query} query @param {Element} [list] */
+export function noteShown(query, list) {
   const scope = scopeOf(query);
-  shownBefore = new WeakSet(query.locators.flatMap(locator => hitsOf(locator, { ...query, fresh: false }, scope)).filter(hit => roleOf(hit) !== 'option'));
+  shownBefore = new WeakSet(query.locators.flatMap(locator => hitsOf(locator, { ...query, fresh: false }, scope))
+    .filter(hit => roleOf(hit) !== 'option' && !(list && dropsFrom(hit, list))));
 }
 
 /** The shown elements of a query's family, for healing and for messages. @param {Query} query @param {Element | Document} area */

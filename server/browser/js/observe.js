@@ -1,4 +1,5 @@
 // While recording: what each gesture changed on the page.
+import { isMarked } from './calendar.js';
 import { CONTROLS, faceOf, familyOf, isChecked, isField, isInput, isRich, isSecret, isUsable, roleOf, textsAround, valueOf } from './controls.js';
 import { sendCopy } from './copy.js';
 import { WORDLESS, assumeFlat, childrenOf, closest, hasNoBox, holds, isLegible, lineage, lookAgain, ownText, textOf } from './dom.js';
@@ -30,7 +31,7 @@ let hasShadows = false;
 let pointedAt = null;
 /** @type {WeakMap<Element, Element>} */
 const revealedBy = new WeakMap();
-/** @type {{element: Element, attrs: (string | null)[], checked: boolean, target: Probe}[]} */
+/** @type {{element: Element, attrs: (string | null)[], checked: boolean, marked: boolean, target: Probe}[]} */
 let watched = [];
 /** @type {(() => void)[]} */
 const beforeLook = [];
@@ -113,7 +114,7 @@ function newState(element, was) {
 }
 
 function describeWatched() {
-  return watched.map(({ element, attrs, checked }) => {
+  return watched.map(({ element, attrs, checked, marked }) => {
     const visible = element.isConnected && isUsable(element);
     const isSmall = visible && element.childElementCount < 50 && !isSecret(element);
     return {
@@ -121,6 +122,7 @@ function describeWatched() {
       value: isSmall ? valueOf(element).slice(0, 20_000) : '',
       around: isSmall ? textsAround(element) : [],
       switched: isSmall ? newState(element, checked) : null,
+      unpicked: marked && visible && !isMarked(element),
       attrs: Object.fromEntries(STATES.flatMap((name, i) => (element.hasAttribute(name) && element.getAttribute(name) !== attrs[i] ? [[name, element.getAttribute(name)]] : []))),
     };
   });
@@ -214,7 +216,7 @@ export function beginGesture(element) {
   gestureAt = performance.now();
   pointerMoved = false;
   const target = probeInTime(element);
-  const entry = { element, attrs: STATES.map(name => element.getAttribute(name)), checked: isChecked(element), target };
+  const entry = { element, attrs: STATES.map(name => element.getAttribute(name)), checked: isChecked(element), marked: !!target.date && isMarked(element), target };
   watched = [...watched.filter(other => other.element !== element).slice(-3), entry];
   return target;
 }

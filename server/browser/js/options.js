@@ -1,5 +1,5 @@
 // What a list that the page draws has chosen, and what it offers.
-import { FIELDS, valueOf } from './controls.js';
+import { FIELDS, dropsFrom, valueOf } from './controls.js';
 import { closest, isLegible, layerOf, lineage, ownText, queryAll, runsIn, runsNear, tidy } from './dom.js';
 import { matcher } from './words.js';
 
@@ -15,7 +15,8 @@ function displayOf(list) {
 /** Whether a closed list has this choice already. @param {Element} list @param {string} label */
 export function showsChoice(list, label) {
   const display = displayOf(list);
-  const runs = runsIn(display, undefined, 60).filter(run => isLegible(run) && !closest(run, '[role=option], [role=menuitem], [class*=placeholder i]'));
+  const runs = runsIn(display, undefined, 60).filter(run => isLegible(run) && !dropsFrom(run, list)
+    && !closest(run, '[role=option], [role=menuitem], [class*=placeholder i]'));
   // The text of a field that has the focus may be a search, with nothing chosen.
   const isOwnText = list.matches('input[readonly], input:not(:focus)') && valueOf(list) === label;
   return !list.matches('[aria-expanded=true]') && (isOwnText || runs.some(run => ownText(run) === tidy(label)));

@@ -1,5 +1,5 @@
 // While recording: typing, shortcuts, the clipboard, and the values of native controls.
-import { familyOf, highlightedOption, isChecked, isConduit, isInput, isPicked, isRich, isSecret, targetOf, valueOf } from './controls.js';
+import { familyOf, highlightedOption, isChecked, isConduit, isInput, isPicked, isRich, isSecret, roleOf, targetOf, valueOf } from './controls.js';
 import { focused, originOf, textOf, tidy } from './dom.js';
 import { listen, send } from './events.js';
 import { beginGesture, flushBeforeLooking, observeSoon, probeInTime, valueLastSeen } from './observe.js';
@@ -15,6 +15,8 @@ let timer = 0;
 let pending = '';
 /** The input whose files Mynah is about to ask for. @type {HTMLInputElement | null} */
 let uploaded = null;
+/** The list that has had a key and has not told of a new choice. @type {Element | null} */
+let keyedList = null;
 
 function flush() {
   clearTimeout(timer);
@@ -81,6 +83,13 @@ function selectedIn(element) {
   return element.value.slice(element.selectionStart, element.selectionEnd ?? undefined);
 }
 
+/** A page may take a list's key for itself and set the choice, with no input event. @param {Element} select */
+function expectChoice(select) {
+  const before = valueOf(select);
+  keyedList = select;
+  setTimeout(() => keyedList === select && valueOf(select) !== before && valueChanged(select));
+}
+
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
   settleCharacter();
@@ -89,7 +98,8 @@ function pressKey(event) {
   const isCharacter = [...event.key].length === 1;
   const modifiers = event.getModifierState('AltGraph') ? [] : modifiersOf(event).filter((key, _, all) => key !== 'Shift' || !isCharacter || all.length > 1);
   const key = [...modifiers, event.key === ' ' ? 'Space' : event.key].join('+');
-  if (/^(Control|Meta)\+c$/.test(key) || element.localName === 'select' && key !== 'Tab') return;
+  if (/^(Control|Meta)\+c$/.test(key)) return;
+  if (element.localName === 'select' && key !== 'Tab') return expectChoice(element);
   if (isPicked(element) && key !== 'Enter' || element.matches('input[type=number]') && /^Arrow/.test(key)) return;
   if (takesText(element)) {
     if (isCharacter && !modifiers.some(held => held !== 'Alt')) return expectCharacter(element, event.key);
@@ -103,7 +113,8 @@ function pressKey(event) {
   if (isSecret(element) && isCharacter) return;
   const continues = element.localName === 'textarea' && !isConduit(element) && /Enter$/.test(key) && edit;
   if (continues) flush(); else endEdit();
-  const option = /^(Enter|Tab)$/.test(key) ? highlightedOption(element) : null;
+  const isOption = roleOf(element) === 'option' && /^(Enter|Space)$/.test(key);
+  const option = isOption ? element : /^(Enter|Tab)$/.test(key) ? highlightedOption(element) : null;
   const target = beginGesture(element);
   send({ type: 'key', key, target: element.matches('body, html') && !isRich(element) ? null : target, option: option && probeInTime(option) });
   observeSoon();
@@ -127,6 +138,7 @@ function aboutToType(event) {
 /** Reports the new value of a native control. @param {Element} element */
 export function valueChanged(element) {
   if (element instanceof HTMLSelectElement) {
+    keyedList = null;
     send({ type: 'choose', target: beginGesture(element), labels: valueOf(element).split('\n').filter(Boolean) });
   } else if (isInput(element) && element.type === 'file') {
     uploaded = element;

@@ -143,8 +143,15 @@ impl Aimer<'_> {
         // Every row has this word, so it cannot say which one is meant.
         let is_repeated = print.twins.is_some()
             && probe.rows.iter().any(|row| row.twins.is_none() && row.common.iter().any(|word| word == name));
+        // A search has left one row, so its button has no twins to show that it is a label.
+        let is_for_row = print.role == "button"
+            && probe.rows.first().is_some_and(|row| {
+                let is_sought = |cell: &Cell| !cell.own && self.variables.behind(&cell.text, probe).is_some();
+                row.count == 1 && row.cells.iter().any(is_sought)
+            });
         let is_named = !is_repeated && self.narration.quotes(name)
             || self.narration.names(name) && is_one_of_many && !probe.command && print.twins.is_none();
+        let is_named = is_named && !is_for_row;
         if reading == Reading::Hint || !is_chosen && !is_named {
             return None;
         }

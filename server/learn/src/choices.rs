@@ -33,7 +33,7 @@ pub fn join_calendars(deeds: Vec<Deed>) -> Vec<Deed> {
 
 fn join_calendar(deeds: &mut Vec<Deed>) -> Option<()> {
     let (last, earlier) = deeds.split_last()?;
-    let day = last.clicked()?;
+    let day = last.clicked().filter(|day| !last.effects.last_seen(day).is_some_and(|seen| seen.unpicked))?;
     let date = Date::parse(day.date.as_ref()?, "")?;
     let changed = last.effects.fields().map(|change| (&change.target, &change.value));
     let touched = earlier.iter().rev().take(40).filter_map(|deed| {

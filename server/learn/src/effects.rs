@@ -8,6 +8,8 @@ pub struct Effects {
     pub states: Vec<(u64, State)>,
     /// Texts that appeared before the last keystroke of an edit, as suggestions do.
     pub midway: Vec<String>,
+    /// Several texts went at once before the last keystroke of an edit.
+    pub narrowed_midway: bool,
     /// The addresses that the tab went through.
     pub urls: Vec<String>,
     /// Requests to the site that can change something, with their status.
@@ -26,6 +28,7 @@ impl Effects {
     pub fn absorb(&mut self, later: Self) {
         self.states.extend(later.states);
         self.midway.extend(later.midway);
+        self.narrowed_midway |= later.narrowed_midway;
         self.urls.extend(later.urls);
         self.requests.extend(later.requests);
         self.dialogs.extend(later.dialogs);
@@ -76,8 +79,14 @@ impl Effects {
         self.midway.iter().chain(self.appeared().map(|shown| &shown.text))
     }
 
+    /// Whether several texts went at once, as the entries of a list do when one types.
+    pub fn narrowed(&self) -> bool {
+        self.narrowed_midway || self.states().any(|state| state.vanished.len() > 2)
+    }
+
     /// The edit goes on, so what the page did so far is not its outcome.
     pub fn start_over(&mut self) {
+        self.narrowed_midway = self.narrowed();
         let states = self.states.drain(..);
         self.midway.extend(states.flat_map(|(_, state)| state.appeared).map(|shown| shown.text));
     }

@@ -90,7 +90,9 @@ fn start_of(deeds: &[Deed], typing: Option<&Deed>) -> usize {
         |search: &Probe| search.was_revealed_since(opener) && search.floating && is_opener(opener) && !opener.command;
     let is_around = |search: &Probe| {
         let is_inside = search.ancestors.iter().take(4).any(|at| *at == opener.element);
-        let is_beside = search.ancestors.iter().take(3).any(|at| opener.ancestors.first() == Some(at));
+        let wrappers = if search.floating && !opener.floating && !opener.command { 2 } else { 1 };
+        let is_beside =
+            opener.ancestors.iter().take(wrappers).any(|at| search.ancestors.iter().take(3).any(|own| own == at));
         match opener.fingerprint.family {
             Family::Plain => is_inside || is_beside,
             family => is_inside && family == Family::Choice,
@@ -106,7 +108,8 @@ fn taken_by_key<'a>(typing: &Deed, leading: &[Deed], key: &'a Deed, after: &'a W
     let field = key.effects.last_seen(typing.target.as_ref()?)?;
     let mut offered = leading.iter().flat_map(|deed| deed.effects.offered());
     // Some fields echo what is typed, which is no list.
-    let has_list = offered.clone().any(|text| !search.starts_with(&letters(text)) && !letters(text).contains(&search));
+    let has_list = typing.effects.narrowed()
+        || offered.clone().any(|text| !search.starts_with(&letters(text)) && !letters(text).contains(&search));
     let fitting = || after.around.iter().chain([&field.value]).filter(|text| letters(text).contains(&search));
     let label = fitting().find(|text| letters(text) == search).or(fitting().next_back())?;
     let is_new = key.effects.appeared().any(|shown| shown.text == *label)

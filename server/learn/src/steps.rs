@@ -368,6 +368,7 @@ fn fill(deeds: &[Deed], index: usize, typed: &Typed, aimer: &mut Aimer) -> Step 
             return step(Action::Press, aim, Some("Control+v".into()));
         }
         _ if text.is_empty() => String::new(),
+        _ if deed.effects.narrowed() => aimer.variables.sought(&label, &text, field),
         _ => aimer.variables.entered(&label, &text, Some(field)),
     };
     let fill = setting(Action::Fill, aim, value);

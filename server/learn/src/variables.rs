@@ -122,6 +122,11 @@ impl Variables {
         self.reuse_or_add(is_it, label, value, Source::Entered, at)
     }
 
+    /// The placeholder for a text that filtered the page. What is left is there because of it, however long it has been shown.
+    pub fn sought(&mut self, label: &str, value: &str, at: &Probe) -> String {
+        self.entered(label, value, Some(&Probe { turn: 0, ..at.clone() }))
+    }
+
     /// The placeholder for text on the page that says which element is meant.
     pub fn named(&mut self, label: &str, value: &str, at: &Probe) -> String {
         self.reuse_or_add(|known| known.value == value, label, value, Source::Named, Some(at))

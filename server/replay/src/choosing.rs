@@ -23,7 +23,7 @@ const MOST_MOVES: usize = 2000;
 enum Move {
     Refused { problem: String },
     Picked { picked: String },
-    Click { point: Point, is_day: bool },
+    Click { point: Point, is_day: bool, was_picked: bool },
 }
 
 impl Runner {
@@ -144,10 +144,19 @@ impl Runner {
         }
         frame.call::<bool>("calendarOpens", json!([2500])).await?;
         let mut applied = self.about_to_act(&frame);
+        let mut may_repeat = true;
         for _ in 0..MOST_MOVES {
             applied = self.about_to_act(&frame);
             match frame.call("calendarMove", json!([date])).await? {
-                Move::Click { point, is_day } if self.click_at(&frame, Some(point)).await? && is_day => break,
+                Move::Click { point, is_day, was_picked } if self.click_at(&frame, Some(point)).await? && is_day => {
+                    // In some calendars, a click on the picked day takes it back.
+                    if !was_picked || unless_replaced(frame.call("dayIsUnpicked", json!([date])).await)? != Some(true) {
+                        break;
+                    }
+                    if !std::mem::take(&mut may_repeat) {
+                        return Err(stop("the calendar does not keep that day".into()));
+                    }
+                }
                 Move::Refused { problem } => return Err(stop(problem)),
                 _ => {}
             }
