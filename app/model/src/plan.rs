@@ -171,6 +171,8 @@ pub enum Action {
     Drag,
     Scroll,
     Wheel,
+    /// Selects the text in `value`, or without one all of the element's text.
+    Highlight,
     Fill,
     Press,
     Select,

@@ -31,6 +31,10 @@ pub enum Happening {
     },
     /// The last two clicks were a double click.
     Double,
+    /// The last click selected this text in its element, or all of it if empty.
+    Highlight {
+        text: String,
+    },
     Drag {
         target: Box<Probe>,
         position: Point,

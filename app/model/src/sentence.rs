@@ -52,6 +52,8 @@ fn title_of(step: &Step) -> String {
             _ => format!("Drag {it} to its new place"),
         },
         Action::Scroll => format!("Scroll {it} to the {value}"),
+        Action::Highlight if value.is_empty() => format!("Highlight the text of {it}"),
+        Action::Highlight => format!("Highlight {value} in {it}"),
         Action::Wheel => format!("Turn the wheel over {it}"),
         Action::Fill if value.is_empty() => format!("Clear {it}"),
         Action::Fill if matches!(step.typing.mode, TypingMode::Append | TypingMode::Prepend) => {

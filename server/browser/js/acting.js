@@ -8,6 +8,7 @@ import { changeCount, nextChange, nextFrame, offer, quietMs, until, watchShadowR
 import { alteredField, forgetWiped, hasFocus, kindOf, pickOptions, placeCaret, remember, stateOf, wipedSteps } from './fields.js';
 import { expectInput, formRefusals, guardInput, inputOutcome } from './guard.js';
 import { heal, whatIsThere } from './heal.js';
+import { highlight } from './highlight.js';
 import { attributeOf } from './lists.js';
 import { locate, noteShown } from './locate.js';
 import { shownErrors } from './messages.js';
@@ -195,6 +196,8 @@ const functions = {
     if (!picked.problem) onSet(select);
     return picked;
   },
+  /** @param {string | null} text */
+  highlight: text => highlight(elementIn('target') ?? document.body, text),
   /** @param {Query} option */
   noteShown: option => noteShown(option, elementIn('target')),
   /** @param {string} label */

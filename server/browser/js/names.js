@@ -79,6 +79,8 @@ function nearbyText(element) {
     if (at.matches('body, form, fieldset, tr')) break;
     const column = at.matches(CELLS) && columnOf(at);
     const text = column || isBox && !at.matches(CELLS) && textBeside(at, 'nextSibling') || textBeside(at, 'previousSibling');
+    // A bare number before a handle or a readout is another readout.
+    if (text && !at.matches(`${CELLS}, dd`) && !isField(element) && !/\p{L}/u.test(text + textOf(element))) return '';
     // An instruction that happens to stand before a field is not its label.
     if (text !== '') return text && !/^(\S+ ){6,}.*[.!]$/.test(text) ? text : '';
   }

@@ -125,6 +125,7 @@ function aboutToType(event) {
   pending = '';
   const element = targetOf(originOf(event));
   if (!takesText(element) || isRich(element) && /^(format|insertParagraph|insertLineBreak|history)/.test(event.inputType)) return;
+  if (isInput(element) && event.inputType === 'insertLineBreak') return;
   if (isRich(element) && event.inputType.startsWith('delete') && !edit?.typed) return;
   const current = editOf(element);
   if (!current.typed && current.before && tidy(selectedIn(element)) === tidy(current.before)) current.replaced = true;

@@ -2,6 +2,7 @@
 import { familyOf, isRich, targetOf } from './controls.js';
 import { holds, isShown, lineage, originOf, queryAll, scrolls } from './dom.js';
 import { listen, send } from './events.js';
+import { highlightedIn, isEditor } from './highlight.js';
 import { beginGesture, leftElement, notePressed, observeSoon, pointerIsOver, probeInTime } from './observe.js';
 import { neighboursOf } from './rows.js';
 import { cssPath, shapeOf } from './selectors.js';
@@ -11,7 +12,7 @@ const DWELL_MS = 50;
 const BUTTONS = ['left', 'middle', 'right'];
 
 /** @typedef {{element: Element, box: DOMRect, place: string}} Slot */
-/** @type {{element: Element, target: Probe, box: DOMRect, path: Point[], button: string, modifiers: string[], slots?: Slot[], native?: boolean} | null} */
+/** @type {{element: Element, target: Probe, box: DOMRect, path: Point[], button: string, modifiers: string[], slots?: Slot[], native?: boolean, clicks?: number} | null} */
 let press = null;
 /** @type {{element: Element, at: number} | null} */
 let resting = null;
@@ -56,6 +57,13 @@ function reportDrag({ element, target, box, path, slots = [] }, end) {
   });
 }
 
+/** Outside an editor, a double click selects a word only by the way. @param {NonNullable<typeof press>} done @param {boolean} swept */
+function maySelect({ element, button, modifiers, slots, native, clicks = 1 }, swept) {
+  if (native || button !== 'left') return false;
+  if (isEditor(element)) return !!slots || clicks > 1 || modifiers.includes('Shift');
+  return familyOf(element) === 'plain' && (slots ? swept : clicks > 2);
+}
+
 /** @param {MouseEvent} [event] */
 function release(event) {
   if (!press) return;
@@ -68,8 +76,10 @@ function release(event) {
     && done.element.getBoundingClientRect().top === done.box.top && done.element.getBoundingClientRect().left === done.box.left;
   const slipped = event && !done.native && ['press', 'toggle', 'radio'].includes(familyOf(done.element))
     && Math.hypot(event.clientX - done.path[0].x, event.clientY - done.path[0].y) < 16;
-  if (!event || !done.slots || isText || slipped) {
+  const text = event && maySelect(done, !!selects) ? highlightedIn(done.element) : null;
+  if (!event || !done.slots || isText || slipped || text !== null) {
     send({ type: 'click', target: done.target, button: done.button, modifiers: done.modifiers, position: within(done.path[0], done.box) });
+    if (text !== null) send({ type: 'highlight', text });
   } else if (!selects) {
     reportDrag(done, pointOf(event));
   }
@@ -100,6 +110,9 @@ export function recordPointer() {
     send({ type: 'press' });
     // The browser's own list or menu takes the pointer, and no release is seen.
     if (element.localName === 'select' || event.button === 2) release();
+  });
+  listen('mousedown', event => {
+    if (press) press.clicks = event.detail;
   });
   listen('pointermove', event => {
     if (!press) return;

@@ -47,6 +47,8 @@ pub enum Kind {
         to_position: Point,
         path: Vec<Point>,
     },
+    /// The text that the mouse selected, or all of the element's if empty.
+    Highlight(String),
     Type(Typed),
     Choose {
         label: String,
@@ -214,6 +216,7 @@ impl Reader {
     fn read(&mut self, event: &Event) {
         match &event.what {
             Happening::Double => self.double(),
+            Happening::Highlight { text } => self.highlight(text),
             Happening::Drag { target, .. } | Happening::Click { target, .. } if self.has_slid(target) => {}
             Happening::Click { target, pointer } => self.click(event, target, pointer),
             Happening::Drag { target, position, to, to_position, path } => {
@@ -313,6 +316,20 @@ impl Reader {
             pointer.double = true;
             first.absorb(second);
         }
+    }
+
+    /// Takes the place of the last click, and of those that led up to it.
+    fn highlight(&mut self, text: &str) {
+        let Some(last) = self.deeds.pop_if(|deed| deed.clicked().is_some() && !deed.effects.reach_out()) else {
+            return;
+        };
+        let leads_up = |deed: &mut Deed| {
+            matches!(deed.kind, Kind::Click(_) | Kind::Highlight(_))
+                && deed.shares_target(&last)
+                && !deed.effects.reach_out()
+        };
+        while self.deeds.pop_if(leads_up).is_some() {}
+        self.deeds.push(Deed { kind: Kind::Highlight(text.into()), ..last });
     }
 
     fn input(&mut self, event: &Event, input: &Input) {

@@ -108,13 +108,16 @@ fn taken_by_key<'a>(typing: &Deed, leading: &[Deed], key: &'a Deed, after: &'a W
     let field = key.effects.last_seen(typing.target.as_ref()?)?;
     let mut offered = leading.iter().flat_map(|deed| deed.effects.offered());
     // Some fields echo what is typed, which is no list.
-    let has_list = typing.effects.narrowed()
-        || offered.clone().any(|text| !search.starts_with(&letters(text)) && !letters(text).contains(&search));
+    let keys = letters(&typing.typed()?.keys);
+    let is_echo = |text: String| search.starts_with(&text) || keys.starts_with(&text) || text.contains(&search);
+    let has_list = typing.effects.narrowed() || offered.clone().any(|text| !is_echo(letters(text)));
     let fitting = || after.around.iter().chain([&field.value]).filter(|text| letters(text).contains(&search));
     let label = fitting().find(|text| letters(text) == search).or(fitting().next_back())?;
     let is_new = key.effects.appeared().any(|shown| shown.text == *label)
         && !key.effects.states().any(|state| state.vanished.contains(label));
-    let was_listed = offered.any(|text| text == label) || !is_new && field.value.is_empty();
+    // A list that stays open shows all of its entries again.
+    let is_shown_again = typing.effects.narrowed() && !key.effects.reach_out();
+    let was_listed = offered.any(|text| text == label) || (!is_new || is_shown_again) && field.value.is_empty();
     let has_left_field = field.value != typing.typed()?.value;
     (has_list && was_listed && has_left_field && !search.is_empty() && key.effects.urls.is_empty()).then_some(label)
 }

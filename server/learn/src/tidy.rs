@@ -47,7 +47,8 @@ pub fn drop_noise(deeds: Vec<Deed>) -> Vec<Deed> {
         let next = kept.last_mut();
         if !is_noise(&deed, next.as_deref()) {
             kept.push(deed);
-        } else if let Some(next) = next.filter(|next| deed.clicked().is_some() && next.shares_target(&deed))
+        } else if let Some(next) = next.filter(|next| next.shares_target(&deed))
+            && matches!(deed.kind, Kind::Click(_) | Kind::Highlight(_))
             && let Kind::Type(typed) = &mut next.kind
         {
             typed.clicked = true;
@@ -64,6 +65,10 @@ fn is_noise(deed: &Deed, next: Option<&Deed>) -> bool {
     match (&deed.kind, &deed.target) {
         (Kind::Click(pointer), Some(target)) => {
             (pointer.button == Button::Left || !deed.effects.are_any()) && is_idle_click(deed, target, next)
+        }
+        (Kind::Highlight(_), _) => {
+            let is_for_key = |next: &Deed| next.key().is_some() && next.shares_target(deed);
+            !next.is_some_and(|next| matches!(next.kind, Kind::Click(_) | Kind::Choose { .. }) || is_for_key(next))
         }
         (Kind::Key { key, .. }, _) => is_idle_key(deed, key, next),
         (Kind::Type(typed), _) => typed.secret.is_none() && typed.value == typed.before && typed.keys.is_empty(),

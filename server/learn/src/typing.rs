@@ -49,7 +49,12 @@ impl Typed {
             return (self.value.clone(), how(TypingMode::Spread));
         }
         let is_emptied = own.last_seen(field).is_some_and(|seen| seen.visible && seen.value.is_empty());
-        if !self.keys.is_empty() && (field.conduit || is_emptied || self.value.is_empty()) {
+        // A console's field hands each key on, and keeps only the last.
+        let keeps_one = self.value.chars().count() == 1
+            && self.keys.len() > self.value.len()
+            && self.keys.ends_with(&self.value)
+            && own.offered().any(|text| text.contains(&self.keys));
+        if !self.keys.is_empty() && (field.conduit || is_emptied || keeps_one || self.value.is_empty()) {
             let mode = if field.conduit { TypingMode::Insert } else { TypingMode::Replace };
             return (self.keys.clone(), Typing { transient: true, ..how(mode) });
         }

@@ -8,7 +8,7 @@ use crate::{
     find::{Element, Purpose, Use},
     query,
     runner::{Applied, Runner},
-    stop::{Result, Stop, TEACH_AGAIN, unless_replaced},
+    stop::{CHECK_VALUES, Result, Stop, TEACH_AGAIN, unless_replaced},
 };
 
 const MOST_TRIES: usize = 4;
@@ -112,6 +112,18 @@ impl Runner {
 
     pub async fn hover(&mut self, step: &Step) -> Result<Applied> {
         Ok(self.point_at(step).await?.0)
+    }
+
+    pub async fn highlight(&mut self, step: &Step, text: &str) -> Result<Applied> {
+        self.until_idle().await;
+        let (frame, _) = self.find(step, &step.aim, Purpose::to(Use::Look)).await?;
+        let applied = self.about_to_act(&frame);
+        let value = step.value.as_deref().filter(|value| !value.is_empty());
+        let Some(problem) = frame.call::<Option<String>>("highlight", json!([value.map(|_| text)])).await? else {
+            return Ok(applied);
+        };
+        let part = value.map_or_else(|| "text".into(), |value| format!("“{}”", self.words(value)));
+        Err(Stop::new(format!("{part} in {}", self.words(&step.aim.describe())), problem, CHECK_VALUES))
     }
 
     pub async fn wheel(&mut self, step: &Step, value: &str) -> Result<Applied> {

@@ -216,6 +216,7 @@ impl Runner {
             Action::Drag => self.drag(step).await,
             Action::Scroll => self.scroll(step, &value).await,
             Action::Wheel => self.wheel(step, &value).await,
+            Action::Highlight => self.highlight(step, &value).await,
             Action::Check => self.tick(step, &value).await,
             Action::Fill => self.fill(step, &value).await,
             Action::Press => self.press(step, &value).await,

@@ -63,7 +63,7 @@ enum Outcome {
 
 /// Moving between pages, and reading or attaching things, need no eyes.
 pub fn suits_vision(step: &Step) -> bool {
-    step.aim.target.is_some() && !matches!(step.action, Action::Upload | Action::Extract)
+    step.aim.target.is_some() && !matches!(step.action, Action::Upload | Action::Extract | Action::Highlight)
 }
 
 impl Runner {

@@ -1,0 +1,71 @@
+// Text that is selected with the mouse, for a toolbar or a key to act on.
+import { isRich } from './controls.js';
+import { nextFrame } from './events.js';
+
+/** @param {string} text */
+const plain = text => text.replace(/\u00a0/g, ' ');
+
+/** @param {Element} element */
+const contentOf = element => plain(element instanceof HTMLTextAreaElement ? element.value : element.textContent ?? '');
+
+/** @param {Element} element */
+function selectedText(element) {
+  if (element instanceof HTMLTextAreaElement) return plain(element.value.slice(element.selectionStart, element.selectionEnd));
+  const selection = getSelection();
+  return selection?.rangeCount && selection.containsNode(element, true) ? plain(String(selection.getRangeAt(0))) : '';
+}
+
+/** @param {Element} element */
+export const isEditor = element => element instanceof HTMLTextAreaElement || isRich(element);
+
+/**
+ * What is selected in an element: '' for all of its text, or null for none.
+ * A part counts only in an editor, since people select parts of a page as they read it.
+ * @param {Element} element
+ */
+export function highlightedIn(element) {
+  const text = selectedText(element);
+  if (!text.trim()) return null;
+  if (text.trim() === contentOf(element).trim()) return '';
+  return isEditor(element) ? text : null;
+}
+
+/** Where a text starts in another, as whole words if it is anywhere so. @param {string} whole @param {string} text */
+function startsOf(whole, text) {
+  const starts = [];
+  for (let at = whole.indexOf(text); at >= 0; at = whole.indexOf(text, at + 1)) starts.push(at);
+  const isInWord = (/** @type {number} */ at) => at > 0 && /^[\p{L}\p{N}]{2}$/u.test(whole.slice(at - 1, at + 1));
+  const apart = starts.filter(at => !isInWord(at) && !isInWord(at + text.length));
+  return apart.length ? apart : starts;
+}
+
+/** @param {Element} element @param {number} start @param {number} end */
+function rangeIn(element, start, end) {
+  const range = document.createRange();
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  for (let passed = 0; passed < end && walker.nextNode();) {
+    const node = /** @type {Text} */ (walker.currentNode);
+    if (passed <= start && start < passed + node.length) range.setStart(node, start - passed);
+    if (end <= passed + node.length) range.setEnd(node, end - passed);
+    passed += node.length;
+  }
+  return range;
+}
+
+/** Selects a text in an element, or all that it has. Gives the reason if it cannot. @param {Element} element @param {string | null} text */
+export async function highlight(element, text) {
+  const whole = contentOf(element);
+  const wanted = text === null ? whole : plain(text);
+  const starts = wanted.trim() ? startsOf(whole, wanted) : [];
+  if (starts.length !== 1) return starts.length ? `it says that ${starts.length} times` : 'it has no such text';
+  /** @type {HTMLElement} */ (element).focus({ preventScroll: true });
+  if (element instanceof HTMLTextAreaElement) {
+    element.setSelectionRange(starts[0], starts[0] + wanted.length);
+  } else {
+    getSelection()?.removeAllRanges();
+    getSelection()?.addRange(rangeIn(element, starts[0], starts[0] + wanted.length));
+  }
+  // Editors learn of the selection from an event.
+  await nextFrame();
+  return selectedText(element).trim() === wanted.trim() ? null : 'the page does not let it be selected';
+}
