@@ -172,8 +172,13 @@ impl Runner {
         let mut way = self.points_in(&frame, "target", &to.path).await?;
         let is_drawing = !way.is_empty();
         if !is_drawing {
+            // A list reads the direction of the last moves, so a slight drift across it is over by half way.
+            let (across, down) = (end.x - start.x, end.y - start.y);
+            let moved = |own: f64, other: f64, done: f64| {
+                own * if own.abs() * 3.0 < other.abs() { (2.0 * done).min(1.0) } else { done }
+            };
             let part =
-                |done: f64| Point { x: start.x + (end.x - start.x) * done, y: start.y + (end.y - start.y) * done };
+                |done: f64| Point { x: start.x + moved(across, down, done), y: start.y + moved(down, across, done) };
             // The first small moves start the drag while the pointer is still on the element.
             let pixel = 1.0 / (end.x - start.x).hypot(end.y - start.y).max(12.0 * f64::from(DRAG_MOVES));
             way = [5.0 * pixel, 11.0 * pixel]
