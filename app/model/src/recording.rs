@@ -34,6 +34,12 @@ pub enum Happening {
     /// The last click selected this text in its element, or all of it if empty.
     Highlight {
         text: String,
+        /// `append` or `prepend` if it only put the caret after or before that text.
+        #[serde(default)]
+        caret: crate::TypingMode,
+        /// How many lines below that the caret was.
+        #[serde(default)]
+        lines: u8,
     },
     Drag {
         target: Box<Probe>,

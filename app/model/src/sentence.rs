@@ -52,6 +52,8 @@ fn title_of(step: &Step) -> String {
             _ => format!("Drag {it} to its new place"),
         },
         Action::Scroll => format!("Scroll {it} to the {value}"),
+        Action::Highlight if step.typing.mode == TypingMode::Append => format!("Put the caret after {value} in {it}"),
+        Action::Highlight if step.typing.mode == TypingMode::Prepend => format!("Put the caret before {value} in {it}"),
         Action::Highlight if value.is_empty() => format!("Highlight the text of {it}"),
         Action::Highlight => format!("Highlight {value} in {it}"),
         Action::Wheel => format!("Turn the wheel over {it}"),

@@ -48,6 +48,32 @@ export default [
     want: ['<p><u>Closed</u> until noon</p>'],
   },
   {
+    name: 'hazards/overtyped-word',
+    site: pages({ '/': editor('Closed until <em>noon</em>') }),
+    say: 'Change the state.',
+    async demo(me) {
+      await me.click('.ql-editor p', { position: { x: 10, y: 8 }, clickCount: 2 });
+      await me.type('Open');
+      await me.click(SAVE);
+    },
+    want: ['<p>Open until <em>noon</em></p>'],
+    replays: [vary({ Open: 'Busy' }, '<p>Busy until <em>noon</em></p>')],
+  },
+  {
+    name: 'hazards/letter-body',
+    site: pages({ '/': variant => editor(`${variant ?? 'Dear'} team,<p><br><p><strong>Front desk</strong>`) }),
+    say: 'Write the letter.',
+    async demo(me) {
+      await me.enter('.ql-editor p:nth-child(2)', 'Doors open at nine');
+      await me.enter('.ql-editor p', ' hello');
+      await me.click(SAVE);
+    },
+    want: ['<p>Dear team, hello</p><p>Doors open at nine</p><p><strong>Front desk</strong></p>'],
+    replays: [{
+      ...vary({ 'Doors open at nine': 'We are shut' }, '<p>To the whole team, hello</p><p>We are shut</p><p><strong>Front desk</strong></p>'), variant: 'To the whole',
+    }],
+  },
+  {
     name: 'hazards/triple-clicked-text',
     site: pages({ '/': variant => `<div id=quote>${variant ?? 'Closed until noon'}</div>${save('String(getSelection()).trim()')}` }),
     say: 'Quote the notice.',

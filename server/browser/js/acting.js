@@ -196,8 +196,8 @@ const functions = {
     if (!picked.problem) onSet(select);
     return picked;
   },
-  /** @param {string | null} text */
-  highlight: text => highlight(elementIn('target') ?? document.body, text),
+  /** @param {string | null} text @param {string} mode */
+  highlight: (text, mode) => highlight(elementIn('target') ?? document.body, text, mode),
   /** @param {Query} option */
   noteShown: option => noteShown(option, elementIn('target')),
   /** @param {string} label */

@@ -1,4 +1,4 @@
-// Text that is selected with the mouse, for a toolbar or a key to act on.
+// Text that is selected with the mouse, or beside which it puts the caret, for a toolbar or a key to act on.
 import { isRich } from './controls.js';
 import { nextFrame } from './events.js';
 
@@ -30,6 +30,35 @@ export function highlightedIn(element) {
   return isEditor(element) ? text : null;
 }
 
+/** The fewest words at one end of `text` that the editor has only once. @param {Element} editor @param {string} text @param {boolean} atEnd */
+function landmark(editor, text, atEnd) {
+  const words = plain(text).split(/(?<=\s)(?=\S)/);
+  const parts = words.slice(0, 12).map((_, i) => (atEnd ? words.slice(-1 - i) : words.slice(0, i + 1)).join(''));
+  return parts.find(part => /\p{L}/u.test(part) && startsOf(contentOf(editor), part).length === 1) ?? parts.at(-1) ?? '';
+}
+
+/**
+ * Where the caret is in a rich editor, by the words beside it and the empty lines between. Null at either end of the text.
+ * @param {Element} editor
+ */
+export function caretIn(editor) {
+  const selection = getSelection();
+  const node = selection?.isCollapsed && isRich(editor) && editor.contains(selection.anchorNode) ? selection.anchorNode : null;
+  if (!selection || !node) return null;
+  const before = new Range();
+  before.setStart(editor, 0);
+  before.setEnd(node, selection.anchorOffset);
+  const [head, tail] = [plain(String(before)), contentOf(editor).slice(String(before).length)];
+  if (!head.trim() || !tail.trim()) return null;
+  if (node instanceof Text && node.data.trim()) {
+    const [left, right] = [node.data.slice(0, selection.anchorOffset), node.data.slice(selection.anchorOffset)];
+    return left.trim() ? { text: landmark(editor, left, true), caret: 'append' } : { text: landmark(editor, right, false), caret: 'prepend' };
+  }
+  let [line, lines] = [node instanceof Element ? node : node.parentElement, 0];
+  for (; line && !line.textContent?.trim(); line = line.previousElementSibling) lines++;
+  return line && lines ? { text: landmark(editor, line.textContent ?? '', true), caret: 'append', lines } : null;
+}
+
 /** Where a text starts in another, as whole words if it is anywhere so. @param {string} whole @param {string} text */
 function startsOf(whole, text) {
   const starts = [];
@@ -52,8 +81,13 @@ function rangeIn(element, start, end) {
   return range;
 }
 
-/** Selects a text in an element, or all that it has. Gives the reason if it cannot. @param {Element} element @param {string | null} text */
-export async function highlight(element, text) {
+/**
+ * Selects a text in an element, or all that it has. Gives the reason if it cannot.
+ * @param {Element} element
+ * @param {string | null} text
+ * @param {string} mode `append` or `prepend` leaves only the caret, after or before the text
+ */
+export async function highlight(element, text, mode) {
   const whole = contentOf(element);
   const wanted = text === null ? whole : plain(text);
   const starts = wanted.trim() ? startsOf(whole, wanted) : [];
@@ -67,5 +101,8 @@ export async function highlight(element, text) {
   }
   // Editors learn of the selection from an event.
   await nextFrame();
-  return selectedText(element).trim() === wanted.trim() ? null : 'the page does not let it be selected';
+  if (selectedText(element).trim() !== wanted.trim()) return 'the page does not let it be selected';
+  if (mode !== 'append' && mode !== 'prepend') return null;
+  getSelection()?.[mode === 'append' ? 'collapseToEnd' : 'collapseToStart']();
+  return nextFrame().then(() => null);
 }

@@ -2,7 +2,7 @@
 import { familyOf, isRich, targetOf } from './controls.js';
 import { holds, isShown, lineage, originOf, queryAll, scrolls } from './dom.js';
 import { listen, send } from './events.js';
-import { highlightedIn, isEditor } from './highlight.js';
+import { caretIn, highlightedIn, isEditor } from './highlight.js';
 import { beginGesture, leftElement, notePressed, observeSoon, pointerIsOver, probeInTime } from './observe.js';
 import { neighboursOf } from './rows.js';
 import { cssPath, shapeOf } from './selectors.js';
@@ -79,7 +79,8 @@ function release(event) {
   const text = event && maySelect(done, !!selects) ? highlightedIn(done.element) : null;
   if (!event || !done.slots || isText || slipped || text !== null) {
     send({ type: 'click', target: done.target, button: done.button, modifiers: done.modifiers, position: within(done.path[0], done.box) });
-    if (text !== null) send({ type: 'highlight', text });
+    const place = text === null ? event && done.button === 'left' && caretIn(done.element) : { text };
+    if (place) send({ type: 'highlight', ...place });
   } else if (!selects) {
     reportDrag(done, pointOf(event));
   }

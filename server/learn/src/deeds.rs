@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use mynah_model::{Cause, Event, Family, FrameRef, Happening, Input, Point, Pointer, Pointing, Probe, Remark, address};
+use mynah_model::{
+    Cause, Event, Family, FrameRef, Happening, Input, Point, Pointer, Pointing, Probe, Remark, TypingMode, address,
+};
 
 use crate::{effects::Effects, loops::Loop, narration::words, typing::Typed};
 
@@ -47,8 +49,11 @@ pub enum Kind {
         to_position: Point,
         path: Vec<Point>,
     },
-    /// The text that the mouse selected, or all of the element's if empty.
-    Highlight(String),
+    /// As in the recording's event.
+    Highlight {
+        text: String,
+        caret: TypingMode,
+    },
     Type(Typed),
     Choose {
         label: String,
@@ -216,7 +221,7 @@ impl Reader {
     fn read(&mut self, event: &Event) {
         match &event.what {
             Happening::Double => self.double(),
-            Happening::Highlight { text } => self.highlight(text),
+            Happening::Highlight { text, caret, lines } => self.highlight(event, text, *caret, *lines),
             Happening::Drag { target, .. } | Happening::Click { target, .. } if self.has_slid(target) => {}
             Happening::Click { target, pointer } => self.click(event, target, pointer),
             Happening::Drag { target, position, to, to_position, path } => {
@@ -319,17 +324,21 @@ impl Reader {
     }
 
     /// Takes the place of the last click, and of those that led up to it.
-    fn highlight(&mut self, text: &str) {
+    fn highlight(&mut self, event: &Event, text: &str, caret: TypingMode, lines: u8) {
         let Some(last) = self.deeds.pop_if(|deed| deed.clicked().is_some() && !deed.effects.reach_out()) else {
             return;
         };
         let leads_up = |deed: &mut Deed| {
-            matches!(deed.kind, Kind::Click(_) | Kind::Highlight(_))
+            matches!(deed.kind, Kind::Click(_) | Kind::Highlight { .. })
                 && deed.shares_target(&last)
                 && !deed.effects.reach_out()
         };
         while self.deeds.pop_if(leads_up).is_some() {}
-        self.deeds.push(Deed { kind: Kind::Highlight(text.into()), ..last });
+        let editor = last.target.clone();
+        self.deeds.push(Deed { kind: Kind::Highlight { text: text.into(), caret }, ..last });
+        for _ in 0..lines {
+            self.push(event, editor.as_ref(), Kind::Key { key: "ArrowRight".into(), option: None });
+        }
     }
 
     fn input(&mut self, event: &Event, input: &Input) {

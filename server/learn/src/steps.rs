@@ -185,11 +185,12 @@ fn action_of(deeds: &[Deed], index: usize, data: &[&str], aimer: &mut Aimer) -> 
             let to = Drop { aim: drop_aim(to, deed, aimer), position: Some(*to_position), path: path.clone() };
             Step { pointer, to: Some(to), ..step(Action::Drag, aim, None) }
         }
-        Kind::Highlight(text) => {
+        Kind::Highlight { text, caret } => {
             let aim = aim_as(if deed.family() == Family::Text { Reading::Name } else { Reading::Content });
             let entered = aimer.variables.iter().rfind(|known| known.value == *text).map(|known| known.placeholder());
             let value = entered.or_else(|| (!text.is_empty()).then(|| template::escape(text)));
-            Step { assert: Some(Check::new(CheckKind::Visible, "")), ..step(Action::Highlight, aim, value) }
+            let typing = mynah_model::Typing { mode: *caret, ..Default::default() };
+            Step { typing, assert: Some(Check::new(CheckKind::Visible, "")), ..step(Action::Highlight, aim, value) }
         }
         Kind::Type(typed) => fill(deeds, index, typed, aimer),
         Kind::Choose { label: choice, list: None } => {

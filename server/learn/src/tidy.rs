@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mynah_model::{Button, Family, Probe, address};
+use mynah_model::{Button, Family, Probe, TypingMode, address};
 
 use crate::{
     deeds::{Deed, Kind},
@@ -48,7 +48,7 @@ pub fn drop_noise(deeds: Vec<Deed>) -> Vec<Deed> {
         if !is_noise(&deed, next.as_deref()) {
             kept.push(deed);
         } else if let Some(next) = next.filter(|next| next.shares_target(&deed))
-            && matches!(deed.kind, Kind::Click(_) | Kind::Highlight(_))
+            && matches!(deed.kind, Kind::Click(_) | Kind::Highlight { .. })
             && let Kind::Type(typed) = &mut next.kind
         {
             typed.clicked = true;
@@ -66,9 +66,8 @@ fn is_noise(deed: &Deed, next: Option<&Deed>) -> bool {
         (Kind::Click(pointer), Some(target)) => {
             (pointer.button == Button::Left || !deed.effects.are_any()) && is_idle_click(deed, target, next)
         }
-        (Kind::Highlight(_), _) => {
-            let is_for_key = |next: &Deed| next.key().is_some() && next.shares_target(deed);
-            !next.is_some_and(|next| matches!(next.kind, Kind::Click(_) | Kind::Choose { .. }) || is_for_key(next))
+        (Kind::Highlight { text, caret }, Some(target)) => {
+            !next.is_some_and(|next| acts_on_highlight(next, target, text, *caret))
         }
         (Kind::Key { key, .. }, _) => is_idle_key(deed, key, next),
         (Kind::Type(typed), _) => typed.secret.is_none() && typed.value == typed.before && typed.keys.is_empty(),
@@ -96,6 +95,22 @@ fn is_idle_click(deed: &Deed, target: &Probe, next: Option<&Deed>) -> bool {
             is_for_next
                 || selects
                 || is_inert && !gives_focus && (is_backdrop || BACKGROUND.contains(&print.tag.as_str()))
+        }
+        _ => false,
+    }
+}
+
+fn acts_on_highlight(next: &Deed, editor: &Probe, text: &str, caret: TypingMode) -> bool {
+    let starts_afresh = |key: &str| {
+        key.split_once('+').is_some_and(|(held, key)| held != "Shift" && matches!(key, "a" | "Home" | "End"))
+    };
+    match &next.kind {
+        Kind::Key { key, .. } => next.is_on(editor) && !starts_afresh(key),
+        // A plain field is given its whole text, which would cost a rich one its formatting.
+        Kind::Type(_) => next.is_on(editor) && editor.rich && !text.is_empty(),
+        Kind::Click(_) | Kind::Choose { .. } => {
+            let is_tool = |tool: &Probe| !tool.command && tool.fingerprint.family != Family::Text;
+            caret == TypingMode::Replace || next.target.as_ref().is_some_and(is_tool)
         }
         _ => false,
     }

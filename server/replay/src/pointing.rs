@@ -119,7 +119,9 @@ impl Runner {
         let (frame, _) = self.find(step, &step.aim, Purpose::to(Use::Look)).await?;
         let applied = self.about_to_act(&frame);
         let value = step.value.as_deref().filter(|value| !value.is_empty());
-        let Some(problem) = frame.call::<Option<String>>("highlight", json!([value.map(|_| text)])).await? else {
+        let Some(problem) =
+            frame.call::<Option<String>>("highlight", json!([value.map(|_| text), step.typing.mode])).await?
+        else {
             return Ok(applied);
         };
         let part = value.map_or_else(|| "text".into(), |value| format!("“{}”", self.words(value)));
