@@ -105,6 +105,9 @@ pub struct Listing {
     /// The fields of the first rows.
     pub preview: Vec<Vec<String>>,
     pub count: usize,
+    /// No row comes before the one that was meant.
+    #[serde(default)]
+    pub is_first: bool,
     pub has_pager: bool,
     /// The `element` numbers of the rows that it is inside, each with the CSS from there to its holder.
     pub within: Vec<(u64, String)>,

@@ -29,7 +29,8 @@ fn title_of(step: &Step) -> String {
             let only = if filters.is_empty() { String::new() } else { format!(" where {}", filters.join(" and ")) };
             let names: Vec<_> =
                 list.fields.iter().filter(|field| !field.hidden).map(|field| field.name.as_str()).collect();
-            format!("For each item{only}: read {}", shorten(&names.join(", "), 80))
+            let which = if list.first == Some(1) { "the first" } else { "each" };
+            format!("For {which} item{only}: read {}", shorten(&names.join(", "), 80))
         }
         Action::Recipe => format!("Run the recipe {value}"),
         Action::Listen => "Start capturing sound".into(),

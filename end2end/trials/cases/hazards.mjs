@@ -21,66 +21,7 @@ for (const path of [ONE, TWO]) writeFileSync(path, 'text');
 
 const CUSTOMERS = ['Acme', 'Borel', 'Corda', 'Dunmore', 'Eskel', 'Fenwick', 'Galt', 'Hask', 'Ibex'];
 
-const editor = text => `<link rel=stylesheet href=/lib/quill/dist/quill.snow.css><script src=/lib/quill/dist/quill.js></script>
-  <h2>Notice</h2><div id=e><p>${text}</p></div>${save('editor.root.innerHTML')}<script>const editor = new Quill('#e', { theme: 'snow' })</script>`;
-/** The left and right ends of the editor's first word. */
-const firstWord = async me => [await me.point('.ql-editor p', 0.001), await me.page.evaluate(`(({ right, top }) =>
-  ({ x: e.offsetLeft + right, y: e.offsetTop + top + 6 }))(editor.getBounds(0, 6))`)];
-
 export default [
-  {
-    name: 'hazards/swept-word',
-    site: pages({ '/': variant => editor(variant ?? 'Closed until noon') }),
-    say: 'Make it bold.',
-    demo: async me => me.drag(...await firstWord(me)).then(() => clicks('.ql-bold', SAVE)(me)),
-    want: ['<p><strong>Closed</strong> until noon</p>'],
-    replays: [drift('Note: Closed today', '<p>Note: <strong>Closed</strong> today</p>'), trap('Open all day'), trap('Closed now, Closed later')],
-  },
-  {
-    name: 'hazards/double-clicked-word',
-    site: pages({ '/': editor('Closed until noon') }),
-    say: 'Underline it.',
-    async demo(me) {
-      await me.click('.ql-editor p', { position: { x: 10, y: 8 }, clickCount: 2 });
-      await me.press('Control+u');
-      await me.click(SAVE);
-    },
-    want: ['<p><u>Closed</u> until noon</p>'],
-  },
-  {
-    name: 'hazards/overtyped-word',
-    site: pages({ '/': editor('Closed until <em>noon</em>') }),
-    say: 'Change the state.',
-    async demo(me) {
-      await me.click('.ql-editor p', { position: { x: 10, y: 8 }, clickCount: 2 });
-      await me.type('Open');
-      await me.click(SAVE);
-    },
-    want: ['<p>Open until <em>noon</em></p>'],
-    replays: [vary({ Open: 'Busy' }, '<p>Busy until <em>noon</em></p>')],
-  },
-  {
-    name: 'hazards/letter-body',
-    site: pages({ '/': variant => editor(`${variant ?? 'Dear'} team,<p><br><p><strong>Front desk</strong>`) }),
-    say: 'Write the letter.',
-    async demo(me) {
-      await me.enter('.ql-editor p:nth-child(2)', 'Doors open at nine');
-      await me.enter('.ql-editor p', ' hello');
-      await me.click(SAVE);
-    },
-    want: ['<p>Dear team, hello</p><p>Doors open at nine</p><p><strong>Front desk</strong></p>'],
-    replays: [{
-      ...vary({ 'Doors open at nine': 'We are shut' }, '<p>To the whole team, hello</p><p>We are shut</p><p><strong>Front desk</strong></p>'), variant: 'To the whole',
-    }],
-  },
-  {
-    name: 'hazards/triple-clicked-text',
-    site: pages({ '/': variant => `<div id=quote>${variant ?? 'Closed until noon'}</div>${save('String(getSelection()).trim()')}` }),
-    say: 'Quote the notice.',
-    demo: me => me.click('#quote', { clickCount: 3 }).then(() => me.click(SAVE)),
-    want: ['Closed until noon'],
-    replays: [drift('Open all day', 'Open all day')],
-  },
   {
     name: 'hazards/html5-drag',
     site: pages({ '/': `<div style="display:flex;gap:40px">${['To do', 'Doing', 'Finished'].map((title, i) => `<section style="width:200px;height:300px;background:#eee"

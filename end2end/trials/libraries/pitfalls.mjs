@@ -7,6 +7,7 @@ const list = (attributes = '') => `<label for="c">Country</label><select id="c" 
 const react = (imports, jsx, initial) => bundled(`${imports}; import { useState } from 'react'; import { createRoot } from 'react-dom/client';
   function Page() { const [v, set] = useState(${initial}); return <>${jsx}<p><button onClick={() => report(v)}>Save</button></p></> }
   createRoot(root).render(<Page />)`);
+const GRID = `${DATA} import { AllCommunityModule, createGrid, ModuleRegistry } from 'ag-grid-community'; ModuleRegistry.registerModules([AllCommunityModule]);`;
 const withTraps = (each, ...traps) => ({ ...each, replays: [...each.replays, ...traps.map(values => ({ kind: 'trap', values }))] });
 const enters = async (me, ...texts) => {
   for (const text of texts) await me.type(text).then(() => me.pause(500)).then(() => me.press('Enter'));
@@ -64,8 +65,21 @@ export default [
     say: 'Restock Poland.', saves: false, want: 'Poland', others: [[{ Poland: 'Sweden' }, 'Sweden']],
     demo: me => me.enter('[type=search]', 'Poland').then(() => me.pause(700)).then(() => me.click('tbody button')),
   }), { Poland: 'Dominica' }),
+  trial('radix-letters', {
+    site: react(`${DATA} import { Select as S } from 'radix-ui'`, `<label htmlFor="c">Country</label> <S.Root value={v} onValueChange={set}>
+      <S.Trigger id="c"><S.Value placeholder="Pick" /></S.Trigger><S.Portal><S.Content position="popper" style={{ background: '#fff' }}><S.Viewport>
+      {COUNTRIES.map(c => <S.Item key={c} value={c}><S.ItemText>{c}</S.ItemText></S.Item>)}</S.Viewport></S.Content></S.Portal></S.Root>`, "''"),
+    say: 'The country is Portugal.', want: 'Portugal', others: [[{ Portugal: 'Sweden' }, 'Sweden']],
+    demo: me => me.click('#c').then(() => enters(me, 'por')),
+  }),
+  trial('ag-grid-typing', {
+    site: bundled(`${GRID} createGrid(t, { rowData: ORDERS, columnDefs: [{ field: 'order' }, { field: 'total', editable: true }],
+      onCellValueChanged: ({ data, newValue }) => report([data.order, newValue]) })`, '<div id="t" style="height:400px"></div>'),
+    say: 'Change the total of SO-1003.', saves: false, want: ['SO-1003', 250], others: [[{ 250: '75', 'SO-1003': 'SO-1005' }, ['SO-1005', 75]]],
+    demo: me => me.click('[role=row]:has-text("SO-1003") [col-id=total]').then(() => me.press('2')).then(() => enters(me, '50')),
+  }),
   trial('ag-grid-selection', {
-    site: bundled(`${DATA} import { AllCommunityModule, createGrid, ModuleRegistry } from 'ag-grid-community'; ModuleRegistry.registerModules([AllCommunityModule]);
+    site: bundled(`${GRID}
       window.grid = createGrid(t, { rowData: ORDERS, columnDefs: [{ field: 'order' }, { field: 'total' }], rowSelection: { mode: 'multiRow' } })`,
     `<div id="t" style="height:400px"></div>${save('grid.getSelectedRows().map(row => row.order)')}`),
     say: 'Select order SO-1003.', want: ['SO-1003'], others: [[{ 'SO-1003': 'SO-1030' }, ['SO-1030']]],

@@ -13,7 +13,7 @@ import { attributeOf } from './lists.js';
 import { locate, noteShown } from './locate.js';
 import { shownErrors } from './messages.js';
 import { nameOf } from './names.js';
-import { listsOther, showsChoice } from './options.js';
+import { isOpenListbox, listsOther, showsChoice } from './options.js';
 import { wayOutOf } from './overlays.js';
 import { pagerOf, readList, scrollList } from './paging.js';
 import { otherQuestion, otherRows, othersSelected } from './premises.js';
@@ -198,6 +198,7 @@ const functions = {
   },
   /** @param {string | null} text @param {string} mode */
   highlight: (text, mode) => highlight(elementIn('target') ?? document.body, text, mode),
+  showsOptions: () => isOpenListbox(elementIn('target') ?? document.body),
   /** @param {Query} option */
   noteShown: option => noteShown(option, elementIn('target')),
   /** @param {string} label */

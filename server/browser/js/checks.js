@@ -1,5 +1,5 @@
 // Whether a step had its effect.
-import { isChecked, isSecret, isUsable, textsAround, valueOf } from './controls.js';
+import { isChecked, isSecret, isUsable, stateAttribute, textsAround, valueOf } from './controls.js';
 import { isLegible, isShown, ownText, queryAll, remembered, rootsOf, runsNear, textOf, tidy } from './dom.js';
 import { quietMs } from './events.js';
 import { boxesFrom } from './fields.js';
@@ -113,7 +113,7 @@ export function verdictOn(check, own) {
   if (kind === 'visibleText') return saysText(check, element);
   if (kind === 'value') return showsValue(check, element);
   if (kind === 'checked') return { ok: isChecked(element) === (pattern[0] !== 'false'), found: `it is ${isChecked(element) ? 'on' : 'off'}` };
-  const value = check.name === 'value' && element.matches('input, textarea') ? valueOf(element) : element.getAttribute(check.name);
+  const value = check.name === 'value' && element.matches('input, textarea') ? valueOf(element) : stateAttribute(element, check.name);
   return { ok: value !== null && matcher(pattern, 'whole').test(value), found: value === null ? `it has no ${check.name}` : `it has ${check.name}=“${value}”` };
 }
 

@@ -151,6 +151,9 @@ export function isChecked(element) {
   return element.hasAttribute('aria-checked') ? element.getAttribute('aria-checked') === 'true' : looksOn(element);
 }
 
+/** An attribute, where a column's order counts for whatever is in its heading. @param {Element} element @param {string} name */
+export const stateAttribute = (element, name) => (name === 'aria-sort' && closest(element, 'th, [role=columnheader]') || element).getAttribute(name);
+
 /** What a field holds, or what another element says. @param {Element} element */
 export function valueOf(element) {
   if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, option => option.label.trim()).join('\n');

@@ -37,11 +37,18 @@ function landmark(editor, text, atEnd) {
   return parts.find(part => /\p{L}/u.test(part) && startsOf(contentOf(editor), part).length === 1) ?? parts.at(-1) ?? '';
 }
 
+/** @param {Element} editor @param {string} left @param {string} right the texts on either side of the caret */
+const beside = (editor, left, right) => (left.trim() ? { text: landmark(editor, left, true), caret: 'append' } : { text: landmark(editor, right, false), caret: 'prepend' });
+
 /**
- * Where the caret is in a rich editor, by the words beside it and the empty lines between. Null at either end of the text.
+ * Where the caret is in an editor, by the words beside it and the empty lines between. Null at either end of the text.
  * @param {Element} editor
  */
 export function caretIn(editor) {
+  if (editor instanceof HTMLTextAreaElement) {
+    const [left, right] = [editor.value.slice(0, editor.selectionStart), editor.value.slice(editor.selectionStart)];
+    return left.trim() && right.trim() && !selectedText(editor) ? beside(editor, left, right) : null;
+  }
   const selection = getSelection();
   const node = selection?.isCollapsed && isRich(editor) && editor.contains(selection.anchorNode) ? selection.anchorNode : null;
   if (!selection || !node) return null;
@@ -50,10 +57,7 @@ export function caretIn(editor) {
   before.setEnd(node, selection.anchorOffset);
   const [head, tail] = [plain(String(before)), contentOf(editor).slice(String(before).length)];
   if (!head.trim() || !tail.trim()) return null;
-  if (node instanceof Text && node.data.trim()) {
-    const [left, right] = [node.data.slice(0, selection.anchorOffset), node.data.slice(selection.anchorOffset)];
-    return left.trim() ? { text: landmark(editor, left, true), caret: 'append' } : { text: landmark(editor, right, false), caret: 'prepend' };
-  }
+  if (node instanceof Text && node.data.trim()) return beside(editor, node.data.slice(0, selection.anchorOffset), node.data.slice(selection.anchorOffset));
   let [line, lines] = [node instanceof Element ? node : node.parentElement, 0];
   for (; line && !line.textContent?.trim(); line = line.previousElementSibling) lines++;
   return line && lines ? { text: landmark(editor, line.textContent ?? '', true), caret: 'append', lines } : null;
@@ -103,6 +107,8 @@ export async function highlight(element, text, mode) {
   await nextFrame();
   if (selectedText(element).trim() !== wanted.trim()) return 'the page does not let it be selected';
   if (mode !== 'append' && mode !== 'prepend') return null;
-  getSelection()?.[mode === 'append' ? 'collapseToEnd' : 'collapseToStart']();
+  const at = starts[0] + (mode === 'append' ? wanted.length : 0);
+  if (element instanceof HTMLTextAreaElement) element.setSelectionRange(at, at);
+  else getSelection()?.[mode === 'append' ? 'collapseToEnd' : 'collapseToStart']();
   return nextFrame().then(() => null);
 }

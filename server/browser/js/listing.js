@@ -4,7 +4,7 @@ import { closest, isShown, lineage, runsIn, textOf } from './dom.js';
 import { attributeOf, rowsIn, valuesIn } from './lists.js';
 import { CELLS, columnOf } from './names.js';
 import { nextPager } from './pagers.js';
-import { ROWS, neighboursOf, rowsAround } from './rows.js';
+import { LONG_LIST, ROWS, neighboursOf, rowsAround } from './rows.js';
 import { classesOf, cssPath } from './selectors.js';
 
 const MOST_FIELDS = 24;
@@ -89,6 +89,7 @@ export function listingOf(row, numberOf, isPointedAt) {
     values: valuesIn(row, fields).map(value => value.slice(0, 2000)),
     preview: rows.slice(0, isPointedAt ? PREVIEWED : 3).map(other => valuesIn(other, fields).map(value => value.slice(0, 200))),
     count: isPointedAt ? rows.length : holder.childElementCount,
+    isFirst: !isPointedAt && holder.childElementCount <= LONG_LIST && rowsIn(holder, selector)[0] === row,
     hasPager: isPointedAt && !!nextPager(row),
     within: lineage(holder).slice(0, 8).filter(outer => outer.matches(ROWS) || neighboursOf(outer).length).map(outer => [numberOf(outer), pathFrom(outer, holder) || asCss(outer.localName, classesOf(outer))]),
   };

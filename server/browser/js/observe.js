@@ -1,6 +1,6 @@
 // While recording: what each gesture changed on the page.
 import { isMarked } from './calendar.js';
-import { CONTROLS, faceOf, familyOf, isChecked, isField, isInput, isRich, isSecret, isUsable, roleOf, textsAround, valueOf } from './controls.js';
+import { CONTROLS, faceOf, familyOf, isChecked, isField, isInput, isRich, isSecret, isUsable, roleOf, stateAttribute, textsAround, valueOf } from './controls.js';
 import { sendCopy } from './copy.js';
 import { WORDLESS, assumeFlat, childrenOf, closest, hasNoBox, holds, isLegible, lineage, lookAgain, ownText, textOf } from './dom.js';
 import { changeCount, listen, onChange, send, watchRoot } from './events.js';
@@ -13,7 +13,7 @@ import { ROWS } from './rows.js';
 const QUICK_MS = 8;
 /** Later changes are the page's own doing. */
 const EFFECT_MS = 15_000;
-const STATES = ['aria-expanded', 'aria-pressed', 'aria-selected'];
+const STATES = ['aria-expanded', 'aria-pressed', 'aria-selected', 'aria-sort'];
 
 /** @typedef {{shown: Map<Element, number>, texts: Map<Element, string>, values: Map<Element, string>, controls: Element[]}} Look */
 
@@ -123,7 +123,7 @@ function describeWatched() {
       around: isSmall ? textsAround(element) : [],
       switched: isSmall ? newState(element, checked) : null,
       unpicked: marked && visible && !isMarked(element),
-      attrs: Object.fromEntries(STATES.flatMap((name, i) => (element.hasAttribute(name) && element.getAttribute(name) !== attrs[i] ? [[name, element.getAttribute(name)]] : []))),
+      attrs: Object.fromEntries(STATES.map(name => [name, stateAttribute(element, name)]).filter(([, value], i) => value !== null && value !== attrs[i])),
     };
   });
 }
@@ -216,7 +216,7 @@ export function beginGesture(element) {
   gestureAt = performance.now();
   pointerMoved = false;
   const target = probeInTime(element);
-  const entry = { element, attrs: STATES.map(name => element.getAttribute(name)), checked: isChecked(element), marked: !!target.date && isMarked(element), target };
+  const entry = { element, attrs: STATES.map(name => stateAttribute(element, name)), checked: isChecked(element), marked: !!target.date && isMarked(element), target };
   watched = [...watched.filter(other => other.element !== element).slice(-3), entry];
   return target;
 }

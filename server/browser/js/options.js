@@ -22,6 +22,9 @@ export function showsChoice(list, label) {
   return !list.matches('[aria-expanded=true]') && (isOwnText || runs.some(run => ownText(run) === tidy(label)));
 }
 
+/** A list that is made of its options, and needs no opening. @param {Element} list */
+export const isOpenListbox = list => list.matches('[role=listbox]:not([aria-expanded=false])') && queryAll('[role=option]', list).filter(isLegible).length > 1;
+
 /** Whether an open list has an entry that only holds the text, as "presales" does "sales". @param {string} text */
 export function listsOther(text) {
   const quoted = new RegExp(`["'“‘«:]\\s*${matcher([text], 'within').source}`, 'iu');

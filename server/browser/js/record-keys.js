@@ -104,8 +104,10 @@ function pressKey(event) {
   if (takesText(element)) {
     if (isCharacter && !modifiers.some(held => held !== 'Alt')) return expectCharacter(element, event.key);
   }
+  // In an empty field, the key may take away the tag before it.
+  const erasesTag = key === 'Backspace' && !edit && isInput(element) && !element.value;
   // A code editor's text cannot be read back, so its editing keys must be done again.
-  if (takesText(element) && (!isConduit(element) || /\+v$/i.test(key))) {
+  if (takesText(element) && !erasesTag && (!isConduit(element) || /\+v$/i.test(key))) {
     // A rich editor has no value to set, so deleting what was there before must be done again.
     if (EDITING_KEYS.test(key) && (!isRich(element) || edit?.typed || /v$/i.test(key))) return noteValue(element);
     if (!isRich(element) && CARET_KEYS.test(key)) return;
@@ -192,6 +194,7 @@ export function recordKeys() {
     noteValue(element);
   });
   listen('copy', copy);
+  listen('cut', event => originOf(event).matches('input, textarea') && copy());
   listen('pointerdown', endEdit);
   listen('pagehide', endEdit);
   listen('beforeunload', endEdit);

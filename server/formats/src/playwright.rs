@@ -158,7 +158,9 @@ fn action_of(step: &Step) -> Result<String, Unwritable> {
                 picker.typed.as_ref().map_or(String::new(), |_| format!(" await page.keyboard.type({value});"));
             format!("await {}.click();{typing} await {}.click();", it()?, element_of(&picker.option)?)
         }
-        (Action::Check, _) => format!("await {}.setChecked({value} !== 'false');", it()?),
+        (Action::Check, _) if step.pointer.modifiers.is_empty() => {
+            format!("await {}.setChecked({value} !== 'false');", it()?)
+        }
         (Action::Upload, _) if step.aim.fingerprint.as_ref().is_none_or(|print| print.tag == "input") => {
             format!("await {}.setInputFiles(({value}).split('\\n'));", it()?)
         }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use mynah_model::{
-    Cause, Event, Family, FrameRef, Happening, Input, Point, Pointer, Pointing, Probe, Remark, TypingMode, address,
+    Cause, Event, Family, FrameRef, Happening, Input, Point, Pointer, Pointing, Probe, Remark, TypingMode, Watched,
+    address,
 };
 
 use crate::{effects::Effects, loops::Loop, narration::words, typing::Typed};
@@ -31,6 +32,8 @@ pub struct Deed {
     pub pager: Option<Probe>,
     /// A selector for the controls that opened branches on the way.
     pub opener: Option<String>,
+    /// The keys that were held for the click that made it.
+    pub held: Vec<String>,
     /// A run can go on without it.
     pub is_incidental: bool,
     /// How many loops it is inside.
@@ -144,6 +147,14 @@ impl Deed {
         })
     }
 
+    /// A choice that the page acted on and then took out of the list, as in one that adds items.
+    pub fn springs_back(&self) -> bool {
+        let (Kind::Choose { label, list: None }, Some(list)) = (&self.kind, &self.target) else { return false };
+        let is_reset = |seen: &Watched| seen.element == list.element && seen.visible && seen.value != *label;
+        let has_reset = self.effects.states().any(|state| state.changed && state.watched.iter().any(is_reset));
+        has_reset && !label.contains('\n') && self.effects.urls.is_empty()
+    }
+
     pub fn absorb(&mut self, later: Deed) {
         self.at = later.at;
         self.effects.absorb(later.effects);
@@ -208,6 +219,7 @@ impl Reader {
             effects: Effects::default(),
             pager: None,
             opener: None,
+            held: Vec::new(),
             is_incidental,
             depth: 0,
         });
@@ -304,6 +316,7 @@ impl Reader {
             _ => Kind::Click(pointer.clone()),
         };
         self.push(event, Some(target), kind);
+        self.deeds.last_mut().into_iter().for_each(|deed| deed.held.clone_from(&pointer.modifiers));
     }
 
     fn double(&mut self) {

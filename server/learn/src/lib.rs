@@ -1,7 +1,7 @@
 //! Turns a recording into a plan. A pure function: no browser, clock or file is involved.
 //!
 //! Events become deeds, each with its effects (`deeds`). Passes rewrite the deeds into what the person meant
-//! (`tidy`, `options`, `choices`). Each remaining deed becomes a step (`steps`) with an aim, variables and a check.
+//! (`tidy`, `editing`, `options`, `choices`). Each remaining deed becomes a step (`steps`) with an aim, variables and a check.
 //! The narration's `clauses` are placed on those steps (`align`), and the steps are built again with its `wishes`.
 
 mod aims;
@@ -10,6 +10,7 @@ mod checks;
 mod choices;
 mod clauses;
 mod deeds;
+mod editing;
 mod effects;
 mod loops;
 mod narration;
@@ -58,6 +59,7 @@ fn deeds_of(events: &[Event], (said, heard): (&str, &[Word])) -> Vec<deeds::Deed
     let passes = [
         tidy::drop_chatter,
         typing::join_boxes,
+        editing::join_edits,
         options::join_lists,
         choices::join_calendars,
         choices::join_counts,
@@ -77,6 +79,7 @@ fn narrated_plan(name: &str, mut deeds: Vec<deeds::Deed>, (said, heard): (&str, 
         format!("“{}” changed nothing: no step is in a row of a list.", clause.text.trim_end_matches([',', '.']))
     };
     let notes: Vec<_> = unplaced.iter().map(note).collect();
+    loops::begin_for_first(&mut deeds, &narration);
     let mut deeds = loops::nest(deeds);
     let draft = plan_of(name, &deeds, &narration, Vec::new(), known);
 

@@ -7,6 +7,7 @@ use crate::{
     clauses::{Clause, Cue},
     deeds::{Deed, Kind},
     effects::Effects,
+    narration::Narration,
     patterns,
     variables::Source,
 };
@@ -82,6 +83,37 @@ pub fn begin_spoken<'c>(deeds: &mut Vec<Deed>, clauses: impl Iterator<Item = &'c
         }
     }
     unplaced
+}
+
+/// "The first one" is whichever row comes first next time: a loop that ends after one item.
+pub fn begin_for_first(deeds: &mut Vec<Deed>, narration: &Narration) {
+    let is_meant = |deed: &Deed| {
+        deed.clicked().and(listing_of(deed)).is_some_and(|(probe, listing)| {
+            let is_named = probe
+                .rows
+                .iter()
+                .take(1)
+                .flat_map(|row| &row.cells)
+                .any(|cell| !cell.control && narration.names(&cell.text));
+            let is_record = listing.values.len() > 1
+                && (probe.fingerprint.twins.is_some() || probe.rows.iter().any(|row| row.varied));
+            listing.is_first && is_record && !is_named && !probe.floating
+        })
+    };
+    let is_free = narration.means_first() && deeds.iter().all(|deed| !matches!(deed.kind, Kind::Each(_)));
+    let meant: Vec<_> = (0..deeds.len()).filter(|index| is_free && is_meant(&deeds[*index])).collect();
+    let Some(&index) = meant.first() else { return };
+    let list_at = |index: usize| listing_of(&deeds[index]).map(|(_, listing)| listing);
+    let own = list_at(index);
+    // A second row of the list would be taken for the loop's next item.
+    let is_other_row = |later: usize| own.zip(list_at(later)).is_some_and(|(a, b)| is_same_list(a, b) && !b.is_first);
+    let is_one_list = meant.iter().all(|other| own.zip(list_at(*other)).is_some_and(|(a, b)| is_same_list(a, b)));
+    if is_one_list && !(index..deeds.len()).any(is_other_row) {
+        begin_loop_at(deeds, index);
+        if let Kind::Each(each) = &mut deeds[index].kind {
+            each.listing.list.first = Some(1);
+        }
+    }
 }
 
 /// Makes a loop of steps that were done for one row and then for another. False if there are none.

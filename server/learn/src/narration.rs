@@ -86,6 +86,14 @@ impl Narration {
         self.quotes(text) || self.find(text).is_some() || is_unspaced && self.text.contains(text)
     }
 
+    /// Whether it speaks of a thing by its place at the head of a list, as "the top one" does.
+    pub fn means_first(&self) -> bool {
+        let places = ["first", "1st", "top", "topmost", "latest", "newest", "oldest"];
+        let others =
+            ["name", "time", "day", "of", "left", "right", "bar", "menu", "tab", "field", "box", "column", "page"];
+        self.words.windows(3).any(|run| run[0] == "the" && places.contains(&&*run[1]) && !others.contains(&&*run[2]))
+    }
+
     pub fn has_verbatim(&self, text: &str) -> bool {
         self.text.contains(text)
     }

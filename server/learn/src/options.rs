@@ -15,7 +15,7 @@ pub fn join_lists(deeds: Vec<Deed>) -> Vec<Deed> {
 /// An opener, perhaps a search, perhaps arrow keys, then the option.
 fn join_list(deeds: &mut Vec<Deed>) -> Option<()> {
     let (last, earlier) = deeds.split_last()?;
-    let arrows = earlier.iter().rev().take_while(|deed| is_arrow(deed)).count();
+    let arrows = earlier.iter().rev().take_while(|deed| is_arrow(deed) || is_letter(deed)).count();
     let typing = earlier[..earlier.len() - arrows].last().filter(|deed| {
         deed.typed().is_some_and(|typed| typed.secret.is_none())
             && deed.target.as_ref().is_some_and(|field| !field.rich)
@@ -120,6 +120,11 @@ fn taken_by_key<'a>(typing: &Deed, leading: &[Deed], key: &'a Deed, after: &'a W
     let was_listed = offered.any(|text| text == label) || (!is_new || is_shown_again) && field.value.is_empty();
     let has_left_field = field.value != typing.typed()?.value;
     (has_list && was_listed && has_left_field && !search.is_empty() && key.effects.urls.is_empty()).then_some(label)
+}
+
+/// A letter that is typed on a list goes to the entry that begins with it.
+fn is_letter(deed: &Deed) -> bool {
+    deed.key().is_some_and(|key| key.chars().count() == 1) && !deed.effects.reach_out()
 }
 
 fn is_opener(probe: &Probe) -> bool {

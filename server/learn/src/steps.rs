@@ -10,6 +10,7 @@ use crate::{
     aims::{Aimer, Reading, label_of},
     checks,
     deeds::{Deed, Kind, List},
+    editing::is_at_highlight,
     narration::{Narration, letters},
     patterns, pointed, premises,
     typing::Typed,
@@ -195,7 +196,15 @@ fn action_of(deeds: &[Deed], index: usize, data: &[&str], aimer: &mut Aimer) -> 
         Kind::Type(typed) => fill(deeds, index, typed, aimer),
         Kind::Choose { label: choice, list: None } => {
             let aim = aim_as(Reading::Name);
-            setting(Action::Select, aim, aimer.variables.entered(&label, choice, deed.target.as_ref()))
+            let value = aimer.variables.entered(&label, choice, deed.target.as_ref());
+            let check = match deed.springs_back() {
+                true if deed.effects.offered().any(|text| text.contains(choice)) => {
+                    Check::new(CheckKind::VisibleText, &value)
+                }
+                true => Check::new(CheckKind::NoError, ""),
+                false => Check::new(CheckKind::Value, &value),
+            };
+            Step { assert: Some(check), ..step(Action::Select, aim, Some(value)) }
         }
         Kind::Choose { label: choice, list: Some(list) } => {
             let is_wordless = deed.target.as_ref().is_some_and(|opener| opener.fingerprint.name.is_empty());
@@ -211,6 +220,7 @@ fn action_of(deeds: &[Deed], index: usize, data: &[&str], aimer: &mut Aimer) -> 
             Step { pointer: Pointer { double: true, ..Pointer::default() }, ..step(Action::Select, aim, Some(value)) }
         }
         Kind::Toggle(on) => Step {
+            pointer: Pointer { modifiers: deed.held.clone(), ..Pointer::default() },
             assert: Some(Check::new(CheckKind::Checked, on.to_string())),
             ..step(Action::Check, aim_as(Reading::Name), Some(on.to_string()))
         },
@@ -351,8 +361,11 @@ fn fill(deeds: &[Deed], index: usize, typed: &Typed, aimer: &mut Aimer) -> Step 
     let Some(field) = &deed.target else { return Step::default() };
     let aim = aimer.aim(field, &deed.frame, Reading::Name);
     let resumes = !typed.clicked && deeds[..index].iter().rev().take(6).any(|earlier| earlier.is_on(field));
-    let (text, mut typing) =
-        typed.intent(field, &deed.effects, deeds.get(index + 1).map(|next| &next.effects), resumes);
+    let (text, mut typing) = if deeds[..index].last().is_some_and(|earlier| is_at_highlight(typed, field, earlier)) {
+        (typed.keys.clone(), mynah_model::Typing { mode: TypingMode::Insert, ..Default::default() })
+    } else {
+        typed.intent(field, &deed.effects, deeds.get(index + 1).map(|next| &next.effects), resumes)
+    };
     let label = if typed.spread && !field.fingerprint.group.is_empty() {
         field.fingerprint.group.clone()
     } else {

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use mynah_model::{Button, Family, Probe, TypingMode, address};
+use mynah_model::{Button, Family, Probe, TypingMode, Watched, address};
 
 use crate::{
     deeds::{Deed, Kind},
+    editing::is_at_highlight,
     narration::Narration,
 };
 
@@ -66,8 +67,8 @@ fn is_noise(deed: &Deed, next: Option<&Deed>) -> bool {
         (Kind::Click(pointer), Some(target)) => {
             (pointer.button == Button::Left || !deed.effects.are_any()) && is_idle_click(deed, target, next)
         }
-        (Kind::Highlight { text, caret }, Some(target)) => {
-            !next.is_some_and(|next| acts_on_highlight(next, target, text, *caret))
+        (Kind::Highlight { caret, .. }, Some(target)) => {
+            !next.is_some_and(|next| acts_on_highlight(next, deed, target, *caret))
         }
         (Kind::Key { key, .. }, _) => is_idle_key(deed, key, next),
         (Kind::Type(typed), _) => typed.secret.is_none() && typed.value == typed.before && typed.keys.is_empty(),
@@ -100,17 +101,16 @@ fn is_idle_click(deed: &Deed, target: &Probe, next: Option<&Deed>) -> bool {
     }
 }
 
-fn acts_on_highlight(next: &Deed, editor: &Probe, text: &str, caret: TypingMode) -> bool {
+fn acts_on_highlight(next: &Deed, highlight: &Deed, editor: &Probe, caret: TypingMode) -> bool {
     let starts_afresh = |key: &str| {
         key.split_once('+').is_some_and(|(held, key)| held != "Shift" && matches!(key, "a" | "Home" | "End"))
     };
     match &next.kind {
-        Kind::Key { key, .. } => next.is_on(editor) && !starts_afresh(key),
-        // A plain field is given its whole text, which would cost a rich one its formatting.
-        Kind::Type(_) => next.is_on(editor) && editor.rich && !text.is_empty(),
+        Kind::Key { key, .. } => next.is_on(editor) && !starts_afresh(key) && (editor.rich || key != "Tab"),
+        Kind::Type(typed) => next.target.as_ref().is_some_and(|field| is_at_highlight(typed, field, highlight)),
         Kind::Click(_) | Kind::Choose { .. } => {
             let is_tool = |tool: &Probe| !tool.command && tool.fingerprint.family != Family::Text;
-            caret == TypingMode::Replace || next.target.as_ref().is_some_and(is_tool)
+            caret == TypingMode::Replace || editor.rich && next.target.as_ref().is_some_and(is_tool)
         }
         _ => false,
     }
@@ -129,6 +129,9 @@ fn is_idle_key(deed: &Deed, key: &str, next: Option<&Deed>) -> bool {
         })
     {
         return true;
+    }
+    if key == "Backspace" && deed.target.as_ref().is_some_and(|field| field.fingerprint.tag == "input") {
+        return !deed.effects.states().any(|state| state.mutated);
     }
     let scrolls = deed.target.is_none()
         && matches!(key, "Space" | "PageDown" | "PageUp" | "Home" | "End" | "ArrowDown" | "ArrowUp");
@@ -172,7 +175,10 @@ fn is_same_field(one: &Deed, other: &Deed) -> bool {
         .typed()
         .zip(other.typed())
         .is_some_and(|(first, second)| second.before.is_empty() && !first.value.is_empty());
-    is_same_group || a.is_same(b) && !a.rich && !is_emptied
+    // The look before the second choice sees it in the list already.
+    let shows_other = |seen: &Watched| seen.element == a.element && seen.value != a.value && seen.value != b.value;
+    let has_added = one.springs_back() && one.effects.states().flat_map(|state| &state.watched).any(shows_other);
+    is_same_group || a.is_same(b) && !a.rich && !is_emptied && !has_added
 }
 
 /// Turning pages stands for reaching a row, wherever it is next time.

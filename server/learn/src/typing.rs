@@ -61,7 +61,11 @@ impl Typed {
         if field.rich && resumes && !self.keys.is_empty() {
             return (self.keys.clone(), how(TypingMode::Insert));
         }
-        if !self.replaced && !letters(&self.before).is_empty() && self.value != self.before {
+        // A digit that is added to a number makes another number.
+        let is_number = |text: &str| !text.contains(char::is_alphabetic) && text.trim().parse::<f64>().is_ok();
+        let is_added =
+            !self.replaced && self.value != self.before && !(is_number(&self.before) && is_number(&self.value));
+        if is_added && !letters(&self.before).is_empty() {
             if let Some(added) = self.value.strip_prefix(&self.before) {
                 let added = if field.rich && !self.keys.is_empty() { &self.keys } else { added };
                 return (

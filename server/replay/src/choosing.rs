@@ -29,8 +29,12 @@ enum Move {
 impl Runner {
     pub async fn select(&mut self, step: &Step, label: &str) -> Result<Applied> {
         let began = Instant::now();
+        // Such a list is covered by its own options.
+        let is_open =
+            step.aim.fingerprint.as_ref().is_some_and(|print| print.role == "listbox" && print.tag != "select");
         loop {
-            let (frame, list) = self.find(step, &step.aim, Purpose::to(Use::Keys)).await?;
+            let (frame, list) =
+                self.find(step, &step.aim, Purpose::to(if is_open { Use::Look } else { Use::Keys })).await?;
             if list.kind != FieldKind::Select {
                 return self.pick_from_list(step, &frame, label).await;
             }
@@ -83,8 +87,11 @@ impl Runner {
         if is_shown && frame.call("showsChoice", json!([label])).await? {
             return Ok(Applied { is_needless: true, ..self.about_to_act(frame) });
         }
-        let (_, opener) = self.click_on(step, &step.aim, Purpose::to(Use::Click), |_| false).await?;
         let option = Purpose { must_be_fresh: true, ..Purpose::to(Use::Click).kept_as("option") };
+        if picker.typed.is_none() && frame.call("showsOptions", json!([])).await? {
+            return Ok(self.click_on(step, &picker.option, option, |_| false).await?.0);
+        }
+        let (_, opener) = self.click_on(step, &step.aim, Purpose::to(Use::Click), |_| false).await?;
 
         let takes_typing =
             picker.typed.is_some() || step.picker.is_none() && opener.kind == FieldKind::Text && !opener.readonly;

@@ -213,7 +213,7 @@ fn is_state(step: &Step) -> bool {
     step.assert.as_ref().is_some_and(|check| match check.kind {
         CheckKind::Attribute => {
             check.aim.target.is_none()
-                && matches!(check.name.as_str(), "aria-expanded" | "aria-pressed" | "aria-selected")
+                && matches!(check.name.as_str(), "aria-expanded" | "aria-pressed" | "aria-selected" | "aria-sort")
         }
         kind => kind == CheckKind::Checked,
     })
