@@ -133,6 +133,47 @@ export default [
     replays: [vary({ Borel: 'Acme' }, 'Acme Eskel ')],
   },
   {
+    name: 'gestures/erased-word',
+    site: pages({ '/': `<h2>Mail</h2><div contenteditable id=mail style="height:60px">Note:</div>${save('mail.textContent.split(/\\s/)')}` }),
+    say: 'Write the mail.',
+    async demo(me) {
+      await me.enter('#mail', ' wrong');
+      await me.press('Control+Backspace');
+      await me.type('right');
+      await me.click(SAVE);
+    },
+    want: [['Note:', 'right']],
+  },
+  {
+    name: 'gestures/commas',
+    site: pages({ '/': `<label for=tag>Tags</label><div><span id=tags></span><input id=tag></div>${save('tags.textContent')}<script>
+      const add = name => { tags.append('[' + name + ']'); tag.value = ''; };
+      tag.oninput = () => { if (tag.value.endsWith(',')) add(tag.value.slice(0, -1)); };
+      tag.onkeydown = ({ key }) => { if (key === 'Enter') add(tag.value); };</script>` }),
+    say: 'Tag it.',
+    demo: me => me.enter('#tag', 'red,blue').then(() => me.press('Enter')).then(() => me.click(SAVE)),
+    want: ['[red][blue]'],
+    replays: [vary({ 'red,blue': 'tan,grey,pink' }, '[tan][grey][pink]')],
+  },
+  {
+    name: 'gestures/all-then-none',
+    site: pages({ '/': `<label><input type=checkbox id=every onchange="mail.checked = post.checked = this.checked"> All</label>
+      <label><input type=checkbox id=mail checked> Mail</label><label><input type=checkbox id=post> Post</label>${save('[mail.checked, post.checked]')}` }),
+    say: 'Only by post.',
+    demo: clicks('#every', '#every', '#post', SAVE),
+    want: [[false, true]],
+  },
+  {
+    name: 'gestures/marked-by-class',
+    site: pages({ '/': variant => `<p><button class="${variant ? 'active' : ''}" onclick="this.classList.toggle('active')">Late</button></p><table>${SHOPS.map(name =>
+      `<tr class="${name === variant ? 'selected' : ''}" onclick="this.classList.toggle('selected')"><td>${name}<td>open`).join('')}</table>
+      ${save("[...document.querySelectorAll('.active, .selected :first-child')].map(part => part.textContent)")}` }),
+    say: 'Select Borel.',
+    demo: clicks('text=Late', 'td:text-is("Borel")', SAVE),
+    want: [['Late', 'Borel']],
+    replays: [drift('Borel')],
+  },
+  {
     name: 'gestures/shift-range',
     site: pages({ '/': `<table><tr><th><th>Shop</tr>${SHOPS.map(name => `<tr><td><input type=checkbox value=${name}><td>${name}`).join('')}</table>
       ${save('boxes.filter(box => box.checked).map(box => box.value)')}<script>

@@ -142,8 +142,12 @@ function looksOn(element) {
   const classes = element.getAttribute('class') ?? '';
   const word = element.childElementCount < 4 && /^(on|off)$/i.exec(textOf(element))?.[0].toLowerCase();
   const state = /switch|toggle/i.test(classes) ? /(^|[\s_-])(on|checked|active|enabled)(\s|$)/i : /(^|[\s_-])(on|checked)(\s|$)/i;
-  return word ? word === 'on' : state.test(classes);
+  return word ? word === 'on' : state.test(classes) || !!markOn(element);
 }
+
+/** The chip or row that a class marks as chosen, if this is one or is in one. @param {Element} element */
+export const markOn = element => [element, element.matches(`td, :not([class], ${CONTROLS})`) ? element.closest('tr, li') : null]
+  .find(at => at?.matches('.selected, .active, .is-selected, .is-active, [class$="--selected"], [class$="--active"]'));
 
 /** @param {Element} element */
 export function isChecked(element) {

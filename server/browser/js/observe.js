@@ -1,6 +1,6 @@
 // While recording: what each gesture changed on the page.
 import { isMarked } from './calendar.js';
-import { CONTROLS, faceOf, familyOf, isChecked, isField, isInput, isRich, isSecret, isUsable, roleOf, stateAttribute, textsAround, valueOf } from './controls.js';
+import { CONTROLS, faceOf, familyOf, isChecked, isField, isInput, isRich, isSecret, isUsable, markOn, roleOf, stateAttribute, textsAround, valueOf } from './controls.js';
 import { sendCopy } from './copy.js';
 import { WORDLESS, assumeFlat, childrenOf, closest, hasNoBox, holds, isLegible, lineage, lookAgain, ownText, textOf } from './dom.js';
 import { changeCount, listen, onChange, send, watchRoot } from './events.js';
@@ -31,7 +31,7 @@ let hasShadows = false;
 let pointedAt = null;
 /** @type {WeakMap<Element, Element>} */
 const revealedBy = new WeakMap();
-/** @type {{element: Element, attrs: (string | null)[], checked: boolean, marked: boolean, target: Probe}[]} */
+/** @type {{element: Element, attrs: (string | null)[], checked: boolean, marked: boolean, marks: number, target: Probe}[]} */
 let watched = [];
 /** @type {(() => void)[]} */
 const beforeLook = [];
@@ -106,22 +106,28 @@ function changedFields(now, before) {
   return [...fields.slice(0, 3), ...(numbers.length < 3 ? numbers : [])].map(([element, value]) => ({ target: probe(element), value }));
 }
 
-/** The state of a painted switch, if it has flipped. @param {Element} element @param {boolean} was */
-function newState(element, was) {
-  const isPainted = !isField(element) && !STATES.some(name => element.hasAttribute(name));
+/** How many of an element and its likes are marked as chosen. @param {Element} element */
+const countMarked = element => Array.from((element.closest('tr, li') ?? element).parentElement?.children ?? []).slice(0, 200)
+  .filter(like => markOn(like) || like.firstElementChild && markOn(like.firstElementChild)).length;
+
+/** The state of a painted switch, if it has flipped. @param {Element} element @param {boolean} was @param {number} marks */
+function newState(element, was, marks) {
+  // Only an added mark is a state. One that moves, as among tabs, or that goes may have other causes.
+  const isOtherMark = !element.matches('[class*=switch i], [class*=toggle i]') && (markOn(element) ? countMarked(element) <= marks : countMarked(element) < marks);
+  const isPainted = !isOtherMark && !isField(element) && !STATES.some(name => element.hasAttribute(name));
   // Some pages mark whatever the pointer is over as "on".
   return isPainted && isChecked(element) !== was && (!was || element.matches(':hover')) ? !was : null;
 }
 
 function describeWatched() {
-  return watched.map(({ element, attrs, checked, marked }) => {
+  return watched.map(({ element, attrs, checked, marked, marks }) => {
     const visible = element.isConnected && isUsable(element);
     const isSmall = visible && element.childElementCount < 50 && !isSecret(element);
     return {
       document: DOCUMENT, element: numberOf(element), visible,
       value: isSmall ? valueOf(element).slice(0, 20_000) : '',
       around: isSmall ? textsAround(element) : [],
-      switched: isSmall ? newState(element, checked) : null,
+      switched: isSmall ? newState(element, checked, marks) : null,
       unpicked: marked && visible && !isMarked(element),
       attrs: Object.fromEntries(STATES.map(name => [name, stateAttribute(element, name)]).filter(([, value], i) => value !== null && value !== attrs[i])),
     };
@@ -216,7 +222,8 @@ export function beginGesture(element) {
   gestureAt = performance.now();
   pointerMoved = false;
   const target = probeInTime(element);
-  const entry = { element, attrs: STATES.map(name => stateAttribute(element, name)), checked: isChecked(element), marked: !!target.date && isMarked(element), target };
+  const attrs = STATES.map(name => stateAttribute(element, name));
+  const entry = { element, attrs, checked: isChecked(element), marked: !!target.date && isMarked(element), marks: countMarked(element), target };
   watched = [...watched.filter(other => other.element !== element).slice(-3), entry];
   return target;
 }

@@ -131,7 +131,8 @@ function aboutToType(event) {
   if (isRich(element) && event.inputType.startsWith('delete') && !edit?.typed) return;
   const current = editOf(element);
   if (!current.typed && current.before && tidy(selectedIn(element)) === tidy(current.before)) current.replaced = true;
-  if (event.inputType.startsWith('delete')) current.typed = [...current.typed].slice(0, -1).join('');
+  if (event.inputType === 'deleteWordBackward') current.typed = current.typed.replace(/[\p{L}\p{N}]*[^\p{L}\p{N}]*$/u, '');
+  else if (event.inputType.startsWith('delete')) current.typed = [...current.typed].slice(0, -1).join('');
   else if (event.inputType === 'insertLineBreak') current.typed += '\n';
   else if (event.inputType === 'insertText') current.typed += event.data ?? '';
   // Some editors cancel the event and write the text themselves, with no `input` after it.

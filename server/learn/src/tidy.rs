@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use mynah_model::{Button, Family, Probe, TypingMode, Watched, address};
+use mynah_model::{Button, Family, Probe, TypingMode, address};
 
 use crate::{
     deeds::{Deed, Kind},
     editing::is_at_highlight,
-    narration::Narration,
+    narration::{Narration, words},
 };
 
 /// Elements that only lay a page out or carry its prose.
@@ -176,9 +176,9 @@ fn is_same_field(one: &Deed, other: &Deed) -> bool {
         .zip(other.typed())
         .is_some_and(|(first, second)| second.before.is_empty() && !first.value.is_empty());
     // The look before the second choice sees it in the list already.
-    let shows_other = |seen: &Watched| seen.element == a.element && seen.value != a.value && seen.value != b.value;
-    let has_added = one.springs_back() && one.effects.states().flat_map(|state| &state.watched).any(shows_other);
-    is_same_group || a.is_same(b) && !a.rich && !is_emptied && !has_added
+    // Ticking "All" and clearing it again is how one clears the rest.
+    let sets_others = one.family() == Family::Toggle && words(&a.fingerprint.name).iter().any(|word| word == "all");
+    is_same_group || a.is_same(b) && !a.rich && !is_emptied && !one.springs_back() && !sets_others
 }
 
 /// Turning pages stands for reaching a row, wherever it is next time.

@@ -41,6 +41,16 @@ impl Typed {
         }
     }
 
+    /// Whether the page took the start of the text out of the field: a console takes each key, and tags end at a comma.
+    fn is_handed_on(&self, effects: &Effects) -> bool {
+        let Some(start) = self.keys.strip_suffix(&self.value).filter(|start| !letters(start).is_empty()) else {
+            return false;
+        };
+        let is_shown = |part: &str| effects.offered().any(|text| text.contains(part.trim()));
+        self.value.chars().count() == 1 && is_shown(&self.keys)
+            || start.trim_end().ends_with([',', ';']) && start.split([',', ';']).all(is_shown)
+    }
+
     /// The text that the person meant to enter, and how. `next` holds the effects of leaving the field;
     /// `resumes` says that the caret was still where earlier typing had left it.
     pub fn intent(&self, field: &Probe, own: &Effects, next: Option<&Effects>, resumes: bool) -> (String, Typing) {
@@ -49,12 +59,7 @@ impl Typed {
             return (self.value.clone(), how(TypingMode::Spread));
         }
         let is_emptied = own.last_seen(field).is_some_and(|seen| seen.visible && seen.value.is_empty());
-        // A console's field hands each key on, and keeps only the last.
-        let keeps_one = self.value.chars().count() == 1
-            && self.keys.len() > self.value.len()
-            && self.keys.ends_with(&self.value)
-            && own.offered().any(|text| text.contains(&self.keys));
-        if !self.keys.is_empty() && (field.conduit || is_emptied || keeps_one || self.value.is_empty()) {
+        if !self.keys.is_empty() && (field.conduit || is_emptied || self.is_handed_on(own) || self.value.is_empty()) {
             let mode = if field.conduit { TypingMode::Insert } else { TypingMode::Replace };
             return (self.keys.clone(), Typing { transient: true, ..how(mode) });
         }
