@@ -1,6 +1,6 @@
 //! Turns a recording into a plan. A pure function: no browser, clock or file is involved.
 //!
-//! Events become deeds, each with its effects (`deeds`). Passes rewrite the deeds into what the person meant
+//! Events become deeds, each with its effects (`reader`). Passes rewrite the deeds into what the person meant
 //! (`tidy`, `editing`, `options`, `choices`). Each remaining deed becomes a step (`steps`) with an aim, variables and a check.
 //! The narration's `clauses` are placed on those steps (`align`), and the steps are built again with its `wishes`.
 
@@ -18,6 +18,7 @@ mod options;
 mod patterns;
 mod pointed;
 mod premises;
+mod reader;
 pub mod refine;
 mod sentences;
 mod sounds;
@@ -67,7 +68,7 @@ fn deeds_of(events: &[Event], (said, heard): (&str, &[Word])) -> Vec<deeds::Deed
         tidy::keep_last_word,
         tidy::drop_page_turns,
     ];
-    let deeds = passes.iter().fold(deeds::from_events(events), |deeds, pass| pass(deeds));
+    let deeds = passes.iter().fold(reader::from_events(events), |deeds, pass| pass(deeds));
     tidy::drop_branch_openings(deeds, &Narration::new(said, heard))
 }
 
