@@ -185,4 +185,17 @@ export default [
     want: ['Corda'],
     replays: [vary({ Corda: 'Hask' }, 'Hask'), drift('next-month')],
   },
+  {
+    name: 'hazards/rows-drawn-late',
+    site: pages({ '/': `<div id="box" style="height:300px;width:400px;overflow:auto"><ul id="list" style="height:4500px;margin:0;position:relative"></ul></div><script>
+      const draw = () => list.innerHTML = Array.from({ length: 11 }, (_, i) => Math.floor(box.scrollTop / 30) + i).filter(n => n < 150).map(n =>
+        \`<li style="position:absolute;top:\${n * 30}px"><span>PO-\${500 + n}</span> <button onclick="report(\${500 + n})">Approve</button></li>\`).join('');
+      let timer;
+      box.onscroll = () => { list.replaceChildren(); clearTimeout(timer); timer = setTimeout(draw, 150) };
+      draw()</script>` }),
+    say: 'Approve order PO-503.',
+    demo: clicks('li:has-text("PO-503") button'),
+    want: [503],
+    replays: [vary({ 'PO-503': 'PO-641' }, 641)],
+  },
 ];

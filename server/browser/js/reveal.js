@@ -13,9 +13,11 @@ import { likeness } from './words.js';
 const CLOSED = '[aria-expanded=false]:not(input, [role=combobox]), details:not([open]) > summary, [role=tab][aria-selected=false]';
 /** How long a list gets to grow once its end is in view. */
 const GROWTH_MS = 900;
+/** How long a virtual list gets to draw the rows that have come into view. */
+const DRAWING_MS = 1200;
 
 let tried = { click: new WeakSet(), hover: new WeakSet() };
-/** @type {WeakMap<Element, {rewound: boolean, done: boolean}>} */
+/** @type {WeakMap<Element, {rewound: boolean, done: boolean, drawsRows: boolean}>} */
 let scrolled = new WeakMap();
 
 export function startSearch() {
@@ -73,11 +75,20 @@ function scrollersFor(query) {
   return [...new Set([...around, ...(page && scrolls(page) && !query.fresh ? [page] : [])])];
 }
 
+/** Whether the list's entries reach the lower half of what `box` shows. @param {Element} box @param {Query} query */
+function isDrawn(box, query) {
+  const top = box === document.scrollingElement ? 0 : box.getBoundingClientRect().top;
+  return likesOf(query).some(like => {
+    const depth = like.getBoundingClientRect().bottom - top;
+    return depth > box.clientHeight / 2 && depth < box.clientHeight * 1.5;
+  });
+}
+
 /** Scrolls on by a screenful, from the top to the end of each list. @param {Query} query @returns {Promise<boolean>} false once there is no more */
 export async function scrollOn(query) {
   const box = scrollersFor(query).find(each => !scrolled.get(each)?.done);
   if (!box) return false;
-  const state = scrolled.get(box) ?? { rewound: box.scrollTop === 0, done: false };
+  const state = scrolled.get(box) ?? { rewound: box.scrollTop === 0, done: false, drawsRows: true };
   scrolled.set(box, state);
   const [from, height, changes] = [box.scrollTop, box.scrollHeight, changeCount()];
   box.scrollTo({ top: state.rewound ? from + box.clientHeight * 0.9 : 0, behavior: 'instant' });
@@ -85,6 +96,7 @@ export async function scrollOn(query) {
   await nextFrame();
   await until(40, () => changeCount() > changes);
   if (box.scrollTop === from) state.done = !await until(GROWTH_MS, () => box.scrollHeight > height);
+  else state.drawsRows &&= await until(DRAWING_MS, () => isDrawn(box, query));
   return true;
 }
 

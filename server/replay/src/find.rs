@@ -371,6 +371,8 @@ impl Runner {
             && (unless_replaced(frame.call("scrollOn", query.clone()).await)? == Some(true)
                 || self.turn_page(frame, search).await?)
         {
+            // Hovering again would take the list back to its start.
+            search.hovered = search.hovered.map(|_| Instant::now());
             search.extend();
             return Ok(true);
         }
