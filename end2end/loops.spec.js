@@ -146,13 +146,18 @@ test('a table is collected by its headings, and a missing column stops the run',
 
 const row = `i => '<li style="height:40px"><b>Row ' + i + '</b> <button onclick="fetch(\\'/do\\', { method: \\'POST\\', body: ' + i + ' })">Do</button></li>'`;
 const range = `const row = ${row}, range = (from, to) => Array.from({ length: Math.min(to, 60) - from }, (_, i) => row(from + i)).join('');`;
+const virtual = onScroll => `<div id=box style="height:300px;overflow:auto"><ul id=list style="box-sizing:border-box;height:2400px;margin:0"></ul></div><script>${range}
+  const draw = () => { const first = Math.floor(box.scrollTop / 40); list.style.paddingTop = first * 40 + 'px'; list.innerHTML = range(first, first + 9); };
+  box.onscroll = () => { ${onScroll} };
+  draw()</script>`;
 const LISTS = {
   'load more': `<ul id=list></ul><button id=more>Load more</button><script>${range}
     (more.onclick = () => setTimeout(() => { list.insertAdjacentHTML('beforeend', range(list.children.length, list.children.length + 25)); more.hidden = list.children.length === 60; }, 200))()</script>`,
   endless: `<ul id=list></ul><p id=end>End</p><script>${range}
     new IntersectionObserver(([seen]) => seen.isIntersecting && setTimeout(() => list.insertAdjacentHTML('beforeend', range(list.children.length, list.children.length + 25)), 200)).observe(end)</script>`,
-  virtual: `<div id=box style="height:300px;overflow:auto"><ul id=list style="box-sizing:border-box;height:2400px;margin:0"></ul></div><script>${range}
-    (box.onscroll = () => { const first = Math.floor(box.scrollTop / 40); list.style.paddingTop = first * 40 + 'px'; list.innerHTML = range(first, first + 9); })()</script>`,
+  virtual: virtual('draw()'),
+  'virtual, and drawn once the scrolling rests': virtual('clearTimeout(window.timer); timer = setTimeout(draw, 200)'),
+  'virtual, and blank while it scrolls': virtual('list.replaceChildren(); clearTimeout(window.timer); timer = setTimeout(draw, 200)'),
   'paged in a ring': `<ul id=list></ul><button id=next>Next</button><script>${range} let page = -1;
     (next.onclick = () => { page = (page + 1) % 3; list.innerHTML = range(20 * page, 20 * page + 20); })()</script>`,
 };

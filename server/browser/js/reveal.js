@@ -5,6 +5,7 @@ import { changeCount, nextFrame, until } from './events.js';
 import { isSameKind, locate, matches } from './locate.js';
 import { nameOf } from './names.js';
 import { nextPager } from './pagers.js';
+import { DRAWING_MS } from './paging.js';
 import { ROWS, rowsAround, scopeOf } from './rows.js';
 import { likeness } from './words.js';
 
@@ -13,8 +14,6 @@ import { likeness } from './words.js';
 const CLOSED = '[aria-expanded=false]:not(input, [role=combobox]), details:not([open]) > summary, [role=tab][aria-selected=false]';
 /** How long a list gets to grow once its end is in view. */
 const GROWTH_MS = 900;
-/** How long a virtual list gets to draw the rows that have come into view. */
-const DRAWING_MS = 1200;
 
 let tried = { click: new WeakSet(), hover: new WeakSet() };
 /** @type {WeakMap<Element, {rewound: boolean, done: boolean, drawsRows: boolean}>} */
