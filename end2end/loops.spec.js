@@ -150,14 +150,21 @@ const virtual = onScroll => `<div id=box style="height:300px;overflow:auto"><ul 
   const draw = () => { const first = Math.floor(box.scrollTop / 40); list.style.paddingTop = first * 40 + 'px'; list.innerHTML = range(first, first + 9); };
   box.onscroll = () => { ${onScroll} };
   draw()</script>`;
+const DRAW_LATE = 'clearTimeout(window.timer); timer = setTimeout(draw, 200)';
+const standIn = html => `const known = list.textContent; draw();
+  for (const each of list.children) if (!known.includes(each.textContent)) each.innerHTML = '${html}';
+  ${DRAW_LATE}`;
 const LISTS = {
   'load more': `<ul id=list></ul><button id=more>Load more</button><script>${range}
     (more.onclick = () => setTimeout(() => { list.insertAdjacentHTML('beforeend', range(list.children.length, list.children.length + 25)); more.hidden = list.children.length === 60; }, 200))()</script>`,
   endless: `<ul id=list></ul><p id=end>End</p><script>${range}
     new IntersectionObserver(([seen]) => seen.isIntersecting && setTimeout(() => list.insertAdjacentHTML('beforeend', range(list.children.length, list.children.length + 25)), 200)).observe(end)</script>`,
   virtual: virtual('draw()'),
-  'virtual, and drawn once the scrolling rests': virtual('clearTimeout(window.timer); timer = setTimeout(draw, 200)'),
-  'virtual, and blank while it scrolls': virtual('list.replaceChildren(); clearTimeout(window.timer); timer = setTimeout(draw, 200)'),
+  'virtual, and drawn once the scrolling rests': virtual(DRAW_LATE),
+  'virtual, and blank while it scrolls': virtual(`list.replaceChildren(); ${DRAW_LATE}`),
+  'virtual, with placeholders for new rows': virtual(standIn('<b>Loading…</b>')),
+  'virtual, with empty boxes for new rows': virtual(standIn('')),
+  'virtual, and opened in the middle': virtual('draw()') + '<script>box.scrollTop = 800; draw()</script>',
   'paged in a ring': `<ul id=list></ul><button id=next>Next</button><script>${range} let page = -1;
     (next.onclick = () => { page = (page + 1) % 3; list.innerHTML = range(20 * page, 20 * page + 20); })()</script>`,
 };

@@ -15,7 +15,7 @@ import { shownErrors } from './messages.js';
 import { nameOf } from './names.js';
 import { isOpenListbox, listsOther, showsChoice } from './options.js';
 import { wayOutOf } from './overlays.js';
-import { pagerOf, readList, scrollList } from './paging.js';
+import { pagerOf, readList, rewindList, scrollList } from './paging.js';
 import { otherQuestion, otherRows, othersSelected } from './premises.js';
 import { identify } from './probe.js';
 import { reach } from './reach.js';
@@ -263,7 +263,7 @@ const functions = {
     const day = dayOf(date);
     return !!day && !isMarked(day) && !isAnimating();
   }),
-  showCopy, readList, scrollList, captureTab, swapTitle,
+  showCopy, readList, rewindList, scrollList, captureTab, swapTitle,
   /** @param {List} list @param {Item | null} outer */
   hasPager: (list, outer) => !!pagerOf(list, outer),
   /** @param {List} list @param {Item | null} outer */

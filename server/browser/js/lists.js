@@ -5,6 +5,10 @@ import { CELLS, TABLES, headingsOf } from './names.js';
 
 /** Such a text changes while the row stays the same. */
 const DRIFTING = /\bago\b|^just now$|^\d+\s?[smh]$/i;
+const PLACEHOLDER = /^\s*loading( \p{L}+)?\s*(…|\.{3})\s*$/iu;
+
+/** A row that stands in for one that is yet to come. @param {Element} row */
+export const isPlaceholder = row => PLACEHOLDER.test(row.textContent ?? '');
 
 /** @param {string} selector @param {Element | Document} area */
 export function withCss(selector, area) {
@@ -28,10 +32,10 @@ export function holderOf({ holder, row }, outer) {
   return likes.length === 1 ? likes[0] : undefined;
 }
 
-/** In the order in which they are drawn. Headings and notes that span a table are no rows. @param {Element} holder @param {string} selector */
+/** In the order in which they are drawn. Headings, placeholders and notes that span a table are no rows. @param {Element} holder @param {string} selector */
 export function rowsIn(holder, selector) {
   const isNote = (/** @type {Element} */ row) => row.matches('tr, [role=row]') && (!row.querySelector('td, [role=cell], [role=gridcell]') || row.childElementCount === 1 && !!row.querySelector('[colspan]'));
-  const rows = Array.from((holder.shadowRoot ?? holder).children).filter(row => row.matches(selector) && isShown(row) && !isNote(row));
+  const rows = Array.from((holder.shadowRoot ?? holder).children).filter(row => row.matches(selector) && isShown(row) && !isNote(row) && !isPlaceholder(row));
   const isPlaced = rows.length > 1 && getComputedStyle(rows[0]).position === 'absolute';
   return isPlaced ? rows.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top) : rows;
 }

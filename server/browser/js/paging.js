@@ -1,7 +1,7 @@
 // What a loop sees of its list, and the moves that show more of it.
 import { holds, lineage, scrolls } from './dom.js';
 import { changeCount, nextFrame, until } from './events.js';
-import { cellUnder, entriesIn, holderOf, rowsIn } from './lists.js';
+import { cellUnder, entriesIn, holderOf, isPlaceholder, rowsIn, valuesIn } from './lists.js';
 import { nextPager } from './pagers.js';
 
 /** How long a virtual list gets to draw the rows that have come into view. */
@@ -20,42 +20,70 @@ export function readList(list, outer) {
   return {
     entries,
     missingColumn: first && list.fields.find(({ column }) => column && cellUnder(first, column) === null)?.column,
-    isUnreadable: !entries.length && (others.length > 1 || rowsIn(holder, list.row).some(row => row.textContent?.trim())),
+    isUnreadable: !entries.length && (others.length > 1 || Array.from(holder.children).some(child => isPlaceholder(child) && child.checkVisibility()) || rowsIn(holder, list.row).some(row => row.textContent?.trim())),
   };
 }
 
-/** Whether more than a screenful is kept blank after the last row, as for rows yet to be drawn. @param {Element} last @param {Element} box */
-function hasBlankEnd(last, box) {
-  const [, holder, ...outer] = lineage(last);
-  const after = new Range();
-  after.setStartAfter(holder);
+/** @param {Element} row */
+const scrollerOf = row => lineage(row).slice(1).find(scrolls);
+
+/** @param {Element | undefined} box */
+const viewTopOf = box => (box && box !== document.scrollingElement ? box.getBoundingClientRect().top : 0);
+
+/** How far the room that a list keeps for its rows reaches, drawn or not. @param {Element} row @param {Element} box @param {'top' | 'bottom'} side */
+function reachOf(row, box, side) {
+  const [, holder, ...outer] = lineage(row);
+  let reach = row.getBoundingClientRect()[side];
   for (const part of [holder, ...outer]) {
-    if (part !== holder) after.setEnd(part, part.childNodes.length);
-    if (part.matches('body, html') || String(after).trim()) return false;
-    const { top, bottom } = part.getBoundingClientRect();
-    const end = part === box ? top + box.scrollHeight - box.scrollTop : bottom;
-    if (end - last.getBoundingClientRect().bottom > box.clientHeight) return true;
-    if (part === box) break;
+    const beyond = new Range();
+    beyond.selectNodeContents(part);
+    if (part === holder) beyond.collapse();
+    else beyond[side === 'top' ? 'setEndBefore' : 'setStartAfter'](holder);
+    if (part.matches('body, html') || String(beyond).trim()) break;
+    if (part === box) return viewTopOf(box) - box.scrollTop + (side === 'top' ? 0 : box.scrollHeight);
+    reach = part.getBoundingClientRect()[side];
   }
-  return false;
+  return reach;
+}
+
+/** The outermost row that has values, and those values. @param {Element} holder @param {List} list @param {'top' | 'bottom'} side */
+function rowAt(holder, { row: selector, fields }, side) {
+  const row = rowsIn(holder, selector)[side === 'top' ? 'find' : 'findLast'](each => valuesIn(each, fields).some(Boolean));
+  return { row, values: row && JSON.stringify(valuesIn(row, fields)) };
+}
+
+/** Waits for another outermost row. @param {Element} holder @param {List} list @param {'top' | 'bottom'} side @param {string | undefined} before */
+const untilRedrawn = (holder, list, side, before) => until(DRAWING_MS, () => !holder.isConnected || (rowAt(holder, list, side).values ?? before) !== before);
+
+/** Scrolls a virtual list back to its first rows. @param {List} list @param {Item | null} outer @returns {Promise<boolean>} whether other rows came */
+export async function rewindList(list, outer) {
+  const holder = outer ? undefined : holderOf(list);
+  if (!holder) return false;
+  const { row: first, values } = rowAt(holder, list, 'top');
+  const box = first && scrollerOf(first);
+  if (!first || !box) return false;
+  const [start, { top, height }] = [reachOf(first, box, 'top'), first.getBoundingClientRect()];
+  if (start >= viewTopOf(box) - 1 || top - start < height - 1) return false;
+  box.scrollBy({ top: start - viewTopOf(box), behavior: 'instant' });
+  return untilRedrawn(holder, list, 'top', values);
 }
 
 /** Scrolls towards the rows after the last, and never past one. @param {List} list @param {Item | null} outer @returns {Promise<boolean>} whether anything moved */
 export async function scrollList(list, outer) {
   const holder = holderOf(list, outer);
-  const last = holder && rowsIn(holder, list.row).at(-1);
-  if (!holder || !last) return false;
-  const [top, changes] = [last.getBoundingClientRect().top, changeCount()];
-  const box = lineage(last).slice(1).find(scrolls);
-  const edge = box && box !== document.scrollingElement ? box.getBoundingClientRect().top : 0;
-  const drawn = box && !complete.has(holder) && hasBlankEnd(last, box) ? holder.textContent : null;
-  if (top > edge + 1) last.scrollIntoView({ block: 'start', behavior: 'instant' });
+  if (!holder) return false;
+  const { row: last, values } = rowAt(holder, list, 'bottom');
+  if (!last) return false;
+  const [{ top, bottom }, changes, box] = [last.getBoundingClientRect(), changeCount(), scrollerOf(last)];
+  // Rows within the last screenful cannot be passed over.
+  const mayPassRows = box && !complete.has(holder) && reachOf(last, box, 'bottom') - bottom > box.clientHeight;
+  if (top > viewTopOf(box) + 1) last.scrollIntoView({ block: 'start', behavior: 'instant' });
   const hasMoved = () => !last.isConnected || Math.abs(last.getBoundingClientRect().top - top) > 1;
   if (!hasMoved()) box?.scrollBy({ top: box.clientHeight * 0.8, behavior: 'instant' });
   if (!hasMoved()) return false;
   await nextFrame();
   await until(40, () => changeCount() > changes);
-  if (drawn !== null && !await until(DRAWING_MS, () => !holder.isConnected || holder.textContent !== drawn)) complete.add(holder);
+  if (mayPassRows && !await untilRedrawn(holder, list, 'bottom', values)) complete.add(holder);
   return true;
 }
 

@@ -127,7 +127,14 @@ impl Runner {
         let patience =
             walk.step.timeout_ms.map_or(if walk.step.optional { GROWTH } else { PATIENCE }, Duration::from_millis);
         match self.rows(walk, patience.min(TURN), patience).await? {
-            Some(entries) => self.take_in(walk, entries, Since::Paging),
+            Some(mut entries) => {
+                if unless_replaced(self.frame_for(walk).call("rewindList", walk.arguments.clone()).await)? == Some(true)
+                {
+                    let first = self.rows(walk, PATIENCE, PATIENCE).await?;
+                    entries = first.ok_or_else(|| walk.stop("it went away as it was scrolled to its start"))?;
+                }
+                self.take_in(walk, entries, Since::Paging);
+            }
             None if walk.step.optional => return Ok(false),
             None => return Err(walk.stop("the page has no such list")),
         }
