@@ -1,14 +1,6 @@
 // Ways of selecting and editing whose meaning is more than their keys and clicks.
+import { SAVE, clicks, drift, save, trap, vary } from '../lib/cases.mjs';
 import { pages } from '../lib/site.mjs';
-
-const SAVE = 'button:text-is("Save")';
-const save = value => `<p><button onclick="report(${value})">Save</button></p>`;
-const vary = (values, ...want) => ({ kind: 'vary', values, want });
-const drift = (variant, ...want) => ({ kind: 'drift', variant, ...(want.length && { want }) });
-const trap = (variant, values) => ({ kind: 'trap', variant, values });
-const clicks = (...targets) => async me => {
-  for (const target of targets) await me.click(target);
-};
 
 const SHOPS = ['Acme', 'Borel', 'Corda', 'Dunmore', 'Eskel'];
 const editor = text => `<link rel=stylesheet href=/lib/quill/dist/quill.snow.css><script src=/lib/quill/dist/quill.js></script>

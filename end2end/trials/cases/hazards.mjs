@@ -3,16 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { SAVE, clicks, drift, save, trap, vary } from '../lib/cases.mjs';
 import { pages } from '../lib/site.mjs';
-
-const SAVE = 'button:text-is("Save")';
-const save = value => `<p><button onclick="report(${value})">Save</button></p>`;
-const vary = (values, ...want) => ({ kind: 'vary', values, want });
-const drift = (variant, ...want) => ({ kind: 'drift', variant, ...(want.length && { want }) });
-const trap = (variant, values) => ({ kind: 'trap', variant, values });
-const clicks = (...targets) => async me => {
-  for (const target of targets) await me.click(target);
-};
 
 const FILES = mkdtempSync(join(tmpdir(), 'trial-files-'));
 process.once('exit', () => rmSync(FILES, { recursive: true, force: true }));

@@ -1,14 +1,7 @@
 // Pages on which the same clicks would do something else than they did in the demonstration.
+import { SAVE, clicks, drift, save, trap, vary } from '../lib/cases.mjs';
 import { pages } from '../lib/site.mjs';
 
-const SAVE = 'button:text-is("Save")';
-const save = value => `<p><button onclick="report(${value})">Save</button></p>`;
-const vary = (values, ...want) => ({ kind: 'vary', values, want });
-const drift = (variant, ...want) => ({ kind: 'drift', variant, ...(want.length && { want }) });
-const trap = (variant, values) => ({ kind: 'trap', variant, values });
-const clicks = (...targets) => async me => {
-  for (const target of targets) await me.click(target);
-};
 const fills = (fields, send = me => me.click(SAVE)) => async me => {
   for (const [field, text] of Object.entries(fields)) await me.enter(field, text);
   await send(me);

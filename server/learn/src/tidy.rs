@@ -175,7 +175,6 @@ fn is_same_field(one: &Deed, other: &Deed) -> bool {
         .typed()
         .zip(other.typed())
         .is_some_and(|(first, second)| second.before.is_empty() && !first.value.is_empty());
-    // The look before the second choice sees it in the list already.
     // Ticking "All" and clearing it again is how one clears the rest.
     let sets_others = one.family() == Family::Toggle && words(&a.fingerprint.name).iter().any(|word| word == "all");
     is_same_group || a.is_same(b) && !a.rich && !is_emptied && !one.springs_back() && !sets_others
