@@ -183,6 +183,15 @@ for (const [kind, html] of Object.entries(LISTS)) {
   });
 }
 
+test('a list that says it is loading is not taken for an empty one, in a shadow root either', async ({ app, site, mynah }) => {
+  await app.mynah.save('read', [{ action: 'navigate', value: site.url }, { ...each(), timeoutMs: 500 }]);
+  for (const root of ['list', 'list.attachShadow({ mode: "open" })']) {
+    site.pages['/'] = `<div id=list></div><script>const root = ${root}; root.innerHTML = '<li>Loading…</li>';
+      setTimeout(() => { root.innerHTML = '<li><b>Oak</b></li><li><b>Elm</b></li>'; }, 2000)</script>`;
+    expect((await mynah.json(['run', 'read'])).rows, root).toEqual([{ name: 'Oak' }, { name: 'Elm' }]);
+  }
+});
+
 test('rows that move up from the next page as others go are not passed over', async ({ app, site, mynah }) => {
   const left = Array.from({ length: 7 }, (_, i) => i);
   site.pages['/do'] = () => { left.splice(left.indexOf(Number(site.received.at(-1))), 1); return ''; };

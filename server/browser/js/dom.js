@@ -207,6 +207,9 @@ export const byId = (from, id) => (id ? /** @type {Document} */ (from.getRootNod
 export const scrolls = element => element.scrollHeight > element.clientHeight + 4
   && (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element).overflowY));
 
+/** Where the part that a scrolling box shows begins. @param {Element | undefined} box */
+export const viewTopOf = box => (box && box !== document.scrollingElement ? box.getBoundingClientRect().top : 0);
+
 export const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]';
 
 /** The outermost layer around an element that floats above the page. @param {Element} element */

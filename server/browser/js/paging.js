@@ -1,7 +1,7 @@
 // What a loop sees of its list, and the moves that show more of it.
-import { holds, lineage, scrolls } from './dom.js';
+import { holds, lineage, scrolls, viewTopOf } from './dom.js';
 import { changeCount, nextFrame, until } from './events.js';
-import { cellUnder, entriesIn, holderOf, isPlaceholder, rowsIn, valuesIn } from './lists.js';
+import { cellUnder, entriesIn, holderOf, isPlaceholder, partsOf, rowsIn, valuesIn } from './lists.js';
 import { nextPager } from './pagers.js';
 
 /** How long a virtual list gets to draw the rows that have come into view. */
@@ -14,21 +14,18 @@ const complete = new WeakSet();
 export function readList(list, outer) {
   const holder = holderOf(list, outer);
   if (!holder) return null;
-  const [first] = rowsIn(holder, list.row);
+  const rows = rowsIn(holder, list.row);
   const entries = entriesIn(holder, list).map(({ row, ...entry }) => entry);
-  const others = Array.from(holder.children).filter(child => child.checkVisibility() && !child.matches(list.row) && child.textContent?.trim());
+  const worded = entries.length ? [] : partsOf(holder).filter(part => part.checkVisibility() && part.textContent?.trim());
   return {
     entries,
-    missingColumn: first && list.fields.find(({ column }) => column && cellUnder(first, column) === null)?.column,
-    isUnreadable: !entries.length && (others.length > 1 || Array.from(holder.children).some(child => isPlaceholder(child) && child.checkVisibility()) || rowsIn(holder, list.row).some(row => row.textContent?.trim())),
+    missingColumn: rows[0] && list.fields.find(({ column }) => column && cellUnder(rows[0], column) === null)?.column,
+    isUnreadable: worded.filter(part => !part.matches(list.row)).length > 1 || worded.some(isPlaceholder) || !entries.length && rows.some(row => row.textContent?.trim()),
   };
 }
 
 /** @param {Element} row */
 const scrollerOf = row => lineage(row).slice(1).find(scrolls);
-
-/** @param {Element | undefined} box */
-const viewTopOf = box => (box && box !== document.scrollingElement ? box.getBoundingClientRect().top : 0);
 
 /** How far the room that a list keeps for its rows reaches, drawn or not. @param {Element} row @param {Element} box @param {'top' | 'bottom'} side */
 function reachOf(row, box, side) {
