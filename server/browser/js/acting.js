@@ -69,7 +69,7 @@ function outlineOf(element) {
 
 /** Finds an element and readies it for its use. @param {Query} query @param {Purpose} purpose */
 async function seek(query, purpose) {
-  if (purpose.first) startSearch();
+  if (purpose.first) startSearch(query);
   inputOutcome();
   watchShadowRoots();
   const wiped = purpose.commits ? wipedSteps() : [];

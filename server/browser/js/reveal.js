@@ -1,6 +1,6 @@
 // The second rung: harmless moves that bring an element into the page or into view.
 import { CONTROLS, isUsable } from './controls.js';
-import { DIALOG, closest, holds, isShown, layerOf, lineage, queryAll, scrolls } from './dom.js';
+import { DIALOG, closest, holds, isShown, layerOf, lineage, queryAll, scrolls, viewTopOf } from './dom.js';
 import { changeCount, nextFrame, until } from './events.js';
 import { isSameKind, locate, matches } from './locate.js';
 import { nameOf } from './names.js';
@@ -10,19 +10,27 @@ import { ROWS, rowsAround, scopeOf } from './rows.js';
 import { likeness } from './words.js';
 
 /** @typedef {{element: Element, by: 'click' | 'hover', note: string}} Move */
+/** @typedef {{rewound: boolean, done: boolean, drawsRows: boolean}} Scrolling */
 
 const CLOSED = '[aria-expanded=false]:not(input, [role=combobox]), details:not([open]) > summary, [role=tab][aria-selected=false]';
 /** How long a list gets to grow once its end is in view. */
 const GROWTH_MS = 900;
 
-let tried = { click: new WeakSet(), hover: new WeakSet() };
-/** @type {WeakMap<Element, {rewound: boolean, done: boolean, drawsRows: boolean}>} */
-let scrolled = new WeakMap();
+/**
+ * The moves that each search has made. One search may run inside another, to find what to hover over.
+ * @type {Map<Query['search'], {click: WeakSet<Element>, hover: WeakSet<Element>, scrolled: WeakMap<Element, Scrolling>}>}
+ */
+const searches = new Map();
 
-export function startSearch() {
-  tried = { click: new WeakSet(), hover: new WeakSet() };
-  scrolled = new WeakMap();
+/** @param {Query} query */
+export function startSearch({ search }) {
+  const moves = { click: new WeakSet(), hover: new WeakSet(), scrolled: new WeakMap() };
+  searches.set(search, moves);
+  return moves;
 }
+
+/** @param {Query} query */
+const movesOf = query => searches.get(query.search) ?? startSearch(query);
 
 /** The controls that open the closed parts around a hidden element, outermost first. @param {Element} hidden @param {Query} query */
 function openersOf(hidden, { opener: shape }) {
@@ -51,6 +59,7 @@ export function nextOpening(query) {
     ...[...(hidden ? openersOf(hidden, query) : []), ...titled].map(element => /** @type {Move} */ ({ element, by: 'click', note: `Opened “${nameOf(element)}” to reach it.` })),
     ...hovers.map(element => /** @type {Move} */ ({ element, by: 'hover', note: '' })),
   ];
+  const tried = movesOf(query);
   const move = moves.find(({ element, by }) => !tried[by].has(element));
   if (move) tried[move.by].add(move.element);
   return move;
@@ -76,7 +85,7 @@ function scrollersFor(query) {
 
 /** Whether the list's entries reach the lower half of what `box` shows. @param {Element} box @param {Query} query */
 function isDrawn(box, query) {
-  const top = box === document.scrollingElement ? 0 : box.getBoundingClientRect().top;
+  const top = viewTopOf(box);
   return likesOf(query).some(like => {
     const depth = like.getBoundingClientRect().bottom - top;
     return depth > box.clientHeight / 2 && depth < box.clientHeight * 1.5;
@@ -85,6 +94,7 @@ function isDrawn(box, query) {
 
 /** Scrolls on by a screenful, from the top to the end of each list. @param {Query} query @returns {Promise<boolean>} false once there is no more */
 export async function scrollOn(query) {
+  const { scrolled } = movesOf(query);
   const box = scrollersFor(query).find(each => !scrolled.get(each)?.done);
   if (!box) return false;
   const state = scrolled.get(box) ?? { rewound: box.scrollTop === 0, done: false, drawsRows: true };

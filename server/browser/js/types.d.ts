@@ -42,6 +42,8 @@ interface Query {
   fresh?: boolean;
   /** A selector for the controls that opened the way to it in the demonstration. */
   opener?: string | null;
+  /** The name of the search that it is for. */
+  search?: string;
   /** It is in this row of a loop. */
   item?: Item | null;
 }

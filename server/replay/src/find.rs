@@ -139,7 +139,7 @@ impl Runner {
     pub async fn find(&mut self, step: &Step, aim: &Aim, purpose: Purpose) -> Result<(Frame, Element)> {
         let mut query = query::of_aim(aim, &self.run.vars);
         (query["anyState"], query["fresh"]) = (purpose.may_be_hidden.into(), purpose.must_be_fresh.into());
-        query["opener"] = step.opener.clone().into();
+        (query["opener"], query["search"]) = (step.opener.clone().into(), purpose.slot.into());
         if purpose.commits {
             self.until_idle().await;
         }
