@@ -6,6 +6,7 @@ import { showForm } from './support/chores.js';
 import { App, test as base, expect } from './support/fixtures.js';
 import { teachInvoices } from './support/invoices.js';
 import { startCluster } from './support/servers.js';
+import { TICKING } from './support/site.js';
 
 const test = base.extend({
   // eslint-disable-next-line no-empty-pattern
@@ -65,7 +66,7 @@ test('a batch outlasts restarts of Postgres and Redis, and keeps to its site\'s 
 
 test('the app shows another machine\'s run live, through a restart of Redis, and aborts it', async ({ cluster, site, page }) => {
   const [desk, other] = [await cluster.machine(), await cluster.machine()];
-  site.pages['/'] = '<style>@keyframes go{to{translate:600px}}</style><p style="animation:go 2s infinite">Moving</p><script>setInterval(async () => { if ((await fetch("/next")).ok) document.body.append("Second") }, 100)</script>';
+  site.pages['/'] = `${TICKING}<script>setInterval(async () => { if ((await fetch("/next")).ok) document.body.append("Second") }, 100)</script>`;
   await desk.serve();
   const waitFor = text => ({ action: 'expect', assert: { kind: 'visibleText', expect: text, timeoutMs: 80_000 } });
   await desk.save('slow', [{ action: 'navigate', value: site.url }, waitFor('Second'), waitFor('Never')]);

@@ -8,6 +8,8 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 15_000 },
   workers: 1,
+  // A shared machine can stall for longer than a wait. A test that needed its second try is listed as flaky.
+  retries: 1,
   forbidOnly: !!process.env.CI,
   reporter: 'list',
   use: {

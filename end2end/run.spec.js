@@ -1,5 +1,6 @@
 // Running plans in the web app.
 import { expect, test } from './support/fixtures.js';
+import { TICKING } from './support/site.js';
 import { recordIn } from './support/teach.js';
 
 const button = name => ({ strategy: 'role', role: 'button', name });
@@ -40,7 +41,7 @@ test('a heal is shown with its evidence, and offered as a revision', async ({ ap
 });
 
 test('a run is watched live, survives a reload, and can be aborted', async ({ app, page, site, mynah }) => {
-  site.pages['/'] = '<marquee>Still working</marquee>';
+  site.pages['/'] = TICKING;
   await mynah.save('wait', [{ action: 'navigate', value: site.url }, { action: 'click', target: button('Never'), timeoutMs: 600_000 }]);
   await app.open('/plans/wait');
   await app.run({}, 'Running');

@@ -8,6 +8,9 @@ const STYLE = `<style>body{margin:0;font:18px sans-serif}
   .at{display:block;box-sizing:border-box;height:60px;margin:0}
   .at :is(input,select,button,a,textarea){float:left;box-sizing:border-box;width:400px;height:50px;margin:0 12px 0 0;font:inherit}</style>`;
 
+/** A page that keeps sending pictures. An animation would too, but takes both cores of a small machine. */
+export const TICKING = '<p id=ticks>0</p><script>setInterval(() => ticks.textContent++, 250)</script>';
+
 export const line = (index, x = 100) => ({ x, y: index * 60 + 25 });
 
 /** `pages` maps a path to HTML, or to a function of the request that gives it. */
