@@ -192,6 +192,13 @@ test('a list that says it is loading is not taken for an empty one, in a shadow 
   }
 });
 
+test('a list in a shadow root is waited for while its slot says that it is loading', async ({ app, site, mynah }) => {
+  await app.mynah.save('read', [{ action: 'navigate', value: site.url }, { ...each(), timeoutMs: 500 }]);
+  site.pages['/'] = `<div id=list><p>Loading…</p></div><script>const root = list.attachShadow({ mode: 'open' }); root.innerHTML = '<slot></slot>';
+    setTimeout(() => { root.innerHTML = '<li><b>Oak</b></li><li><b>Elm</b></li>'; }, 2000)</script>`;
+  expect((await mynah.json(['run', 'read'])).rows).toEqual([{ name: 'Oak' }, { name: 'Elm' }]);
+});
+
 test('rows that move up from the next page as others go are not passed over', async ({ app, site, mynah }) => {
   const left = Array.from({ length: 7 }, (_, i) => i);
   site.pages['/do'] = () => { left.splice(left.indexOf(Number(site.received.at(-1))), 1); return ''; };

@@ -32,13 +32,10 @@ export function holderOf({ holder, row }, outer) {
   return likes.length === 1 ? likes[0] : undefined;
 }
 
-/** Its rows, and whatever else it holds. @param {Element} holder */
-export const partsOf = holder => Array.from((holder.shadowRoot ?? holder).children);
-
 /** In the order in which they are drawn. Headings, placeholders and notes that span a table are no rows. @param {Element} holder @param {string} selector */
 export function rowsIn(holder, selector) {
   const isNote = (/** @type {Element} */ row) => row.matches('tr, [role=row]') && (!row.querySelector('td, [role=cell], [role=gridcell]') || row.childElementCount === 1 && !!row.querySelector('[colspan]'));
-  const rows = partsOf(holder).filter(row => row.matches(selector) && isShown(row) && !isNote(row) && !isPlaceholder(row));
+  const rows = Array.from((holder.shadowRoot ?? holder).children).filter(row => row.matches(selector) && isShown(row) && !isNote(row) && !isPlaceholder(row));
   const isPlaced = rows.length > 1 && getComputedStyle(rows[0]).position === 'absolute';
   return isPlaced ? rows.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top) : rows;
 }

@@ -1,7 +1,7 @@
 // What a loop sees of its list, and the moves that show more of it.
 import { holds, lineage, scrolls, viewTopOf } from './dom.js';
 import { changeCount, nextFrame, until } from './events.js';
-import { cellUnder, entriesIn, holderOf, isPlaceholder, partsOf, rowsIn, valuesIn } from './lists.js';
+import { cellUnder, entriesIn, holderOf, isPlaceholder, rowsIn, valuesIn } from './lists.js';
 import { nextPager } from './pagers.js';
 
 /** How long a virtual list gets to draw the rows that have come into view. */
@@ -10,17 +10,25 @@ export const DRAWING_MS = 1200;
 /** Lists whose blank end stayed blank when it came into view. */
 const complete = new WeakSet();
 
+/** @param {Element} element */
+const hasText = element => !!element.textContent?.trim();
+
+/** An empty list has one note at most, and that is not that it is loading. A note may be slotted in. @param {Element} holder @param {string} selector */
+function saysMoreThanEmpty(holder, selector) {
+  const parts = [...holder.children, ...holder.shadowRoot?.children ?? []].filter(part => part.checkVisibility() && hasText(part));
+  return parts.some(isPlaceholder) || parts.filter(part => !part.matches(selector)).length > 1;
+}
+
 /** @param {List} list @param {Item | null} outer */
 export function readList(list, outer) {
   const holder = holderOf(list, outer);
   if (!holder) return null;
   const rows = rowsIn(holder, list.row);
   const entries = entriesIn(holder, list).map(({ row, ...entry }) => entry);
-  const worded = entries.length ? [] : partsOf(holder).filter(part => part.checkVisibility() && part.textContent?.trim());
   return {
     entries,
     missingColumn: rows[0] && list.fields.find(({ column }) => column && cellUnder(rows[0], column) === null)?.column,
-    isUnreadable: worded.filter(part => !part.matches(list.row)).length > 1 || worded.some(isPlaceholder) || !entries.length && rows.some(row => row.textContent?.trim()),
+    isUnreadable: !entries.length && (rows.some(hasText) || saysMoreThanEmpty(holder, list.row)),
   };
 }
 
