@@ -77,9 +77,9 @@ function markOf(fields, values) {
 /** @param {string} link */
 const leadsNowhere = link => link.replace(/#$/, '') === location.href.replace(/#.*/, '') || link.startsWith('javascript:');
 
-/** @param {Element} holder @param {List} list */
-export function entriesIn(holder, { row: selector, fields }) {
-  return rowsIn(holder, selector).map(row => {
+/** @param {Element[]} rows @param {Field[]} fields */
+export function entriesOf(rows, fields) {
+  return rows.map(row => {
     const values = valuesIn(row, fields);
     return { row, values, mark: markOf(fields, values), index: row.getAttribute('aria-rowindex') ?? row.getAttribute('data-index') ?? '' };
   }).filter(({ values }) => values.some(Boolean));
@@ -94,7 +94,7 @@ export function rowOf(item) {
   const known = held.get(depth);
   if (known?.turn === turn && known.row.isConnected && valuesIn(known.row, list.fields.slice(0, 1))[0] === key) return known.row;
   const holder = holderOf(list, outer);
-  const entries = holder ? entriesIn(holder, list) : [];
+  const entries = holder ? entriesOf(rowsIn(holder, list.row), list.fields) : [];
   const namesakes = entries.filter(({ values }) => values[0] === key);
   // Once a row that had twins has been worked on, another of them must not be taken for it.
   const same = known?.turn === turn && !item.isAlone ? undefined : entries.filter(entry => entry.mark === mark)[nth];

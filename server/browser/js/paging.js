@@ -1,7 +1,7 @@
 // What a loop sees of its list, and the moves that show more of it.
 import { holds, lineage, scrolls, viewTopOf } from './dom.js';
 import { changeCount, nextFrame, until } from './events.js';
-import { cellUnder, entriesIn, holderOf, isPlaceholder, rowsIn, valuesIn } from './lists.js';
+import { cellUnder, entriesOf, holderOf, isPlaceholder, rowsIn, valuesIn } from './lists.js';
 import { nextPager } from './pagers.js';
 
 /** How long a virtual list gets to draw the rows that have come into view. */
@@ -24,7 +24,7 @@ export function readList(list, outer) {
   const holder = holderOf(list, outer);
   if (!holder) return null;
   const rows = rowsIn(holder, list.row);
-  const entries = entriesIn(holder, list).map(({ row, ...entry }) => entry);
+  const entries = entriesOf(rows, list.fields).map(({ row, ...entry }) => entry);
   return {
     entries,
     missingColumn: rows[0] && list.fields.find(({ column }) => column && cellUnder(rows[0], column) === null)?.column,
