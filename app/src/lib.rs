@@ -5,8 +5,8 @@ mod api;
 #[cfg(feature = "ssr")]
 mod backend;
 mod capture;
+mod components;
 mod pages;
-mod parts;
 #[cfg(feature = "ssr")]
 mod router;
 mod socket;
@@ -26,11 +26,11 @@ pub use crate::{
     router::router,
 };
 use crate::{
+    components::Layout,
     pages::{
         BatchPage, BrowsePage, LibraryPage, MissingPage, PlanPage, RecipePage, RecipesPage, RecordPage, RecordingsPage,
         RunPage, RunsPage, SchedulesPage, StartPage, TopicPage, TopicsPage,
     },
-    parts::Layout,
     viewport::{BrowserViewport, RunViewport},
 };
 

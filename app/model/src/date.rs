@@ -2,21 +2,7 @@
 //!
 //! A format is made of `YYYY`, `YY`, `MMMM` (a month's name), `MM` and `DD`. Only their order matters for reading.
 
-const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-const NAMES: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
+use jiff::civil;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Date {
@@ -36,8 +22,18 @@ fn numbers(text: &str) -> Vec<&str> {
 }
 
 fn named_month(text: &str) -> Option<u32> {
-    let month = |word: &str| MONTHS.iter().position(|month| word.starts_with(month));
-    text.to_lowercase().split(|c: char| !c.is_alphabetic()).find_map(month).map(|index| index as u32 + 1)
+    let month = |word: &str| (1..=12).find(|month| word.starts_with(&month_name(*month)[..3].to_lowercase()));
+    text.to_lowercase().split(|c: char| !c.is_alphabetic()).find_map(month)
+}
+
+fn month_name(month: u32) -> String {
+    civil::date(2000, month.clamp(1, 12) as i8, 1).strftime("%B").to_string()
+}
+
+impl From<civil::Date> for Date {
+    fn from(date: civil::Date) -> Self {
+        Self { year: date.year() as u32, month: date.month() as u32, day: date.day() as u32 }
+    }
 }
 
 impl Date {
@@ -54,8 +50,8 @@ impl Date {
             (None, [month, day, year, ..]) if format.starts_with("MM/") => (*year, *month, *day),
             _ => return None,
         };
-        let date = Self { year: if year < 100 { 2000 + year } else { year }, month, day };
-        (date.year <= 9999 && (1..=12).contains(&month) && (1..=date.days_in_month()).contains(&day)).then_some(date)
+        let year = if year < 100 { 2000 + year } else { year };
+        civil::Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok().map(Self::from)
     }
 
     /// The format in which `text` means this date, if there is one.
@@ -75,11 +71,11 @@ impl Date {
 
     /// In `format`, which may also have `MMM`, `M` and `D`. Its other characters stay.
     pub fn write(self, format: &str) -> String {
-        let name = NAMES[(self.month as usize).clamp(1, 12) - 1];
+        let name = month_name(self.month);
         let parts = [
             ("YYYY", format!("{:04}", self.year)),
             ("YY", format!("{:02}", self.year % 100)),
-            ("MMMM", name.into()),
+            ("MMMM", name.clone()),
             ("MMM", name[..3].into()),
             ("MM", format!("{:02}", self.month)),
             ("M", self.month.to_string()),
@@ -134,15 +130,6 @@ impl Date {
 
     pub fn written_like(self, example: &str) -> Option<String> {
         Self::format_like(example).map(|format| self.write(&format))
-    }
-
-    fn days_in_month(self) -> u32 {
-        let leap = self.year.is_multiple_of(4) && (!self.year.is_multiple_of(100) || self.year.is_multiple_of(400));
-        match self.month {
-            2 => 28 + u32::from(leap),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        }
     }
 }
 

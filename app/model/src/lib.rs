@@ -1,47 +1,28 @@
 //! Plans, recordings and run events, with their validation. No IO; builds for wasm and native.
 
+#[cfg(not(target_family = "wasm"))]
 pub mod address;
-mod aim;
-mod check;
-mod chores;
-mod consent;
+mod batch;
 pub mod date;
-mod diff;
-mod doubts;
-mod edit;
-mod library;
+mod error;
+mod job;
 mod limits;
-mod lists;
-mod live;
 mod plan;
-mod progress;
+mod recipe;
 mod recording;
 mod review;
 mod run;
+mod schedule;
 mod secrets;
-mod sentence;
 pub mod template;
-mod toolbox;
-mod validate;
-mod variables;
+mod topic;
+mod transcript;
+mod viewport;
 
-pub use aim::*;
-pub use check::*;
-pub use chores::*;
-pub use diff::*;
-pub use doubts::*;
-pub use library::*;
-pub use limits::*;
-pub use lists::*;
-pub use live::*;
-pub use plan::*;
-pub use progress::*;
-pub use recording::*;
-pub use review::*;
-pub use run::*;
-pub use secrets::*;
-pub use toolbox::*;
-pub use validate::*;
+pub use self::{
+    batch::*, error::*, job::*, limits::*, plan::*, recipe::*, recording::*, review::*, run::*, schedule::*,
+    secrets::*, topic::*, transcript::*, viewport::*,
+};
 
 /// Variable names with their values, in the order of first use.
 pub type Vars = indexmap::IndexMap<String, String>;

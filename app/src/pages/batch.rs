@@ -7,7 +7,7 @@ use mynah_model::{Batch, Job, JobState, shorten};
 
 use crate::{
     api::{self, BatchState},
-    parts::{Confirm, Icon, PageHead, Work, job_badge, loaded, moment, paged, param, plan_href, use_go},
+    components::{Confirm, Icon, PageHead, Work, job_badge, loaded, moment, paged, param, plan_href, use_go},
     socket::sleep,
 };
 

@@ -6,7 +6,9 @@ use mynah_model::{PlanSummary, ProblemKind, shorten};
 use crate::{
     api,
     capture::bytes_of,
-    parts::{Empty, Icon, PageHead, Work, count, file_button, loaded, moment, paged, plan_href, status_badge, use_go},
+    components::{
+        Empty, Icon, PageHead, Work, count, file_button, loaded, moment, paged, plan_href, status_badge, use_go,
+    },
 };
 
 #[component]

@@ -19,7 +19,7 @@ pub use self::{
     batch::*, library::*, plan::*, recipes::*, record::*, recordings::*, run::*, runs::*, schedules::*, start::*,
     topics::*,
 };
-use crate::parts::Empty;
+use crate::components::Empty;
 
 #[component]
 pub fn MissingPage() -> impl IntoView {

@@ -5,7 +5,7 @@ use mynah_model::{Problem, ProblemKind, RecipeInfo, RecipeInput, RecipeRun, RunS
 
 use crate::{
     api,
-    parts::{
+    components::{
         Empty, PageHead, Work, choice_field, duration, fetched, labelled, loaded, moment, paged, param, status_badge,
     },
 };

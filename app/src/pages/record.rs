@@ -6,7 +6,7 @@ use mynah_model::{ProblemKind, SENT_WHEN_TEACHING, validate_name};
 use crate::{
     api::{self, ApiError},
     capture::Capture,
-    parts::{
+    components::{
         BrowserWindow, Confirm, Icon, PageHead, Remote, Work, list_preview, param, plan_href, recording_tools,
         use_gemini, use_go,
     },

@@ -5,7 +5,7 @@ use mynah_model::RecordingSummary;
 
 use crate::{
     api,
-    parts::{Confirm, Empty, PageHead, Work, loaded, moment, paged, plan_href, use_go},
+    components::{Confirm, Empty, PageHead, Work, loaded, moment, paged, plan_href, use_go},
 };
 
 #[component]

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::{
     api,
-    parts::{Empty, PageHead, fetched, loaded, run_table},
+    components::{Empty, PageHead, fetched, loaded, run_table},
 };
 
 #[component]

@@ -5,7 +5,7 @@ use mynah_model::{Schedule, ScheduleState};
 
 use crate::{
     api,
-    parts::{Confirm, Empty, PageHead, Work, fetched, job_badge, moment, plan_href},
+    components::{Confirm, Empty, PageHead, Work, fetched, job_badge, moment, plan_href},
 };
 
 #[component]

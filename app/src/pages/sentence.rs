@@ -5,7 +5,7 @@ use mynah_model::{Fit, ProblemKind, SENT_WHEN_RUNNING};
 
 use crate::{
     api::{self, Manner},
-    parts::{Work, plan_href, use_gemini, use_go},
+    components::{Work, plan_href, use_gemini, use_go},
 };
 
 pub fn sentence_box() -> AnyView {

@@ -5,7 +5,7 @@ use mynah_model::DEMO_HOST;
 
 use crate::{
     api,
-    parts::{PageHead, ProfileField, Work, chosen_profile, use_go},
+    components::{PageHead, ProfileField, Work, chosen_profile, use_go},
 };
 
 #[component]

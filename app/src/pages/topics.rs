@@ -5,7 +5,7 @@ use mynah_model::{LogLine, Topic, TopicView, TranscriptStep, TranscriptSummary, 
 
 use crate::{
     api,
-    parts::{Empty, PageHead, count, loaded, moment, paged, param},
+    components::{Empty, PageHead, count, loaded, moment, paged, param},
 };
 
 #[component]

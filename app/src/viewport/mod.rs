@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use mynah_model::{Prompt, RunEvent, ViewerUpdate};
 
 use self::{input::InputLayer, picture::Picture, prompts::PromptCard};
-use crate::{parts::param, socket::Socket};
+use crate::{components::param, socket::Socket};
 
 /// A browser in which the person acts.
 #[component]

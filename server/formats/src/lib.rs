@@ -1,9 +1,10 @@
 //! Plans and runs in other tools' formats. Whatever a format cannot express is named as a loss.
 
-mod flow_in;
-mod flow_out;
 mod playwright;
+mod recorder_export;
+mod recorder_import;
 mod report;
+mod schema;
 mod script;
 mod sheet;
 mod table;
@@ -20,7 +21,7 @@ pub use crate::{
 /// Reads a plan or a Recorder flow, whichever it is.
 pub fn import(text: &str) -> Result<Imported, PlanError> {
     match serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}')) {
-        Ok(flow) if flow["format"].is_null() && flow["title"].is_string() => flow_in::read(&flow),
+        Ok(flow) if flow["format"].is_null() && flow["title"].is_string() => recorder_import::read(&flow),
         _ => Ok(Imported { plan: Plan::from_json(text)?, losses: Vec::new() }),
     }
 }
@@ -37,22 +38,10 @@ pub fn export(plan: &Plan, format: PlanFormat) -> Exported {
     }
     let (extension, content) = match format {
         PlanFormat::Json => ("json", serde_json::to_string_pretty(plan).unwrap_or_default() + "\n"),
-        PlanFormat::Recorder => ("flow.json", format!("{:#}\n", flow_out::write(plan, &mut losses))),
+        PlanFormat::Recorder => ("flow.json", format!("{:#}\n", recorder_export::write(plan, &mut losses))),
         PlanFormat::Playwright => ("spec.js", playwright::write(plan, &mut losses)),
     };
     Exported { file_name: format!("{}.{extension}", plan.name), content, losses }
 }
 
-/// The JSON Schema of a plan.
-pub fn schema() -> String {
-    format!("{:#}\n", schemars::schema_for!(Plan).as_value())
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_published_schema_is_current() {
-        let published = include_str!("../../../docs/plan.schema.json");
-        assert!(published == super::schema(), "run: mynah plans schema > docs/plan.schema.json");
-    }
-}
+pub use schema::schema;

@@ -1,7 +1,8 @@
 //! Writing a Playwright test. A step that cannot be written fails the test where it stands.
 
 use mynah_model::{
-    Action, Aim, Button, Check, CheckKind, Locator, Plan, Step, ToldBy, TypingMode, secret_variable,
+    Action, ActionKind, Button, Check, CheckKind, Drag, Extract, Locator, Plan, Select, Step, Target, ToldBy,
+    TypingMode, secret_variable,
     template::{self, Piece},
 };
 
@@ -61,8 +62,8 @@ fn text_of(text: &str) -> String {
     parts_of(text, |_, value| value).join(" + ")
 }
 
-fn root_of(aim: &Aim) -> String {
-    match &aim.frame {
+fn root_of(target: &Target) -> String {
+    match &target.frame {
         None => "page".into(),
         Some(frame) => {
             let parts = parts_of(&frame.url, |_, value| value).join(", ");
@@ -75,14 +76,14 @@ fn root_of(aim: &Aim) -> String {
     }
 }
 
-fn element_of(aim: &Aim) -> Result<String, Unwritable> {
-    let twins = aim.fingerprint.as_ref().and_then(|print| print.twins.as_ref());
-    let is_named = aim.locators().any(Locator::has_variable);
+fn element_of(target: &Target) -> Result<String, Unwritable> {
+    let twins = target.fingerprint.as_ref().and_then(|print| print.twins.as_ref());
+    let is_named = target.locators().any(Locator::has_variable);
     let by_words = twins.is_none_or(|twins| twins.told_by == ToldBy::Order) || is_named;
     let exact = |method: &str, text: &str| Some(format!("{method}({}, {{ exact: true }})", text_of(text)));
     let is_hidden_role =
-        aim.fingerprint.as_ref().and_then(|print| print.attrs.get("type")).is_some_and(|kind| kind == "file");
-    let call = aim.locators().find_map(|locator| match locator {
+        target.fingerprint.as_ref().and_then(|print| print.attrs.get("type")).is_some_and(|kind| kind == "file");
+    let call = target.locators().find_map(|locator| match locator {
         Locator::Css { value } if !is_named => Some(format!("locator({})", quoted(&value.replace(" >>> ", " ")))),
         Locator::Xpath { value } if !is_named => Some(format!("locator({})", quoted(&format!("xpath={value}")))),
         _ if !by_words || is_hidden_role => None,
@@ -97,13 +98,14 @@ fn element_of(aim: &Aim) -> Result<String, Unwritable> {
         Locator::Text { value } => exact("getByText", value),
         _ => None,
     });
-    let (root, call) = (root_of(aim), call.ok_or("Playwright has no locator for its element")?);
+    let (root, call) = (root_of(target), call.ok_or("Playwright has no locator for its element")?);
     // A field's name may come from text that is only beside it, which Playwright does not read.
-    let path = aim.locators().find_map(|locator| match locator {
+    let path = target.locators().find_map(|locator| match locator {
         Locator::Css { value }
-            if !call.starts_with("locator") && !is_named && aim.scope.is_empty() && twins.is_none() =>
+            if !call.starts_with("locator") && !is_named && target.scope.is_empty() && twins.is_none() =>
         {
-            aim.locators()
+            target
+                .locators()
                 .any(|other| matches!(other, Locator::Label { .. }))
                 .then(|| quoted(&value.replace(" >>> ", " ")))
         }
@@ -111,8 +113,8 @@ fn element_of(aim: &Aim) -> Result<String, Unwritable> {
     });
     let mut element =
         format!("{root}.{call}{}", path.map_or(String::new(), |path| format!(".or({root}.locator({path}))")));
-    if !aim.scope.is_empty() {
-        let keys: Vec<_> = aim.scope.iter().map(|key| text_of(&key.text)).collect();
+    if !target.scope.is_empty() {
+        let keys: Vec<_> = target.scope.iter().map(|key| text_of(&key.text)).collect();
         element = format!("inRow({root}, {element}, [{}])", keys.join(", "));
     }
     let by_order = twins.filter(|twins| twins.told_by == ToldBy::Order && !call.starts_with("locator"));
@@ -120,66 +122,66 @@ fn element_of(aim: &Aim) -> Result<String, Unwritable> {
 }
 
 fn action_of(step: &Step) -> Result<String, Unwritable> {
-    let (source, it) = (step.value.as_deref().unwrap_or_default(), || element_of(&step.aim));
+    let (source, it) = (step.value().unwrap_or_default(), || element_of(&step.target));
     let value = text_of(source);
-    Ok(match (step.action, &step.picker) {
-        (Action::Navigate, _) => {
+    Ok(match &step.action {
+        Action::Navigate { .. } => {
             let address = parts_of(
                 source,
                 |index, value| if index == 0 { value } else { format!("encodeURIComponent({value})") },
             );
             format!("await page.goto({});", address.join(" + "))
         }
-        (Action::Back, _) => "await page.goBack();".into(),
-        (Action::Forward, _) => "await page.goForward();".into(),
-        (Action::Reload, _) => "await page.reload();".into(),
-        (Action::CloseTab, _) => "await page.close();".into(),
-        (Action::Click, _) if step.pointer.position.is_none() => {
-            let button = match step.pointer.button {
+        Action::Back => "await page.goBack();".into(),
+        Action::Forward => "await page.goForward();".into(),
+        Action::Reload => "await page.reload();".into(),
+        Action::CloseTab => "await page.close();".into(),
+        Action::Click(pointer) if pointer.position.is_none() => {
+            let button = match pointer.button {
                 Button::Left => None,
                 Button::Middle => Some("button: 'middle'".into()),
                 Button::Right => Some("button: 'right'".into()),
             };
-            let held = (!step.pointer.modifiers.is_empty())
-                .then(|| format!("modifiers: {}", serde_json::json!(step.pointer.modifiers)));
+            let held =
+                (!pointer.modifiers.is_empty()).then(|| format!("modifiers: {}", serde_json::json!(pointer.modifiers)));
             let options = button.into_iter().chain(held).collect::<Vec<_>>().join(", ");
             let options = if options.is_empty() { options } else { format!("{{ {options} }}") };
-            format!("await {}.{}({options});", it()?, if step.pointer.double { "dblclick" } else { "click" })
+            format!("await {}.{}({options});", it()?, if pointer.double { "dblclick" } else { "click" })
         }
-        (Action::Hover, _) => format!("await {}.hover();", it()?),
-        (Action::Fill, _) if step.typing.mode == TypingMode::Replace => format!("await {}.fill({value});", it()?),
-        (Action::Press, _) if step.aim.target.is_none() => format!("await page.keyboard.press({value});"),
-        (Action::Press, _) => format!("await {}.press({value});", it()?),
-        (Action::Select, None) => {
+        Action::Hover(_) => format!("await {}.hover();", it()?),
+        Action::Fill(fill) if fill.typing.mode == TypingMode::Replace => format!("await {}.fill({value});", it()?),
+        Action::Press { .. } if step.target.locator.is_none() => format!("await page.keyboard.press({value});"),
+        Action::Press { .. } => format!("await {}.press({value});", it()?),
+        Action::Select(Select { picker: None, .. }) => {
             format!("await {}.selectOption(({value}).split('\\n').map(label => ({{ label }})));", it()?)
         }
-        (Action::Select, Some(picker)) => {
+        Action::Select(Select { picker: Some(picker), .. }) => {
             let typing =
                 picker.typed.as_ref().map_or(String::new(), |_| format!(" await page.keyboard.type({value});"));
             format!("await {}.click();{typing} await {}.click();", it()?, element_of(&picker.option)?)
         }
-        (Action::Check, _) if step.pointer.modifiers.is_empty() => {
+        Action::Check(tick) if tick.pointer.modifiers.is_empty() => {
             format!("await {}.setChecked({value} !== 'false');", it()?)
         }
-        (Action::Upload, _) if step.aim.fingerprint.as_ref().is_none_or(|print| print.tag == "input") => {
+        Action::Upload(_) if step.target.fingerprint.as_ref().is_none_or(|print| print.tag == "input") => {
             format!("await {}.setInputFiles(({value}).split('\\n'));", it()?)
         }
-        (Action::Drag, _) => {
-            let to = step.to.as_ref().filter(|to| to.path.is_empty()).ok_or("Playwright has no action for drawing")?;
-            format!("await {}.dragTo({});", it()?, element_of(&to.aim)?)
+        Action::Drag(Drag { to, .. }) => {
+            let to = Some(to).filter(|to| to.path.is_empty()).ok_or("Playwright has no action for drawing")?;
+            format!("await {}.dragTo({});", it()?, element_of(&to.target)?)
         }
-        (Action::Extract, _) if step.value.is_none() => {
-            let name = quoted(step.into.as_deref().unwrap_or_default());
+        Action::Extract(Extract { value: None, into, .. }) => {
+            let name = quoted(into);
             format!("vars[{name}] = await {}.evaluate(element => element.value ?? element.innerText.trim());", it()?)
         }
-        (Action::Expect, _) => String::new(),
+        Action::Expect => String::new(),
         _ => return Err("Playwright has no such action"),
     })
 }
 
 /// A line for before the action, and one for after it.
 fn check_of(check: &Check, step: &Step) -> Result<(String, String), Unwritable> {
-    let it = || element_of(if check.aim.target.is_some() { &check.aim } else { &step.aim });
+    let it = || element_of(if check.target.locator.is_some() { &check.target } else { &step.target });
     let (parts, expect) = (parts_of(&check.expect, |_, value| value).join(", "), text_of(&check.expect));
     let timeout = format!("{{ timeout: {} }}", check.timeout_ms.unwrap_or(8000));
     let has =
@@ -195,8 +197,8 @@ fn check_of(check: &Check, step: &Step) -> Result<(String, String), Unwritable> 
             );
             return event("accepted", format!("page.waitForResponse(answer => {test})"));
         }
-        CheckKind::VisibleText if check.aim.target.is_some() => has(format!("await {}.innerText()", it()?)),
-        CheckKind::VisibleText => has(format!("await {}.locator('body').innerText()", root_of(&step.aim))),
+        CheckKind::VisibleText if check.target.locator.is_some() => has(format!("await {}.innerText()", it()?)),
+        CheckKind::VisibleText => has(format!("await {}.locator('body').innerText()", root_of(&step.target))),
         CheckKind::Url => has("decodeURI(page.url())".into()),
         CheckKind::Visible => format!("await expect({}).toBeVisible({timeout});", it()?),
         CheckKind::Hidden => format!("await expect({}).toBeHidden({timeout});", it()?),
@@ -204,8 +206,8 @@ fn check_of(check: &Check, step: &Step) -> Result<(String, String), Unwritable> 
         CheckKind::Attribute => {
             format!("await expect({}).toHaveAttribute({}, {expect}, {timeout});", it()?, quoted(&check.name))
         }
-        CheckKind::Value if step.action == Action::Select && step.picker.is_none() => String::new(),
-        CheckKind::Value if !step.typing.masked => {
+        CheckKind::Value if matches!(step.action, Action::Select(Select { picker: None, .. })) => String::new(),
+        CheckKind::Value if !matches!(&step.action, Action::Fill(fill) if fill.typing.masked) => {
             has(format!("await {}.evaluate(element => element.value ?? element.innerText)", it()?))
         }
         _ => return Err("Playwright has no such check"),
@@ -214,27 +216,27 @@ fn check_of(check: &Check, step: &Step) -> Result<(String, String), Unwritable> 
 }
 
 fn lines_of(step: &Step, losses: &mut Vec<String>) -> Result<Vec<String>, Unwritable> {
-    if step.depth > 0 || step.action == Action::Each || step.condition().is_some() {
+    if step.depth > 0 || step.kind() == ActionKind::Each || step.condition().is_some() {
         return Err("loops and conditions are not exported");
     }
     let mut lines = Vec::new();
     if step.tab > 0 {
-        let opening = if step.action == Action::Navigate {
+        let opening = if step.kind() == ActionKind::Navigate {
             "await context.newPage()"
         } else {
             "await context.waitForEvent('page')"
         };
         lines.push(format!("const page = context.pages()[{}] ?? {opening};", step.tab));
     }
-    if step.optional && step.aim.target.is_some() {
+    if step.optional && step.target.locator.is_some() {
         let timeout = step.timeout_ms.unwrap_or(1000);
         lines.push(format!(
             "if (await {}.waitFor({{ timeout: {timeout} }}).catch(() => true)) return;",
-            element_of(&step.aim)?
+            element_of(&step.target)?
         ));
     }
-    for aim in &step.hover {
-        lines.push(format!("await {}.hover();", element_of(aim)?));
+    for target in &step.reveal.hover {
+        lines.push(format!("await {}.hover();", element_of(target)?));
     }
     match step.dialogs.as_slice() {
         [] => {}

@@ -7,7 +7,7 @@ use mynah_model::PlanFormat;
 use super::draft::Draft;
 use crate::{
     api,
-    parts::{Confirm, Icon, choice_field, fetched, labelled, modal, tick_field, use_go},
+    components::{Confirm, Icon, choice_field, fetched, labelled, modal, tick_field, use_go},
 };
 
 const FORMATS: [((PlanFormat, &str), &str); 3] = [

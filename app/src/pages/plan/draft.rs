@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 
 use crate::{
     api::{self, ApiError},
-    parts::Work,
+    components::Work,
 };
 
 const MOST_UNDOS: usize = 100;

@@ -1,11 +1,11 @@
 //! The fields of the step that is open.
 
 use leptos::prelude::*;
-use mynah_model::{Action, Check, CheckKind, Locator, Shot, Step};
+use mynah_model::{Action, ActionKind, Check, CheckKind, Fill, Locator, RecipeCall, Select, Shot, Step, Target, Tick};
 
 use super::{Page, draft::Draft, locators::locator_editor, loops, workshop::Job};
 use crate::api;
-use crate::parts::{
+use crate::components::{
     Icon, button, choice_field, fetched, icon_button, labelled, seconds_field, shot_view, text_field, tick_field,
 };
 
@@ -27,19 +27,19 @@ const CHECKS: [(CheckKind, &str); 15] = [
     (CheckKind::NoError, "no error is shown"),
 ];
 
-const NEW_STEPS: [(Option<Action>, &str); 12] = [
+const NEW_STEPS: [(Option<ActionKind>, &str); 12] = [
     (None, "Choose a kind…"),
-    (Some(Action::Click), "Click"),
-    (Some(Action::Fill), "Enter text"),
-    (Some(Action::Select), "Choose from a list"),
-    (Some(Action::Check), "Tick a box"),
-    (Some(Action::Press), "Press a key"),
-    (Some(Action::Navigate), "Open an address"),
-    (Some(Action::Expect), "Only check"),
-    (Some(Action::Listen), "Start capturing sound"),
-    (Some(Action::StopListening), "Stop capturing sound"),
-    (Some(Action::Recipe), "Run a recipe"),
-    (Some(Action::Instruct), "Plain words, for Computer Use"),
+    (Some(ActionKind::Click), "Click"),
+    (Some(ActionKind::Fill), "Enter text"),
+    (Some(ActionKind::Select), "Choose from a list"),
+    (Some(ActionKind::Check), "Tick a box"),
+    (Some(ActionKind::Press), "Press a key"),
+    (Some(ActionKind::Navigate), "Open an address"),
+    (Some(ActionKind::Expect), "Only check"),
+    (Some(ActionKind::Listen), "Start capturing sound"),
+    (Some(ActionKind::StopListening), "Stop capturing sound"),
+    (Some(ActionKind::Recipe), "Run a recipe"),
+    (Some(ActionKind::Instruct), "Plain words, for Computer Use"),
 ];
 
 pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
@@ -58,15 +58,17 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
             }
         })
     };
-    let (is_aimed, has_value) = step.with(|step| (step.aim.target.is_some(), step.value.is_some()));
+    let (has_target, has_value) = step.with(|step| (step.target.locator.is_some(), step.value().is_some()));
     let before =
         move || page.timeline.shown.read().as_ref().zip(step.read().at).and_then(|(timeline, at)| timeline.before(at));
     let after = move || step.read().keyframe.clone().map(|picture| Shot { picture, outline: None });
     let value = has_value.then(|| {
         text_field(
             "Value",
-            move || step.read().value.clone().unwrap_or_default(),
-            move |value| draft.edit_step(step, |step| step.value = Some(value)),
+            move || step.read().action.value().cloned().unwrap_or_default(),
+            move |value| {
+                draft.edit_step(step, |step| step.action.value_mut().into_iter().for_each(|own| own.clone_from(&value)))
+            },
         )
     });
     view! {
@@ -75,13 +77,13 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
             <div class="fields">
                 {text_field("Title", move || step.read().heading(), move |title| draft.edit_step(step, |step| step.title = title))}
                 {value}
-                {is_aimed.then(|| seconds_field("Look for (s)", move || step.read().timeout_ms, move |ms| draft.edit_step(step, |step| step.timeout_ms = ms)))}
+                {has_target.then(|| seconds_field("Look for (s)", move || step.read().timeout_ms, move |ms| draft.edit_step(step, |step| step.timeout_ms = ms)))}
             </div>
-            {(step.read().action == Action::Recipe).then(|| recipe_fields(draft, step))}
-            {if step.read().list.is_some() { loops::loop_editor(draft, step) } else { check_list(draft, step) }}
-            {is_aimed.then(|| locator_editor(draft, step))}
+            {(step.read().kind() == ActionKind::Recipe).then(|| recipe_fields(draft, step))}
+            {if step.read().action.list().is_some() { loops::loop_editor(draft, step) } else { check_list(draft, step) }}
+            {has_target.then(|| locator_editor(draft, step))}
             <div class="actions">
-                {is_aimed.then(|| button("Pick the element again", move || page.job.set(Some(Job::Point(place())))))}
+                {has_target.then(|| button("Pick the element again", move || page.job.set(Some(Job::Point(place())))))}
                 {loops::depth_buttons(draft, step)}
                 {button("Record from here", move || page.job.set(Some(Job::Record(place()))))}
                 {tick_field("Optional", move || step.read().optional, move |on| draft.edit_step(step, |step| step.optional = on))}
@@ -101,19 +103,27 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
 
 /// A field for each input of the recipe that the step names.
 fn recipe_fields(draft: Draft, step: Memo<Step>) -> AnyView {
-    let name = Memo::new(move |_| step.read().value.clone().unwrap_or_default());
+    let call = Memo::new(move |_| match &step.read().action {
+        Action::Recipe(call) => call.clone(),
+        _ => RecipeCall::default(),
+    });
+    let change = move |change: &dyn Fn(&mut RecipeCall)| {
+        draft.edit_step(step, |step| {
+            if let Action::Recipe(call) = &mut step.action {
+                change(call);
+            }
+        })
+    };
+    let name = Memo::new(move |_| call.read().value.clone());
     let field = move |input: String| {
         let key = StoredValue::new(input.clone());
         let set = move |value: String| {
-            draft.edit_step(step, |step| {
-                _ = if value.is_empty() {
-                    step.params.remove(&key.get_value())
-                } else {
-                    step.params.insert(key.get_value(), value)
-                }
+            change(&|call| {
+                call.params.insert(key.get_value(), value.clone());
+                call.params.retain(|_, value| !value.is_empty());
             })
         };
-        text_field(&input, move || step.read().params.get(&key.get_value()).cloned().unwrap_or_default(), set)
+        text_field(&input, move || call.read().params.get(&key.get_value()).cloned().unwrap_or_default(), set)
     };
     let load = move || {
         name.track();
@@ -123,37 +133,45 @@ fn recipe_fields(draft: Draft, step: Memo<Step>) -> AnyView {
         Some(recipe) => recipe.inputs.into_keys().map(field).collect_view().into_any(),
         None => view! { <p class="muted note">"No recipe has this name. The Recipes page lists them."</p> }.into_any(),
     });
-    let keep = move |into: String| draft.edit_step(step, |step| step.into = Some(into).filter(|into| !into.is_empty()));
-    view! { <div class="fields times">{inputs}{text_field("Keep its result as", move || step.read().into.clone().unwrap_or_default(), keep)}</div> }.into_any()
+    let keep = move |into: String| change(&|call| call.into = Some(into.clone()).filter(|into| !into.is_empty()));
+    view! { <div class="fields times">{inputs}{text_field("Keep its result as", move || call.read().into.clone().unwrap_or_default(), keep)}</div> }.into_any()
 }
 
-fn insert(draft: Draft, place: usize, action: Action) {
-    let named = |role: &str| Some(Locator::Role { role: role.into(), name: Some("its label".into()) });
-    let (target, value) = match action {
-        Action::Click => (named("button"), None),
-        Action::Fill => (named("textbox"), Some("text")),
-        Action::Select => (named("combobox"), Some("an option")),
-        Action::Check => (named("checkbox"), Some("true")),
-        Action::Press => (None, Some("Enter")),
-        Action::Navigate => (None, Some("https://")),
-        Action::Recipe => (None, Some("inspect_tab")),
-        Action::Instruct => (None, Some("Say what to do")),
-        _ => (None, None),
-    };
+/// A step of this kind for the person to complete.
+fn placeholder_step(kind: ActionKind) -> Step {
+    let named = |role: &str| Target::of(Locator::Role { role: role.into(), name: Some("its label".into()) });
+    let alone = |action| Step::new(action, Target::default());
+    match kind {
+        ActionKind::Fill => Step::new(Action::Fill(Fill { value: "text".into(), ..Fill::default() }), named("textbox")),
+        ActionKind::Select => {
+            Step::new(Action::Select(Select { value: "an option".into(), ..Select::default() }), named("combobox"))
+        }
+        ActionKind::Check => {
+            Step::new(Action::Check(Tick { value: Some("true".into()), ..Tick::default() }), named("checkbox"))
+        }
+        ActionKind::Press => alone(Action::Press { value: "Enter".into() }),
+        ActionKind::Navigate => alone(Action::Navigate { value: "https://".into() }),
+        ActionKind::Recipe => {
+            alone(Action::Recipe(RecipeCall { value: "inspect_tab".into(), ..RecipeCall::default() }))
+        }
+        ActionKind::Instruct => alone(Action::Instruct { value: "Say what to do".into() }),
+        ActionKind::Expect => Step { assert: Some(Check::new(CheckKind::VisibleText, "")), ..alone(Action::Expect) },
+        ActionKind::Listen => alone(Action::Listen),
+        ActionKind::StopListening => alone(Action::StopListening),
+        _ => Step::new(Action::default(), named("button")),
+    }
+}
+
+fn insert(draft: Draft, place: usize, kind: ActionKind) {
     draft.edit(|plan| {
         let tab = plan.steps.get(place - 1).map_or(0, |before| before.tab);
         let mut step = Step {
             id: plan.free_ids().next().unwrap_or_default(),
-            action,
             tab,
             depth: plan.room_at(place),
-            value: value.map(Into::into),
-            ..Step::default()
+            ..placeholder_step(kind)
         };
-        step.edit(|step| {
-            step.aim.target = target;
-            step.assert = (action == Action::Expect).then(|| Check::new(CheckKind::VisibleText, ""));
-        });
+        step.title = step.sentence();
         draft.selected.set(Some(step.id.clone()));
         plan.steps.insert(place, step);
     });
@@ -186,7 +204,11 @@ fn check_editor(draft: Draft, step: Memo<Step>, index: usize) -> AnyView {
     };
     let set_kind = move |kind| {
         let old = check.get_untracked();
-        set(Check { kind, aim: if matches!(kind, VisibleText | Url) { Default::default() } else { old.aim }, ..old });
+        set(Check {
+            kind,
+            target: if matches!(kind, VisibleText | Url) { Default::default() } else { old.target },
+            ..old
+        });
     };
     let name = move || {
         text_field(

@@ -5,7 +5,7 @@ use mynah_model::{RunStatus, RunSummary};
 
 use crate::{
     api,
-    parts::{Empty, duration, fetched, run_table},
+    components::{Empty, duration, fetched, run_table},
 };
 
 const RUNS: u32 = 50;

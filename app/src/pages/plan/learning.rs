@@ -8,7 +8,7 @@ use mynah_model::{Progress, SENT_WHEN_TEACHING};
 use super::draft::Draft;
 use crate::{
     api,
-    parts::{button, use_gemini},
+    components::{button, use_gemini},
     socket::sleep,
 };
 

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use mynah_model::{Locator, Step};
 
 use super::draft::Draft;
-use crate::parts::{Icon, button, choice_field, icon_button, labelled, text_field};
+use crate::components::{Icon, button, choice_field, icon_button, labelled, text_field};
 
 /// A strategy, or the role of a `Locator::Role`.
 const WAYS: [(&str, &str); 12] = [
@@ -51,22 +51,22 @@ fn locator_of(way: &str, value: String) -> Locator {
 
 fn change_all(draft: Draft, step: Memo<Step>, change: impl FnOnce(&mut Vec<Locator>)) {
     draft.edit_step(step, |step| {
-        let mut locators = step.aim.locators().cloned().collect();
+        let mut locators = step.target.locators().cloned().collect();
         change(&mut locators);
-        step.aim.set_locators(locators);
+        step.target.set_locators(locators);
     });
 }
 
 pub fn locator_editor(draft: Draft, step: Memo<Step>) -> AnyView {
-    let count = Memo::new(move |_| step.read().aim.locators().count());
-    let keys = Memo::new(move |_| step.read().aim.scope.len());
+    let count = Memo::new(move |_| step.read().target.locators().count());
+    let keys = Memo::new(move |_| step.read().target.scope.len());
     let key_field = move |index: usize| {
-        let text = move || step.read().aim.scope.get(index).map(|key| key.text.clone()).unwrap_or_default();
+        let text = move || step.read().target.scope.get(index).map(|key| key.text.clone()).unwrap_or_default();
         text_field("In the row that has", text, move |text| {
-            draft.edit_step(step, |step| _ = step.aim.scope.get_mut(index).map(|key| key.text = text))
+            draft.edit_step(step, |step| _ = step.target.scope.get_mut(index).map(|key| key.text = text))
         })
     };
-    let is_new = step.with_untracked(|step| step.at.is_none() && step.aim.alternatives.is_empty());
+    let is_new = step.with_untracked(|step| step.at.is_none() && step.target.alternatives.is_empty());
     view! {
         <details open=is_new>
             <summary>"How the element is found"</summary>
@@ -82,9 +82,10 @@ pub fn locator_editor(draft: Draft, step: Memo<Step>) -> AnyView {
 }
 
 fn locator_row(draft: Draft, step: Memo<Step>, index: usize, count: Memo<usize>) -> AnyView {
-    let parts = Memo::new(move |_| step.read().aim.locators().nth(index).map(parts_of).unwrap_or_default());
-    let set =
-        move |way: &str, words| draft.edit_step(step, |step| step.aim.replace_locator(index, locator_of(way, words)));
+    let parts = Memo::new(move |_| step.read().target.locators().nth(index).map(parts_of).unwrap_or_default());
+    let set = move |way: &str, words| {
+        draft.edit_step(step, |step| step.target.replace_locator(index, locator_of(way, words)))
+    };
     let ways = Memo::new(move |_| {
         let mut ways: Vec<_> = labelled(&WAYS).into_iter().map(|(way, label)| (way.to_owned(), label)).collect();
         let own = parts.get().0;

@@ -6,15 +6,17 @@ use mynah_model::{Check, CheckKind, List, Step};
 use super::draft::Draft;
 use crate::{
     api,
-    parts::{button, choice_field, filters_editor, labelled, text_field, tick_field},
+    components::{button, choice_field, filters_editor, labelled, text_field, tick_field},
 };
 
 const CONDITIONS: [(Option<bool>, &str); 3] =
     [(None, "Always"), (Some(true), "If the page says"), (Some(false), "Unless the page says")];
 
 pub fn loop_editor(draft: Draft, step: Memo<Step>) -> AnyView {
-    let list = Memo::new(move |_| step.read().list.clone().unwrap_or_default());
-    let change = move |change: &dyn Fn(&mut List)| draft.edit_step(step, |step| step.list.iter_mut().for_each(change));
+    let list = Memo::new(move |_| step.read().action.list().cloned().unwrap_or_default());
+    let change = move |change: &dyn Fn(&mut List)| {
+        draft.edit_step(step, |step| step.action.list_mut().into_iter().for_each(change))
+    };
     let names = Memo::new(move |_| list.read().fields.iter().map(|field| field.name.clone()).collect::<Vec<_>>());
     let number = move |label, read: fn(&List) -> Option<usize>, write: fn(&mut List, Option<usize>)| {
         let shown = move || read(&list.read()).map(|number| number.to_string()).unwrap_or_default();

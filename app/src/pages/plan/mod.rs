@@ -22,7 +22,7 @@ use mynah_model::{Progress, Proposal, Rehearsed, StoredPlan, template};
 use self::{draft::Draft, run_form::RunForm, timeline::Recorded, workshop::Job};
 use crate::{
     api,
-    parts::{Icon, PageHead, count, loaded, param, proposal_view, tabs, text_field},
+    components::{Icon, PageHead, count, loaded, param, proposal_view, tabs, text_field},
 };
 
 /// What the parts of the page share.

@@ -6,7 +6,7 @@ use mynah_model::{Change, Plan, Revision, StoredPlan};
 use super::draft::Draft;
 use crate::{
     api,
-    parts::{fetched, moment},
+    components::{fetched, moment},
 };
 
 const MOST_CHANGES: usize = 200;

@@ -6,7 +6,7 @@ use mynah_model::{ComputerUse, Day, SENT_WHEN_RUNNING, Vars};
 use super::draft::Draft;
 use crate::{
     api::{self, Manner},
-    parts::{Icon, ProfileField, Work, choice_field, chosen_profile, labelled, tick_field, use_gemini, use_go},
+    components::{Icon, ProfileField, Work, choice_field, chosen_profile, labelled, tick_field, use_gemini, use_go},
 };
 
 const COMPUTER_USE: [(ComputerUse, &str); 3] = [

@@ -6,8 +6,8 @@ use mynah_model::Schedule;
 use super::Page;
 use crate::{
     api,
+    components::{Work, chosen_profile, fetched, text_field, tick_field},
     pages::schedule_list,
-    parts::{Work, chosen_profile, fetched, text_field, tick_field},
 };
 
 fn own_zone() -> Option<String> {

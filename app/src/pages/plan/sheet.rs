@@ -8,7 +8,7 @@ use super::Page;
 use crate::{
     api::{self, SheetFile},
     capture::bytes_of,
-    parts::{Work, chosen_profile, count, fetched, file_button, rows_view, use_go},
+    components::{Work, chosen_profile, count, fetched, file_button, rows_view, use_go},
 };
 
 const MOST_BYTES: f64 = 52_428_800.0;

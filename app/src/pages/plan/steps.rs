@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use mynah_model::{Confidence, Rehearsed, Step};
 
 use super::{Page, editor::step_editor};
-use crate::parts::{Icon, file_href, sentence};
+use crate::components::{Icon, file_href, sentence};
 
 pub fn step_list(page: Page) -> AnyView {
     let ids = Memo::new(move |_| page.draft.plan.read().steps.iter().map(|step| step.id.clone()).collect::<Vec<_>>());

@@ -13,7 +13,7 @@ use web_sys::HtmlMediaElement;
 use super::draft::Draft;
 use crate::{
     api,
-    parts::{Icon, file_href},
+    components::{Icon, file_href},
     socket::sleep,
 };
 

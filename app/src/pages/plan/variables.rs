@@ -6,7 +6,7 @@ use mynah_model::{Day, date::Date, shorten, template};
 use super::draft::Draft;
 use crate::{
     api,
-    parts::{Confirm, button, text_field, tick_field},
+    components::{Confirm, button, text_field, tick_field},
 };
 
 const MOST_LITERALS: usize = 100;
@@ -97,7 +97,8 @@ fn literal_row(draft: Draft, index: usize, text: String) -> AnyView {
     let make = move || {
         draft.try_edit(|plan| {
             let step = &plan.steps[index];
-            let field = step.aim.locators().find_map(|locator| locator.template()).filter(|_| step.value.is_some());
+            let field =
+                step.target.locators().find_map(|locator| locator.template()).filter(|_| step.value().is_some());
             let words = template::render(field.map_or("value", String::as_str), &Default::default()).to_lowercase();
             let stem = words
                 .split(|c: char| !c.is_alphanumeric())

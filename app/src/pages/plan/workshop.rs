@@ -1,12 +1,12 @@
 //! A live browser over the plan, for pointing at a step's element or recording from a step on.
 
 use leptos::{prelude::*, task::spawn_local};
-use mynah_model::{Action, Plan, ProblemKind, template};
+use mynah_model::{ActionKind, Plan, ProblemKind, template};
 
 use super::Page;
 use crate::{
     api,
-    parts::{
+    components::{
         BrowserWindow, Remote, Work, chosen_profile, fetched, list_preview, modal, recording_tools, sentence,
         tick_field,
     },
@@ -22,7 +22,11 @@ pub enum Job {
 pub fn workshop(page: Page, job: Job) -> AnyView {
     let (Job::Point(index) | Job::Record(index)) = job;
     let (plan, values) = (page.draft.plan.get_untracked(), page.form.values());
-    let first = plan.steps.iter().find(|step| step.action == Action::Navigate).and_then(|step| step.value.clone());
+    let first = plan
+        .steps
+        .iter()
+        .find(|step| step.kind() == ActionKind::Navigate)
+        .and_then(|step| step.action.value().cloned());
     let open = move || {
         let url = first.as_ref().map(|url| template::render(url, &values));
         let profile = chosen_profile(page.form.profile);

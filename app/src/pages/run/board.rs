@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use leptos::{html::Li, prelude::*};
 use mynah_model::{Plan, RunEvent, Step, StepProgress, StepState, Vars};
 
-use crate::parts::{Icon, file_href, sentence};
+use crate::components::{Icon, file_href, sentence};
 
 const MOST_DETAILS: usize = 1000;
 

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use mynah_model::{Failure, Steer, Step, Vars};
 
-use crate::{api, parts::Work};
+use crate::{api, components::Work};
 
 #[derive(Clone, PartialEq)]
 pub struct Wait {
@@ -39,7 +39,7 @@ pub fn wait_view(run: StoredValue<String>, values: Vars, Wait { step, failure, c
         }
         .into_any();
     };
-    let can_point = can_retry && step.aim.target.is_some();
+    let can_point = can_retry && step.target.locator.is_some();
     let point = move || {
         let pointing = api::point_for_step(run.get_value(), Box::new(step.clone()), values.clone());
         work.start(async move {

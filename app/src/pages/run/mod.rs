@@ -10,7 +10,7 @@ use mynah_model::{Run, RunEvent, RunStatus, RunSummary, Steer, Step};
 use self::{board::Board, help::Wait};
 use crate::{
     api,
-    parts::{
+    components::{
         BrowserWindow, Confirm, Icon, PageHead, Remote, Work, duration, file_href, loaded, param, plan_href,
         proposal_view, status_badge, use_go,
     },

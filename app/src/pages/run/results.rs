@@ -5,7 +5,7 @@ use mynah_model::{RunSummary, Sound};
 
 use crate::{
     api,
-    parts::{Icon, count, fetched, file_href, rows_view},
+    components::{Icon, count, fetched, file_href, rows_view},
 };
 
 const SHOWN_ROWS: u32 = 500;

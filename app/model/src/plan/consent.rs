@@ -1,7 +1,7 @@
 //! What an imported plan may not do to this computer until someone allows it.
 
 use crate::{
-    Action, Plan, PlanError, Vars,
+    ActionKind, Plan, PlanError, Vars,
     template::{self, Piece},
 };
 
@@ -15,10 +15,10 @@ impl Plan {
             _ => false,
         };
         let values =
-            |action| self.steps.iter().filter(move |step| step.action == action).filter_map(|step| step.value.as_ref());
-        let files = values(Action::Upload).chain(&self.microphone).filter(|path| !is_users(path));
+            |kind| self.steps.iter().filter(move |step| step.kind() == kind).filter_map(|step| step.action.value());
+        let files = values(ActionKind::Upload).chain(&self.microphone).filter(|path| !is_users(path));
         let files = files.map(|path| format!("send the file “{}” to a site", template::render(path, &self.vars)));
-        values(Action::Recipe).map(|name| format!("run the recipe “{name}”")).chain(files).collect()
+        values(ActionKind::Recipe).map(|name| format!("run the recipe “{name}”")).chain(files).collect()
     }
 
     pub fn check_consent(&self, given: &Vars) -> Result<(), PlanError> {

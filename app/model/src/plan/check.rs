@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Aim, is_default};
+use crate::{Target, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -18,7 +18,7 @@ pub struct Check {
     pub timeout_ms: Option<u64>,
     /// The element to look at, if it is not the step's own.
     #[serde(flatten)]
-    pub aim: Aim,
+    pub target: Target,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,19 +51,19 @@ impl CheckKind {
 
 impl Check {
     pub fn new(kind: CheckKind, expect: impl Into<String>) -> Self {
-        Self { kind, expect: expect.into(), name: String::new(), timeout_ms: None, aim: Aim::default() }
+        Self { kind, expect: expect.into(), name: String::new(), timeout_ms: None, target: Target::default() }
     }
 
-    pub fn on(self, aim: Aim) -> Self {
-        Self { aim, ..self }
+    pub fn on(self, target: Target) -> Self {
+        Self { target, ..self }
     }
 
     /// In plain words, as a template.
     pub fn describe(&self) -> String {
         let Self { expect, name, .. } = self;
-        let subject = if self.aim.target.is_some() { self.aim.describe() } else { "it".into() };
+        let subject = if self.target.locator.is_some() { self.target.describe() } else { "it".into() };
         match self.kind {
-            CheckKind::Visible if self.aim.target.is_none() && !expect.is_empty() => format!("“{expect}” is shown"),
+            CheckKind::Visible if self.target.locator.is_none() && !expect.is_empty() => format!("“{expect}” is shown"),
             CheckKind::Visible => format!("{subject} is shown"),
             CheckKind::Hidden => format!("{subject} goes away"),
             CheckKind::VisibleText => format!("the page says “{expect}”"),

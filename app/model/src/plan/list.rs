@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Plan, Vars, is_default};
+use crate::{ActionKind, Plan, Vars, is_default};
 
 /// How many items a loop may act on, and how many it may only read, unless it says otherwise.
 pub const ACTING_CAP: usize = 1000;
@@ -158,7 +158,7 @@ impl Plan {
     /// The greatest depth that the step at `index` can have.
     pub fn room_at(&self, index: usize) -> usize {
         let before = index.checked_sub(1).and_then(|before| self.steps.get(before));
-        before.map_or(0, |step| step.depth + usize::from(step.action == Action::Each))
+        before.map_or(0, |step| step.depth + usize::from(step.kind() == ActionKind::Each))
     }
 
     /// After steps were moved or deleted: none is deeper than the loops around it allow.
@@ -170,7 +170,7 @@ impl Plan {
 
     pub fn uses_sound(&self) -> bool {
         let listens = |step: &crate::Step| {
-            matches!(step.action, Action::Listen | Action::StopListening)
+            matches!(step.kind(), ActionKind::Listen | ActionKind::StopListening)
                 || step.checks().any(|check| check.kind == crate::CheckKind::Sound)
         };
         self.steps.iter().any(|step| !step.disabled && listens(step))

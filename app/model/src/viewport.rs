@@ -204,3 +204,6 @@ pub struct Mode {
     pub person: bool,
     pub pointing: Option<Pointing>,
 }
+
+/// The demo shop, in any browser that Mynah launches.
+pub const DEMO_HOST: &str = "demo.localhost";

@@ -1,7 +1,8 @@
 //! Reading a flow of Chrome DevTools' Recorder.
 
 use mynah_model::{
-    Action, Aim, Button, Check, CheckKind, FrameRef, Imported, Locator, PLAN_FORMAT, Plan, PlanError, Step, template,
+    Action, ActionKind, Button, Check, CheckKind, Fill, FrameRef, Imported, Locator, PLAN_FORMAT, Plan, PlanError,
+    Pointer, Step, Target, template,
 };
 use serde_json::Value;
 
@@ -69,7 +70,7 @@ fn locator_of(selector: &Value) -> Option<Locator> {
     })
 }
 
-fn aim_of(step: &Value) -> Result<Aim, &'static str> {
+fn target_of(step: &Value) -> Result<Target, &'static str> {
     let mut locators: Vec<_> = step["selectors"].as_array().into_iter().flatten().filter_map(locator_of).collect();
     locators.retain(|locator| locator.template().is_none_or(|words| !words.is_empty()));
     // For a field, the Recorder's text is whatever was in it.
@@ -81,9 +82,9 @@ fn aim_of(step: &Value) -> Result<Aim, &'static str> {
         Some([index]) => Some(FrameRef { url: template::WILDCARD.into(), index: index.as_u64().unwrap_or(0) as usize }),
         Some(_) => return Err("it is in a frame inside a frame, which a plan knows by address and not by number"),
     };
-    let mut aim = Aim { frame, ..Aim::default() };
-    aim.set_locators(locators);
-    if aim.target.is_some() { Ok(aim) } else { Err("it has no selector") }
+    let mut target = Target { frame, ..Target::default() };
+    target.set_locators(locators);
+    if target.locator.is_some() { Ok(target) } else { Err("it has no selector") }
 }
 
 impl Reader {
@@ -92,25 +93,29 @@ impl Reader {
         let mut step = Step { timeout_ms: source["timeout"].as_u64().or(timeout.as_u64()), ..Step::default() };
         match text("type")? {
             "navigate" if text("url")?.starts_with("http") => {
-                (step.action, step.value) = (Action::Navigate, Some(template::escape(text("url")?)));
+                step.action = Action::Navigate { value: template::escape(text("url")?) };
             }
             "navigate" => return Err("its address is not a web page"),
             kind @ ("click" | "doubleClick" | "hover") => {
-                (step.action, step.aim) =
-                    (if kind == "hover" { Action::Hover } else { Action::Click }, aim_of(source)?);
-                (step.pointer.double, step.pointer.modifiers) = (kind == "doubleClick", self.held.clone());
-                step.pointer.button = match source["button"].as_str().unwrap_or("primary") {
+                step.target = target_of(source)?;
+                let button = match source["button"].as_str().unwrap_or("primary") {
                     "primary" => Button::Left,
                     "auxiliary" => Button::Middle,
                     "secondary" => Button::Right,
                     _ => return Err("a plan has no such mouse button"),
                 };
+                let pointer =
+                    Pointer { button, double: kind == "doubleClick", modifiers: self.held.clone(), position: None };
+                step.action = if kind == "hover" { Action::Hover(pointer) } else { Action::Click(pointer) };
             }
             "change" => {
-                (step.action, step.aim) = (Action::Fill, aim_of(source)?);
+                step.target = target_of(source)?;
                 // The click only put the caret there.
-                self.plan.steps.pop_if(|last| last.action == Action::Click && last.aim.target == step.aim.target);
-                step.value = Some(self.variable_for(&step.aim, text("value")?));
+                self.plan
+                    .steps
+                    .pop_if(|last| last.kind() == ActionKind::Click && last.target.locator == step.target.locator);
+                let value = self.variable_for(&step.target, text("value")?);
+                step.action = Action::Fill(Fill { value, ..Fill::default() });
             }
             kind @ ("keyDown" | "keyUp") if MODIFIERS.contains(&text("key")?) => {
                 self.held.retain(|held| source["key"] != *held);
@@ -120,7 +125,7 @@ impl Reader {
             "keyUp" => return Ok(()),
             "keyDown" => {
                 let chord = self.held.iter().map(String::as_str).chain([text("key")?]).collect::<Vec<_>>().join("+");
-                (step.action, step.value) = (Action::Press, Some(template::escape(&chord)));
+                step.action = Action::Press { value: template::escape(&chord) };
             }
             "close" => step.action = Action::CloseTab,
             "waitForElement" => {
@@ -158,7 +163,7 @@ impl Reader {
     }
 
     /// A flow has passwords as they were typed. They become secrets.
-    fn variable_for(&mut self, field: &Aim, value: &str) -> String {
+    fn variable_for(&mut self, field: &Target, value: &str) -> String {
         let label = field.locators().find_map(Locator::template).map_or("value".into(), |label| label.to_lowercase());
         let words: Vec<_> =
             label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(4).collect();
@@ -177,8 +182,9 @@ fn checks_of(source: &Value, timeout_ms: Option<u64>) -> Result<Vec<Check>, &'st
     if source["count"].as_u64().is_some_and(|count| count != 1) || source["operator"] == "<=" {
         return Err("a check cannot count elements");
     }
-    let aim = aim_of(source)?;
-    let check = |kind, expect: &str| Check { timeout_ms, ..Check::new(kind, template::escape(expect)).on(aim.clone()) };
+    let target = target_of(source)?;
+    let check =
+        |kind, expect: &str| Check { timeout_ms, ..Check::new(kind, template::escape(expect)).on(target.clone()) };
     let mut checks = vec![check(if source["visible"] == false { CheckKind::Hidden } else { CheckKind::Visible }, "")];
     for (name, value) in source["attributes"].as_object().into_iter().flatten() {
         checks.push(Check { name: name.clone(), ..check(CheckKind::Attribute, value.as_str().unwrap_or_default()) });

@@ -1,15 +1,15 @@
 //! Changes to a step that keep its parts in agreement.
 
-use crate::{Aim, Check, Locator, Plan, Step, template};
+use crate::{Action, Check, Locator, Plan, Select, Step, Target, template};
 
-impl Aim {
+impl Target {
     pub fn set_locators(&mut self, locators: Vec<Locator>) {
         let mut locators = locators.into_iter();
-        (self.target, self.alternatives) = (locators.next(), locators.collect());
+        (self.locator, self.alternatives) = (locators.next(), locators.collect());
     }
 
     pub(crate) fn templates_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let locators = self.target.iter_mut().chain(&mut self.alternatives);
+        let locators = self.locator.iter_mut().chain(&mut self.alternatives);
         locators.filter_map(Locator::template_mut).chain(self.scope.iter_mut().map(|key| &mut key.text))
     }
 
@@ -36,16 +36,17 @@ impl Aim {
 impl Step {
     /// Makes a change. A title that was never written by hand follows it, and so does the check of the step's value.
     pub fn edit(&mut self, change: impl FnOnce(&mut Self)) {
-        let (title, value) = (self.title.clone(), self.value.clone());
+        let (title, value) = (self.title.clone(), self.action.value().cloned());
         let is_own_title = title.is_empty() || title == self.sentence();
         change(self);
-        if let Some((old, new)) = value.zip(self.value.clone()).filter(|(old, new)| old != new) {
+        if let Some((old, new)) = value.zip(self.action.value().cloned()).filter(|(old, new)| old != new) {
             let checks = self.assert.iter_mut().chain(&mut self.also);
             let read_backs =
-                checks.filter(|check| check.aim.target.is_none() && check.expect == old && check.kind.reads_back());
+                checks.filter(|check| check.target.locator.is_none() && check.expect == old && check.kind.reads_back());
             read_backs.for_each(|check| check.expect.clone_from(&new));
-            let options = self.picker.iter_mut().flat_map(|picker| picker.option.templates_mut());
-            options.filter(|name| **name == old).for_each(|name| name.clone_from(&new));
+            if let Action::Select(Select { picker: Some(picker), .. }) = &mut self.action {
+                picker.option.templates_mut().filter(|name| **name == old).for_each(|name| name.clone_from(&new));
+            }
             if !old.is_empty() && self.title.matches(&old).count() == 1 {
                 self.title = self.title.replace(&old, &new);
             }
@@ -62,25 +63,23 @@ impl Step {
 
     /// As `templates`, with the title, the intent, the question and what is tolerated.
     pub(crate) fn change_templates(&mut self, change: impl Fn(&str) -> String) {
-        let picker = self.picker.iter_mut().flat_map(|picker| picker.search.iter_mut().chain([&mut picker.option]));
-        let others = self.hover.iter_mut().chain(&mut self.pager).chain(&mut self.readout);
-        let aims =
-            [&mut self.aim].into_iter().chain(picker).chain(others).chain(self.to.iter_mut().map(|to| &mut to.aim));
-        let filters = self.list.iter_mut().flat_map(|list| &mut list.filters).map(|filter| &mut filter.value);
+        self.action.value_mut().into_iter().for_each(|text| *text = change(text));
+        let targets = [&mut self.target].into_iter().chain(&mut self.reveal.hover).chain(&mut self.reveal.pager);
         let checks = self.assert.iter_mut().chain(&mut self.also).chain(&mut self.r#if).chain(&mut self.unless);
-        let checks = checks.flat_map(|check| check.aim.templates_mut().chain([&mut check.expect]));
+        let checks = checks.flat_map(|check| check.target.templates_mut().chain([&mut check.expect]));
         let dialogs = self.dialogs.iter_mut().flat_map(|dialog| dialog.text.iter_mut().chain([&mut dialog.message]));
-        let own = self
-            .value
-            .iter_mut()
-            .chain([&mut self.title])
+        let own = [&mut self.title]
+            .into_iter()
             .chain(&mut self.intent)
             .chain(&mut self.question)
-            .chain(&mut self.sole_row)
             .chain(&mut self.tolerate)
-            .chain(self.params.values_mut())
-            .chain(filters);
-        aims.flat_map(Aim::templates_mut).chain(checks).chain(dialogs).chain(own).for_each(|text| *text = change(text));
+            .chain(self.action.inner_templates_mut());
+        targets
+            .flat_map(Target::templates_mut)
+            .chain(checks)
+            .chain(dialogs)
+            .chain(own)
+            .for_each(|text| *text = change(text));
     }
 
     pub fn uses(&self, variable: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Changes to a plan's variables, made wherever the plan uses them.
 
 use crate::{
-    Action, Plan, PlanError, Step, ToldBy, is_distinctive,
+    ActionKind, Plan, PlanError, Step, ToldBy, is_distinctive,
     template::{self, Piece},
 };
 
@@ -39,12 +39,15 @@ fn with_value_as(text: &str, value: &str, name: &str) -> String {
 impl Step {
     /// The fixed texts in it that could be variables.
     pub fn literals(&self) -> Vec<String> {
-        use Action::*;
-        let value =
-            self.value.iter().filter(|_| matches!(self.action, Navigate | Fill | Select | Date | Adjust | Upload));
-        let is_picked_by_name = matches!(self.action, Click | Check) && self.aim.scope.is_empty();
-        let name = self.aim.target.iter().filter(|_| is_picked_by_name).filter_map(|locator| locator.template());
-        let texts = value.chain(self.aim.scope.iter().map(|key| &key.text)).chain(name);
+        use ActionKind::*;
+        let value = self
+            .action
+            .value()
+            .into_iter()
+            .filter(|_| matches!(self.kind(), Navigate | Fill | Select | Date | Adjust | Upload));
+        let is_picked_by_name = matches!(self.kind(), Click | Check) && self.target.scope.is_empty();
+        let name = self.target.locator.iter().filter(|_| is_picked_by_name).filter_map(|locator| locator.template());
+        let texts = value.chain(self.target.scope.iter().map(|key| &key.text)).chain(name);
         let fixed = texts.filter(|text| template::pieces(text).iter().all(|piece| matches!(piece, Piece::Text(_))));
         fixed.map(|text| template::render(text, &Default::default())).filter(|text| !text.is_empty()).collect()
     }
@@ -90,13 +93,7 @@ impl Plan {
         self.dates = std::mem::take(&mut self.dates).into_iter().map(|(name, day)| (renamed(name), day)).collect();
         for step in self.steps.iter_mut().filter(|step| step.captures().any(|name| name == old)) {
             step.edit(|step| {
-                let of_list = step.list.iter_mut().flat_map(|list| {
-                    list.fields
-                        .iter_mut()
-                        .map(|field| &mut field.name)
-                        .chain(list.filters.iter_mut().map(|filter| &mut filter.field))
-                });
-                of_list.chain(&mut step.into).filter(|name| *name == old).for_each(|name| *name = new.into());
+                step.action.captures_mut().into_iter().filter(|name| *name == old).for_each(|name| *name = new.into())
             });
         }
         Ok(())
@@ -112,7 +109,7 @@ impl Plan {
         let title = with_value_as(&step.title, literal, name);
         step.change_templates(|text| if text == whole { template::placeholder(name) } else { text.into() });
         step.title = title;
-        if let Some(print) = step.aim.fingerprint.as_mut().filter(|print| print.name == literal) {
+        if let Some(print) = step.target.fingerprint.as_mut().filter(|print| print.name == literal) {
             print.twins.take_if(|twins| twins.told_by == ToldBy::Attribute);
         }
         let checks = [step].into_iter().chain(later).flat_map(|step| step.assert.iter_mut().chain(&mut step.also));

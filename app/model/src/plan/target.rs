@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{is_default, template};
 
-/// Everything that is known about one element. Only `target` is needed.
+/// Everything that is known about one element. Only `locator` is needed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "Aim"))]
 #[serde(default)]
-pub struct Aim {
-    #[serde(skip_serializing_if = "is_default")]
-    pub target: Option<Locator>,
+pub struct Target {
+    #[serde(rename = "target", skip_serializing_if = "is_default")]
+    pub locator: Option<Locator>,
     #[serde(skip_serializing_if = "is_default")]
     pub alternatives: Vec<Locator>,
     /// Texts that the element's row or card must hold, each exactly.
@@ -235,9 +236,14 @@ fn role_in_words(role: &str) -> &str {
     }
 }
 
-impl Aim {
+impl Target {
+    /// The element that `locator` finds.
+    pub fn of(locator: Locator) -> Self {
+        Self { locator: Some(locator), ..Self::default() }
+    }
+
     pub fn locators(&self) -> impl Iterator<Item = &Locator> {
-        self.target.iter().chain(&self.alternatives)
+        self.locator.iter().chain(&self.alternatives)
     }
 
     pub fn templates(&self) -> impl Iterator<Item = &String> {
@@ -246,7 +252,7 @@ impl Aim {
 
     /// In plain words, as a template: `the button “Pay” in the row of “{vendor}”`.
     pub fn describe(&self) -> String {
-        let mut words = self.target.as_ref().map_or_else(|| "the page".into(), Locator::describe);
+        let mut words = self.locator.as_ref().map_or_else(|| "the page".into(), Locator::describe);
         if self.item.is_some() {
             words += " in this item";
         } else if !self.scope.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::{Action, CheckKind, DEEPEST, LARGEST_PLAN, MOST_STEPS, PLAN_FORMAT, Plan, Step, Vars, template};
+use crate::{Action, CheckKind, DEEPEST, LARGEST_PLAN, List, MOST_STEPS, PLAN_FORMAT, Plan, Step, Vars, template};
 
 /// A misspelling of one of these would silently drop a check or a condition.
 const STEP_FIELDS: [&str; 10] =
@@ -105,7 +105,7 @@ impl Plan {
                     Some("is deeper than the loops before it. Lower its “depth”".into())
                 }
                 () if step.depth > DEEPEST => Some(format!("is inside more than {DEEPEST} loops. Split the plan")),
-                () if step.aim.item.is_some_and(|depth| depth >= step.depth) => {
+                () if step.target.item.is_some_and(|depth| depth >= step.depth) => {
                     Some("acts on the item of a loop that it is not in. Move it into that loop".into())
                 }
                 () => None,
@@ -113,8 +113,8 @@ impl Plan {
             if let Some(problem) = repeated.or(misplaced).or_else(|| problem_in(step, &known)) {
                 return Err(PlanError::Step { step: step.id.clone(), problem });
             }
-            scopes.extend((step.action == Action::Each).then(Vec::new));
-            for name in step.captures().filter(|_| !step.disabled || step.list.is_some()) {
+            scopes.extend(step.action.list().map(|_| Vec::new()));
+            for name in step.captures().filter(|_| !step.disabled || step.action.list().is_some()) {
                 scopes.last_mut().filter(|_| known.insert(name)).into_iter().for_each(|scope| scope.push(name));
                 known.insert(name);
             }
@@ -154,41 +154,12 @@ impl Plan {
 }
 
 fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
-    use Action::*;
-    let needs_target = !matches!(
-        step.action,
-        Navigate
-            | Back
-            | Forward
-            | Reload
-            | CloseTab
-            | Press
-            | Scroll
-            | Date
-            | Instruct
-            | Expect
-            | Each
-            | Listen
-            | StopListening
-            | Recipe
-    );
-    let needs_value =
-        matches!(step.action, Navigate | Fill | Select | Press | Date | Adjust | Upload | Wheel | Instruct | Recipe);
+    let is_incomplete = |list: &List| list.holder.is_empty() || list.row.is_empty() || list.fields.is_empty();
     let needs_expect = |kind| matches!(kind, CheckKind::VisibleText | CheckKind::Url);
     let missing = [
-        (needs_target && step.aim.target.is_none(), "target"),
-        (needs_value && step.value.is_none(), "value"),
-        (step.action == Expect && step.assert.is_none(), "assert"),
-        (
-            step.action == Each
-                && step
-                    .list
-                    .as_ref()
-                    .is_none_or(|list| list.holder.is_empty() || list.row.is_empty() || list.fields.is_empty()),
-            "list” with a “holder”, a “row” and “fields",
-        ),
-        (step.action == Drag && step.to.is_none(), "to"),
-        (step.action == Extract && step.into.is_none(), "into"),
+        (step.action.needs_target() && step.target.locator.is_none(), "target"),
+        (step.action == Action::Expect && step.assert.is_none(), "assert"),
+        (step.action.list().is_some_and(is_incomplete), "list” with a “holder”, a “row” and “fields"),
         (
             step.checks()
                 .chain(&step.r#if)
@@ -202,12 +173,14 @@ fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
         return Some(format!("has no “{field}”. Add one"));
     }
     let is_field = |name: &str| step.captures().any(|own| own == name);
-    if let Some(filter) = step.list.iter().flat_map(|list| &list.filters).find(|filter| !is_field(&filter.field)) {
+    if let Some(filter) =
+        step.action.list().into_iter().flat_map(|list| &list.filters).find(|filter| !is_field(&filter.field))
+    {
         return Some(format!("filters by “{}”, which is not one of its fields. Choose another", filter.field));
     } else if step.r#if.is_some() && step.unless.is_some() {
         return Some("has both “if” and “unless”. Remove one".into());
     }
-    for field in step.other.keys() {
+    for field in step.other.keys().filter(|field| !STEP_FIELDS.contains(&field.as_str())) {
         if let Some(meant) = STEP_FIELDS.iter().find(|known| strsim::damerau_levenshtein(field, known) <= 2) {
             return Some(format!("has the unknown field “{field}”. Write “{meant}” if you meant that"));
         }
@@ -247,12 +220,23 @@ mod tests {
     }
 
     #[test]
+    fn fields_that_the_action_does_not_read_are_kept_and_never_written_twice() {
+        let mut written = click();
+        (written["value"], written["button"]) = (json!("unused"), json!("left"));
+        let mut step = plan(written.clone()).unwrap().steps.remove(0);
+        assert_eq!(serde_json::to_value(&step).unwrap(), written);
+        step.action = Action::Click(crate::Pointer { button: crate::Button::Right, ..Default::default() });
+        let json = serde_json::to_string(&step).unwrap();
+        assert!(json.contains(r#""button":"right""#) && !json.contains("left"), "{json}");
+    }
+
+    #[test]
     fn a_faulty_step_is_named_with_its_fault() {
         for (field, value, message) in [
             ("target", Value::Null, "Step s2 has no “target”"),
             ("action", json!("fill"), "Step s2 has no “value”"),
             ("action", json!("tap"), "unknown variant `tap`"),
-            ("value", json!("{vendr}"), "uses {vendr}, which is not a variable"),
+            ("scope", json!([{"text": "{vendr}"}]), "uses {vendr}, which is not a variable"),
             ("asert", json!({}), "Write “assert”"),
         ] {
             let mut step = click();

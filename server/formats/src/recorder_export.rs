@@ -2,7 +2,9 @@
 //!
 //! A player races a step's selectors, so only the best is written. A step that cannot be written stops the flow.
 
-use mynah_model::{Action, Aim, Button, Check, CheckKind, Locator, Plan, Step, TypingMode, template};
+use mynah_model::{
+    Action, ActionKind, Button, Check, CheckKind, Locator, Plan, Select, Step, Target, Tick, TypingMode, template,
+};
 use serde_json::{Value, json};
 
 use crate::script::{HAS_IN_ORDER, Unwritable, loss, quoted};
@@ -45,14 +47,14 @@ fn xpath_text(text: &str) -> String {
     }
 }
 
-fn selectors_of(aim: &Aim, plan: &Plan) -> Result<Value, Unwritable> {
-    if aim.frame.is_some() {
+fn selectors_of(target: &Target, plan: &Plan) -> Result<Value, Unwritable> {
+    if target.frame.is_some() {
         return Err("a flow knows frames by number, and a plan by address");
     }
     let locators: Vec<_> =
-        aim.locators().map(|locator| locator.map_template(|text| template::render(text, &plan.vars))).collect();
+        target.locators().map(|locator| locator.map_template(|text| template::render(text, &plan.vars))).collect();
     let saying = |text: &str| format!("normalize-space()={}", xpath_text(text));
-    if !aim.scope.is_empty() {
+    if !target.scope.is_empty() {
         let own = locators.iter().find_map(|locator| match locator {
             Locator::Role { name: Some(name), .. } | Locator::Text { value: name } => {
                 let (says, name) = (saying(name), xpath_text(name));
@@ -62,12 +64,12 @@ fn selectors_of(aim: &Aim, plan: &Plan) -> Result<Value, Unwritable> {
         });
         let own = own.ok_or("its element has no name to find it by in its row")?;
         let keys: Vec<_> =
-            aim.scope.iter().map(|key| format!("*[{}]", saying(&template::render(&key.text, &plan.vars)))).collect();
+            target.scope.iter().map(|key| format!("*[{}]", saying(&template::render(&key.text, &plan.vars)))).collect();
         let holds: String = keys.iter().chain([&own]).map(|part| format!("[.//{part}]")).collect();
         return Ok(json!([[format!("xpath///*{holds}[not(.//*{holds})]//{own}")]]));
     }
     // A name that several elements have would find the first of them.
-    let has_twins = aim.fingerprint.as_ref().is_some_and(|print| print.twins.is_some());
+    let has_twins = target.fingerprint.as_ref().is_some_and(|print| print.twins.is_some());
     let written = locators.iter().find_map(|locator| match locator {
         Locator::Css { value } => Some(json!(value.split(" >>> ").collect::<Vec<_>>())),
         Locator::Xpath { value } => Some(json!([format!("xpath/{value}")])),
@@ -79,7 +81,7 @@ fn selectors_of(aim: &Aim, plan: &Plan) -> Result<Value, Unwritable> {
         Locator::Text { value } => Some(json!([format!("xpath///*[{0} and not(*[{0}])]", saying(value))])),
         Locator::Placeholder { value } => Some(json!([format!("xpath///*[@placeholder={}]", xpath_text(value))])),
         Locator::Testid { value } => Some(json!([format!("xpath///*[@data-testid={}]", xpath_text(value))])),
-        Locator::Label { value } if aim.fingerprint.is_none() => Some(json!([format!("aria/{value}")])),
+        Locator::Label { value } if target.fingerprint.is_none() => Some(json!([format!("aria/{value}")])),
         _ => None,
     });
     written.map(|selector| json!([selector])).ok_or("a flow has no selector for its element")
@@ -88,45 +90,45 @@ fn selectors_of(aim: &Aim, plan: &Plan) -> Result<Value, Unwritable> {
 fn action_of(step: &Step, plan: &Plan) -> Result<Vec<Value>, Unwritable> {
     if step.templates().flat_map(|text| template::names(text)).any(|name| !plan.vars.contains_key(name)) {
         return Err("it needs a secret, or text that is read during the run");
-    } else if step.depth > 0 || step.action == Action::Each || step.condition().is_some() {
+    } else if step.depth > 0 || step.kind() == ActionKind::Each || step.condition().is_some() {
         return Err("a flow has no loops or conditions");
     } else if step.tab > 0 {
         return Err("a flow knows other tabs by their exact address");
     } else if !step.dialogs.is_empty() {
         return Err("a flow cannot answer a dialog");
     }
-    let value = template::render(step.value.as_deref().unwrap_or_default(), &plan.vars);
-    let on = |kind: &str, aim: &Aim| {
-        Ok::<_, Unwritable>(json!({"type": kind, "selectors": selectors_of(aim, plan)?, "offsetX": 4, "offsetY": 4}))
+    let value = template::render(step.value().unwrap_or_default(), &plan.vars);
+    let on = |kind: &str, target: &Target| {
+        Ok::<_, Unwritable>(json!({"type": kind, "selectors": selectors_of(target, plan)?, "offsetX": 4, "offsetY": 4}))
     };
     let keys = |names: &[&str], inner: Vec<Value>| {
         let down = names.iter().map(|key| json!({"type": "keyDown", "key": key}));
         down.chain(inner).chain(names.iter().rev().map(|key| json!({"type": "keyUp", "key": key}))).collect::<Vec<_>>()
     };
-    let mut steps = step.hover.iter().map(|aim| on("hover", aim)).collect::<Result<Vec<_>, _>>()?;
-    steps.extend(match (step.action, &step.picker) {
-        (Action::Navigate, _) => vec![json!({"type": "navigate", "url": value})],
-        (Action::Click | Action::Check, _) if step.pointer.position.is_none() => {
-            let mut click = on(if step.pointer.double { "doubleClick" } else { "click" }, &step.aim)?;
-            click["button"] = match step.pointer.button {
+    let mut steps = step.reveal.hover.iter().map(|target| on("hover", target)).collect::<Result<Vec<_>, _>>()?;
+    steps.extend(match &step.action {
+        Action::Navigate { .. } => vec![json!({"type": "navigate", "url": value})],
+        Action::Click(pointer) | Action::Check(Tick { pointer, .. }) if pointer.position.is_none() => {
+            let mut click = on(if pointer.double { "doubleClick" } else { "click" }, &step.target)?;
+            click["button"] = match pointer.button {
                 Button::Left => "primary",
                 Button::Middle => "auxiliary",
                 Button::Right => "secondary",
             }
             .into();
-            keys(&step.pointer.modifiers.iter().map(String::as_str).collect::<Vec<_>>(), vec![click])
+            keys(&pointer.modifiers.iter().map(String::as_str).collect::<Vec<_>>(), vec![click])
         }
-        (Action::Hover, _) => vec![on("hover", &step.aim)?],
-        (Action::Fill, _) if step.typing.mode == TypingMode::Replace => {
-            vec![json!({"type": "change", "selectors": selectors_of(&step.aim, plan)?, "value": value})]
+        Action::Hover(_) => vec![on("hover", &step.target)?],
+        Action::Fill(fill) if fill.typing.mode == TypingMode::Replace => {
+            vec![json!({"type": "change", "selectors": selectors_of(&step.target, plan)?, "value": value})]
         }
-        (Action::Select, None) if step.aim.scope.is_empty() => vec![choice(step, &value, plan)],
-        (Action::Select, Some(picker)) if picker.typed.is_none() => {
-            vec![on("click", &step.aim)?, on("click", &picker.option)?]
+        Action::Select(Select { picker: None, .. }) if step.target.scope.is_empty() => vec![choice(step, &value, plan)],
+        Action::Select(Select { picker: Some(picker), .. }) if picker.typed.is_none() => {
+            vec![on("click", &step.target)?, on("click", &picker.option)?]
         }
-        (Action::Press, _) => keys(&value.split('+').collect::<Vec<_>>(), Vec::new()),
-        (Action::CloseTab, _) => vec![json!({"type": "close"})],
-        (Action::Expect, _) => Vec::new(),
+        Action::Press { .. } => keys(&value.split('+').collect::<Vec<_>>(), Vec::new()),
+        Action::CloseTab => vec![json!({"type": "close"})],
+        Action::Expect => Vec::new(),
         _ => return Err("a flow has no such action"),
     });
     Ok(steps)
@@ -134,7 +136,7 @@ fn action_of(step: &Step, plan: &Plan) -> Result<Vec<Value>, Unwritable> {
 
 /// A flow's own `change` takes an option's hidden value, and a plan has its label.
 fn choice(step: &Step, label: &str, plan: &Plan) -> Value {
-    let css = step.aim.locators().find_map(|locator| match locator {
+    let css = step.target.locators().find_map(|locator| match locator {
         Locator::Css { value } if !value.contains(">>>") => Some(value.as_str()),
         _ => None,
     });
@@ -145,27 +147,27 @@ fn choice(step: &Step, label: &str, plan: &Plan) -> Value {
          for (const type of ['input', 'change']) options[0].closest('select').dispatchEvent(new Event(type, {{ bubbles: true }})); return true; }})()"
     );
     // Players pass over a field that they do not know, and an import reads this one.
-    let change = selectors_of(&step.aim, plan)
+    let change = selectors_of(&step.target, plan)
         .map(|selectors| json!({"type": "change", "selectors": selectors, "value": label}));
     json!({"type": "waitForExpression", "expression": expression, "standsFor": change.ok()})
 }
 
 fn check_of(check: &Check, step: &Step, plan: &Plan) -> Result<Option<Value>, Unwritable> {
-    let aim = if check.aim.target.is_some() { &check.aim } else { &step.aim };
+    let target = if check.target.locator.is_some() { &check.target } else { &step.target };
     let (parts, expect) =
         (json!(template::segments(&check.expect, &plan.vars)), template::render(&check.expect, &plan.vars));
     let has =
         |text: &str| json!({"type": "waitForExpression", "expression": format!("({HAS_IN_ORDER})({text}, {parts})")});
     let element = |field: &str, wanted: Value| {
-        Ok::<_, Unwritable>(json!({"type": "waitForElement", "selectors": selectors_of(aim, plan)?, field: wanted}))
+        Ok::<_, Unwritable>(json!({"type": "waitForElement", "selectors": selectors_of(target, plan)?, field: wanted}))
     };
     let mut written = match check.kind {
         CheckKind::Loaded | CheckKind::TabClosed => return Ok(None),
-        CheckKind::Value if step.action == Action::Select && step.picker.is_none() => return Ok(None),
-        CheckKind::VisibleText if aim.frame.is_none() => has("document.body?.innerText ?? ''"),
+        CheckKind::Value if matches!(step.action, Action::Select(Select { picker: None, .. })) => return Ok(None),
+        CheckKind::VisibleText if target.frame.is_none() => has("document.body?.innerText ?? ''"),
         CheckKind::Url => has("decodeURI(location.href)"),
         CheckKind::Visible | CheckKind::Hidden => element("visible", (check.kind == CheckKind::Visible).into())?,
-        CheckKind::Value if step.action == Action::Fill && !step.typing.masked => {
+        CheckKind::Value if matches!(&step.action, Action::Fill(fill) if !fill.typing.masked) => {
             element("properties", json!({"value": expect}))?
         }
         CheckKind::Checked => element("properties", json!({"checked": expect != "false"}))?,

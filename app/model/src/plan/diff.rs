@@ -18,7 +18,7 @@ fn words(text: &str) -> String {
 
 fn facets(step: &Step) -> [(&'static str, String); 9] {
     let joined = |parts: Vec<String>| words(&parts.join("; "));
-    let keys = step.aim.scope.iter().map(|key| format!("in the row of “{}”", key.text));
+    let keys = step.target.scope.iter().map(|key| format!("in the row of “{}”", key.text));
     let state = if step.disabled {
         "turned off"
     } else if step.optional {
@@ -28,8 +28,8 @@ fn facets(step: &Step) -> [(&'static str, String); 9] {
     };
     [
         ("title", words(&step.heading())),
-        ("value", step.value.clone().unwrap_or_default()),
-        ("element", joined(step.aim.locators().map(|locator| locator.describe()).chain(keys).collect())),
+        ("value", step.value().unwrap_or_default().into()),
+        ("element", joined(step.target.locators().map(|locator| locator.describe()).chain(keys).collect())),
         ("checks", joined(step.checks().map(|check| check.describe()).collect())),
         ("state", state.into()),
         (

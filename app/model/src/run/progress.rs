@@ -57,8 +57,8 @@ impl StepProgress {
             }
             RunEvent::Healed { details, .. } => self.notes.push(format!("Healed: {details}")),
             RunEvent::ModelTurn { calls, .. } if !calls.is_empty() => {
-                let deeds = calls.iter().filter_map(|call| call["args"]["intent"].as_str().or(call["name"].as_str()));
-                self.notes.push(format!("Computer Use: {}", deeds.collect::<Vec<_>>().join("; ")));
+                let intents = calls.iter().filter_map(|call| call["args"]["intent"].as_str().or(call["name"].as_str()));
+                self.notes.push(format!("Computer Use: {}", intents.collect::<Vec<_>>().join("; ")));
             }
             RunEvent::StepSkipped { details, .. } => {
                 (self.state, self.notes) = (StepState::Skipped, vec![details.clone()])

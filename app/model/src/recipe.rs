@@ -1,4 +1,4 @@
-//! Recipes, topics and transcripts, and the choice of a tool for a sentence.
+//! Recipes, and the choice of a plan or a recipe for a sentence.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -74,74 +74,6 @@ pub struct RecipeRun {
     /// Milliseconds since 1970.
     pub started_at: i64,
     pub duration_ms: u64,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Topic {
-    pub id: String,
-    pub description: String,
-    /// Milliseconds since 1970.
-    pub created_at: i64,
-    pub archived: bool,
-    pub active: bool,
-    pub path: String,
-}
-
-/// A line of a topic's log.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct LogLine {
-    pub timestamp: String,
-    /// The topic's id.
-    pub run_id: String,
-    pub action: String,
-    /// `success`, `error` or `warning`.
-    pub status: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub action_type: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub execution_method: Option<String>,
-    #[serde(skip_serializing_if = "Value::is_null")]
-    pub data: Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct TranscriptSummary {
-    pub id: String,
-    pub topic: Option<String>,
-    pub started: Option<String>,
-    pub steps: usize,
-    /// By the tool's name.
-    pub tool_calls: IndexMap<String, usize>,
-    pub errors: usize,
-    pub input_tokens: u64,
-    pub output_tokens: u64,
-    pub cache_read_tokens: u64,
-    pub cache_write_tokens: u64,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct TranscriptStep {
-    pub timestamp: Option<String>,
-    /// `user`, `assistant`, `tool_call` or `tool_result`.
-    pub kind: String,
-    pub tool: Option<String>,
-    /// Its start.
-    pub text: String,
-    pub is_error: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TopicView {
-    pub topic: Topic,
-    /// The latest lines.
-    pub log: Vec<LogLine>,
-    pub transcripts: Vec<(TranscriptSummary, Vec<TranscriptStep>)>,
 }
 
 /// A plan or a recipe that a sentence may mean.

@@ -1,0 +1,75 @@
+//! A run that nobody starts by hand: that of a spreadsheet's row, or of a scheduled time.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{RunStatus, Vars};
+
+/// One run that is to be made, or has been.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Job {
+    /// Also the id of its run.
+    pub id: String,
+    /// Its row in the sheet, counted from 1, or the time for which it was scheduled.
+    pub place: i64,
+    pub plan: String,
+    pub vars: Vars,
+    pub state: JobState,
+    pub error: String,
+    /// A hash of its row as the sheet has it.
+    #[serde(skip)]
+    pub cells: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum JobState {
+    #[default]
+    Waiting,
+    Queued,
+    Running,
+    Passed,
+    Stopped,
+    Aborted,
+    Interrupted,
+    /// Its input was refused, so nothing was done.
+    Invalid,
+    /// A scheduled time that was missed, or that came while the last run was going on.
+    Skipped,
+}
+
+impl JobState {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::Queued => "queued",
+            Self::Running => "running",
+            Self::Passed => "passed",
+            Self::Stopped => "stopped",
+            Self::Aborted => "aborted",
+            Self::Interrupted => "interrupted",
+            Self::Invalid => "invalid",
+            Self::Skipped => "skipped",
+        }
+    }
+
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Waiting | Self::Queued | Self::Running)
+    }
+
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Stopped | Self::Aborted | Self::Interrupted | Self::Invalid)
+    }
+}
+
+impl From<RunStatus> for JobState {
+    fn from(status: RunStatus) -> Self {
+        match status {
+            RunStatus::Running => Self::Running,
+            RunStatus::Passed => Self::Passed,
+            RunStatus::Stopped => Self::Stopped,
+            RunStatus::Aborted => Self::Aborted,
+            RunStatus::Interrupted => Self::Interrupted,
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! A run of a plan, and what is kept of it.
+
+mod event;
+mod options;
+mod progress;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{event::*, options::*, progress::*};
+use crate::{Plan, Vars, is_default};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunStatus {
+    #[default]
+    Running,
+    Passed,
+    Stopped,
+    Aborted,
+    /// The process that ran it ended first.
+    Interrupted,
+}
+
+impl RunStatus {
+    pub const ALL: [Self; 5] = [Self::Running, Self::Passed, Self::Stopped, Self::Aborted, Self::Interrupted];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Running => "Running",
+            Self::Passed => "Passed",
+            Self::Stopped => "Stopped",
+            Self::Aborted => "Aborted",
+            Self::Interrupted => "Interrupted",
+        }
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Passed => "passed",
+            Self::Stopped => "stopped",
+            Self::Aborted => "aborted",
+            Self::Interrupted => "interrupted",
+        }
+    }
+}
+
+/// Why a run stopped.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Failure {
+    pub step_id: Option<String>,
+    pub step_title: String,
+    pub sought: String,
+    pub found: String,
+    pub advice: String,
+    pub screenshot: Option<String>,
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some(step) = &self.step_id {
+            write!(f, "Stopped at step {step} ({}). ", self.step_title)?;
+        }
+        if !self.sought.is_empty() {
+            write!(f, "Sought: {}. Found: ", self.sought)?;
+        }
+        write!(f, "{}", format!("{}. {}", self.found.trim_end_matches('.'), self.advice).trim_end())
+    }
+}
+
+/// A run, without its events.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct RunSummary {
+    pub run_id: String,
+    pub plan: String,
+    pub ok: bool,
+    pub status: RunStatus,
+    /// Milliseconds since 1970.
+    pub started_at: i64,
+    pub duration_ms: u64,
+    /// The values used. Secrets are not among them.
+    pub vars: Vars,
+    /// What `extract` steps read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub captured: Vars,
+    /// Paths in the data folder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub downloads: Vec<String>,
+    /// How many rows its loops collected.
+    #[serde(skip_serializing_if = "is_default")]
+    pub row_count: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sounds: Vec<Sound>,
+    /// The page at the end, as a path in the data folder.
+    pub screenshot: Option<String>,
+    pub failure: Option<Failure>,
+    /// What models cost, in US dollars.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cost_usd: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Run {
+    #[serde(flatten)]
+    pub summary: RunSummary,
+    /// The plan as it was when the run started.
+    pub followed: Plan,
+    /// The same plan with what was healed written in.
+    pub proposal: Option<Plan>,
+    pub events: Vec<RunEvent>,
+}
+
+/// The rows that a run collects, one JSON object a line, in its folder.
+pub const ROWS_FILE: &str = "rows.jsonl";
+
+/// A WAV file of what the page played.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sound {
+    /// In the data folder.
+    pub path: String,
+    pub seconds: f64,
+    /// How loud it is, from its start to its end.
+    pub peaks: Vec<u8>,
+}
+
+impl Sound {
+    /// An SVG path of upright bars, within `view_box`.
+    pub fn waveform(&self) -> String {
+        let loudest = u32::from(self.peaks.iter().copied().fold(1, u8::max));
+        let heights = self.peaks.iter().map(|peak| (48 * u32::from(*peak) / loudest).max(1));
+        heights.enumerate().map(|(index, height)| format!("M{index} -{height}h.6v{}h-.6z", 2 * height)).collect()
+    }
+
+    pub fn view_box(&self) -> String {
+        format!("0 -50 {} 100", self.peaks.len().max(1))
+    }
+}

@@ -1,0 +1,43 @@
+//! How to run a plan.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Vars;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RunOptions {
+    /// Values in place of the demonstrated ones, and the secrets.
+    pub vars: Vars,
+    pub profile: Option<String>,
+    /// The debugging address of a running Chrome.
+    pub cdp: Option<String>,
+    pub computer_use: ComputerUse,
+    /// Someone is there to answer the model's safety questions.
+    pub attended: bool,
+    /// A stop waits for a person, who may get the run past it.
+    pub hold: bool,
+    /// It waits before its first step.
+    pub paused: bool,
+    /// A picture is taken after every step, and not only of each page.
+    pub pictures: bool,
+    /// Whatever sound the page plays is kept.
+    pub sound: bool,
+}
+
+/// When a run asks the Computer Use model, if there is a key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ComputerUse {
+    Never,
+    /// For steps in plain words, and when an element is not found.
+    #[default]
+    Fallback,
+    Always,
+}
+
+/// What leaves the machine when there is a Gemini key. Users see these words before it does.
+pub const SENT_WHEN_TEACHING: &str = "A Gemini key is set. To improve the plan, its steps and values, texts and pictures of the pages, and \
+your narration are sent to Google. Passwords are not, and nor is the sound if you type one.";
+
+pub const SENT_WHEN_RUNNING: &str = "When Computer Use is asked, the step, its values, the address and pictures of the page are sent to Google. \
+Secrets are not.";

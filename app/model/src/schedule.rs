@@ -1,0 +1,46 @@
+//! Runs at set times.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Job, JobState, Vars};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Schedule {
+    pub id: String,
+    pub plan: String,
+    /// A cron line, or an interval such as `every 15 minutes`.
+    pub when: String,
+    /// Such as `Europe/Lisbon`. Empty for this machine's.
+    pub zone: String,
+    pub vars: Vars,
+    pub profile: Option<String>,
+    /// An address that is told of each failure.
+    pub webhook: Option<String>,
+    /// Times that were missed are made up for by one run.
+    pub catch_up: bool,
+    pub paused: bool,
+    /// Intervals count from here. Milliseconds since 1970.
+    pub created_at: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ScheduleState {
+    #[serde(flatten)]
+    pub schedule: Schedule,
+    /// The next times, written in its zone.
+    pub next: Vec<String>,
+    /// The newest first.
+    pub latest: Vec<Job>,
+}
+
+impl ScheduleState {
+    /// Its last run, if that failed.
+    pub fn failure(&self) -> Option<&Job> {
+        self.latest
+            .iter()
+            .find(|job| !job.state.is_open() && job.state != JobState::Skipped)
+            .filter(|job| job.state.is_failure())
+    }
+}
