@@ -1,15 +1,12 @@
+//! Addresses as people type them.
+
 use url::{Host, Url};
 
 use crate::{Error, Result};
 
-/// Beside http and https, those that `MYNAH_SCHEMES` lists.
-fn is_allowed(scheme: &str) -> bool {
-    matches!(scheme, "http" | "https")
-        || std::env::var("MYNAH_SCHEMES").is_ok_and(|list| list.split(',').any(|allowed| allowed.trim() == scheme))
-}
-
-/// What a person typed as an http(s) address. The scheme may be left out.
-pub fn web_address(typed: &str) -> Result<String> {
+/// What a person typed as an http(s) address. The scheme may be left out, or be one of `schemes`.
+pub fn web_address(typed: &str, schemes: &[String]) -> Result<String> {
+    let is_allowed = |scheme: &str| matches!(scheme, "http" | "https") || schemes.iter().any(|own| own == scheme);
     let text = typed.trim();
     let bad = || Error::BadAddress(text.into());
     if let Some(url) = Url::parse(text).ok().filter(|url| is_allowed(url.scheme())) {
@@ -34,9 +31,9 @@ mod tests {
 
     #[test]
     fn a_missing_scheme_is_supplied() {
-        assert_eq!(web_address(" example.com/a b ").unwrap(), "https://example.com/a%20b");
-        assert_eq!(web_address("localhost:8000").unwrap(), "http://localhost:8000/");
-        assert_eq!(web_address("127.0.0.1/x").unwrap(), "http://127.0.0.1/x");
+        assert_eq!(web_address(" example.com/a b ", &[]).unwrap(), "https://example.com/a%20b");
+        assert_eq!(web_address("localhost:8000", &[]).unwrap(), "http://localhost:8000/");
+        assert_eq!(web_address("127.0.0.1/x", &[]).unwrap(), "http://127.0.0.1/x");
     }
 
     #[test]
@@ -51,7 +48,7 @@ mod tests {
             "mailto:a@b.c",
             "/a.b",
         ] {
-            assert!(web_address(text).is_err(), "{text}");
+            assert!(web_address(text, &[]).is_err(), "{text}");
         }
     }
 }

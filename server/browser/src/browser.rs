@@ -9,14 +9,26 @@ use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Error, Exchange, Frame, Result, Tab,
-    connection::{Connection, Transport, ask_endpoint},
+    Error, Exchange, Frame, Result, Settings, Tab,
+    cdp::{
+        Connection, Transport, ask_endpoint, auto_attach, browser, by_value, network, page, runtime, storage, target,
+    },
     launch::Process,
-    state::{FrameState, State},
+    page::{FrameState, State},
 };
 
 /// Chromium forgets cookies that have no expiry date, and many logins are such cookies.
 const SESSION_COOKIES: &str = "session-cookies.json";
+
+/// How often a wait asks again with no event, since some answers change with time alone.
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
+const FIRST_TAB_TIMEOUT: Duration = Duration::from_secs(20);
+const NEW_TAB_TIMEOUT: Duration = Duration::from_secs(10);
+/// A tab of the person's may be frozen, and then never says whether it is in front.
+const VISIBILITY_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long a browser gets to write its profile before it is killed.
+const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
+pub(crate) const JPEG_QUALITY: i64 = 70;
 
 /// A JPEG.
 pub type Picture = Arc<[u8]>;
@@ -36,10 +48,10 @@ pub enum Script {
 impl Script {
     pub(crate) fn source(self) -> &'static str {
         match self {
-            Self::Teach => include_str!(concat!(env!("OUT_DIR"), "/teach.js")),
-            Self::Viewport => include_str!(concat!(env!("OUT_DIR"), "/viewport.js")),
-            Self::Agent => include_str!(concat!(env!("OUT_DIR"), "/agent.js")),
-            Self::Replay => include_str!(concat!(env!("OUT_DIR"), "/replay.js")),
+            Self::Teach => include_str!("../injected/dist/teach.js"),
+            Self::Viewport => include_str!("../injected/dist/viewport.js"),
+            Self::Agent => include_str!("../injected/dist/agent.js"),
+            Self::Replay => include_str!("../injected/dist/replay.js"),
         }
     }
 }
@@ -111,6 +123,7 @@ pub(crate) struct Shared {
     pub address: Option<String>,
     pub state: Mutex<State>,
     pub pictures: watch::Sender<Option<Picture>>,
+    schemes: Vec<String>,
     changes: watch::Sender<()>,
     listeners: Mutex<Vec<mpsc::UnboundedSender<BrowserEvent>>>,
     process: Mutex<Option<Process>>,
@@ -125,31 +138,39 @@ pub struct Browser {
 
 impl Browser {
     /// Starts a headless Chromium with one blank tab. Without a `profile` folder it starts clean.
-    pub async fn launch(script: Script, profile: Option<&Path>, flags: &[String]) -> Result<Self> {
-        let (process, transport) = Process::start(profile, flags).await?;
-        let browser = Self::over(transport, script, None);
+    pub async fn launch(settings: &Settings, script: Script, profile: Option<&Path>, flags: &[String]) -> Result<Self> {
+        let (process, transport) = Process::start(settings, profile, flags).await?;
+        let browser = Self::over(transport, settings, script, None);
         if browser.follow_tabs().await.is_err() {
             browser.close().await;
             return Err(Error::Launch { path: process.path.clone(), reason: process.last_words() });
         }
         *browser.shared.process.lock() = Some(process);
         let saved = profile.and_then(|folder| fs::read(folder.join(SESSION_COOKIES)).ok());
-        if let Some(cookies) = saved.and_then(|json| serde_json::from_slice::<Value>(&json).ok()) {
-            browser.shared.cdp.send("", "Storage.setCookies", json!({"cookies": cookies}));
+        if let Some(cookies) = saved.and_then(|json| serde_json::from_slice::<Vec<Value>>(&json).ok()) {
+            let cookies =
+                cookies.into_iter().filter_map(|cookie| serde_json::from_value::<network::CookieParam>(cookie).ok());
+            browser.shared.cdp.send("", storage::SetCookiesParams::new(cookies.collect()));
         }
         Ok(browser)
     }
 
     /// Connects to a running Chrome. A replay sees only the tabs that it opens; a recording sees all.
-    pub async fn attach(script: Script, address: &str) -> Result<Self> {
-        let browser = Self::over(Transport::websocket(address).await?, script, Some(address.into()));
+    pub async fn attach(settings: &Settings, script: Script, address: &str) -> Result<Self> {
+        let browser = Self::over(Transport::websocket(address).await?, settings, script, Some(address.into()));
         browser.follow_tabs().await?;
         Ok(browser)
     }
 
-    fn over(Transport { outgoing, mut incoming }: Transport, script: Script, address: Option<String>) -> Self {
+    fn over(
+        Transport { outgoing, mut incoming }: Transport,
+        settings: &Settings,
+        script: Script,
+        address: Option<String>,
+    ) -> Self {
         let shared = Shared {
             cdp: Connection::new(outgoing),
+            schemes: settings.schemes.clone(),
             script,
             address,
             state: Mutex::default(),
@@ -176,12 +197,12 @@ impl Browser {
     }
 
     async fn follow_tabs(&self) -> Result<()> {
-        let pages = json!([{"type": "page"}]);
+        let pages =
+            Some(target::TargetFilter::new(vec![target::FilterEntry { r#type: Some("page".into()), exclude: None }]));
         if self.shared.script != Script::Replay || self.shared.address.is_none() {
-            self.shared.cdp.send("", "Target.setDiscoverTargets", json!({"discover": true, "filter": pages}));
+            self.shared.cdp.send("", target::SetDiscoverTargetsParams { discover: true, filter: pages.clone() });
         }
-        let options = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": pages});
-        self.shared.cdp.call("", "Target.setAutoAttach", options).await.map(drop)
+        self.shared.cdp.call("", auto_attach(pages)).await.map(drop)
     }
 
     pub(crate) fn shares_with_person(&self) -> bool {
@@ -207,18 +228,22 @@ impl Browser {
         receiver
     }
 
-    /// Asks after each event until there is an answer, for up to `patience`.
-    pub async fn wait_for<T>(&self, patience: Duration, mut answer: impl FnMut() -> Option<T>) -> Option<T> {
+    /// Asks after each event until there is an answer, for up to `timeout`.
+    pub async fn wait_for<T>(&self, timeout: Duration, mut answer: impl FnMut() -> Option<T>) -> Option<T> {
         let mut changes = self.shared.changes.subscribe();
-        let end = tokio::time::Instant::now() + patience;
+        let end = tokio::time::Instant::now() + timeout;
         loop {
             let (found, now) = (answer(), tokio::time::Instant::now());
             if found.is_some() || now >= end || self.is_closed() {
                 return found;
             }
-            // Some answers change with time alone.
-            tokio::time::timeout_at(end.min(now + Duration::from_millis(25)), changes.changed()).await.ok();
+            tokio::time::timeout_at(end.min(now + POLL_INTERVAL), changes.changed()).await.ok();
         }
+    }
+
+    /// What a person typed, as an address that this browser may open.
+    pub fn web_address(&self, typed: &str) -> Result<String> {
+        crate::web_address(typed, &self.shared.schemes)
     }
 
     pub fn is_closed(&self) -> bool {
@@ -243,7 +268,7 @@ impl Browser {
     pub async fn front_tab(&self) -> Result<Tab> {
         let Some(address) = &self.shared.address else {
             return self
-                .wait_for(Duration::from_secs(20), || {
+                .wait_for(FIRST_TAB_TIMEOUT, || {
                     self.tabs().into_iter().next().filter(|tab| tab.with(|tab| tab.prepared))
                 })
                 .await
@@ -257,9 +282,7 @@ impl Browser {
                 list.as_array().and_then(|list| list.iter().position(|entry| entry["id"] == tab.target()))
             });
             for tab in &tabs {
-                let asked = tokio::time::timeout(Duration::from_secs(1), async {
-                    tab.main_frame().call("isInFront", json!([])).await
-                });
+                let asked = tokio::time::timeout(VISIBILITY_TIMEOUT, async { tab.main_frame().is_in_front().await });
                 if matches!(asked.await, Ok(Ok(true))) {
                     return Ok(tab.clone());
                 }
@@ -273,24 +296,27 @@ impl Browser {
 
     pub async fn new_tab(&self) -> Result<Tab> {
         let cdp = &self.shared.cdp;
-        let created = cdp.call("", "Target.createTarget", json!({"url": "about:blank"})).await?;
+        let created = cdp.call("", target::CreateTargetParams::new("about:blank")).await?;
         let target = created["targetId"].as_str().unwrap_or_default().to_owned();
         if self.shares_with_person() {
             // It was announced before its id was known, and let go like any tab of the person's.
             self.shared.state.lock().own_targets.push(target.clone());
-            cdp.call("", "Target.attachToTarget", json!({"targetId": target, "flatten": true})).await?;
+            cdp.call("", target::AttachToTargetParams { target_id: target.clone().into(), flatten: Some(true) })
+                .await?;
         }
         let find = || self.tabs().into_iter().find(|tab| tab.target() == target);
-        self.wait_for(Duration::from_secs(10), find).await.ok_or(Error::Closed)
+        self.wait_for(NEW_TAB_TIMEOUT, find).await.ok_or(Error::Closed)
     }
 
     /// Reports downloads. With a `folder` they are saved there; without, wherever the browser puts them.
     pub async fn follow_downloads(&self, folder: Option<&Path>) -> Result<()> {
-        let options = match folder {
-            Some(folder) => json!({"behavior": "allowAndName", "downloadPath": folder, "eventsEnabled": true}),
-            None => json!({"behavior": "default", "eventsEnabled": true}),
+        use browser::SetDownloadBehaviorBehavior::{AllowAndName, Default};
+        let command = browser::SetDownloadBehaviorParams {
+            download_path: folder.map(|folder| folder.to_string_lossy().into()),
+            events_enabled: Some(true),
+            ..browser::SetDownloadBehaviorParams::new(if folder.is_some() { AllowAndName } else { Default })
         };
-        self.shared.cdp.call("", "Browser.setDownloadBehavior", options).await.map(drop)
+        self.shared.cdp.call("", command).await.map(drop)
     }
 
     /// The newest picture of the tab that is being cast.
@@ -306,11 +332,18 @@ impl Browser {
             return;
         }
         if let Some(page) = before.and_then(|tab| state.tabs.get(tab)) {
-            self.shared.cdp.send(&page.session, "Page.stopScreencast", json!({}));
+            self.shared.cdp.send(&page.session, page::StopScreencastParams {});
         }
         if let Some(page) = tab.and_then(|tab| state.tabs.get(tab)) {
-            self.shared.cdp.send(&page.session, "Page.bringToFront", json!({}));
-            self.shared.cdp.send(&page.session, "Page.startScreencast", json!({"format": "jpeg", "quality": 70}));
+            self.shared.cdp.send(&page.session, page::BringToFrontParams {});
+            self.shared.cdp.send(
+                &page.session,
+                page::StartScreencastParams {
+                    format: Some(page::StartScreencastFormat::Jpeg),
+                    quality: Some(JPEG_QUALITY),
+                    ..Default::default()
+                },
+            );
         }
     }
 
@@ -324,12 +357,16 @@ impl Browser {
     pub(crate) fn send_mode(&self, frame: &FrameState, mode: &Mode) {
         let Some((_, context)) = &frame.context else { return };
         let function = "mode => (mynahStart(), mynah.setMode(mode))";
-        let call = json!({"functionDeclaration": function, "arguments": [{"value": mode}], "uniqueContextId": context});
-        self.shared.cdp.send(&frame.session, "Runtime.callFunctionOn", call);
+        let call = runtime::CallFunctionOnParams {
+            arguments: Some(vec![by_value(json!(mode))]),
+            unique_context_id: Some(context.clone()),
+            ..runtime::CallFunctionOnParams::new(function)
+        };
+        self.shared.cdp.send(&frame.session, call);
     }
 
     pub async fn version(&self) -> Result<String> {
-        let version = self.shared.cdp.call("", "Browser.getVersion", json!({})).await?;
+        let version = self.shared.cdp.call("", browser::GetVersionParams {}).await?;
         Ok(version["product"].as_str().unwrap_or_default().into())
     }
 
@@ -337,19 +374,19 @@ impl Browser {
     pub async fn close(&self) {
         let process = self.shared.process.lock().take();
         if let Some(process) = process {
-            let mut patience = Duration::ZERO;
+            let mut timeout = Duration::ZERO;
             if let Some(profile) = &process.profile {
                 self.keep_session_cookies(profile).await;
-                self.shared.cdp.send("", "Browser.close", json!({}));
-                patience = Duration::from_secs(5);
+                self.shared.cdp.send("", browser::CloseParams {});
+                timeout = EXIT_TIMEOUT;
             }
-            process.end(patience).await;
+            process.end(timeout).await;
         }
         self.shared.ended.cancel();
     }
 
     async fn keep_session_cookies(&self, profile: &Path) {
-        let Ok(reply) = self.shared.cdp.call("", "Storage.getCookies", json!({})).await else { return };
+        let Ok(reply) = self.shared.cdp.call("", storage::GetCookiesParams::default()).await else { return };
         let all = reply["cookies"].as_array().into_iter().flatten();
         let cookies: Vec<_> = all.filter(|cookie| cookie["session"] == true).collect();
         if let Err(error) = fs::write(profile.join(SESSION_COOKIES), json!(cookies).to_string()) {

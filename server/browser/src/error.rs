@@ -36,7 +36,7 @@ pub enum Error {
     #[error("The page does not respond.")]
     Unresponsive,
     #[error("The browser refused {method}: {message}")]
-    Protocol { method: &'static str, message: String },
+    Protocol { method: String, message: String },
     #[error("Mynah's script failed in this page: {0}")]
     Script(String),
     #[error("The script failed: {0}")]

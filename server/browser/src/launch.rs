@@ -11,7 +11,7 @@ use mynah_model::{VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
-use crate::{Error, Result, connection::Transport};
+use crate::{Error, Result, Settings, cdp::Transport};
 
 const PROGRAMS: [&str; 7] = [
     "chromium",
@@ -56,9 +56,9 @@ const FLAGS: [&str; 14] = [
     "--use-mock-keychain",
 ];
 
-pub fn find_chrome() -> Result<PathBuf> {
-    match std::env::var("CHROME_PATH").ok().filter(|path| !path.is_empty()) {
-        Some(path) => which::which(&path).map_err(|_| Error::BadChromePath(path)),
+pub fn find_chrome(settings: &Settings) -> Result<PathBuf> {
+    match &settings.chrome_path {
+        Some(path) => which::which(path).map_err(|_| Error::BadChromePath(path.display().to_string())),
         None => usual_places(std::env::var_os).find_map(|place| which::which(place).ok()).ok_or(Error::NoChrome),
     }
 }
@@ -92,8 +92,8 @@ pub struct Process {
 }
 
 impl Process {
-    pub async fn start(profile: Option<&Path>, flags: &[String]) -> Result<(Self, Transport)> {
-        let path = find_chrome()?;
+    pub async fn start(settings: &Settings, profile: Option<&Path>, flags: &[String]) -> Result<(Self, Transport)> {
+        let path = find_chrome(settings)?;
         let scratch = tempfile::Builder::new().prefix("mynah-").tempdir()?;
         let lock = profile.map(lock_profile).transpose()?;
         let data = profile.map_or_else(|| scratch.path().join("profile"), Path::to_path_buf);
@@ -101,7 +101,7 @@ impl Process {
         command
             .args(FLAGS)
             .args(flags)
-            .args(flags.iter().all(|flag| !crate::hearing_flags().contains(flag)).then_some("--mute-audio"))
+            .args(flags.iter().all(|flag| !crate::capture_flags().contains(flag)).then_some("--mute-audio"))
             .arg(format!("--window-size={VIEWPORT_WIDTH},{VIEWPORT_HEIGHT}"))
             .arg(format!("--user-data-dir={}", data.display()))
             .arg("about:blank")
@@ -124,9 +124,9 @@ impl Process {
         mynah_model::shorten(log.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it ended at once"), 300)
     }
 
-    /// Waits up to `patience` for it to end by itself, then ends it.
-    pub async fn end(mut self, patience: Duration) {
-        if tokio::time::timeout(patience, self.child.wait()).await.is_err() {
+    /// Waits up to `timeout` for it to end by itself, then ends it.
+    pub async fn end(mut self, timeout: Duration) {
+        if tokio::time::timeout(timeout, self.child.wait()).await.is_err() {
             self.kill();
             self.child.wait().await.ok();
         }

@@ -1,24 +1,26 @@
 //! Chromium over CDP: tabs, frames, input, pictures and the injected scripts.
+//!
+//! `Browser` owns the connection and the state that CDP's events keep up to date. `Tab` and `Frame` are cheap handles
+//! into that state. `injected_api` has a typed function for each call into the script in `injected/`.
 
 mod address;
+mod audio;
 mod browser;
-mod connection;
+mod cdp;
 mod error;
-mod frame;
-mod hearing;
-mod keyboard;
+pub mod injected_api;
+mod input;
 mod launch;
-mod mouse;
 mod network;
-mod state;
-mod tab;
+mod page;
+mod settings;
 
 pub use address::web_address;
+pub use audio::{Chunk, capture_flags, microphone_flags};
 pub use browser::{Browser, BrowserEvent, Picture, Script};
 pub use error::{Error, Result};
-pub use frame::Frame;
-pub use hearing::{Chunk, hearing_flags, microphone_flags};
-pub use keyboard::Chord;
+pub use input::Chord;
 pub use launch::{find_chrome, sandbox_flag};
 pub use network::Exchange;
-pub use tab::Tab;
+pub use page::{Frame, Tab};
+pub use settings::Settings;

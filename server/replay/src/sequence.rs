@@ -1,32 +1,73 @@
-//! Going through a plan's steps, and reporting on each.
+//! Going through a plan's steps: conditions, loops, a person's help, and the report on each step.
 
-use std::{ops::Range, time::Instant};
+use std::{
+    ops::Range,
+    time::{Duration, Instant},
+};
 
-use mynah_model::{Action, RunEvent, Step, shorten};
+use jiff::ZonedDateTime;
+use mynah_model::{ActionKind, Failure, List, RunEvent, Step, shorten};
+use tracing::Instrument;
 
-use crate::{runner::Runner, steering::Help, stop::Result};
+use crate::{
+    audio::SOUND_TIMEOUT,
+    loops::Loop,
+    options::{Outcome, Replay},
+    runner::Runner,
+    steering::{self, Help},
+    step::run_step,
+    stop::{Cause, Result},
+    verify::holds_now,
+};
 
-const PICTURED_ITEMS: usize = 20;
+const LONGEST_PAGE_PROBLEM: usize = 500;
 
-impl Runner {
-    pub async fn all_steps(&mut self) -> Result<()> {
-        self.steps_in(0..self.run.plan.steps.len()).await
+impl Replay {
+    pub async fn run(self) -> Outcome {
+        let (abort, now, pictures_each_step) = (self.abort.clone(), self.now.clone(), self.pictures);
+        let run = match Runner::start(self).await {
+            Ok(run) => run,
+            Err(error) => {
+                return Outcome {
+                    failure: Some(Failure { found: error.to_string(), ..Failure::default() }),
+                    ..Outcome::default()
+                };
+            }
+        };
+        let all = 0..run.steps().len();
+        let mut sequence = Sequence { run, now, pictures_each_step, has_just_arrived: false };
+        let mut result = abort.run_until_cancelled(sequence.follow(all)).await.unwrap_or(Err(Cause::Aborted.into()));
+        if let Some(audio) = sequence.run.audio.as_ref().filter(|audio| audio.is_keeping()) {
+            if result.is_ok() {
+                result = abort.run_until_cancelled(audio.stop(SOUND_TIMEOUT)).await.unwrap_or(Ok(()));
+            }
+            result = result.and(audio.stop(Duration::ZERO).await);
+        }
+        sequence.run.finish(result).await
     }
+}
 
-    pub async fn steps_in(&mut self, range: Range<usize>) -> Result<()> {
-        let mut index = range.start;
-        while index < range.end {
-            self.current = index;
-            let (step, end) = (self.run.plan.steps[index].clone(), self.run.plan.end_of(index));
-            let reason =
-                if step.disabled { Some("It is turned off.".into()) } else { self.reason_to_skip(&step).await? };
-            match reason {
-                Some(reason) => self.run.plan.steps[index..end].iter().for_each(|inner| self.skip(inner, &reason)),
-                None if step.action == Action::Each => {
-                    self.begin(&step).await?;
-                    self.each(&step, index + 1..end).await?;
+struct Sequence {
+    run: Runner,
+    now: ZonedDateTime,
+    pictures_each_step: bool,
+    /// The page is as its address gives it: no step has acted on it since it loaded.
+    has_just_arrived: bool,
+}
+
+impl Sequence {
+    async fn follow(&mut self, steps: Range<usize>) -> Result<()> {
+        let mut index = steps.start;
+        while index < steps.end {
+            self.run.reporter.turn_to(index);
+            let (step, end) = (self.run.step().clone(), self.run.revisions.plan().end_of(index));
+            let span = tracing::info_span!("step", id = step.id, action = ?step.kind());
+            match (self.reason_to_skip(&step).await?, step.action.list()) {
+                (Some(reason), _) => {
+                    self.run.steps()[index..end].iter().for_each(|inner| self.run.note_skip(inner, &reason))
                 }
-                None => self.step_with_help(step).await?,
+                (None, Some(list)) => Box::pin(self.each(&step, list, index..end)).instrument(span).await?,
+                (None, None) => Box::pin(self.step_with_help(step)).instrument(span).await?,
             }
             index = end;
         }
@@ -34,98 +75,101 @@ impl Runner {
     }
 
     async fn reason_to_skip(&mut self, step: &Step) -> Result<Option<String>> {
-        self.heed_pause(step).await?;
+        if step.disabled {
+            return Ok(Some("It is turned off.".into()));
+        }
+        steering::heed_pause(&mut self.run, step).await?;
         let Some((check, wanted)) = step.condition() else { return Ok(None) };
-        self.enter_tab(step).await?;
-        let holds = self.holds_now(step, check).await?;
-        Ok((holds != wanted).then(|| {
-            format!("It is done only {} {}.", if wanted { "if" } else { "unless" }, self.words(&check.describe()))
-                .replace("only unless", "unless")
-        }))
+        self.run.enter_tab(step).await?;
+        let reason = format!(
+            "It is done {} {}.",
+            if wanted { "only if" } else { "unless" },
+            self.run.values.words(&check.describe())
+        );
+        Ok((holds_now(&self.run, step, check).await? != wanted).then_some(reason))
     }
 
     async fn begin(&mut self, step: &Step) -> Result<()> {
-        let entered = self.enter_tab(step).await;
-        // A picture of each page of each item would take much of a long loop's time.
-        let screenshot = if self.turns <= PICTURED_ITEMS { self.pictures.current(&self.tab) } else { None };
-        self.emit(RunEvent::StepStarted { step_id: step.id.clone(), screenshot, url: self.redact(&self.tab.url()) });
+        let run = &mut self.run;
+        let entered = run.enter_tab(step).await;
+        let screenshot = if run.reporter.wants_pictures() { run.pictures.current(run.tabs.current()) } else { None };
+        run.reporter.emit(RunEvent::StepStarted {
+            step_id: step.id.clone(),
+            screenshot,
+            url: run.values.redact(&run.tab().url()),
+        });
         entered
     }
 
-    pub fn skip(&self, step: &Step, why: &str) {
-        self.emit(RunEvent::StepSkipped { step_id: step.id.clone(), details: why.into() });
+    /// `steps` are the indexes of the loop's own step and of those inside it.
+    async fn each(&mut self, step: &Step, list: &List, steps: Range<usize>) -> Result<()> {
+        self.begin(step).await?;
+        let body = steps.start + 1..steps.end;
+        let mut rows = Loop::new(&self.run, step, list, body.clone(), self.has_just_arrived, self.now.clone());
+        if !rows.find_list(&self.run).await? {
+            self.run.note_skip(step, "It is optional, and its list is not there.");
+            return Ok(());
+        }
+        while let Some(visit) = rows.next_item(&mut self.run).await? {
+            Box::pin(self.follow(body.clone())).await?;
+            self.run.reporter.turn_to(steps.start);
+            rows.finish_item(&mut self.run, visit).await?;
+        }
+        rows.report_end(&self.run);
+        Ok(())
     }
 
     async fn step_with_help(&mut self, written: Step) -> Result<()> {
         let mut step = written.clone();
         loop {
-            let (began, page, mut has_acted) = (Instant::now(), (self.tab.number, self.tab.documents()), false);
-            let result = self.one_step(&step, &mut has_acted).await;
-            self.report(&step, began, page).await;
+            let (began, page) = (Instant::now(), self.page());
+            let result = async {
+                self.begin(&step).await?;
+                run_step(&mut self.run, &step).await
+            }
+            .await;
+            self.report(&step, began, page != self.page()).await;
             let Err(stop) = result else { break };
-            match self.ask_for_help(&step, stop, has_acted).await? {
+            tracing::debug!(sent = ?stop.sent, "stopped");
+            match steering::ask_for_help(&mut self.run, &step, stop).await? {
                 Help::TryAgain(new) => step = *new,
                 Help::DoneByHand => {
-                    self.skip(&step, "You did this step yourself, so it was not checked.");
+                    self.run.note_skip(&step, "You did this step yourself, so it was not checked.");
                     return Ok(());
                 }
             }
         }
         if step != written {
-            self.run.plan.steps[self.current] = step.clone();
-            self.proposal.iter_mut().for_each(|proposal| proposal.steps[self.current] = step.clone());
-            self.repairs.push((written, step));
+            self.run.revisions.repair(self.run.reporter.index(), step);
         }
         Ok(())
     }
 
-    async fn one_step(&mut self, step: &Step, has_acted: &mut bool) -> Result<()> {
-        self.begin(step).await?;
-        if step.optional && !self.is_there(step).await? {
-            self.skip(step, "It is optional, and its element is not there.");
-            return Ok(());
-        }
-        // Outside a capture, a step's check for sound is about that step alone.
-        let is_gesture = !matches!(step.action, Action::Expect | Action::StopListening);
-        self.ears
-            .iter_mut()
-            .filter(|ears| is_gesture && !ears.mixer.lock().is_asked_for())
-            .for_each(|ears| ears.since = Instant::now());
-        let applied = self.attempt(step).await?;
-        *has_acted = !matches!(step.action, Action::Expect | Action::Navigate | Action::Extract);
-        self.emit(RunEvent::ActionApplied { step_id: step.id.clone(), action: step.action });
-        let mut later = self.run.plan.steps[self.current + 1..].iter().take_while(|later| later.depth >= step.depth);
-        let is_last = later.all(|later| later.disabled || later.action == Action::Expect);
-        let checking = Instant::now();
-        let details = self.verify(step, &applied, is_last).await;
-        self.measures.check_ms = checking.elapsed().as_millis() as u64;
-        self.emit(RunEvent::AssertPassed { step_id: step.id.clone(), details: details? });
-        Ok(())
+    /// The tab and the document that are worked in.
+    fn page(&self) -> (usize, u64) {
+        (self.run.tab().number, self.run.tab().documents())
     }
 
-    /// `page` is the tab and the document in which the step `began`.
-    async fn report(&mut self, step: &Step, began: Instant, page: (usize, u64)) {
-        let mut measures = std::mem::take(&mut self.measures);
+    async fn report(&mut self, step: &Step, began: Instant, is_other_page: bool) {
+        use ActionKind::*;
+        let run = &mut self.run;
+        let mut measures = std::mem::take(run.reporter.measures());
         measures.ms = began.elapsed().as_millis() as u64;
-        let has_loaded = page != (self.tab.number, self.tab.documents()) && !self.tab.is_loading();
-        measures.navigation_ms = has_loaded.then(|| self.tab.load_time().as_millis() as u64);
-        if !matches!(step.action, Action::Expect | Action::Extract | Action::Hover | Action::Scroll | Action::Listen)
-            && (!step.optional || has_loaded)
-        {
-            self.has_just_arrived =
-                page != (self.tab.number, self.tab.documents()) && !self.signals.heard.lock().is_page_an_answer;
+        let has_loaded = is_other_page && !run.tab().is_loading();
+        measures.navigation_ms = has_loaded.then(|| run.tab().load_time().as_millis() as u64);
+        if !matches!(step.kind(), Expect | Extract | Hover | Scroll | Listen) && (!step.optional || has_loaded) {
+            self.has_just_arrived = is_other_page && !run.signals.is_page_an_answer();
         }
-        if self.run.pictures && self.turns <= PICTURED_ITEMS {
+        if self.pictures_each_step && run.reporter.wants_pictures() {
             let taking = Instant::now();
-            measures.screenshot = self.picture().await;
+            measures.screenshot = run.picture().await;
             measures.screenshot_ms = Some(taking.elapsed().as_millis() as u64);
         }
-        for trouble in std::mem::take(&mut self.signals.heard.lock().troubles) {
-            self.emit(RunEvent::PageProblem {
-                step_id: step.id.clone(),
-                details: shorten(&self.redact(&trouble), 500),
-            });
+        for problem in run.signals.take_page_problems() {
+            let details = shorten(&run.values.redact(&problem), LONGEST_PAGE_PROBLEM);
+            run.reporter.emit(RunEvent::PageProblem { step_id: step.id.clone(), details });
         }
-        self.emit(RunEvent::StepMeasured { step_id: step.id.clone(), measures });
+        tracing::debug!(ms = measures.ms, "ended");
+        run.reporter.emit(RunEvent::StepMeasured { step_id: step.id.clone(), measures });
     }
 }

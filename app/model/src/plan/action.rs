@@ -175,6 +175,17 @@ action_fields! {
     }
 }
 
+impl Tick {
+    /// What a step's value asks of its box. `None` if it is no state.
+    pub fn state(value: &str) -> Option<bool> {
+        match value.trim().to_lowercase().as_str() {
+            "" | "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            _ => None,
+        }
+    }
+}
+
 impl Default for Action {
     fn default() -> Self {
         Self::Click(Pointer::default())

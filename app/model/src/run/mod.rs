@@ -138,3 +138,13 @@ impl Sound {
         format!("0 -50 {} 100", self.peaks.len().max(1))
     }
 }
+
+/// Whether anything that can change a site has left the browser.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sent {
+    #[default]
+    No,
+    Maybe,
+    Yes,
+}

@@ -1,0 +1,5 @@
+//! The requests of a tab.
+
+mod pending;
+
+pub use pending::{Exchange, Network};

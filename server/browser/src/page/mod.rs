@@ -1,0 +1,13 @@
+//! Tabs and frames: handles to them, what is known of them, and the events that keep that up to date.
+
+mod events;
+mod frame;
+mod state;
+mod tab;
+mod targets;
+
+pub use self::{
+    frame::{Frame, Manner},
+    state::{FrameState, State},
+    tab::Tab,
+};

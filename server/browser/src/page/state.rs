@@ -1,0 +1,94 @@
+//! What is known of the tabs and frames.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use mynah_model::{Cause, Dialog, Mode};
+use serde_json::Value;
+
+use crate::{BrowserEvent, cdp::input::DragData, network::Network};
+
+/// The name of the isolated world that the script runs in.
+pub const WORLD: &str = "mynah";
+
+#[derive(Default)]
+pub struct State {
+    /// A tab's number is its place here. Closed tabs stay.
+    pub tabs: Vec<TabState>,
+    pub frames: HashMap<String, FrameState>,
+    pub(super) sessions: HashMap<String, usize>,
+    frames_seen: u64,
+    pub(super) downloads: HashMap<String, String>,
+    /// In a shared browser, the targets that are Mynah's to drive.
+    pub own_targets: Vec<String>,
+    pub mode: Mode,
+    pub taps_pages: bool,
+    pub casting: Option<usize>,
+    pub closed: bool,
+}
+
+#[derive(Default)]
+pub struct TabState {
+    /// Also the id of its main frame.
+    pub target: String,
+    pub session: String,
+    pub url: String,
+    pub title: String,
+    pub closed: bool,
+    /// The script is in place. Navigating any sooner crashes the tab.
+    pub prepared: bool,
+    /// A new document has been asked for and is not yet parsed.
+    pub loading: bool,
+    pub documents: u64,
+    /// How long the latest document took.
+    pub load_time: Duration,
+    pub(super) navigating: Option<Instant>,
+    pub network: Network,
+    pub drag: Option<DragData>,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) page_asked: bool,
+    pub(super) cause: Option<Cause>,
+}
+
+#[derive(Clone, Default)]
+pub struct FrameState {
+    pub tab: usize,
+    pub session: String,
+    pub parent: Option<String>,
+    pub url: String,
+    pub order: u64,
+    /// The id and the unique id of the injected script's context.
+    pub context: Option<(i64, String)>,
+}
+
+pub(super) fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().into()
+}
+
+impl State {
+    pub(super) fn close_tab(&mut self, tab: usize) -> BrowserEvent {
+        self.tabs[tab].closed = true;
+        self.frames.retain(|_, frame| frame.tab != tab);
+        BrowserEvent::TabClosed { tab }
+    }
+
+    pub fn frame(&mut self, id: &str, tab: usize) -> &mut FrameState {
+        self.frames_seen += 1;
+        let order = self.frames_seen;
+        self.frames.entry(id.into()).or_insert_with(|| FrameState { tab, order, ..FrameState::default() })
+    }
+
+    /// Takes in `Page.getFrameTree` for a page that was loaded before Mynah came.
+    pub(super) fn note_tree(&mut self, tree: &Value, tab: usize) {
+        let frame = self.frame(&text(&tree["frame"]["id"]), tab);
+        frame.parent = frame.parent.take().or(tree["frame"]["parentId"].as_str().map(Into::into));
+        if frame.url.is_empty() {
+            frame.url = text(&tree["frame"]["url"]);
+        }
+        for child in tree["childFrames"].as_array().into_iter().flatten() {
+            self.note_tree(child, tab);
+        }
+    }
+}

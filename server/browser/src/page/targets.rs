@@ -1,0 +1,131 @@
+//! Tabs and cross-process frames as they come and go. Each is attached while paused, prepared, and then resumed.
+
+use mynah_model::{VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
+use serde_json::Value;
+
+use super::state::{State, TabState, WORLD, text};
+use crate::{
+    Browser, BrowserEvent, Script,
+    cdp::{auto_attach, emulation, input, network, page, runtime, target},
+};
+
+impl Browser {
+    pub(super) fn target_event(
+        &self,
+        state: &mut State,
+        method: &str,
+        params: &Value,
+        parent: Option<usize>,
+    ) -> Option<BrowserEvent> {
+        let (info, session) = (&params["targetInfo"], text(&params["sessionId"]));
+        match method {
+            "Target.attachedToTarget" => self.attached(state, info, session, parent),
+            "Target.detachedFromTarget" => {
+                self.shared.cdp.abandon(&session);
+                let tab = state.sessions.remove(&session)?;
+                state
+                    .frames
+                    .values_mut()
+                    .filter(|frame| frame.session == session)
+                    .for_each(|frame| frame.context = None);
+                (state.tabs[tab].session == session).then(|| state.close_tab(tab))
+            }
+            "Target.targetInfoChanged" => {
+                state.tabs.iter_mut().find(|tab| info["targetId"] == tab.target)?.title = text(&info["title"]);
+                Some(BrowserEvent::TitleChanged)
+            }
+            _ => None,
+        }
+    }
+
+    fn attached(
+        &self,
+        state: &mut State,
+        info: &Value,
+        session: String,
+        parent: Option<usize>,
+    ) -> Option<BrowserEvent> {
+        let cdp = &self.shared.cdp;
+        let target = text(&info["targetId"]);
+        let opener = state.tabs.iter().position(|tab| info["openerId"] == tab.target);
+        let is_ours = !self.shares_with_person() || opener.is_some() || state.own_targets.contains(&target);
+        let is_new_tab =
+            info["type"] == "page" && parent.is_none() && is_ours && state.tabs.iter().all(|tab| tab.target != target);
+        let Some(tab) = parent.filter(|_| info["type"] == "iframe").or(is_new_tab.then_some(state.tabs.len())) else {
+            let resumed = cdp.call(&session, runtime::RunIfWaitingForDebuggerParams {});
+            let (cdp, owner) = (cdp.clone(), parent.map(|tab| state.tabs[tab].session.clone()).unwrap_or_default());
+            tokio::spawn(async move {
+                resumed.await.ok();
+                cdp.send(&owner, target::DetachFromTargetParams { session_id: Some(session.into()) });
+            });
+            return None;
+        };
+        state.sessions.insert(session.clone(), tab);
+        let frame = state.frame(&target, tab);
+        frame.session = session.clone();
+        frame.parent = frame.parent.take().or(info["parentFrameId"].as_str().map(Into::into));
+        if is_new_tab {
+            let (url, title) = (text(&info["url"]), text(&info["title"]));
+            let (page_asked, loading) = (opener.is_some(), opener.is_some() && url != "about:blank");
+            state.tabs.push(TabState {
+                target,
+                session: session.clone(),
+                url,
+                title,
+                page_asked,
+                loading,
+                ..TabState::default()
+            });
+        }
+        self.prepare(&session, tab, is_new_tab, state.taps_pages);
+        is_new_tab.then_some(BrowserEvent::TabOpened { tab, opener })
+    }
+
+    /// A new target waits, paused, until all of this is in place.
+    fn prepare(&self, session: &str, tab: usize, is_tab: bool, is_tapped: bool) {
+        let (cdp, script) = (&self.shared.cdp, self.shared.script);
+        let is_driven = script != Script::Teach && (script != Script::Agent || !self.is_attached());
+        cdp.send(session, page::EnableParams { enable_file_chooser_opened_event: Some(true) });
+        let tree = cdp.call(session, page::GetFrameTreeParams {});
+        cdp.send(session, runtime::EnableParams {});
+        cdp.send(
+            session,
+            runtime::AddBindingParams { name: "mynahSend".into(), execution_context_name: Some(WORLD.into()) },
+        );
+        let injection = page::AddScriptToEvaluateOnNewDocumentParams {
+            world_name: Some(WORLD.into()),
+            run_immediately: Some(true),
+            ..page::AddScriptToEvaluateOnNewDocumentParams::new(script.source())
+        };
+        let injected = cdp.call(session, injection);
+        cdp.send(
+            session,
+            network::EnableParams { max_total_buffer_size: Some(0), max_post_data_size: Some(1), ..Default::default() },
+        );
+        cdp.send(session, auto_attach(None));
+        if is_tapped {
+            cdp.send(session, page::AddScriptToEvaluateOnNewDocumentParams::new(crate::audio::TAP));
+        }
+        if is_driven {
+            cdp.send(session, page::SetInterceptFileChooserDialogParams::new(true));
+        }
+        if is_driven && is_tab {
+            cdp.send(session, emulation::SetFocusEmulationEnabledParams::new(true));
+            cdp.send(session, input::SetInterceptDragsParams::new(true));
+        }
+        if is_tab && self.shared.address.is_none() {
+            let size = emulation::SetDeviceMetricsOverrideParams::new(VIEWPORT_WIDTH, VIEWPORT_HEIGHT, 1.0, false);
+            cdp.send(session, size);
+        }
+        cdp.send(session, runtime::RunIfWaitingForDebuggerParams {});
+        let browser = self.clone();
+        tokio::spawn(async move {
+            if let Ok(reply) = tree.await {
+                browser.shared.state.lock().note_tree(&reply["frameTree"], tab);
+            }
+            injected.await.ok();
+            browser.shared.state.lock().tabs[tab].prepared = true;
+            browser.announce(None);
+        });
+    }
+}

@@ -1,0 +1,32 @@
+//! Finding a step's element, cheapest way first: locate it, reveal it, heal it, or stop.
+//!
+//! The injected script does each look, and recognises rows (`injected/locator`). `search` decides when to look again
+//! and when to give up, and `reveal` makes the moves that may bring the element out.
+
+mod guarded;
+mod purpose;
+pub mod query;
+mod reveal;
+mod search;
+
+use std::time::Duration;
+
+use mynah_browser::injected_api::Use;
+use mynah_model::Step;
+
+pub use self::{
+    guarded::{click_at, land},
+    purpose::Purpose,
+    search::find,
+};
+use crate::{runner::Runner, stop::Result};
+
+const OPTIONAL_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// Whether an optional step's element turns up.
+pub async fn is_there(run: &mut Runner, step: &Step) -> Result<bool> {
+    run.tabs.until_idle().await;
+    let glance = Purpose::to(Use::Look).within(step.timeout_ms.map_or(OPTIONAL_TIMEOUT, Duration::from_millis));
+    let is_there = step.target.locator.is_none() || find(run, step, &step.target, glance).await.is_ok();
+    run.judge_signals(step).map(|()| is_there)
+}

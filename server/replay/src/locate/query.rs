@@ -1,0 +1,50 @@
+//! Targets and checks with their variables filled in, as the injected script takes them.
+
+use mynah_browser::injected_api::{CheckQuery, Fit, Query, Question, RowPattern};
+use mynah_model::{Check, CheckKind, Locator, Target, Vars, template};
+
+use crate::runner::Values;
+
+fn is_named(target: &Target) -> bool {
+    target.locator.as_ref().is_some_and(Locator::has_variable)
+}
+
+/// A locator without the user's value would find the demonstrated element, whichever was asked for.
+pub fn tried_locators(target: &Target) -> impl Iterator<Item = &Locator> {
+    target.locators().filter(|locator| !is_named(target) || locator.has_variable())
+}
+
+pub fn of_target(target: &Target, values: &Values) -> Query {
+    let keys = target.scope.iter();
+    Query {
+        locators: tried_locators(target).map(|locator| locator.map_template(|text| values.render(text))).collect(),
+        keys: keys
+            .map(|key| RowPattern { pattern: values.pattern(&key.text), column: key.column.clone(), level: key.level })
+            .collect(),
+        print: target.fingerprint.clone(),
+        named: is_named(target),
+        values: target.templates().flat_map(|text| values.used_in(text)).collect(),
+        item: values.item_of(target).cloned(),
+        ..Query::default()
+    }
+}
+
+pub fn of_check(check: &Check, fit: Fit, values: &Values) -> CheckQuery {
+    let element = || Query { any_state: check.kind == CheckKind::Checked, ..of_target(&check.target, values) };
+    CheckQuery {
+        kind: check.kind,
+        pattern: values.pattern(&check.expect),
+        name: check.name.clone(),
+        query: check.target.locator.is_some().then(element),
+        fit,
+        values: values.used_in(&check.expect),
+    }
+}
+
+pub fn of_question(question: &str, values: &Values) -> Question {
+    let any: Vars = template::names(question).map(|name| (name.into(), "\0".into())).collect();
+    Question {
+        text: values.render(question),
+        shape: template::render(question, &any).split('\0').map(Into::into).collect(),
+    }
+}

@@ -1,0 +1,184 @@
+//! Doing steps for each row of a list, and keeping what was read.
+//!
+//! `Loop` hands out the rows one at a time, and its caller does the steps. `list` moves about in the list on the page,
+//! and `visits` knows which of its rows are done.
+
+mod filters;
+mod list;
+mod visits;
+
+use std::ops::Range;
+
+use jiff::ZonedDateTime;
+use mynah_browser::injected_api::{Entry, Item};
+use mynah_model::{ACTING_CAP, List, READING_CAP, RunEvent, Step, Vars, shorten};
+
+use self::list::ListView;
+use crate::{
+    runner::Runner,
+    stop::{Cause, Result},
+};
+
+const LONGEST_LABEL: usize = 80;
+
+pub struct Loop<'a> {
+    step: &'a Step,
+    list: &'a List,
+    view: ListView<'a>,
+    now: ZonedDateTime,
+    /// It has no steps to do.
+    only_reads: bool,
+    /// A loop inside it keeps the rows.
+    has_inner_rows: bool,
+    /// What had been captured before it.
+    outer: Vars,
+    count: usize,
+}
+
+/// How things stood when an item's steps began.
+pub struct Visit {
+    tabs: usize,
+    history: usize,
+    rows: usize,
+}
+
+impl<'a> Loop<'a> {
+    /// `body` are the indexes of the steps inside it.
+    pub fn new(
+        run: &Runner,
+        step: &'a Step,
+        list: &'a List,
+        body: Range<usize>,
+        has_just_arrived: bool,
+        now: ZonedDateTime,
+    ) -> Self {
+        let inner = || run.steps()[body.clone()].iter().filter(|inner| !inner.disabled);
+        let only_reads = inner().next().is_none();
+        Self {
+            step,
+            list,
+            view: ListView::new(run, step, list, only_reads, has_just_arrived),
+            now,
+            only_reads,
+            has_inner_rows: inner().any(|inner| inner.action.list().is_some()),
+            outer: run.values.checkpoint(),
+            count: 0,
+        }
+    }
+
+    /// False if an optional step's list is not there.
+    pub async fn find_list(&mut self, run: &Runner) -> Result<bool> {
+        self.view.find(run).await
+    }
+
+    /// Goes to the next row that has steps to be done. A loop that only reads goes through all its rows here.
+    pub async fn next_item(&mut self, run: &mut Runner) -> Result<Option<Visit>> {
+        while !self.has_enough() {
+            let waiting = self.view.waiting(if self.only_reads { usize::MAX } else { 1 });
+            if waiting.is_empty() && !self.view.show_more(run).await? {
+                break;
+            }
+            for (entry, nth) in &waiting {
+                self.view.mark_done(entry);
+                if !self.is_wanted(run, entry)? {
+                    continue;
+                }
+                self.take_up(run, entry)?;
+                if !self.only_reads {
+                    return self.begin_item(run, entry, *nth).await.map(Some);
+                }
+                self.keep_row(run, true)?;
+                if self.has_enough() {
+                    return Ok(None);
+                }
+            }
+            if self.only_reads && !waiting.is_empty() {
+                self.report_item(run, String::new());
+            }
+        }
+        Ok(None)
+    }
+
+    /// Closes the item's tabs, and gets back to the list.
+    pub async fn finish_item(&mut self, run: &mut Runner, visit: Visit) -> Result<()> {
+        run.enter_tab(self.step).await?;
+        // The next item opens tabs of its own, which take these places.
+        run.tabs.close_after(visit.tabs).await;
+        if !self.has_enough() {
+            self.view.return_to(run, visit.history).await?;
+        }
+        self.keep_row(run, run.files.rows() == visit.rows && !self.has_inner_rows)
+    }
+
+    pub fn report_end(&self, run: &Runner) {
+        let (id, count) = (|| self.step.id.clone(), self.count);
+        run.reporter.emit(RunEvent::ActionApplied { step_id: id(), action: self.step.kind() });
+        run.reporter.emit(RunEvent::LoopEnded { step_id: id(), items: count });
+        run.reporter.emit(RunEvent::AssertPassed {
+            step_id: id(),
+            details: format!("the list was gone through, and had {count} to do"),
+        });
+    }
+
+    fn has_enough(&self) -> bool {
+        self.count > 0 && self.list.first == Some(self.count)
+    }
+
+    fn is_wanted(&self, run: &Runner, entry: &Entry) -> Result<bool> {
+        for filter in &self.list.filters {
+            let mut fields = self.list.fields.iter().zip(&entry.values);
+            let text = fields.find(|(field, _)| field.name == filter.field).map_or("", |(_, text)| text);
+            let unclear = |why| Cause::FilterUnclear {
+                filter: run.values.words(&filter.describe()),
+                row: entry.key().into(),
+                why,
+            };
+            if !filters::passes(text, filter.test, &run.values.render(&filter.value), &self.now).map_err(unclear)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Counts a row, and makes variables of its fields.
+    fn take_up(&mut self, run: &mut Runner, entry: &Entry) -> Result<()> {
+        let cap = self.list.cap.unwrap_or(if self.only_reads { READING_CAP } else { ACTING_CAP });
+        if self.count == cap {
+            return Err(Cause::TooManyItems { cap }.into());
+        }
+        self.count += 1;
+        for (field, value) in self.list.fields.iter().zip(&entry.values) {
+            if field.hidden { run.values.set(&field.name, value) } else { run.values.capture(&field.name, value) }
+        }
+        Ok(())
+    }
+
+    async fn begin_item(&mut self, run: &mut Runner, entry: &Entry, nth: usize) -> Result<Visit> {
+        self.report_item(run, run.values.redact(&shorten(entry.key(), LONGEST_LABEL)));
+        let item = Item {
+            depth: self.step.depth,
+            turn: run.reporter.count_item(),
+            list: self.list.clone(),
+            key: entry.key().into(),
+            mark: entry.mark.clone(),
+            nth,
+            is_alone: self.view.is_alone(entry),
+            outer: run.values.item_of(&self.step.target).cloned().map(Box::new),
+        };
+        run.values.enter_item(item);
+        Ok(Visit { tabs: run.tabs.number_new(), history: run.tab().history().await?.0, rows: run.files.rows() })
+    }
+
+    fn report_item(&self, run: &Runner, label: String) {
+        run.reporter.emit(RunEvent::ItemStarted { step_id: self.step.id.clone(), number: self.count, label });
+    }
+
+    /// Ends an item. What it captured becomes a row of the results if it `is_own_row`.
+    fn keep_row(&self, run: &mut Runner, is_own_row: bool) -> Result<()> {
+        if is_own_row {
+            run.files.keep_row(&run.values.results())?;
+        }
+        run.values.forget_since(&self.outer);
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! What a run is given, and what it gives back.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use futures::future::BoxFuture;
+use mynah_browser::{Browser, Tab};
+use mynah_gemini::Gemini;
+use mynah_model::{Failure, Plan, RunEvent, Sound, Steer, Step, Vars};
+use serde_json::Value;
+use tokio::sync::{mpsc, watch};
+use tokio_util::sync::CancellationToken;
+
+/// One run of a plan.
+pub struct Replay {
+    pub browser: Browser,
+    pub plan: Plan,
+    /// A value for every variable and secret.
+    pub vars: Vars,
+    /// The data folder.
+    pub home: PathBuf,
+    /// Where in the data folder pictures and downloads go.
+    pub folder: String,
+    pub events: mpsc::UnboundedSender<RunEvent>,
+    /// The number of the tab that is being worked in.
+    pub front: watch::Sender<usize>,
+    pub abort: CancellationToken,
+    pub vision: Option<Vision>,
+    pub steering: Option<Steering>,
+    /// A picture is taken after every step.
+    pub pictures: bool,
+    pub capturing: Capturing,
+    pub recipes: Option<RecipeCaller>,
+    /// When the run began, in the time zone that says which day it is.
+    pub now: jiff::ZonedDateTime,
+}
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub failure: Option<Failure>,
+    pub aborted: bool,
+    pub cost_usd: f64,
+    pub captured: Vars,
+    pub downloads: Vec<String>,
+    pub rows: usize,
+    pub sounds: Vec<Sound>,
+    pub screenshot: Option<String>,
+    /// The plan with what was healed written in.
+    pub proposal: Option<Plan>,
+    /// The steps that a person repaired and that then passed, as they were and as they are.
+    pub repairs: Vec<(Step, Step)>,
+}
+
+/// Computer Use, for one run.
+pub struct Vision {
+    pub gemini: Gemini,
+    /// It does every step that it can, and not only those that rules could not.
+    pub is_first_choice: bool,
+    /// A person's answers to safety questions. `None` if nobody is there.
+    pub answers: Option<mpsc::UnboundedReceiver<bool>>,
+}
+
+/// A person's hand on one run.
+pub struct Steering {
+    pub orders: mpsc::UnboundedReceiver<Steer>,
+    /// The run waits before its next step.
+    pub is_paused: bool,
+    /// A stop waits for the person too.
+    pub holds_stops: bool,
+}
+
+/// Which of the page's sound is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Capturing {
+    #[default]
+    Off,
+    /// Steps, or a model, start and stop the capture.
+    OnRequest,
+    /// Whatever is heard is kept, too.
+    Always,
+}
+
+/// Runs the recipe of that name, with those inputs, in that tab, for up to that long.
+pub type RecipeCaller =
+    Arc<dyn Fn(String, Vars, Tab, Option<Duration>) -> BoxFuture<'static, Result<Value, String>> + Send + Sync>;
+
+impl Replay {
+    /// With no values, no helper and no listener.
+    pub fn plain(browser: Browser, plan: Plan, home: &Path) -> Self {
+        Self {
+            browser,
+            plan,
+            vars: Vars::new(),
+            home: home.into(),
+            folder: "downloads".into(),
+            events: mpsc::unbounded_channel().0,
+            front: watch::Sender::default(),
+            abort: CancellationToken::new(),
+            vision: None,
+            steering: None,
+            pictures: false,
+            capturing: Capturing::Off,
+            recipes: None,
+            now: jiff::ZonedDateTime::now(),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! The parts of a run. Each keeps its own state, and `Runner` has only what takes several of them.
+
+mod files;
+mod pictures;
+mod reporter;
+mod revisions;
+mod signals;
+mod tabs;
+mod values;
+
+use std::time::Instant;
+
+use mynah_browser::{Exchange, Frame, Tab};
+use mynah_model::{CheckKind, Dialog, Failure, RunEvent, Step, address, is_distinctive, shorten, template};
+
+use self::{
+    files::Files,
+    pictures::Pictures,
+    reporter::Reporter,
+    revisions::Revisions,
+    signals::{ExpectedDialog, Signals},
+    tabs::Tabs,
+};
+pub use self::{
+    revisions::revise,
+    tabs::{SITE_TIMEOUT, TRAVEL_TIMEOUT, pause},
+    values::Values,
+};
+use crate::{
+    audio::AudioCapture,
+    options::{Outcome, RecipeCaller, Replay, Steering, Vision},
+    stop::{Cause, Facility, Result, Stop},
+};
+
+const LONGEST_TITLE: usize = 160;
+
+pub struct Runner {
+    pub values: Values,
+    pub tabs: Tabs,
+    pub signals: Signals,
+    pub reporter: Reporter,
+    pub revisions: Revisions,
+    pub pictures: Pictures,
+    pub files: Files,
+    pub audio: Option<AudioCapture>,
+    pub vision: Option<Vision>,
+    pub steering: Option<Steering>,
+    pub recipes: Option<RecipeCaller>,
+}
+
+/// What is known about an action once it has been applied.
+pub struct Applied {
+    pub at: Instant,
+    pub frame: Frame,
+    pub url: String,
+    /// How many documents the tab had shown, how many tabs there were, and how many downloads.
+    pub documents: u64,
+    pub tabs: usize,
+    pub downloads: usize,
+    /// The errors that the page showed beforehand, if the action is one that the page may refuse.
+    pub errors: Option<Vec<String>>,
+    /// The step's message was on the page beforehand.
+    pub stale: bool,
+    /// The value that the element is to show, where the action knows better than the plan's text.
+    pub value: Option<String>,
+    /// The action has read its own result back.
+    pub is_read_back: bool,
+    /// The page was as the step wants it, so nothing was done.
+    pub is_needless: bool,
+}
+
+impl Runner {
+    /// In the tab that a run starts in.
+    pub async fn start(replay: Replay) -> mynah_browser::Result<Self> {
+        let browser = replay.browser.clone();
+        let downloads = replay.plan.steps.iter().flat_map(Step::checks).any(|check| check.kind == CheckKind::Download);
+        let audio = AudioCapture::for_run(&replay).await?;
+        let tab = if browser.is_attached() { browser.new_tab().await? } else { browser.front_tab().await? };
+        if let Some(audio) = &audio {
+            audio.turn_to(&tab).await?;
+        }
+        let runner = Self { audio, ..Self::in_tab(replay, tab) };
+        // In a shared browser the setting covers the person's own downloads too.
+        if downloads || !browser.is_attached() {
+            browser.follow_downloads(Some(&runner.files.download_folder())).await?;
+        }
+        Ok(runner)
+    }
+
+    pub fn in_tab(replay: Replay, tab: Tab) -> Self {
+        Self {
+            values: Values::new(replay.vars, replay.plan.secrets.clone()),
+            signals: Signals::listen(&replay.browser),
+            tabs: Tabs::new(replay.browser, tab, replay.front),
+            reporter: Reporter::new(replay.events),
+            revisions: Revisions::new(replay.plan),
+            pictures: Pictures::new(replay.home.clone(), replay.folder.clone()),
+            files: Files::new(replay.home, replay.folder),
+            audio: None,
+            vision: replay.vision,
+            steering: replay.steering,
+            recipes: replay.recipes,
+        }
+    }
+
+    /// Takes the last picture, and gives what the run has made.
+    pub async fn finish(mut self, result: Result<()>) -> Outcome {
+        let aborted = result.as_ref().is_err_and(|stop| matches!(*stop.cause, Cause::Aborted));
+        let hides_page = !aborted && self.shows_secret().await;
+        let screenshot = if hides_page { None } else { self.pictures.last(&self.tabs.last_open(), aborted).await };
+        let failure = result.err().map(|stop| Failure { screenshot: screenshot.clone(), ..self.failure(&stop) });
+        if let Some(failure) = &failure {
+            self.reporter
+                .emit(RunEvent::AssertFailed { step_id: self.step().id.clone(), details: failure.to_string() });
+        }
+        let (proposal, repairs) = self.revisions.finish();
+        Outcome {
+            failure,
+            aborted,
+            cost_usd: self.reporter.cost_usd(),
+            captured: self.values.results(),
+            downloads: self.files.keep_downloads(self.signals.downloads_after(0)),
+            screenshot,
+            proposal,
+            repairs,
+            rows: self.files.rows(),
+            sounds: self.audio.as_ref().map(AudioCapture::sounds).unwrap_or_default(),
+        }
+    }
+
+    /// The tab that is worked in.
+    pub fn tab(&self) -> &Tab {
+        self.tabs.current()
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.revisions.plan().steps
+    }
+
+    /// The step in hand.
+    pub fn step(&self) -> &Step {
+        &self.steps()[self.reporter.index()]
+    }
+
+    pub fn audio(&mut self) -> Result<&mut AudioCapture> {
+        Ok(self.audio.as_mut().ok_or(Cause::Unavailable(Facility::Sound))?)
+    }
+
+    pub async fn enter_tab(&mut self, step: &Step) -> Result<()> {
+        if self.tabs.enter(step).await?
+            && let Some(audio) = &self.audio
+        {
+            audio.turn_to(self.tab()).await?;
+        }
+        Ok(())
+    }
+
+    /// The state of things just before an action in `frame`.
+    pub fn about_to_act(&self, frame: &Frame) -> Applied {
+        Applied {
+            at: Instant::now(),
+            frame: frame.clone(),
+            url: self.tab().url(),
+            documents: self.tab().documents(),
+            tabs: self.tabs.browser().tabs().len(),
+            downloads: self.signals.download_count(),
+            errors: None,
+            stale: false,
+            value: None,
+            is_read_back: false,
+            is_needless: false,
+        }
+    }
+
+    pub fn expect_dialogs(&self, step: &Step) {
+        self.signals.expect_dialogs(step.dialogs.iter().map(|dialog| ExpectedDialog {
+            message: self.values.pattern(&dialog.message),
+            answer: Dialog { text: dialog.text.as_ref().map(|text| self.values.render(text)), ..dialog.clone() },
+        }));
+    }
+
+    /// Stops on a dialog that the plan does not know, and on a page or a change that the site refused.
+    pub fn judge_signals(&self, step: &Step) -> Result<()> {
+        let page = self.tab().url();
+        self.signals.judge(|exchange: &Exchange| {
+            // Some sites answer with their sign-in page under these codes.
+            let is_sign_in = !exchange.is_change && matches!(exchange.status, 401 | 403);
+            let is_bad = exchange.status >= 400 || exchange.status == 0 && exchange.is_change;
+            let is_of_task = || exchange.is_page || address::is_same_site(&exchange.url, &page);
+            let is_known = || self.steps().iter().chain([step]).any(|step| self.tolerates(step, &exchange.url));
+            is_bad && !is_sign_in && is_of_task() && !is_known()
+        })
+    }
+
+    /// Whether the demonstration of `step` had this error too.
+    pub fn tolerates(&self, step: &Step, text: &str) -> bool {
+        step.tolerate.iter().any(|pattern| template::contains_in_order(text, &self.values.pattern(pattern)))
+    }
+
+    pub fn note_heal(&self, details: &str) {
+        self.reporter.emit(RunEvent::Healed { step_id: self.step().id.clone(), details: self.values.redact(details) });
+    }
+
+    pub fn note_skip(&self, step: &Step, why: &str) {
+        self.reporter.emit(RunEvent::StepSkipped { step_id: step.id.clone(), details: why.into() });
+    }
+
+    pub fn failure(&self, stop: &Stop) -> Failure {
+        let prose = stop.cause.prose();
+        Failure {
+            step_id: Some(self.step().id.clone()),
+            step_title: shorten(&self.values.words(&self.step().heading()), LONGEST_TITLE),
+            sought: self.values.redact(&prose.sought),
+            found: self.values.redact(&prose.found),
+            advice: prose.advice.into(),
+            screenshot: None,
+        }
+    }
+
+    /// A picture of the page as it is, unless that would show a secret.
+    pub async fn picture(&mut self) -> Option<String> {
+        if self.tab().is_closed() || self.shows_secret().await {
+            None
+        } else {
+            self.pictures.now(self.tabs.current()).await
+        }
+    }
+
+    pub async fn shows_secret(&self) -> bool {
+        let secrets: &[&str] = &self.values.secrets().map(|(_, secret)| secret).collect::<Vec<_>>();
+        let distinctive: &[&str] = &secrets.iter().copied().filter(|secret| is_distinctive(secret)).collect::<Vec<_>>();
+        let shows = |frame: Frame| async move { frame.shows_any(secrets, distinctive).await };
+        !secrets.is_empty() && self.tabs.in_frames(shows).await.contains(&true)
+    }
+}

@@ -1,0 +1,60 @@
+//! The pictures of a run. One is taken when the page is replaced, since each costs the page a redraw.
+
+use std::{path::PathBuf, time::Duration};
+
+use mynah_browser::Tab;
+use tokio::task::JoinSet;
+
+const TIMEOUT: Duration = Duration::from_secs(2);
+/// An abort does not wait long for its picture.
+const URGENT_TIMEOUT: Duration = Duration::from_millis(400);
+
+pub struct Pictures {
+    home: PathBuf,
+    folder: String,
+    count: usize,
+    /// The tab, document and address of the latest.
+    subject: (usize, u64, String),
+    latest: Option<String>,
+    taking: JoinSet<Option<()>>,
+}
+
+impl Pictures {
+    pub fn new(home: PathBuf, folder: String) -> Self {
+        Self { home, folder, count: 0, subject: Default::default(), latest: None, taking: JoinSet::new() }
+    }
+
+    fn take(&mut self, tab: &Tab, timeout: Duration) -> (String, impl Future<Output = Option<()>> + use<>) {
+        self.count += 1;
+        let name = format!("{}/{}.jpg", self.folder, self.count);
+        let (tab, path) = (tab.clone(), self.home.join(&name));
+        (name, async move { tokio::fs::write(path, tab.screenshot(timeout).await?).await.ok() })
+    }
+
+    /// The latest picture of the page. A new one is written a moment later, while the run goes on.
+    pub fn current(&mut self, tab: &Tab) -> Option<String> {
+        let subject = (tab.number, tab.documents(), tab.url());
+        if subject != self.subject && subject.2.starts_with("http") && !tab.is_closed() {
+            let (name, taking) = self.take(tab, TIMEOUT);
+            self.taking.spawn(taking);
+            (self.subject, self.latest) = (subject, Some(name));
+        }
+        self.latest.clone()
+    }
+
+    /// A picture of the page as it is now.
+    pub async fn now(&mut self, tab: &Tab) -> Option<String> {
+        let (name, taking) = self.take(tab, TIMEOUT);
+        taking.await?;
+        (self.subject, self.latest) = ((tab.number, tab.documents(), tab.url()), Some(name));
+        self.latest.clone()
+    }
+
+    /// The page as the run leaves it.
+    pub async fn last(&mut self, tab: &Tab, is_urgent: bool) -> Option<String> {
+        let (name, taking) = self.take(tab, if is_urgent { URGENT_TIMEOUT } else { TIMEOUT });
+        let taken = taking.await;
+        while !is_urgent && self.taking.join_next().await.is_some() {}
+        taken.map(|()| name)
+    }
+}

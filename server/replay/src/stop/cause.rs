@@ -1,0 +1,189 @@
+//! The causes of a stop. Each names its culprit: `element` is a target in words, and `seen` what the page had.
+
+use mynah_model::Sent;
+
+#[derive(Clone, Debug)]
+pub enum Cause {
+    Aborted,
+    EndedWhilePaused,
+    Browser(String),
+    /// A value that the action cannot use.
+    BadValue {
+        value: String,
+        wanted: Wanted,
+    },
+    Unavailable(Facility),
+    NotSaved {
+        what: &'static str,
+        error: String,
+    },
+
+    /// With `is_open`, no value of the user's is in doubt, so a model may try.
+    NotFound {
+        element: String,
+        seen: String,
+        has_values: bool,
+        is_open: bool,
+    },
+    Ambiguous {
+        element: String,
+        seen: String,
+    },
+    /// Using the element would mean something else than was shown.
+    Unsafe {
+        element: String,
+        seen: String,
+    },
+    Unusable {
+        element: String,
+        flaw: Flaw,
+    },
+    /// The page has emptied the fields of these steps, which may be done again.
+    Wiped {
+        steps: Vec<String>,
+    },
+    /// The element does not offer or keep what the step gives it.
+    ValueNotTaken {
+        value: String,
+        element: String,
+        seen: String,
+    },
+    DateNotSet {
+        date: String,
+        seen: String,
+    },
+    NumberNotReached {
+        number: f64,
+        shown: String,
+    },
+    NothingToCopy {
+        around: Option<Vec<String>>,
+        element: String,
+        text: String,
+    },
+    OtherRowsSelected {
+        rows: String,
+    },
+    /// `row` is the text that the one row was to have.
+    NotSoleRow {
+        row: Option<String>,
+        seen: String,
+    },
+    FocusLost {
+        element: Option<String>,
+    },
+    DragOutOfView,
+    NoFileChooser,
+    NoNewTab,
+    HistoryEnds,
+
+    /// With `commits`, the action was one that can change the site.
+    CheckFailed {
+        check: String,
+        seen: String,
+        commits: bool,
+    },
+    NoDialog,
+    UnexpectedDialog {
+        expected: Option<String>,
+        kind: String,
+        message: String,
+    },
+    NoAnswer,
+    PageRefused {
+        text: String,
+    },
+    /// The status 0 is no answer.
+    RequestFailed {
+        place: String,
+        status: u16,
+        is_change: bool,
+    },
+    DownloadBroke {
+        name: String,
+    },
+    RecipeFailed {
+        name: String,
+        why: String,
+    },
+
+    ListUnusable {
+        fields: Vec<String>,
+        seen: String,
+    },
+    ListChanged,
+    TooManyItems {
+        cap: usize,
+    },
+    FilterUnclear {
+        filter: String,
+        row: String,
+        why: String,
+    },
+
+    Model(ModelFailure),
+    /// Rules found nothing, and then the model did not get there either.
+    FallbackFailed {
+        rules: Box<Cause>,
+        model: Box<Cause>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Wanted {
+    BoxState,
+    WheelTurn,
+    Date { format: String },
+    Number,
+    File,
+}
+
+/// What a run may be without.
+#[derive(Clone, Copy, Debug)]
+pub enum Facility {
+    Recipes,
+    Sound,
+    ComputerUse,
+}
+
+/// Why an element that was found cannot be used.
+#[derive(Clone, Copy, Debug)]
+pub enum Flaw {
+    DodgesClicks,
+    DodgesDrag,
+    TakesNoFocus,
+    TakesNoTyping,
+    OptionNotClickable,
+}
+
+#[derive(Clone, Debug)]
+pub enum ModelFailure {
+    Service(String),
+    CostLimit { usd: f64 },
+    TurnLimit { turns: usize },
+    DidNothing { said: String },
+    GaveUp { reason: String },
+    SecretShown,
+    NoPicture,
+    Forbidden { reason: String },
+    NobodyToAsk { question: String },
+    NotAllowed { question: String },
+}
+
+impl Cause {
+    /// What the cause alone says about whether the step reached the site.
+    pub(super) fn sent(&self) -> Sent {
+        match self {
+            Self::Aborted
+            | Self::CheckFailed { commits: true, .. }
+            | Self::NoDialog
+            | Self::NoAnswer
+            | Self::PageRefused { .. }
+            | Self::RequestFailed { is_change: true, .. }
+            | Self::RecipeFailed { .. }
+            | Self::Model(ModelFailure::TurnLimit { .. }) => Sent::Maybe,
+            Self::FallbackFailed { model, .. } => model.sent(),
+            _ => Sent::No,
+        }
+    }
+}
