@@ -25,9 +25,13 @@ interface Fingerprint {
   peers?: Peer[];
 }
 
-interface RowKey { pattern: Pattern; column: string; level: number }
+interface RowKey {
+  pattern: Pattern;
+  column: string;
+  level: number;
+}
 
-/** An aim with its variables filled in. */
+/** A target with its variables filled in. */
 interface Query {
   locators: Locator[];
   keys: RowKey[];
@@ -48,23 +52,43 @@ interface Query {
   item?: Item | null;
 }
 
-interface Field { name: string; css: string; column?: string; attribute?: string }
-interface List { holder: string; row: string; fields: Field[] }
+interface Field {
+  name: string;
+  css: string;
+  column?: string;
+  attribute?: string;
+}
+interface List {
+  holder: string;
+  row: string;
+  fields: Field[];
+}
 
 /** The row that a loop is at: the `nth` with this `mark`. No other has its `key` if it `isAlone`. */
-interface Item { depth: number; turn: number; list: List; key: string; mark: string; nth: number; isAlone: boolean; outer: Item | null }
+interface Item {
+  depth: number;
+  turn: number;
+  list: List;
+  key: string;
+  mark: string;
+  nth: number;
+  isAlone: boolean;
+  outer: Item | null;
+}
 
 declare class MediaStreamTrackProcessor {
   constructor(init: { track: MediaStreamTrack; maxBufferSize: number });
   readable: ReadableStream<AudioData>;
 }
-interface HTMLMediaElement { captureStream(): MediaStream }
+interface HTMLMediaElement {
+  captureStream(): MediaStream;
+}
 
 type Located =
   | { element: Element; by: string; evidence?: string }
   | { element?: undefined; ambiguous: boolean; hits?: Element[]; seen: string };
 
-interface Probe {
+interface ElementSnapshot {
   element: number;
   fingerprint: Fingerprint;
   locators: Locator[];

@@ -1,37 +1,68 @@
-// Getting to where a person could act on an element: enabled, in view, still and not covered.
-import { CONTROLS, faceOf, isDisabled, labelsOf, targetOf } from './controls.js';
-import { elementAt, holds, isShown, lineage, textOf } from './dom.js';
-import { nextFrame, quietMs } from './events.js';
-import { listed } from './words.js';
+// Finds a point at which a person could act on an element: enabled, in view, still and not covered. Several spots are
+// hit-tested, under several scroll alignments.
+import { isDisabled } from '../dom/control-state.js';
+import { nextFrame, quietMs } from '../dom/events.js';
+import { labelsOf, targetOf, visiblePartOf } from '../dom/hit-target.js';
+import { CONTROLS } from '../dom/roles.js';
+import { quoteList } from '../dom/strings.js';
+import { elementAt, holds, lineage } from '../dom/tree.js';
+import { isShown, textOf } from '../dom/visibility.js';
 
-const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.05, 0.1], [0.95, 0.9]];
+export const isAnimating = () =>
+  document
+    .getAnimations()
+    .some(({ playState, effect }) => playState === 'running' && Number(effect?.getComputedTiming().endTime) < 1000);
+
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.05, 0.1],
+  [0.95, 0.9],
+];
 /** Longer animations are decoration. */
 const LONGEST_TRANSITION_MS = 1200;
 
-/** Whether a click that lands on `hit` works `element`. @param {Element} element @param {Element | null} hit */
-export function lands(element, hit) {
+/**
+ * Whether a click that lands on `hit` works `element`.
+ * @param {Element} element
+ * @param {Element | null} hit
+ */
+function clickLandsOn(element, hit) {
   if (!hit) return false;
   const meant = targetOf(hit);
   if (meant === element) return true;
   // A row's middle may be its Delete button.
-  return holds(faceOf(element), hit) && !(meant.matches(CONTROLS) && holds(element, meant));
+  return holds(visiblePartOf(element), hit) && !(meant.matches(CONTROLS) && holds(element, meant));
 }
 
-/** A hint or a painted box that is drawn over a field, inside its own widget. @param {Element} element @param {Element | null} hit */
-const isOwnDecoration = (element, hit) => !!hit && !targetOf(hit).matches(CONTROLS)
-  && lineage(element).slice(1, 4).some(at => holds(at, hit) && at.getBoundingClientRect().height < 3 * element.getBoundingClientRect().height + 30);
+/**
+ * A hint or a painted box that is drawn over a field, inside its own widget.
+ * @param {Element} element
+ * @param {Element | null} hit
+ */
+const isOwnDecoration = (element, hit) =>
+  !!hit &&
+  !targetOf(hit).matches(CONTROLS) &&
+  lineage(element)
+    .slice(1, 4)
+    .some(at => holds(at, hit) && at.getBoundingClientRect().height < 3 * element.getBoundingClientRect().height + 30);
 
 /** @param {Element} element @param {Point | null | undefined} position @returns {Point[]} */
 function spotsOn(element, position) {
-  const face = faceOf(element);
+  const face = visiblePartOf(element);
   if (position) {
     const box = face.getBoundingClientRect();
     return [{ x: box.left + box.width * position.x, y: box.top + box.height * position.y }];
   }
-  const boxes = [face, ...labelsOf(element).filter(() => element.matches('[type=checkbox], [type=radio]'))].flatMap(part => {
-    const own = Array.from(part.getClientRects()).filter(box => box.width > 1 && box.height > 1);
-    return own.length ? own : Array.from(part.children, child => child.getBoundingClientRect());
-  });
+  const boxes = [face, ...labelsOf(element).filter(() => element.matches('[type=checkbox], [type=radio]'))].flatMap(
+    part => {
+      const own = Array.from(part.getClientRects()).filter(box => box.width > 1 && box.height > 1);
+      return own.length ? own : Array.from(part.children, child => child.getBoundingClientRect());
+    },
+  );
   return boxes.slice(0, 4).flatMap(box => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
@@ -41,9 +72,23 @@ function spotsOn(element, position) {
 
 /** @param {Element} element */
 function isInTransition(element) {
-  return document.getAnimations().some(({ effect, playState }) => playState === 'running' && effect instanceof KeyframeEffect && !!effect.target
-    && Number(effect.getComputedTiming().endTime) < LONGEST_TRANSITION_MS && holds(effect.target, element)
-    && effect.getKeyframes().some(frame => Object.keys(frame).some(name => /^(transform|translate|scale|opacity|top|left|right|bottom|height|width|max|margin)/.test(name))));
+  return document
+    .getAnimations()
+    .some(
+      ({ effect, playState }) =>
+        playState === 'running' &&
+        effect instanceof KeyframeEffect &&
+        !!effect.target &&
+        Number(effect.getComputedTiming().endTime) < LONGEST_TRANSITION_MS &&
+        holds(effect.target, element) &&
+        effect
+          .getKeyframes()
+          .some(frame =>
+            Object.keys(frame).some(name =>
+              /^(transform|translate|scale|opacity|top|left|right|bottom|height|width|max|margin)/.test(name),
+            ),
+          ),
+    );
 }
 
 /** @param {Element} element */
@@ -64,25 +109,33 @@ async function isStill(element) {
  * @param {{position?: Point | null, byKeys?: boolean}} [how] an element worked by keys need not be still
  * @returns {Promise<{point: Point} | {point?: undefined, why: string, cover?: Element}>}
  */
-export async function reach(element, { position, byKeys } = {}) {
-  const face = faceOf(element);
+export async function findClickPoint(element, { position, byKeys } = {}) {
+  const face = visiblePartOf(element);
   if (isDisabled(element)) return { why: 'it is there, but disabled' };
   const mayBeDecorated = byKeys || element.matches('input, select');
-  const free = () => spotsOn(element, position).find(spot => lands(element, elementAt(spot)))
-    ?? spotsOn(element, position).find(spot => mayBeDecorated && isOwnDecoration(element, elementAt(spot)));
+  const free = () =>
+    spotsOn(element, position).find(spot => clickLandsOn(element, elementAt(spot))) ??
+    spotsOn(element, position).find(spot => mayBeDecorated && isOwnDecoration(element, elementAt(spot)));
   // Each alignment gets out from under a different sticky bar.
   for (const block of /** @type {const} */ ([null, 'center', 'end', 'start'])) {
     if (block) face.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
     if (!free()) continue;
     // A scroll closes some menus and redraws some lists, a frame later.
     if (block && !byKeys) await nextFrame();
-    const point = (byKeys || await isStill(face)) && element.isConnected && free();
+    const point = (byKeys || (await isStill(face))) && element.isConnected && free();
     return point ? { point } : { why: 'it is there, but keeps moving' };
   }
-  const cover = spotsOn(element, position).map(elementAt).find(hit => hit && !holds(hit, element) || hit?.matches('dialog'));
+  const cover = spotsOn(element, position)
+    .map(elementAt)
+    .find(hit => (hit && !holds(hit, element)) || hit?.matches('dialog'));
   if (!cover || !isShown(face)) return { why: 'it is there, but cannot be brought into view' };
-  return { why: `it is covered by ${listed([textOf(cover)]) || 'something else'}`, cover };
+  return { why: `it is covered by ${quoteList([textOf(cover)]) || 'something else'}`, cover };
 }
 
-/** Whether a press that began on `hit` was for `element`. @param {Element} element @param {Element} hit */
-export const wasFor = (element, hit) => lands(element, hit) || element.matches('input, select') && isOwnDecoration(element, hit);
+/**
+ * Whether a press that began on `hit` was for `element`.
+ * @param {Element} element
+ * @param {Element} hit
+ */
+export const pressWasFor = (element, hit) =>
+  clickLandsOn(element, hit) || (element.matches('input, select') && isOwnDecoration(element, hit));

@@ -1,14 +1,20 @@
-// Whether a step had its effect.
-import { isChecked, isSecret, isUsable, stateAttribute, textsAround, valueOf } from './controls.js';
-import { isLegible, isShown, ownText, queryAll, remembered, rootsOf, runsNear, textOf, tidy } from './dom.js';
-import { quietMs } from './events.js';
+// Whether a step had its effect. A check is judged against the page as it is now, and its verdict says what was found
+// instead. Only a page at rest may pass with less than an exact match.
+import { cached } from '../dom/cache.js';
+import { isChecked, isSecret, stateAttribute, textsAround, valueOf } from '../dom/control-state.js';
+import { quietMs } from '../dom/events.js';
+import { isUsable } from '../dom/hit-target.js';
+import { shownMessages, soundsLikeError } from '../dom/messages.js';
+import { foldText, isReformatting, matcher, normalizeText, quoteList } from '../dom/strings.js';
+import { ownText, runsNear } from '../dom/text-runs.js';
+import { queryAll, rootsOf } from '../dom/tree.js';
+import { isLegible, isShown, textOf } from '../dom/visibility.js';
+import { LONG_LIST, ROWS } from '../lists/rows.js';
+import { heal } from '../locator/heal.js';
+import { locate } from '../locator/locate.js';
+import { contradicts, wordsOf } from '../locator/similarity.js';
 import { boxesFrom } from './fields.js';
-import { changedSinceInput } from './guard.js';
-import { heal } from './heal.js';
-import { locate } from './locate.js';
-import { shownMessages, soundsLikeError } from './messages.js';
-import { LONG_LIST, ROWS } from './rows.js';
-import { contradicts, isReformatting, listed, loose, matcher, wordsOf } from './words.js';
+import { changedSinceInput } from './input-guard.js';
 
 /**
  * @typedef {object} Check
@@ -24,7 +30,7 @@ import { contradicts, isReformatting, listed, loose, matcher, wordsOf } from './
 /** The page must rest this long before anything but an exact match is believed. */
 const REST_MS = 300;
 
-const isLongList = remembered((/** @type {Element | null} */ list) => !!list && list.childElementCount > LONG_LIST);
+const isLongList = cached((/** @type {Element | null} */ list) => !!list && list.childElementCount > LONG_LIST);
 
 /**
  * What the page says, apart from what is being typed into it. Asking what is shown is slow, so a long list
@@ -32,16 +38,22 @@ const isLongList = remembered((/** @type {Element | null} */ list) => !!list && 
  * @param {Pattern} [pattern]
  */
 function pageText(pattern) {
-  const words = tidy(pattern?.join(' ')).toLowerCase().split(' ');
+  const words = normalizeText(pattern?.join(' ')).toLowerCase().split(' ');
   /** @param {Element} row */
   function mayHoldIt(row) {
-    const text = tidy(row.textContent).toLowerCase();
+    const text = normalizeText(row.textContent).toLowerCase();
     return words.every(word => text.includes(word)) || rootsOf(row).length > 1 || !!row.querySelector('slot');
   }
   /** @param {Element} inner */
-  const isInnerRow = inner => isLongList(inner.parentElement) && inner.matches(ROWS) && !!inner.previousElementSibling && !!inner.nextElementSibling;
+  const isInnerRow = inner =>
+    isLongList(inner.parentElement) &&
+    inner.matches(ROWS) &&
+    !!inner.previousElementSibling &&
+    !!inner.nextElementSibling;
   /** @param {Element} inner */
-  const isLeftOut = inner => inner.matches('[contenteditable]:not([contenteditable=false])') || isInnerRow(inner) && !(pattern && mayHoldIt(inner));
+  const isLeftOut = inner =>
+    inner.matches('[contenteditable]:not([contenteditable=false])') ||
+    (isInnerRow(inner) && !(pattern && mayHoldIt(inner)));
   return document.body ? textOf(document.body, isLeftOut) : '';
 }
 
@@ -50,20 +62,39 @@ function saysText({ pattern, values }, within) {
   const expected = pattern.join(' ');
   const sought = matcher(pattern, 'within');
   // Tags that stand side by side have no space between them.
-  const saysItAlone = (/** @type {Element} */ run) => sought.test(ownText(run)) && isLegible(run) && !run.matches(':read-write');
-  if (sought.test(within ? textOf(within) : pageText(pattern)) || runsNear(tidy(expected), within ?? document).some(saysItAlone)) return { ok: true, found: '' };
+  const saysItAlone = (/** @type {Element} */ run) =>
+    sought.test(ownText(run)) && isLegible(run) && !run.matches(':read-write');
+  if (
+    sought.test(within ? textOf(within) : pageText(pattern)) ||
+    runsNear(normalizeText(expected), within ?? document).some(saysItAlone)
+  )
+    return { ok: true, found: '' };
   const messages = shownMessages();
   const wanted = wordsOf(expected);
   /** @param {string} message */
   function isRewording(message) {
-    const words = wordsOf(pattern.length > 1 ? message.replace(/"[^"]*"|“[^”]*”/g, '') : message).filter(word => !/\d/.test(word));
+    const words = wordsOf(pattern.length > 1 ? message.replace(/"[^"]*"|“[^”]*”/g, '') : message).filter(
+      word => !/\d/.test(word),
+    );
     const shared = wanted.filter(word => words.includes(word)).length;
-    return shared >= 2 && shared >= 0.7 * Math.max(wanted.length, words.length) && wanted.at(-1) === words.at(-1)
-      && !soundsLikeError(message) && !contradicts(expected, message) && values.every(value => message.includes(value));
+    return (
+      shared >= 2 &&
+      shared >= 0.7 * Math.max(wanted.length, words.length) &&
+      wanted.at(-1) === words.at(-1) &&
+      !soundsLikeError(message) &&
+      !contradicts(expected, message) &&
+      values.every(value => message.includes(value))
+    );
   }
   const reworded = !within && quietMs() > REST_MS && messages.find(isRewording);
-  if (reworded) return { ok: true, found: '', evidence: `Took the message “${reworded}” for “${tidy(expected)}”.` };
-  return { ok: false, found: messages.length ? `it says ${listed(messages, 3)}` : `no such text on a page that says ${listed([pageText()]) || 'nothing'}` };
+  if (reworded)
+    return { ok: true, found: '', evidence: `Took the message “${reworded}” for “${normalizeText(expected)}”.` };
+  return {
+    ok: false,
+    found: messages.length
+      ? `it says ${quoteList(messages, 3)}`
+      : `no such text on a page that says ${quoteList([pageText()]) || 'nothing'}`,
+  };
 }
 
 /** @param {Check} check @param {Element} element @returns {Verdict} */
@@ -71,14 +102,29 @@ function showsValue({ pattern, fit }, element) {
   const wanted = pattern.join('');
   const value = fit === 'spread' ? boxesFrom(element).map(valueOf).join('') : valueOf(element);
   const fits = {
-    exact: () => (pattern.length > 1 ? matcher(pattern, 'whole').test(value) : value === wanted || !element.matches('input, textarea') && tidy(value) === tidy(wanted)),
+    exact: () =>
+      pattern.length > 1
+        ? matcher(pattern, 'whole').test(value)
+        : value === wanted || (!element.matches('input, textarea') && normalizeText(value) === normalizeText(wanted)),
     masked: () => value === wanted || isReformatting(wanted, value),
-    spread: () => loose(value).startsWith(loose(wanted)),
-    within: () => tidy(value).includes(tidy(wanted)),
-    chosen: () => [value, ...textsAround(element)].some(text => loose(text) === loose(wanted) || text.split(/\s*[,;×]\s*/).some(part => loose(part) === loose(wanted))),
+    spread: () => foldText(value).startsWith(foldText(wanted)),
+    within: () => normalizeText(value).includes(normalizeText(wanted)),
+    chosen: () =>
+      [value, ...textsAround(element)].some(
+        text =>
+          foldText(text) === foldText(wanted) ||
+          text.split(/\s*[,;×]\s*/).some(part => foldText(part) === foldText(wanted)),
+      ),
   };
-  const isSameCount = element.matches('[role=spinbutton]') && /^\d+$/.test(wanted) && /^\d+$/.test(value) && Number(value) === Number(wanted);
-  return { ok: isSameCount || fits[fit](), found: isSecret(element) ? 'it holds something else' : `it shows ${listed([value]) || 'nothing'}` };
+  const isSameCount =
+    element.matches('[role=spinbutton]') &&
+    /^\d+$/.test(wanted) &&
+    /^\d+$/.test(value) &&
+    Number(value) === Number(wanted);
+  return {
+    ok: isSameCount || fits[fit](),
+    found: isSecret(element) ? 'it holds something else' : `it shows ${quoteList([value]) || 'nothing'}`,
+  };
 }
 
 /** @param {Query} query */
@@ -97,24 +143,38 @@ export function verdictOn(check, own) {
   const { kind, pattern, query } = check;
   if (kind === 'noError') return { ok: true, found: '' };
   if (kind === 'changed') return { ok: changedSinceInput(), found: 'nothing on the page changed' };
-  if (kind === 'hidden' && !query) return { ok: !own?.element.isConnected || !isUsable(own.element), found: 'it is still there' };
+  if (kind === 'hidden' && !query)
+    return { ok: !own?.element.isConnected || !isUsable(own.element), found: 'it is still there' };
   if (kind === 'hidden' && query) return { ok: !locate(query).element, found: 'it is still there' };
   if (kind === 'visibleText' && !query) return saysText(check, null);
-  if (kind === 'visible' && !query && pattern.join('')) return isCssShown(pattern.join('')) ? { ok: true, found: '' } : saysText(check, null);
+  if (kind === 'visible' && !query && pattern.join(''))
+    return isCssShown(pattern.join('')) ? { ok: true, found: '' } : saysText(check, null);
 
-  const located = query ? find(query) : own && (own.element.isConnected ? { element: own.element, by: '' } : find(own.query));
+  const located = query
+    ? find(query)
+    : own && (own.element.isConnected ? { element: own.element, by: '' } : find(own.query));
   const element = located?.element;
   if (kind === 'visible') {
     // A learned check looks for the next step's element, which that step may yet reveal.
     const isNear = !!query?.print && quietMs() > REST_MS && !!locate(query, () => true).element;
-    return { ok: element ? isUsable(element) : !!located?.ambiguous || isNear, found: `it is not on a page that says ${listed([element ? '' : pageText()])}` };
+    return {
+      ok: element ? isUsable(element) : !!located?.ambiguous || isNear,
+      found: `it is not on a page that says ${quoteList([element ? '' : pageText()])}`,
+    };
   }
   if (!element) return { ok: false, gone: true, found: 'it is no longer on the page' };
   if (kind === 'visibleText') return saysText(check, element);
   if (kind === 'value') return showsValue(check, element);
-  if (kind === 'checked') return { ok: isChecked(element) === (pattern[0] !== 'false'), found: `it is ${isChecked(element) ? 'on' : 'off'}` };
-  const value = check.name === 'value' && element.matches('input, textarea') ? valueOf(element) : stateAttribute(element, check.name);
-  return { ok: value !== null && matcher(pattern, 'whole').test(value), found: value === null ? `it has no ${check.name}` : `it has ${check.name}=“${value}”` };
+  if (kind === 'checked')
+    return { ok: isChecked(element) === (pattern[0] !== 'false'), found: `it is ${isChecked(element) ? 'on' : 'off'}` };
+  const value =
+    check.name === 'value' && element.matches('input, textarea')
+      ? valueOf(element)
+      : stateAttribute(element, check.name);
+  return {
+    ok: value !== null && matcher(pattern, 'whole').test(value),
+    found: value === null ? `it has no ${check.name}` : `it has ${check.name}=“${value}”`,
+  };
 }
 
 /** @param {string} selector */

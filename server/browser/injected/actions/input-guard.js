@@ -1,17 +1,30 @@
-// The last line of defence: input that would land on anything but its element never reaches the page.
-import { targetOf } from './controls.js';
-import { holds, originOf } from './dom.js';
-import { changeCount, listen } from './events.js';
-import { alteredField } from './fields.js';
-import { nameOf } from './names.js';
-import { wasFor } from './reach.js';
+// The last line of defence: input that would land on anything but its element never reaches the page. The guard is told
+// what to expect, hears each event first, and swallows those that miss.
+import { changeCount, listen } from '../dom/events.js';
+import { targetOf } from '../dom/hit-target.js';
+import { nameOf } from '../dom/names.js';
+import { holds, originOf } from '../dom/tree.js';
+import { pressWasFor } from './actionability.js';
+import { alteredField } from './filled-fields.js';
 
-/** @type {{element: Element, by: 'pointer' | 'keys', outcome: 'waiting' | 'landed' | 'blocked', changes: number, commits: boolean, key?: string} | null} */
+/**
+ * @type {{
+ *   element: Element, by: 'pointer' | 'keys', outcome: 'waiting' | 'landed' | 'blocked', changes: number,
+ *   commits: boolean, key?: string
+ * } | null}
+ */
 let expected = null;
-/** Why a form has not been sent since. @type {{text: string, sure: boolean, placed: boolean}[]} */
+/**
+ * Why a form has not been sent since.
+ * @type {{text: string, sure: boolean, placed: boolean}[]}
+ */
 let refusals = [];
 
-/** @param {Element} element @param {'pointer' | 'keys'} by @param {boolean} [commits] whether it may send what was filled in */
+/**
+ * @param {Element} element
+ * @param {'pointer' | 'keys'} by
+ * @param {boolean} [commits] whether it may send what was filled in
+ */
 export function expectInput(element, by, commits = false) {
   expected = { element, by, outcome: 'waiting', changes: changeCount(), commits };
   refusals = [];
@@ -27,7 +40,16 @@ export function inputOutcome() {
 export const changedSinceInput = () => !expected || changeCount() > expected.changes;
 export const formRefusals = () => refusals;
 
-export const POINTER_EVENTS = /** @type {const} */ (['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']);
+export const POINTER_EVENTS = /** @type {const} */ ([
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+]);
 
 /** @param {Event} event */
 export function block(event) {
@@ -40,7 +62,10 @@ export function guardInput() {
     listen(type, event => {
       if (expected?.by !== 'pointer') return;
       if (expected.outcome === 'waiting' && type === 'pointerdown') {
-        Object.assign(expected, { outcome: wasFor(expected.element, originOf(event)) ? 'landed' : 'blocked', changes: changeCount() });
+        Object.assign(expected, {
+          outcome: pressWasFor(expected.element, originOf(event)) ? 'landed' : 'blocked',
+          changes: changeCount(),
+        });
       }
       if (expected.outcome === 'blocked') block(event);
     });
@@ -50,7 +75,11 @@ export function guardInput() {
       if (expected?.by !== 'keys') return;
       const origin = originOf(event);
       // A field that is drawn anew on each key is still the field.
-      const isRight = holds(expected.element, origin) || !expected.element.isConnected && nameOf(targetOf(origin)) !== '' && origin.localName === expected.element.localName;
+      const isRight =
+        holds(expected.element, origin) ||
+        (!expected.element.isConnected &&
+          nameOf(targetOf(origin)) !== '' &&
+          origin.localName === expected.element.localName);
       if (event instanceof KeyboardEvent) expected.key = event.key;
       if (expected.outcome !== 'blocked') expected.outcome = isRight ? 'landed' : 'blocked';
       if (expected.outcome === 'blocked') block(event);
@@ -60,7 +89,8 @@ export function guardInput() {
   for (const type of /** @type {const} */ (['click', 'submit'])) {
     listen(type, event => {
       // An Enter that a field has no use for would send its form, which is no part of entering a value.
-      if (type === 'submit' && expected?.by === 'keys' && expected.key === 'Enter' && !expected.commits) return block(event);
+      if (type === 'submit' && expected?.by === 'keys' && expected.key === 'Enter' && !expected.commits)
+        return block(event);
       const text = expected?.commits && alteredField();
       if (!text) return;
       block(event);

@@ -1,11 +1,16 @@
-// Notices that cover a page, and the most private way out of them.
-import { CONTROLS, familyOf } from './controls.js';
-import { DIALOG, isShown, layerOf, queryAll, textOf } from './dom.js';
-import { iconOf, nameOf } from './names.js';
+// Notices that cover a page, and the most private way out of them. Buttons are tried by their words: refuse, then
+// close, and accept only if nothing else is offered.
+import { DIALOG, layerOf } from '../dom/layout.js';
+import { iconOf, nameOf } from '../dom/names.js';
+import { CONTROLS, familyOf } from '../dom/roles.js';
+import { queryAll } from '../dom/tree.js';
+import { isShown, textOf } from '../dom/visibility.js';
 
 const ABOUT_CONSENT = /cookie|consent|tracking|datenschutz|einwillig/i;
-const REFUSE = /^(reject|decline|deny|refuse|disagree|(alle |alles )?ablehnen|(tout )?refuser|rechazar|rifiuta|weigeren)|(necessary|essential|required|notwendige)( cookies)?( only)?$|without accepting/i;
-const LEAVE = /^(close|dismiss|no,? thanks?( you)?|not now|(maybe |remind me )?later|skip( tour)?|got it|schlie(ß|ss)en|fermer|cerrar|[×✕✖x])\b[\w ]{0,16}$|^[×✕✖]$/i;
+const REFUSE =
+  /^(reject|decline|deny|refuse|disagree|(alle |alles )?ablehnen|(tout )?refuser|rechazar|rifiuta|weigeren)|(necessary|essential|required|notwendige)( cookies)?( only)?$|without accepting/i;
+const LEAVE =
+  /^(close|dismiss|no,? thanks?( you)?|not now|(maybe |remind me )?later|skip( tour)?|got it|schlie(ß|ss)en|fermer|cerrar|[×✕✖x])\b[\w ]{0,16}$|^[×✕✖]$/i;
 const ACKNOWLEDGE = /^(ok(ay)?|i understand|understood|(i )?(accept|agree)|allow)\b/i;
 
 /** @param {Element} layer */
@@ -17,17 +22,31 @@ export function isInConsentNotice(element) {
   return !!layer && isAboutConsent(layer) && [REFUSE, LEAVE, ACKNOWLEDGE].some(words => words.test(nameOf(element)));
 }
 
-/** The button that sends away whatever `cover` is a part of, without agreeing to more than it must. @param {Element} cover */
-export function wayOutOf(cover) {
+/**
+ * The button that sends away whatever `cover` is a part of, without agreeing to more than it must.
+ * @param {Element} cover
+ */
+export function dismissButtonOf(cover) {
   // A backdrop is often a sibling of its dialog.
   const layers = [layerOf(cover) ?? [], queryAll(DIALOG).filter(isShown)].flat();
-  if (!textOf(layers[0] ?? cover)) layers.push(...Array.from((layers[0] ?? cover).parentElement?.children ?? []).filter(other => isShown(other) && layerOf(other) === other));
+  if (!textOf(layers[0] ?? cover))
+    layers.push(
+      ...Array.from((layers[0] ?? cover).parentElement?.children ?? []).filter(
+        other => isShown(other) && layerOf(other) === other,
+      ),
+    );
   for (const layer of layers) {
-    const buttons = queryAll(`${CONTROLS}, [class*=close i]`, layer).filter(button => isShown(button) && ['press', 'plain'].includes(familyOf(button)));
+    const buttons = queryAll(`${CONTROLS}, [class*=close i]`, layer).filter(
+      button => isShown(button) && ['press', 'plain'].includes(familyOf(button)),
+    );
     /** @param {RegExp} words */
-    const saying = words => buttons.find(button => words.test(nameOf(button) || (/close/i.test(iconOf(button)) ? 'close' : '')));
+    const saying = words =>
+      buttons.find(button => words.test(nameOf(button) || (/close/i.test(iconOf(button)) ? 'close' : '')));
     const isConsent = isAboutConsent(layer);
-    const exit = (isConsent ? saying(REFUSE) : undefined) ?? saying(LEAVE) ?? (isConsent && buttons.filter(button => button.localName !== 'a').length === 1 ? saying(ACKNOWLEDGE) : undefined);
+    const exit =
+      (isConsent ? saying(REFUSE) : undefined) ??
+      saying(LEAVE) ??
+      (isConsent && buttons.filter(button => button.localName !== 'a').length === 1 ? saying(ACKNOWLEDGE) : undefined);
     if (exit) return exit;
   }
   return null;

@@ -1,9 +1,15 @@
-// What an action would take along besides its element: a dialog's question, and the other rows that are ticked.
-import { FIELDS, familyOf, isChecked, isUsable } from './controls.js';
-import { DIALOG, closest, queryAll, textOf, tidy } from './dom.js';
-import { CELLS, TABLES, columnOf } from './names.js';
-import { ROWS, cellsOf } from './rows.js';
-import { isGraver, listed, matcher } from './words.js';
+// What an action would take along besides its element: a dialog's question, and the other rows that are ticked. The
+// recorder notes them, and a run compares them before it acts.
+import { isChecked } from '../dom/control-state.js';
+import { isUsable } from '../dom/hit-target.js';
+import { DIALOG } from '../dom/layout.js';
+import { FIELDS, familyOf } from '../dom/roles.js';
+import { matcher, normalizeText, quoteList } from '../dom/strings.js';
+import { CELLS, TABLES, columnOf } from '../dom/tables.js';
+import { closest, queryAll } from '../dom/tree.js';
+import { textOf } from '../dom/visibility.js';
+import { ROWS, cellsOf } from '../lists/rows.js';
+import { asksForMore } from '../locator/similarity.js';
 
 /** @typedef {{text: string, shape: Pattern}} Question as it is to read with this run's values, and with any */
 
@@ -11,48 +17,92 @@ const LONGEST_QUESTION = 400;
 const POINTING = /\b(this|these|it|selected)\b/i;
 const BUTTONS = 'button, [role=button]';
 
-/** What the dialog says in which an element is a button. @param {Element} element */
+/**
+ * What the dialog says in which an element is a button.
+ * @param {Element} element
+ */
 function dialogText(element) {
   const dialog = element.matches(`${BUTTONS}, input`) && familyOf(element) === 'press' && closest(element, DIALOG);
   return dialog ? { dialog, text: textOf(dialog, inner => inner.matches(BUTTONS)) } : null;
 }
 
-/** The question that pressing an element answers. A form or a list in a dialog is none. @param {Element} element */
+/**
+ * The question that pressing an element answers. A form or a list in a dialog is none.
+ * @param {Element} element
+ */
 export function questionOf(element) {
   const said = dialogText(element);
-  return said && said.text.length <= LONGEST_QUESTION && !queryAll(`${FIELDS}, tr, [role=row], [role=option]`, said.dialog).length ? said.text : '';
+  return said &&
+    said.text.length <= LONGEST_QUESTION &&
+    !queryAll(`${FIELDS}, tr, [role=row], [role=option]`, said.dialog).length
+    ? said.text
+    : '';
 }
 
-/** What the dialog asks, if that is about another value or about more. A rewording passes. @param {Element} element @param {Question} question */
+/**
+ * What the dialog asks, if that is about another value or about more. A rewording passes.
+ * @param {Element} element
+ * @param {Question} question
+ */
 export function otherQuestion(element, { text, shape }) {
   const now = dialogText(element)?.text;
-  const namesNone = !now || POINTING.test(now) && !POINTING.test(text);
-  const isOfOther = !namesNone && shape.length > 1 && matcher(shape, 'within').test(now) && !matcher([text], 'within').test(now);
-  return now && (isOfOther || isGraver(text, now)) ? `its dialog asks ${listed([now])}` : '';
+  const namesNone = !now || (POINTING.test(now) && !POINTING.test(text));
+  const isOfOther =
+    !namesNone && shape.length > 1 && matcher(shape, 'within').test(now) && !matcher([text], 'within').test(now);
+  return now && (isOfOther || asksForMore(text, now)) ? `its dialog asks ${quoteList([now])}` : '';
 }
 
-/** The other ticked rows, if a box stands in a table's untitled column, as one that selects its row does. @param {Element} box */
+/**
+ * The other ticked rows, if a box stands in a table's untitled column, as one that selects its row does.
+ * @param {Element} box
+ */
 export function othersSelected(box) {
   const cell = familyOf(box) === 'toggle' && !box.matches('[role=switch]') && closest(box, CELLS);
   const [row, table] = cell ? [closest(cell, ROWS), closest(cell, TABLES)] : [];
-  if (!cell || !row || !table || cell !== row.querySelector(CELLS) || !/^(select( all.*)?)?$/i.test(columnOf(box))) return null;
-  const ticked = queryAll('input[type=checkbox]:checked, [role=checkbox][aria-checked=true]', table).filter(other => isChecked(other) && isUsable(other));
+  if (!cell || !row || !table || cell !== row.querySelector(CELLS) || !/^(select( all.*)?)?$/i.test(columnOf(box)))
+    return null;
+  const ticked = queryAll('input[type=checkbox]:checked, [role=checkbox][aria-checked=true]', table).filter(
+    other => isChecked(other) && isUsable(other),
+  );
   return ticked.flatMap(other => {
     const own = closest(other, ROWS);
-    return own && own !== row && own.parentElement === row.parentElement && closest(other, CELLS) === own.querySelector(CELLS) ? textOf(own) : [];
+    return own &&
+      own !== row &&
+      own.parentElement === row.parentElement &&
+      closest(other, CELLS) === own.querySelector(CELLS)
+      ? textOf(own)
+      : [];
   });
 }
 
-/** The rows that a box in a table's heading selects. @param {Element} box */
+/**
+ * The rows that a box in a table's heading selects.
+ * @param {Element} box
+ */
 export function rowsUnder(box) {
-  const table = familyOf(box) === 'toggle' && closest(box, 'thead, [role=columnheader], th:not(td ~ *, :has(~ td))') && closest(box, TABLES);
-  const rows = table ? queryAll('input[type=checkbox], [role=checkbox]', table).filter(isUsable).flatMap(other => closest(other, ROWS) ?? []) : [];
+  const table =
+    familyOf(box) === 'toggle' &&
+    closest(box, 'thead, [role=columnheader], th:not(td ~ *, :has(~ td))') &&
+    closest(box, TABLES);
+  const rows = table
+    ? queryAll('input[type=checkbox], [role=checkbox]', table)
+        .filter(isUsable)
+        .flatMap(other => closest(other, ROWS) ?? [])
+    : [];
   return [...new Set(rows)].filter(row => !row.contains(box) && !closest(row, 'thead, tfoot'));
 }
 
-/** What a heading's box would select, unless that is one row with this text. @param {Element} box @param {string} text */
+/**
+ * What a heading's box would select, unless that is one row with this text.
+ * @param {Element} box
+ * @param {string} text
+ */
 export function otherRows(box, text) {
   const rows = rowsUnder(box);
-  const isIt = rows.length === 1 && (!text || cellsOf(rows[0]).some(cell => cell.text.toLowerCase() === tidy(text).toLowerCase()));
-  return isIt ? null : `it has ${rows.length > 1 ? `${rows.length} rows: ` : ''}${listed(rows.slice(0, 3).map(row => textOf(row))) || 'no row'}`;
+  const isIt =
+    rows.length === 1 &&
+    (!text || cellsOf(rows[0]).some(cell => cell.text.toLowerCase() === normalizeText(text).toLowerCase()));
+  return isIt
+    ? null
+    : `it has ${rows.length > 1 ? `${rows.length} rows: ` : ''}${quoteList(rows.slice(0, 3).map(row => textOf(row))) || 'no row'}`;
 }

@@ -1,16 +1,19 @@
-// Text that is selected with the mouse, or beside which it puts the caret, for a toolbar or a key to act on.
-import { isRich } from './controls.js';
-import { nextFrame } from './events.js';
+// Text that is selected with the mouse, or beside which it puts the caret, for a toolbar or a key to act on. A place is
+// told by its words, so that it can be found in a text that has changed.
+import { nextFrame } from '../dom/events.js';
+import { isRich } from '../dom/roles.js';
 
 /** @param {string} text */
 const plain = text => text.replace(/\u00a0/g, ' ');
 
 /** @param {Element} element */
-const contentOf = element => plain(element instanceof HTMLTextAreaElement ? element.value : element.textContent ?? '');
+const contentOf = element =>
+  plain(element instanceof HTMLTextAreaElement ? element.value : (element.textContent ?? ''));
 
 /** @param {Element} element */
 function selectedText(element) {
-  if (element instanceof HTMLTextAreaElement) return plain(element.value.slice(element.selectionStart, element.selectionEnd));
+  if (element instanceof HTMLTextAreaElement)
+    return plain(element.value.slice(element.selectionStart, element.selectionEnd));
   const selection = getSelection();
   return selection?.rangeCount && selection.containsNode(element, true) ? plain(String(selection.getRangeAt(0))) : '';
 }
@@ -30,15 +33,25 @@ export function highlightedIn(element) {
   return isEditor(element) ? text : null;
 }
 
-/** The fewest words at one end of `text` that the editor has only once. @param {Element} editor @param {string} text @param {boolean} atEnd */
+/**
+ * The fewest words at one end of `text` that the editor has only once.
+ * @param {Element} editor
+ * @param {string} text
+ * @param {boolean} atEnd
+ */
 function landmark(editor, text, atEnd) {
   const words = plain(text).split(/(?<=\s)(?=\S)/);
   const parts = words.slice(0, 12).map((_, i) => (atEnd ? words.slice(-1 - i) : words.slice(0, i + 1)).join(''));
-  return parts.find(part => /\p{L}/u.test(part) && startsOf(contentOf(editor), part).length === 1) ?? parts.at(-1) ?? '';
+  return (
+    parts.find(part => /\p{L}/u.test(part) && startsOf(contentOf(editor), part).length === 1) ?? parts.at(-1) ?? ''
+  );
 }
 
 /** @param {Element} editor @param {string} left @param {string} right the texts on either side of the caret */
-const beside = (editor, left, right) => (left.trim() ? { text: landmark(editor, left, true), caret: 'append' } : { text: landmark(editor, right, false), caret: 'prepend' });
+const beside = (editor, left, right) =>
+  left.trim()
+    ? { text: landmark(editor, left, true), caret: 'append' }
+    : { text: landmark(editor, right, false), caret: 'prepend' };
 
 /**
  * Where the caret is in an editor, by the words beside it and the empty lines between. Null at either end of the text.
@@ -50,20 +63,26 @@ export function caretIn(editor) {
     return left.trim() && right.trim() && !selectedText(editor) ? beside(editor, left, right) : null;
   }
   const selection = getSelection();
-  const node = selection?.isCollapsed && isRich(editor) && editor.contains(selection.anchorNode) ? selection.anchorNode : null;
+  const node =
+    selection?.isCollapsed && isRich(editor) && editor.contains(selection.anchorNode) ? selection.anchorNode : null;
   if (!selection || !node) return null;
   const before = new Range();
   before.setStart(editor, 0);
   before.setEnd(node, selection.anchorOffset);
   const [head, tail] = [plain(String(before)), contentOf(editor).slice(String(before).length)];
   if (!head.trim() || !tail.trim()) return null;
-  if (node instanceof Text && node.data.trim()) return beside(editor, node.data.slice(0, selection.anchorOffset), node.data.slice(selection.anchorOffset));
+  if (node instanceof Text && node.data.trim())
+    return beside(editor, node.data.slice(0, selection.anchorOffset), node.data.slice(selection.anchorOffset));
   let [line, lines] = [node instanceof Element ? node : node.parentElement, 0];
   for (; line && !line.textContent?.trim(); line = line.previousElementSibling) lines++;
   return line && lines ? { text: landmark(editor, line.textContent ?? '', true), caret: 'append', lines } : null;
 }
 
-/** Where a text starts in another, as whole words if it is anywhere so. @param {string} whole @param {string} text */
+/**
+ * Where a text starts in another, as whole words if it is anywhere so.
+ * @param {string} whole
+ * @param {string} text
+ */
 function startsOf(whole, text) {
   const starts = [];
   for (let at = whole.indexOf(text); at >= 0; at = whole.indexOf(text, at + 1)) starts.push(at);

@@ -1,4 +1,5 @@
-// The short ids by which an agent names elements. Mynah counts them across pages, so an old one never finds a new element.
+// The short ids by which an agent names elements, held weakly. Mynah counts them across pages, so an old one never
+// finds a new element.
 
 /** @type {WeakMap<Element, string>} */
 const ids = new WeakMap();

@@ -1,18 +1,20 @@
-// The samples of a sound track, a tenth of a second at a time.
+// Turns a sound track into chunks of mono 16-bit PCM. Frames are read as they come, mixed down, and sent on several
+// times a second.
 
 /**
  * Returns when the track ends.
  * @param {MediaStreamTrack} track
  * @param {(chunk: {source: string, rate: number, samples: string}) => void} emit gets mono 16-bit samples in base64
  */
-export async function streamSamples(track, emit) {
+export async function streamPcm(track, emit) {
   const reader = new MediaStreamTrackProcessor({ track, maxBufferSize: 3000 }).readable.getReader();
   /** @type {number[]} */
   let gathered = [];
   let [rate, timer] = [0, 0];
   function flush() {
     const bytes = new Uint8Array(Int16Array.from(gathered).buffer);
-    if (bytes.length) emit({ source: track.id, rate, samples: btoa(Array.from(bytes, byte => String.fromCharCode(byte)).join('')) });
+    if (bytes.length)
+      emit({ source: track.id, rate, samples: btoa(Array.from(bytes, byte => String.fromCharCode(byte)).join('')) });
     gathered = [];
   }
   for (let data; (data = (await reader.read()).value); data.close()) {

@@ -1,5 +1,7 @@
-// Hearing what happens in the page, and telling Mynah.
-import { lookAgain, rootsOf } from './dom.js';
+// Hears trusted events and changes of the page, and waits for them. Listeners capture on the window, and one observer
+// watches the document and its shadow roots.
+import { clearCache } from './cache.js';
+import { rootsOf } from './tree.js';
 
 /** @type {[string, (event: any) => void][]} */
 const listeners = [];
@@ -13,7 +15,8 @@ let changes = 0;
 
 const observer = new MutationObserver(() => {
   // `document.open` drops every listener, and editors build their frames with it.
-  if (page !== document.documentElement) for (const [type, listener] of listeners) addEventListener(type, listener, true);
+  if (page !== document.documentElement)
+    for (const [type, listener] of listeners) addEventListener(type, listener, true);
   page = document.documentElement;
   changedAt = performance.now();
   changes++;
@@ -44,7 +47,7 @@ export function listen(type, handle) {
   const listener = event => {
     // A frame's window, with its listeners, outlives the blank document that it starts with.
     if (!event.isTrusted || document !== home) return;
-    lookAgain();
+    clearCache();
     handle(event);
   };
   listeners.push([type, listener]);
@@ -60,24 +63,32 @@ export function onChange(watcher) {
 export const quietMs = () => performance.now() - changedAt;
 export const changeCount = () => changes;
 
-/** Resolves at the page's next change, or after `ms`. @param {number} ms @returns {Promise<void>} */
+/**
+ * Resolves at the page's next change, or after `ms`.
+ * @param {number} ms
+ * @returns {Promise<void>}
+ */
 export function nextChange(ms) {
   return new Promise(resolve => {
     const finish = () => {
       stop();
       clearTimeout(timer);
-      setTimeout(() => resolve(lookAgain()));
+      setTimeout(() => resolve(clearCache()));
     };
     const stop = onChange(finish);
     const timer = setTimeout(finish, ms);
   });
 }
 
-/** A tab in the background draws no frames, hence the timer. @returns {Promise<void>} */
-export const nextFrame = () => new Promise(resolve => {
-  const timer = setTimeout(resolve, 80);
-  requestAnimationFrame(() => resolve(clearTimeout(timer)));
-}).then(lookAgain);
+/**
+ * A tab in the background draws no frames, hence the timer.
+ * @returns {Promise<void>}
+ */
+export const nextFrame = () =>
+  new Promise(resolve => {
+    const timer = setTimeout(resolve, 80);
+    requestAnimationFrame(() => resolve(clearTimeout(timer)));
+  }).then(clearCache);
 
 /**
  * Asks until the answer is truthy or `ms` have passed, and gives the last answer.
@@ -94,21 +105,4 @@ export async function until(ms, ask) {
     // Values and styles change without a mutation.
     await nextChange(Math.min(left, 25));
   }
-}
-
-/** @param {object} message */
-export function send(message) {
-  // Text cut in the middle of an emoji is not valid in JSON for Rust.
-  if (typeof mynahSend === 'function') mynahSend(JSON.stringify(message, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value)));
-}
-
-/** @type {Record<string, Function>} */
-const offered = {};
-
-/** Makes functions callable from Rust, each with a fresh look at the page. @param {Record<string, Function>} functions */
-export function offer(functions) {
-  globalThis.mynah = Object.assign(offered, Object.fromEntries(Object.entries(functions).map(([name, call]) => [name, (/** @type {unknown[]} */ ...args) => {
-    lookAgain();
-    return call(...args);
-  }])));
 }

@@ -1,10 +1,18 @@
-// What a person would call an element: its name, the label beside it, and the section that it is in.
-import { CONTROLS, FIELDS, boxOf, familyOf, isField, isInput, isRich, labelsOf, valueOf } from './controls.js';
-import { DIALOG, WORDLESS, byId, closest, holds, isShown, lineage, ownText, remembered, runsIn, textOf, tidy } from './dom.js';
+// What a person would call an element: its name, the label beside it, and the section that it is in. What the markup
+// states comes first, then the nearest text.
+import { computeAccessibleName } from 'dom-accessibility-api';
+import { cached } from './cache.js';
+import { valueOf } from './control-state.js';
+import { boxOf, labelsOf } from './hit-target.js';
+import { DIALOG } from './layout.js';
+import { CONTROLS, FIELDS, familyOf, isField, isInput, isRich } from './roles.js';
 import { classesOf } from './selectors.js';
-import { computeAccessibleName } from './vendor/accessible-name.js';
+import { normalizeText } from './strings.js';
+import { CELLS, columnOf } from './tables.js';
+import { TEXTLESS_TAGS, ownText, runsIn } from './text-runs.js';
+import { byId, holds, lineage } from './tree.js';
+import { isShown, textOf } from './visibility.js';
 
-export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader]';
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary';
 const LONGEST_NAME = 100;
 
@@ -15,34 +23,22 @@ const asLabel = text => (text.length > LONGEST_NAME ? '' : text.replace(/^[\s*]+
 function labelledBy(element) {
   const parts = (element.getAttribute('aria-labelledby') ?? '').split(' ').map(id => byId(element, id));
   // The day, month and year of one field differ only in a label of their own.
-  const own = element.matches('[role=spinbutton]') && parts.includes(/** @type {HTMLElement} */ (element)) ? tidy(element.getAttribute('aria-label')) : '';
+  const own =
+    element.matches('[role=spinbutton]') && parts.includes(/** @type {HTMLElement} */ (element))
+      ? normalizeText(element.getAttribute('aria-label'))
+      : '';
   // A custom list is often "labelled" by its own current value.
-  return tidy([own, ...parts.flatMap(part => (part && !holds(element, part) ? textOf(part, inner => inner === element) : []))].join(' '));
-}
-
-/** The headings of a table's columns, by the cells' index. @param {Element} table */
-export const headingsOf = remembered((/** @type {Element} */ table) => {
-  const marked = table.querySelector('[role=columnheader]');
-  const row = marked ? marked.closest('tr, [role=row]') ?? marked.parentElement : table.querySelector('thead tr:last-child, tr');
-  const cells = Array.from(row?.querySelectorAll('th, td, [role=columnheader]') ?? []);
-  if (!row?.closest('thead') && (cells.length < 2 || cells.filter(cell => cell.localName === 'td' && textOf(cell)).length)) return new Map();
-  return new Map(cells.map((cell, index) => [cell.getAttribute('aria-colindex') ?? String(index + 1), textOf(cell)]));
-});
-
-export const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
-
-/** The heading of the column that an element is in. @param {Element} element @returns {string} */
-export function columnOf(element) {
-  const cell = closest(element, CELLS);
-  const table = cell && closest(cell, TABLES);
-  if (!table) return '';
-  const index = cell.getAttribute('aria-colindex') ?? String(Array.from(cell.parentElement?.children ?? []).filter(other => other.matches(CELLS)).indexOf(cell) + 1);
-  const heading = headingsOf(table).get(index) ?? '';
-  return heading === textOf(cell) ? '' : heading;
+  return normalizeText(
+    [
+      own,
+      ...parts.flatMap(part => (part && !holds(element, part) ? textOf(part, inner => inner === element) : [])),
+    ].join(' '),
+  );
 }
 
 /** @param {Element} element @param {string} selector */
-const hasShown = (element, selector) => [element, ...element.querySelectorAll(selector)].some(inner => inner.matches(selector) && isShown(inner));
+const hasShown = (element, selector) =>
+  [element, ...element.querySelectorAll(selector)].some(inner => inner.matches(selector) && isShown(inner));
 
 /**
  * The first text beside a node, unless another field comes first.
@@ -52,10 +48,16 @@ const hasShown = (element, selector) => [element, ...element.querySelectorAll(se
  */
 function textBeside(from, side) {
   for (let node = from[side], seen = 0; node && seen < 8; node = node[side], seen++) {
-    if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return asLabel(tidy(node.data));
+    if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return asLabel(normalizeText(node.data));
     if (!(node instanceof Element) || node.localName === 'br') continue;
-    if (hasShown(node, FIELDS) || node.matches('h1') || runsIn(node, undefined, 4).filter(isShown).length > 3) return null;
-    if (WORDLESS.has(node.localName) || node.matches(CONTROLS) || !isShown(node) && node.parentElement && isShown(node.parentElement)) continue;
+    if (hasShown(node, FIELDS) || node.matches('h1') || runsIn(node, undefined, 4).filter(isShown).length > 3)
+      return null;
+    if (
+      TEXTLESS_TAGS.has(node.localName) ||
+      node.matches(CONTROLS) ||
+      (!isShown(node) && node.parentElement && isShown(node.parentElement))
+    )
+      continue;
     const text = textOf(node, inner => inner.matches('button, [role=button]'));
     const isGutter = node.matches('[aria-hidden=true]') && /^[\d ]+$/.test(text);
     if (/[\p{L}\p{N}]/u.test(text) && !isGutter) return asLabel(text);
@@ -69,16 +71,25 @@ function nearbyText(element) {
   const line = lineage(boxOf(element)).slice(0, 7);
   // A field's own wrapper may show its value or hint; a real label nearby says more.
   for (const at of line.slice(1)) {
-    if (Array.from(at.querySelectorAll(FIELDS)).filter(field => field !== element && !element.contains(field) && isShown(field)).length) break;
+    if (
+      Array.from(at.querySelectorAll(FIELDS)).filter(
+        field => field !== element && !element.contains(field) && isShown(field),
+      ).length
+    )
+      break;
     const labels = at.querySelectorAll('label');
-    const text = labels.length === 1 && !labels[0].matches(':has(input[type=checkbox], input[type=radio])') && asLabel(textOf(labels[0], inner => inner === line[0] || inner === element));
+    const text =
+      labels.length === 1 &&
+      !labels[0].matches(':has(input[type=checkbox], input[type=radio])') &&
+      asLabel(textOf(labels[0], inner => inner === line[0] || inner === element));
     if (text) return text;
     if (at.matches('form, body, tr')) break;
   }
   for (const at of line) {
     if (at.matches('body, form, fieldset, tr')) break;
     const column = at.matches(CELLS) && columnOf(at);
-    const text = column || isBox && !at.matches(CELLS) && textBeside(at, 'nextSibling') || textBeside(at, 'previousSibling');
+    const text =
+      column || (isBox && !at.matches(CELLS) && textBeside(at, 'nextSibling')) || textBeside(at, 'previousSibling');
     // A bare number before a handle or a readout is another readout.
     if (text && !at.matches(`${CELLS}, dd`) && !isField(element) && !/\p{L}/u.test(text + textOf(element))) return '';
     // An instruction that happens to stand before a field is not its label.
@@ -87,55 +98,84 @@ function nearbyText(element) {
   return '';
 }
 
-/** The label that the page gives a field outright. @param {Element} element */
+/**
+ * The label that the page gives a field outright.
+ * @param {Element} element
+ */
 function statedLabel(element) {
-  const fromLabels = () => labelsOf(element).map(label => textOf(label, inner => inner === element || inner === boxOf(element) || inner.matches('button, [role=listbox], [aria-live]'))).find(Boolean);
-  return asLabel(labelledBy(element) || tidy(element.getAttribute('aria-label')) || fromLabels() || '');
+  const fromLabels = () =>
+    labelsOf(element)
+      .map(label =>
+        textOf(
+          label,
+          inner =>
+            inner === element || inner === boxOf(element) || inner.matches('button, [role=listbox], [aria-live]'),
+        ),
+      )
+      .find(Boolean);
+  return asLabel(labelledBy(element) || normalizeText(element.getAttribute('aria-label')) || fromLabels() || '');
 }
 
 /** The text that says what an element is for, as opposed to what it holds. */
-export const labelOf = remembered((/** @type {Element} */ element) => statedLabel(element) || nearbyText(element));
+export const labelOf = cached((/** @type {Element} */ element) => statedLabel(element) || nearbyText(element));
 
 /** @param {Element} element */
 function fieldName(element) {
   const stated = statedLabel(element);
   if (stated && (isInput(element) || isRich(element) || stated !== valueOf(element))) return stated;
   const ownWords = ['toggle', 'radio'].includes(familyOf(element)) && textOf(element);
-  const hint = tidy(element.getAttribute('placeholder') ?? element.getAttribute('title'));
+  const hint = normalizeText(element.getAttribute('placeholder') ?? element.getAttribute('title'));
   return asLabel(ownWords || '') || nearbyText(element) || asLabel(hint);
 }
 
-export const nameOf = remembered((/** @type {Element} */ element) => {
+export const nameOf = cached((/** @type {Element} */ element) => {
   const family = familyOf(element);
   if (isField(element)) return fieldName(element);
-  const stated = tidy(element.getAttribute('aria-label'));
+  const stated = normalizeText(element.getAttribute('aria-label'));
   if (family === 'plain') {
     // A board's column is called by its title, whatever is in it.
-    const title = element.firstElementChild?.matches(`${HEADINGS}, header`) && !element.matches('body, main, form') && textOf(element.firstElementChild);
-    const text = title || ownText(element) || (element.childElementCount < 12 && element.localName !== 'canvas' ? textOf(element) : '');
-    const name = stated || text || tidy(element.getAttribute('alt') ?? element.getAttribute('title'));
+    const title =
+      element.firstElementChild?.matches(`${HEADINGS}, header`) &&
+      !element.matches('body, main, form') &&
+      textOf(element.firstElementChild);
+    const text =
+      title ||
+      ownText(element) ||
+      (element.childElementCount < 12 && element.localName !== 'canvas' ? textOf(element) : '');
+    const name = stated || text || normalizeText(element.getAttribute('alt') ?? element.getAttribute('title'));
     return name.length > LONGEST_NAME ? '' : name;
   }
-  if (element.hasAttribute('aria-labelledby')) return tidy(computeAccessibleName(element, { hidden: !isShown(element) }));
+  if (element.hasAttribute('aria-labelledby'))
+    return normalizeText(computeAccessibleName(element, { hidden: !isShown(element) }));
   // The full algorithm is too slow for a list of thousands, and agrees wherever there is plain text.
-  return stated || textOf(element) || tidy(computeAccessibleName(element, { hidden: !isShown(element) }));
+  return stated || textOf(element) || normalizeText(computeAccessibleName(element, { hidden: !isShown(element) }));
 });
 
 /** @param {Element} element */
 function headingIn(element) {
   if (element.matches(HEADINGS)) return element;
-  return element.childElementCount <= 4 && !element.querySelector(`${FIELDS}, table, li`) ? element.querySelector(HEADINGS) : null;
+  return element.childElementCount <= 4 && !element.querySelector(`${FIELDS}, table, li`)
+    ? element.querySelector(HEADINGS)
+    : null;
 }
 
 /** The title of the section that an element is in. */
-export const groupOf = remembered((/** @type {Element} */ element) => {
+export const groupOf = cached((/** @type {Element} */ element) => {
   const line = lineage(element);
   for (const [depth, at] of line.entries()) {
-    const isSection = depth > 0 && at.matches(`${DIALOG}, fieldset, form, section, nav, [role=group], [role=radiogroup], [role=region], [role=tabpanel]`);
-    const stated = isSection && (labelledBy(at) || tidy(at.getAttribute('aria-label')));
+    const isSection =
+      depth > 0 &&
+      at.matches(
+        `${DIALOG}, fieldset, form, section, nav, [role=group], [role=radiogroup], [role=region], [role=tabpanel]`,
+      );
+    const stated = isSection && (labelledBy(at) || normalizeText(at.getAttribute('aria-label')));
     if (stated) return asLabel(stated);
     if (depth > 0 && at.matches(DIALOG)) return 'dialog';
-    for (let before = at.previousElementSibling, seen = 0; before && seen < 40; before = before.previousElementSibling, seen++) {
+    for (
+      let before = at.previousElementSibling, seen = 0;
+      before && seen < 40;
+      before = before.previousElementSibling, seen++
+    ) {
       const heading = headingIn(before);
       if (heading && (isShown(heading) || !isShown(at))) return asLabel(textOf(heading));
     }
@@ -143,12 +183,23 @@ export const groupOf = remembered((/** @type {Element} */ element) => {
   return '';
 });
 
-/** What the picture on a wordless element is called. @param {Element} element */
+/**
+ * What the picture on a wordless element is called.
+ * @param {Element} element
+ */
 export function iconOf(element) {
   const parts = [element, ...Array.from(element.querySelectorAll('svg, use, img, i, span')).slice(0, 4)];
   for (const part of parts) {
-    const source = part.getAttribute('data-icon') ?? (part.matches('use, img') ? part.getAttribute('href') ?? part.getAttribute('xlink:href') ?? part.getAttribute('src') : null);
-    if (source && !source.startsWith('data:')) return source.replace(/\?.*/, '').replace(/.*[/#]/, '').replace(/\..*/, '');
+    const source =
+      part.getAttribute('data-icon') ??
+      (part.matches('use, img')
+        ? (part.getAttribute('href') ?? part.getAttribute('xlink:href') ?? part.getAttribute('src'))
+        : null);
+    if (source && !source.startsWith('data:'))
+      return source
+        .replace(/\?.*/, '')
+        .replace(/.*[/#]/, '')
+        .replace(/\..*/, '');
   }
   if (element.childElementCount > 2) return classesOf(element).join(' ');
   return parts.flatMap(classesOf).join(' ') || (element.querySelector('path')?.getAttribute('d') ?? '').slice(0, 24);

@@ -1,35 +1,57 @@
-// CSS and XPath for an element, from only those of its marks that will last.
+// CSS and XPath for an element, from only those of its marks that will last. Generated names, and classes that tell a
+// state, are left out.
 
-const STATE = /(^|[-_:])(is|has|active|hover(ed)?|focus(ed|sed)?|selected|checked|open(ed)?|closed|expanded|collapsed|disabled|enabled|visible|hidden|show(n|ing)?|current|highlight(ed)?|dirty|pristine|touched|untouched|valid|invalid|loading|empty|blank|filled|odd|even|first|last|chosen|dragging|ghost|pending|pressed|clicked|today|on|off)($|[-_:])/i;
+const STATE =
+  /(^|[-_:])(is|has|active|hover(ed)?|focus(ed|sed)?|selected|checked|open(ed)?|closed|expanded|collapsed|disabled|enabled|visible|hidden|show(n|ing)?|current|highlight(ed)?|dirty|pristine|touched|untouched|valid|invalid|loading|empty|blank|filled|odd|even|first|last|chosen|dragging|ghost|pending|pressed|clicked|today|on|off)($|[-_:])/i;
 export const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 
-/** Whether an id or class looks made by a program: a counter, or letters, digits and cases that alternate. @param {string} token */
-export function isGenerated(token) {
+/**
+ * Whether an id or class looks made by a program: a counter, or letters, digits and cases that alternate.
+ * @param {string} token
+ */
+function isGenerated(token) {
   if (/\d{2}|[:«]|^_r_|[-_]\d+$|^(css|sc|jss)-/.test(token)) return true;
-  const kinds = token.replace(/[A-Z][a-z]{2,}/g, 'a').replace(/[^A-Za-z\d]/g, '').replace(/[a-z]+/g, 'a').replace(/[A-Z]+/g, 'A').replace(/\d/g, '0');
+  const kinds = token
+    .replace(/[A-Z][a-z]{2,}/g, 'a')
+    .replace(/[^A-Za-z\d]/g, '')
+    .replace(/[a-z]+/g, 'a')
+    .replace(/[A-Z]+/g, 'A')
+    .replace(/\d/g, '0');
   return /[aA]0[aA]/.test(kinds) || kinds.length >= 4;
 }
 
 /** @param {Element} element */
-export const classesOf = element => Array.from(element.classList).filter(name => !STATE.test(name) && !isGenerated(name) && /^[\w-]+$/.test(name)).slice(0, 5);
+export const classesOf = element =>
+  Array.from(element.classList)
+    .filter(name => !STATE.test(name) && !isGenerated(name) && /^[\w-]+$/.test(name))
+    .slice(0, 5);
 
-/** A tag with its lasting classes, as CSS. @param {Element} element */
+/**
+ * A tag with its lasting classes, as CSS.
+ * @param {Element} element
+ */
 export const shapeOf = element => [element.localName, ...classesOf(element)].map(part => CSS.escape(part)).join('.');
 
-/** The attributes that say what an element is. @param {Element} element */
+/**
+ * The attributes that say what an element is.
+ * @param {Element} element
+ */
 export function attrsOf(element) {
   /** @type {Record<string, string>} */
   const attrs = {};
   for (const name of ['id', 'name', 'type', 'placeholder', 'href', 'autocomplete', 'title', ...TEST_IDS]) {
     const value = element.getAttribute(name);
-    if (!value || value.length > 200 || /^(id|name)$/.test(name) && isGenerated(value)) continue;
+    if (!value || value.length > 200 || (/^(id|name)$/.test(name) && isGenerated(value))) continue;
     if (name === 'href' && /^(#?$|javascript:)|\d/.test(value)) continue;
     attrs[TEST_IDS.includes(name) ? 'testid' : name] = value;
   }
   return attrs;
 }
 
-/** One link of a path: enough to tell the element from its siblings. @param {Element} element */
+/**
+ * One link of a path: enough to tell the element from its siblings.
+ * @param {Element} element
+ */
 function stepTo(element) {
   const shape = shapeOf(element);
   const siblings = Array.from(element.parentNode?.children ?? []);
@@ -37,7 +59,11 @@ function stepTo(element) {
   return `${shape}:nth-child(${siblings.indexOf(element) + 1})`;
 }
 
-/** A selector that finds this element alone. @param {Element} element @returns {string} */
+/**
+ * A selector that finds this element alone.
+ * @param {Element} element
+ * @returns {string}
+ */
 export function cssPath(element) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const prefix = root instanceof ShadowRoot ? `${cssPath(root.host)} >>> ` : '';
@@ -52,10 +78,19 @@ export function cssPath(element) {
   return prefix + steps.join(' > ');
 }
 
-/** A selector that finds this element in its row, and its likes in other rows. @param {Element} row @param {Element} element */
+/**
+ * A selector that finds this element in its row, and its likes in other rows.
+ * @param {Element} row
+ * @param {Element} element
+ */
 export function cssInRow(row, element) {
   const shape = shapeOf(element);
-  if (element === row || !row.contains(element) || element.classList.length && row.querySelectorAll(shape).length === 1) return shape;
+  if (
+    element === row ||
+    !row.contains(element) ||
+    (element.classList.length && row.querySelectorAll(shape).length === 1)
+  )
+    return shape;
   const steps = [];
   for (let at = element; at !== row; at = /** @type {Element} */ (at.parentElement)) steps.unshift(stepTo(at));
   return [CSS.escape(row.localName), ...steps].join(' > ');
@@ -66,7 +101,8 @@ export function xpathOf(element) {
   let path = '';
   for (let at = /** @type {Element | null} */ (element); at; at = at.parentElement) {
     let index = 1;
-    for (let before = at.previousElementSibling; before; before = before.previousElementSibling) if (before.localName === at.localName) index++;
+    for (let before = at.previousElementSibling; before; before = before.previousElementSibling)
+      if (before.localName === at.localName) index++;
     path = `/${at.localName}[${index}]${path}`;
   }
   return path;

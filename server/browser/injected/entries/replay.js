@@ -1,8 +1,8 @@
 // Entry point for a browser in which Mynah acts, and which a person may take over.
-import { startActing } from './acting.js';
-import { offer } from './events.js';
-import { answerPicker, handOverPickers } from './pickers.js';
-import { setMode, watchPointing } from './pointing.js';
+import { startActing } from '../actions/api.js';
+import { offer } from '../dom/binding.js';
+import { setMode, watchPointing } from '../recorder/element-picker.js';
+import { answerPicker, handOverPickers } from '../recorder/native-pickers.js';
 
 startActing();
 watchPointing();

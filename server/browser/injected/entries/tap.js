@@ -1,5 +1,6 @@
-// Entry point for the page's own world, where a tab cannot be captured: a copy of what the page plays.
-import { streamSamples } from './samples.js';
+// Entry point for the page's own world, where a tab cannot be captured. It wraps the ways to play sound, and sends a
+// copy to the isolated world as DOM events.
+import { streamPcm } from '../audio/pcm.js';
 
 const passed = new Set();
 
@@ -7,7 +8,7 @@ const passed = new Set();
 function pass(stream) {
   for (const track of stream.getAudioTracks().filter(({ id }) => !passed.has(id))) {
     passed.add(track.id);
-    streamSamples(track, chunk => dispatchEvent(new CustomEvent('mynah-sound', { detail: JSON.stringify(chunk) })));
+    streamPcm(track, chunk => dispatchEvent(new CustomEvent('mynah-sound', { detail: JSON.stringify(chunk) })));
   }
 }
 
@@ -32,7 +33,11 @@ Object.assign(AudioNode.prototype, {
   },
 });
 
-/** A player that goes through Web Audio is heard there. @this {AudioContext} @param {HTMLMediaElement} player */
+/**
+ * A player that goes through Web Audio is heard there.
+ * @this {AudioContext}
+ * @param {HTMLMediaElement} player
+ */
 AudioContext.prototype.createMediaElementSource = function (player) {
   players.add(player);
   return createMediaElementSource.call(this, player);

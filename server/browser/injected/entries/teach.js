@@ -1,4 +1,4 @@
-// Entry point for a browser in which a person acts.
-import { startRecording } from './record.js';
+// Entry point for a browser in which a person acts. It only records.
+import { startRecording } from '../recorder/start.js';
 
 startRecording({});

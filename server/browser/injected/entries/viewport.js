@@ -1,8 +1,8 @@
 // Entry point for a browser in which a person acts through the app's viewport, and Mynah may act too.
-import { startActing } from './acting.js';
-import { answerPicker, handOverPickers } from './pickers.js';
-import { valueChanged } from './record-keys.js';
-import { startRecording } from './record.js';
+import { startActing } from '../actions/api.js';
+import { valueChanged } from '../recorder/keyboard.js';
+import { answerPicker, handOverPickers } from '../recorder/native-pickers.js';
+import { startRecording } from '../recorder/start.js';
 
 startActing();
 startRecording({

@@ -1,30 +1,47 @@
-// While teaching: from one row to its whole list, with the fields that each row has.
-import { isField } from './controls.js';
-import { closest, isShown, lineage, runsIn, textOf } from './dom.js';
-import { attributeOf, rowsIn, valuesIn } from './lists.js';
-import { CELLS, columnOf } from './names.js';
+// While teaching: from one row to its whole list. The row's texts, inputs, links and times become fields, each with a
+// selector that works in the other rows.
+import { isField } from '../dom/roles.js';
+import { classesOf, cssPath } from '../dom/selectors.js';
+import { CELLS, columnOf } from '../dom/tables.js';
+import { runsIn } from '../dom/text-runs.js';
+import { closest, lineage } from '../dom/tree.js';
+import { isShown, textOf } from '../dom/visibility.js';
+import { attributeOf, rowsIn, valuesIn } from './items.js';
 import { nextPager } from './pagers.js';
 import { LONG_LIST, ROWS, neighboursOf, rowsAround } from './rows.js';
-import { classesOf, cssPath } from './selectors.js';
 
 const MOST_FIELDS = 24;
 const PREVIEWED = 8;
 
-/** The row that a person means by pointing at `element`. @param {Element} element */
+/**
+ * The row that a person means by pointing at `element`.
+ * @param {Element} element
+ */
 export function rowAt(element) {
   const line = lineage(element).filter(at => !at.matches(`${CELLS}, body, html`));
   const candidates = [...rowsAround(element).slice(0, 1), ...line.filter(at => at.matches(ROWS)).slice(0, 1)];
-  return line.find(at => candidates.includes(at)) ?? line.find(at => neighboursOf(at).length) ?? element.parentElement ?? element;
+  return (
+    line.find(at => candidates.includes(at)) ??
+    line.find(at => neighboursOf(at).length) ??
+    element.parentElement ??
+    element
+  );
 }
 
 /** @param {string} tag @param {string[]} classes */
 const asCss = (tag, classes) => [tag, ...classes].map(part => CSS.escape(part)).join('.');
 
-/** CSS from `start` to an element inside it, by a class where one will do. @param {Element} start @param {Element} element */
+/**
+ * CSS from `start` to an element inside it, by a class where one will do.
+ * @param {Element} start
+ * @param {Element} element
+ */
 function pathFrom(start, element) {
   const steps = [];
   for (let at = element; at !== start && at.parentElement; at = at.parentElement) {
-    const named = classesOf(at).map(name => asCss(at.localName, [name])).find(css => start.querySelectorAll(css).length === 1);
+    const named = classesOf(at)
+      .map(name => asCss(at.localName, [name]))
+      .find(css => start.querySelectorAll(css).length === 1);
     if (named) return [named, ...steps].join(' > ');
     const likes = Array.from(at.parentElement.children).filter(other => other.localName === at.localName);
     steps.unshift(`${CSS.escape(at.localName)}:nth-of-type(${likes.indexOf(at) + 1})`);
@@ -36,7 +53,11 @@ function pathFrom(start, element) {
 function fieldAt(row, element, attribute = '') {
   const cell = Array.from(row.children).find(child => child.matches(CELLS) && child.contains(element));
   const column = cell ? columnOf(cell) : '';
-  const classed = lineage(element).slice(0, lineage(element).indexOf(row)).flatMap(classesOf).at(0)?.replace(/.*(__|-)/, '');
+  const classed = lineage(element)
+    .slice(0, lineage(element).indexOf(row))
+    .flatMap(classesOf)
+    .at(0)
+    ?.replace(/.*(__|-)/, '');
   const label = column || (classed && classed.length > 2 ? classed : element.matches('time') ? 'date' : '');
   const name = attribute === 'href' ? `${column} link` : attribute ? `${label} time` : label;
   return { name: name.trim(), css: pathFrom(cell && column ? cell : row, element), column, attribute };
@@ -44,24 +65,43 @@ function fieldAt(row, element, attribute = '') {
 
 /** @param {Element} row @returns {Field[]} */
 function fieldsOf(row) {
-  const isData = (/** @type {Element} */ part) => isShown(part) && row.contains(part) && (closest(part, 'button, [role=button]') ?? row) === row;
+  const isData = (/** @type {Element} */ part) =>
+    isShown(part) && row.contains(part) && (closest(part, 'button, [role=button]') ?? row) === row;
   const cells = Array.from(row.children).filter(cell => cell.matches(CELLS));
-  const hasData = (/** @type {Element} */ cell) => !textOf(cell) && !cell.querySelector('button, input, a') || runsIn(cell).some(isData);
+  const hasData = (/** @type {Element} */ cell) =>
+    (!textOf(cell) && !cell.querySelector('button, input, a')) || runsIn(cell).some(isData);
   const runs = runsIn(row, undefined, 2 * MOST_FIELDS).filter(isData);
   const texts = cells.length ? cells.filter(hasData) : runs;
-  const inputs = Array.from(row.querySelectorAll('input:not([type=password], [type=hidden]), select')).filter(input => isField(input) && isShown(input));
-  const links = [row, ...row.querySelectorAll('a')].filter(link => link.matches('a[href]:not([href="#"], [href^=javascript])') && isShown(link));
-  const times = Array.from(row.querySelectorAll('time[datetime]')).filter(time => attributeOf(time, 'datetime') !== textOf(time));
+  const inputs = Array.from(row.querySelectorAll('input:not([type=password], [type=hidden]), select')).filter(
+    input => isField(input) && isShown(input),
+  );
+  const links = [row, ...row.querySelectorAll('a')].filter(
+    link => link.matches('a[href]:not([href="#"], [href^=javascript])') && isShown(link),
+  );
+  const times = Array.from(row.querySelectorAll('time[datetime]')).filter(
+    time => attributeOf(time, 'datetime') !== textOf(time),
+  );
   return [
-    ...[...texts, ...inputs].map(part => fieldAt(row, part)), ...links.map(link => fieldAt(row, link, 'href')), ...times.map(time => fieldAt(row, time, 'datetime')),
+    ...[...texts, ...inputs].map(part => fieldAt(row, part)),
+    ...links.map(link => fieldAt(row, link, 'href')),
+    ...times.map(time => fieldAt(row, time, 'datetime')),
   ].slice(0, MOST_FIELDS);
 }
 
-/** The field that tells rows apart goes first, and each gets a name of its own. @param {Field[]} fields @param {Element[]} rows */
+/**
+ * The field that tells rows apart goes first, and each gets a name of its own.
+ * @param {Field[]} fields
+ * @param {Element[]} rows
+ */
 function arranged(fields, rows) {
   const columns = fields.map(field => rows.map(row => valuesIn(row, [field])[0]));
   const isTelling = (/** @type {string[]} */ values) => values.every(Boolean) && new Set(values).size === values.length;
-  const key = [/\p{L}{2}/u, /./].map(shape => columns.findIndex((values, i) => !fields[i].attribute && isTelling(values) && shape.test(values[0]))).find(index => index >= 0) ?? 0;
+  const key =
+    [/\p{L}{2}/u, /./]
+      .map(shape =>
+        columns.findIndex((values, i) => !fields[i].attribute && isTelling(values) && shape.test(values[0])),
+      )
+      .find(index => index >= 0) ?? 0;
   const seen = new Map();
   return [...fields.splice(key, 1), ...fields].map((field, i) => {
     const name = field.name || (i ? 'text' : 'name');
@@ -75,22 +115,33 @@ function arranged(fields, rows) {
  * @param {(element: Element) => number} numberOf
  * @param {boolean} isPointedAt if not, it is only in case of a loop, and must be quick
  */
-export function listingOf(row, numberOf, isPointedAt) {
+export function describeList(row, numberOf, isPointedAt) {
   const holder = row.parentElement;
   if (!holder) return null;
   const neighbours = neighboursOf(row);
-  const selector = asCss(row.localName, classesOf(row).filter(name => neighbours.every(other => other.classList.contains(name))));
-  const fields = arranged(fieldsOf(row), [row, ...neighbours].filter(other => !other.querySelector('th[scope=col]') && !other.matches('tr:not(:has(td))')));
+  const selector = asCss(
+    row.localName,
+    classesOf(row).filter(name => neighbours.every(other => other.classList.contains(name))),
+  );
+  const fields = arranged(
+    fieldsOf(row),
+    [row, ...neighbours].filter(other => !other.querySelector('th[scope=col]') && !other.matches('tr:not(:has(td))')),
+  );
   if (!fields.length) return null;
   const rows = isPointedAt ? rowsIn(holder, selector) : [row, ...neighbours];
   return {
     list: { holder: cssPath(holder), row: selector, fields },
     element: numberOf(row),
     values: valuesIn(row, fields).map(value => value.slice(0, 2000)),
-    preview: rows.slice(0, isPointedAt ? PREVIEWED : 3).map(other => valuesIn(other, fields).map(value => value.slice(0, 200))),
+    preview: rows
+      .slice(0, isPointedAt ? PREVIEWED : 3)
+      .map(other => valuesIn(other, fields).map(value => value.slice(0, 200))),
     count: isPointedAt ? rows.length : holder.childElementCount,
     isFirst: !isPointedAt && holder.childElementCount <= LONG_LIST && rowsIn(holder, selector)[0] === row,
     hasPager: isPointedAt && !!nextPager(row),
-    within: lineage(holder).slice(0, 8).filter(outer => outer.matches(ROWS) || neighboursOf(outer).length).map(outer => [numberOf(outer), pathFrom(outer, holder) || asCss(outer.localName, classesOf(outer))]),
+    within: lineage(holder)
+      .slice(0, 8)
+      .filter(outer => outer.matches(ROWS) || neighboursOf(outer).length)
+      .map(outer => [numberOf(outer), pathFrom(outer, holder) || asCss(outer.localName, classesOf(outer))]),
   };
 }

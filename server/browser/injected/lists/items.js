@@ -1,24 +1,20 @@
-// Reading the rows of a list, and finding again the one that a loop is at.
-import { isChecked, isField, isSecret, valueOf } from './controls.js';
-import { isShown, queryAll, textOf } from './dom.js';
-import { CELLS, TABLES, headingsOf } from './names.js';
+// Reads the rows of a known list, and finds again the one that a loop is at. A row is known by its values and links,
+// since its place and its element may change.
+import { isChecked, isSecret, valueOf } from '../dom/control-state.js';
+import { isField } from '../dom/roles.js';
+import { CELLS, TABLES, headingsOf } from '../dom/tables.js';
+import { withCss } from '../dom/tree.js';
+import { isShown, textOf } from '../dom/visibility.js';
 
 /** Such a text changes while the row stays the same. */
 const DRIFTING = /\bago\b|^just now$|^\d+\s?[smh]$/i;
 const PLACEHOLDER = /^\s*loading( \p{L}+)?\s*(…|\.{3})\s*$/iu;
 
-/** A row that stands in for one that is yet to come. @param {Element} row */
+/**
+ * A row that stands in for one that is yet to come.
+ * @param {Element} row
+ */
 export const isPlaceholder = row => PLACEHOLDER.test(row.textContent ?? '');
-
-/** @param {string} selector @param {Element | Document} area */
-export function withCss(selector, area) {
-  const [first, ...inner] = selector.split(' >>> ');
-  try {
-    return inner.reduce((hosts, part) => hosts.flatMap(host => Array.from(host.shadowRoot?.querySelectorAll(part) ?? [])), queryAll(first, area));
-  } catch {
-    return [];
-  }
-}
 
 /** @param {List} list @param {Item | null} [outer] the item that the list is inside */
 export function holderOf({ holder, row }, outer) {
@@ -27,31 +23,57 @@ export function holderOf({ holder, row }, outer) {
   const exact = withCss(holder, area).filter(element => element.checkVisibility());
   if (exact.length) return exact.length === 1 ? exact[0] : undefined;
   // The page around it may differ from one item to the next. Then it must be the only list of its kind.
-  const own = holder.split(' > ').at(-1)?.replace(/:nth-child\(\d+\)/, '') ?? '';
-  const likes = (own + row).includes('.') ? withCss(own, area).filter(element => isShown(element) && rowsIn(element, row).length) : [];
+  const own =
+    holder
+      .split(' > ')
+      .at(-1)
+      ?.replace(/:nth-child\(\d+\)/, '') ?? '';
+  const likes = (own + row).includes('.')
+    ? withCss(own, area).filter(element => isShown(element) && rowsIn(element, row).length)
+    : [];
   return likes.length === 1 ? likes[0] : undefined;
 }
 
-/** In the order in which they are drawn. Headings, placeholders and notes that span a table are no rows. @param {Element} holder @param {string} selector */
+/**
+ * In the order in which they are drawn. Headings, placeholders and notes that span a table are no rows.
+ * @param {Element} holder
+ * @param {string} selector
+ */
 export function rowsIn(holder, selector) {
-  const isNote = (/** @type {Element} */ row) => row.matches('tr, [role=row]') && (!row.querySelector('td, [role=cell], [role=gridcell]') || row.childElementCount === 1 && !!row.querySelector('[colspan]'));
-  const rows = Array.from((holder.shadowRoot ?? holder).children).filter(row => row.matches(selector) && isShown(row) && !isNote(row) && !isPlaceholder(row));
+  const isNote = (/** @type {Element} */ row) =>
+    row.matches('tr, [role=row]') &&
+    (!row.querySelector('td, [role=cell], [role=gridcell]') ||
+      (row.childElementCount === 1 && !!row.querySelector('[colspan]')));
+  const rows = Array.from((holder.shadowRoot ?? holder).children).filter(
+    row => row.matches(selector) && isShown(row) && !isNote(row) && !isPlaceholder(row),
+  );
   const isPlaced = rows.length > 1 && getComputedStyle(rows[0]).position === 'absolute';
   return isPlaced ? rows.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top) : rows;
 }
 
-/** The cell under a heading. `null` if the table has no such column. @param {Element} row @param {string} column */
+/**
+ * The cell under a heading. `null` if the table has no such column.
+ * @param {Element} row
+ * @param {string} column
+ */
 export function cellUnder(row, column) {
   const table = row.closest(TABLES);
   const index = table && [...headingsOf(table)].find(([, heading]) => heading === column)?.[0];
-  return index ? row.querySelector(`[aria-colindex="${CSS.escape(index)}"]`) ?? Array.from(row.children).filter(cell => cell.matches(CELLS))[Number(index) - 1] : null;
+  return index
+    ? (row.querySelector(`[aria-colindex="${CSS.escape(index)}"]`) ??
+        Array.from(row.children).filter(cell => cell.matches(CELLS))[Number(index) - 1])
+    : null;
 }
 
-/** An address is given whole. @param {Element} element @param {string} name */
+/**
+ * An address is given whole.
+ * @param {Element} element
+ * @param {string} name
+ */
 export function attributeOf(element, name) {
   const value = element.closest(`[${CSS.escape(name)}]`)?.getAttribute(name) ?? '';
   if (name === 'value' && isSecret(element)) return '';
-  return value && /^(href|src)$/.test(name) ? URL.parse(value, document.baseURI)?.href ?? value : value;
+  return value && /^(href|src)$/.test(name) ? (URL.parse(value, document.baseURI)?.href ?? value) : value;
 }
 
 /** @param {Element} row @param {Field} field */
@@ -67,7 +89,11 @@ function valueIn(row, { css, column, attribute }) {
 /** @param {Element} row @param {Field[]} fields */
 export const valuesIn = (row, fields) => fields.map(field => valueIn(row, field));
 
-/** What tells a row from the others: its name with where it leads, or else all that it says. @param {Field[]} fields @param {string[]} values */
+/**
+ * What tells a row from the others: its name with where it leads, or else all that it says.
+ * @param {Field[]} fields
+ * @param {string[]} values
+ */
 function markOf(fields, values) {
   const links = values.filter((value, i) => fields[i].attribute === 'href' && value);
   const own = links.filter(link => !leadsNowhere(link));
@@ -75,24 +101,40 @@ function markOf(fields, values) {
 }
 
 /** @param {string} link */
-const leadsNowhere = link => link.replace(/#$/, '') === location.href.replace(/#.*/, '') || link.startsWith('javascript:');
+const leadsNowhere = link =>
+  link.replace(/#$/, '') === location.href.replace(/#.*/, '') || link.startsWith('javascript:');
 
 /** @param {Element[]} rows @param {Field[]} fields */
 export function entriesOf(rows, fields) {
-  return rows.map(row => {
-    const values = valuesIn(row, fields);
-    return { row, values, mark: markOf(fields, values), index: row.getAttribute('aria-rowindex') ?? row.getAttribute('data-index') ?? '' };
-  }).filter(({ values }) => values.some(Boolean));
+  return rows
+    .map(row => {
+      const values = valuesIn(row, fields);
+      return {
+        row,
+        values,
+        mark: markOf(fields, values),
+        index: row.getAttribute('aria-rowindex') ?? row.getAttribute('data-index') ?? '',
+      };
+    })
+    .filter(({ values }) => values.some(Boolean));
 }
 
-/** By the loop's depth. @type {Map<number, {turn: number, row: Element}>} */
+/**
+ * By the loop's depth.
+ * @type {Map<number, {turn: number, row: Element}>}
+ */
 const held = new Map();
 
-/** The row that a loop is at. It stays the same row when a step has changed its other texts. @param {Item} item @returns {Element | undefined} */
+/**
+ * The row that a loop is at. It stays the same row when a step has changed its other texts.
+ * @param {Item} item
+ * @returns {Element | undefined}
+ */
 export function rowOf(item) {
   const { depth, turn, list, key, mark, nth, outer } = item;
   const known = held.get(depth);
-  if (known?.turn === turn && known.row.isConnected && valuesIn(known.row, list.fields.slice(0, 1))[0] === key) return known.row;
+  if (known?.turn === turn && known.row.isConnected && valuesIn(known.row, list.fields.slice(0, 1))[0] === key)
+    return known.row;
   const holder = holderOf(list, outer);
   const entries = holder ? entriesOf(rowsIn(holder, list.row), list.fields) : [];
   const namesakes = entries.filter(({ values }) => values[0] === key);

@@ -1,51 +1,95 @@
-// Controls that show more of a list.
-import { CONTROLS, familyOf, isDisabled } from './controls.js';
-import { closest, holds, isShown, lineage, queryAll } from './dom.js';
-import { iconOf, nameOf } from './names.js';
+// Finds the controls that show more of a list, by their words, their icon or their page number, searching outwards from
+// a row.
+import { isDisabled } from '../dom/control-state.js';
+import { iconOf, nameOf } from '../dom/names.js';
+import { CONTROLS, familyOf } from '../dom/roles.js';
+import { shapeOf } from '../dom/selectors.js';
+import { closest, holds, lineage, queryAll } from '../dom/tree.js';
+import { isShown } from '../dom/visibility.js';
 import { ROWS, lookAlike } from './rows.js';
-import { shapeOf } from './selectors.js';
 
-const FORWARD = /^((go to )?next( page| results| \d+)?|older( \w+)?|(load|show|view|see) more( \w+)?|more results|weiter|nächste( seite)?|suivante?|siguiente)?\s*[›»→>❯]?$/i;
+const FORWARD =
+  /^((go to )?next( page| results| \d+)?|older( \w+)?|(load|show|view|see) more( \w+)?|more results|weiter|nächste( seite)?|suivante?|siguiente)?\s*[›»→>❯]?$/i;
 const PAGINATION = '[class*=pagin i], [class*=pager i], [class*=paging i], [aria-label*=pagin i]';
 
-/** Submitting a form is never just turning a page. @param {Element} element */
+/**
+ * Submitting a form is never just turning a page.
+ * @param {Element} element
+ */
 const submits = element => element.matches('form[method=post i] :is(button:not([type=button]), input[type=submit])');
 
 /** @param {Element} element */
 function goesForward(element) {
   const name = nameOf(element);
-  return element.matches('[rel~=next]') || (name ? FORWARD.test(name) : /next|right/i.test(iconOf(element)) && !!closest(element, PAGINATION));
+  return (
+    element.matches('[rel~=next]') ||
+    (name ? FORWARD.test(name) : /next|right/i.test(iconOf(element)) && !!closest(element, PAGINATION))
+  );
 }
 
 /** @param {Element} element */
 const isPageNumber = element => /^(page )?\d+$/i.test(nameOf(element)) && !!closest(element, `${PAGINATION}, nav`);
 
-/** A row of the list that a pager belongs to. @param {Element} pager */
+/**
+ * A row of the list that a pager belongs to.
+ * @param {Element} pager
+ */
 function rowNear(pager) {
   for (const area of lineage(pager).slice(1, 7)) {
-    const rows = queryAll(`${ROWS}, div, a`, area).slice(0, 1500).filter(row => {
-      const next = row.nextElementSibling;
-      return next && row.firstElementChild && lookAlike(row, next) && !holds(row, pager) && !holds(next, pager)
-        && !closest(row, `${PAGINATION}, nav`) && !row.querySelector('th[scope=col], [role=columnheader]') && isShown(row);
-    });
+    const rows = queryAll(`${ROWS}, div, a`, area)
+      .slice(0, 1500)
+      .filter(row => {
+        const next = row.nextElementSibling;
+        return (
+          next &&
+          row.firstElementChild &&
+          lookAlike(row, next) &&
+          !holds(row, pager) &&
+          !holds(next, pager) &&
+          !closest(row, `${PAGINATION}, nav`) &&
+          !row.querySelector('th[scope=col], [role=columnheader]') &&
+          isShown(row)
+        );
+      });
     if (rows.length) return rows[0];
   }
   return null;
 }
 
-/** If this element turns the pages of a list, the shape of that list's rows. @param {Element} element */
+/**
+ * If this element turns the pages of a list, the shape of that list's rows.
+ * @param {Element} element
+ */
 export function pagesOver(element) {
   const row = !submits(element) && (goesForward(element) || isPageNumber(element)) && rowNear(element);
   return row ? shapeOf(row) : null;
 }
 
-/** The control nearest to `row` that shows the next part of its list. @param {Element} row @param {(control: Element) => boolean} [isOutside] the rows */
+/**
+ * The control nearest to `row` that shows the next part of its list.
+ * @param {Element} row
+ * @param {(control: Element) => boolean} [isOutside] the rows
+ */
 export function nextPager(row, isOutside = () => true) {
   for (const area of lineage(row).slice(1)) {
-    const controls = queryAll(`${CONTROLS}, a`, area).filter(control => ['press', 'plain'].includes(familyOf(control)) && !holds(row, control) && !submits(control) && isOutside(control));
-    const current = controls.length ? queryAll(`[aria-current], :is(${PAGINATION}) :is(.active, .current)`, area).find(isPageNumber) : undefined;
-    const pager = controls.find(control => goesForward(control) && isShown(control))
-      ?? (current && controls.find(control => isPageNumber(control) && parseInt(nameOf(control).replace(/\D/g, '')) === parseInt(nameOf(current).replace(/\D/g, '')) + 1));
+    const controls = queryAll(`${CONTROLS}, a`, area).filter(
+      control =>
+        ['press', 'plain'].includes(familyOf(control)) &&
+        !holds(row, control) &&
+        !submits(control) &&
+        isOutside(control),
+    );
+    const current = controls.length
+      ? queryAll(`[aria-current], :is(${PAGINATION}) :is(.active, .current)`, area).find(isPageNumber)
+      : undefined;
+    const pager =
+      controls.find(control => goesForward(control) && isShown(control)) ??
+      (current &&
+        controls.find(
+          control =>
+            isPageNumber(control) &&
+            parseInt(nameOf(control).replace(/\D/g, '')) === parseInt(nameOf(current).replace(/\D/g, '')) + 1,
+        ));
     if (pager) return isDisabled(pager) || pager.closest('.disabled') ? null : pager;
   }
   return null;

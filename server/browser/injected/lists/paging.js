@@ -1,7 +1,9 @@
-// What a loop sees of its list, and the moves that show more of it.
-import { holds, lineage, scrolls, viewTopOf } from './dom.js';
-import { changeCount, nextFrame, until } from './events.js';
-import { cellUnder, entriesOf, holderOf, isPlaceholder, rowsIn, valuesIn } from './lists.js';
+// What a loop sees of its list, and the moves that show more of it. A virtual list is scrolled so that no row is passed
+// before it has been drawn.
+import { changeCount, nextFrame, until } from '../dom/events.js';
+import { scrolls, viewTopOf } from '../dom/layout.js';
+import { holds, lineage } from '../dom/tree.js';
+import { cellUnder, entriesOf, holderOf, isPlaceholder, rowsIn, valuesIn } from './items.js';
 import { nextPager } from './pagers.js';
 
 /** How long a virtual list gets to draw the rows that have come into view. */
@@ -13,9 +15,15 @@ const complete = new WeakSet();
 /** @param {Element} element */
 const hasText = element => !!element.textContent?.trim();
 
-/** An empty list has one note at most, and that is not that it is loading. A note may be slotted in. @param {Element} holder @param {string} selector */
+/**
+ * An empty list has one note at most, and that is not that it is loading. A note may be slotted in.
+ * @param {Element} holder
+ * @param {string} selector
+ */
 function saysMoreThanEmpty(holder, selector) {
-  const parts = [...holder.children, ...holder.shadowRoot?.children ?? []].filter(part => part.checkVisibility() && hasText(part));
+  const parts = [...holder.children, ...(holder.shadowRoot?.children ?? [])].filter(
+    part => part.checkVisibility() && hasText(part),
+  );
   return parts.some(isPlaceholder) || parts.filter(part => !part.matches(selector)).length > 1;
 }
 
@@ -35,8 +43,13 @@ export function readList(list, outer) {
 /** @param {Element} row */
 const scrollerOf = row => lineage(row).slice(1).find(scrolls);
 
-/** How far the room that a list keeps for its rows reaches, drawn or not. @param {Element} row @param {Element} box @param {'top' | 'bottom'} side */
-function reachOf(row, box, side) {
+/**
+ * How far the room that a list keeps for its rows reaches, drawn or not.
+ * @param {Element} row
+ * @param {Element} box
+ * @param {'top' | 'bottom'} side
+ */
+function extentOf(row, box, side) {
   const [, holder, ...outer] = lineage(row);
   let reach = row.getBoundingClientRect()[side];
   for (const part of [holder, ...outer]) {
@@ -51,44 +64,68 @@ function reachOf(row, box, side) {
   return reach;
 }
 
-/** The outermost row that has values, and those values. @param {Element} holder @param {List} list @param {'top' | 'bottom'} side */
-function rowAt(holder, { row: selector, fields }, side) {
-  const row = rowsIn(holder, selector)[side === 'top' ? 'find' : 'findLast'](each => valuesIn(each, fields).some(Boolean));
+/**
+ * The outermost row that has values, and those values.
+ * @param {Element} holder
+ * @param {List} list
+ * @param {'top' | 'bottom'} side
+ */
+function outermostRow(holder, { row: selector, fields }, side) {
+  const row = rowsIn(holder, selector)[side === 'top' ? 'find' : 'findLast'](each =>
+    valuesIn(each, fields).some(Boolean),
+  );
   return { row, values: row && JSON.stringify(valuesIn(row, fields)) };
 }
 
-/** Waits for another outermost row. @param {Element} holder @param {List} list @param {'top' | 'bottom'} side @param {string | undefined} before */
-const untilRedrawn = (holder, list, side, before) => until(DRAWING_MS, () => !holder.isConnected || (rowAt(holder, list, side).values ?? before) !== before);
+/**
+ * Waits for another outermost row.
+ * @param {Element} holder
+ * @param {List} list
+ * @param {'top' | 'bottom'} side
+ * @param {string | undefined} before
+ */
+const untilRedrawn = (holder, list, side, before) =>
+  until(DRAWING_MS, () => !holder.isConnected || (outermostRow(holder, list, side).values ?? before) !== before);
 
-/** Scrolls a virtual list back to its first rows. @param {List} list @param {Item | null} outer @returns {Promise<boolean>} whether other rows came */
+/**
+ * Scrolls a virtual list back to its first rows.
+ * @param {List} list
+ * @param {Item | null} outer
+ * @returns {Promise<boolean>} whether other rows came
+ */
 export async function rewindList(list, outer) {
   const holder = outer ? undefined : holderOf(list);
   if (!holder) return false;
-  const { row: first, values } = rowAt(holder, list, 'top');
+  const { row: first, values } = outermostRow(holder, list, 'top');
   const box = first && scrollerOf(first);
   if (!first || !box) return false;
-  const [start, { top, height }] = [reachOf(first, box, 'top'), first.getBoundingClientRect()];
+  const [start, { top, height }] = [extentOf(first, box, 'top'), first.getBoundingClientRect()];
   if (start >= viewTopOf(box) - 1 || top - start < height - 1) return false;
   box.scrollBy({ top: start - viewTopOf(box), behavior: 'instant' });
   return untilRedrawn(holder, list, 'top', values);
 }
 
-/** Scrolls towards the rows after the last, and never past one. @param {List} list @param {Item | null} outer @returns {Promise<boolean>} whether anything moved */
+/**
+ * Scrolls towards the rows after the last, and never past one.
+ * @param {List} list
+ * @param {Item | null} outer
+ * @returns {Promise<boolean>} whether anything moved
+ */
 export async function scrollList(list, outer) {
   const holder = holderOf(list, outer);
   if (!holder) return false;
-  const { row: last, values } = rowAt(holder, list, 'bottom');
+  const { row: last, values } = outermostRow(holder, list, 'bottom');
   if (!last) return false;
   const [{ top, bottom }, changes, box] = [last.getBoundingClientRect(), changeCount(), scrollerOf(last)];
   // Rows within the last screenful cannot be passed over.
-  const mayPassRows = box && !complete.has(holder) && reachOf(last, box, 'bottom') - bottom > box.clientHeight;
+  const mayPassRows = box && !complete.has(holder) && extentOf(last, box, 'bottom') - bottom > box.clientHeight;
   if (top > viewTopOf(box) + 1) last.scrollIntoView({ block: 'start', behavior: 'instant' });
   const hasMoved = () => !last.isConnected || Math.abs(last.getBoundingClientRect().top - top) > 1;
   if (!hasMoved()) box?.scrollBy({ top: box.clientHeight * 0.8, behavior: 'instant' });
   if (!hasMoved()) return false;
   await nextFrame();
   await until(40, () => changeCount() > changes);
-  if (mayPassRows && !await untilRedrawn(holder, list, 'bottom', values)) complete.add(holder);
+  if (mayPassRows && !(await untilRedrawn(holder, list, 'bottom', values))) complete.add(holder);
   return true;
 }
 

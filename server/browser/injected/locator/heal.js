@@ -1,26 +1,41 @@
-// The third rung: finding an element whose label or place has changed, by evidence that it is the same one.
-import { CONTROLS, familyOf, isUsable } from './controls.js';
-import { queryAll, textOf } from './dom.js';
-import { groupOf, iconOf, nameOf } from './names.js';
-import { TELLS, distinct, kinOf, knownAs, matches, sharedMark, wordsFor } from './locate.js';
-import { cellsOf, rowsAround, scopeOf } from './rows.js';
-import { contradicts, hasOtherUnit, likeness, listed, loose, matcher, withoutNumbers, wordsOf } from './words.js';
+// Finds an element whose label or place has changed. A candidate needs a reason to be the same one, and must score well
+// above the others and above what the demonstration showed beside it.
+import { isUsable } from '../dom/hit-target.js';
+import { groupOf, iconOf, nameOf } from '../dom/names.js';
+import { CONTROLS, familyOf } from '../dom/roles.js';
+import { foldText, matcher, quoteList } from '../dom/strings.js';
+import { queryAll } from '../dom/tree.js';
+import { textOf } from '../dom/visibility.js';
+import { cellsOf, rowsAround } from '../lists/rows.js';
+import { TWIN_TESTS, candidatesFor, distinct, knownAs, sharedMark, wordsFor } from './locate.js';
+import { scopeOf } from './scope.js';
+import { contradicts, hasOtherUnit, similarity, withoutNumbers, wordsOf } from './similarity.js';
+import { matches } from './strategies.js';
 
 const FLOOR = 0.5;
 const MARGIN = 0.2;
 /** The share of its neighbours that must have changed for a new label to be a rewording. */
 const REWORDED = 0.4;
 
-/** What became of the demonstrated element's neighbours. @param {Fingerprint} print */
+/**
+ * What became of the demonstrated element's neighbours.
+ * @param {Fingerprint} print
+ */
 function survey({ peers = [], name, family, page }) {
   const controls = queryAll(CONTROLS);
-  const present = new Set(controls.map(nameOf).map(loose));
-  const nearest = peers.filter(([other, , kind]) => other && kind !== 'plain' && loose(other) !== loose(name)).slice(0, 6);
-  const gone = nearest.filter(([other]) => !present.has(loose(other)));
+  const present = new Set(controls.map(nameOf).map(foldText));
+  const nearest = peers
+    .filter(([other, , kind]) => other && kind !== 'plain' && foldText(other) !== foldText(name))
+    .slice(0, 6);
+  const gone = nearest.filter(([other]) => !present.has(foldText(other)));
   // On another page altogether, every neighbour is gone too.
   const families = controls.map(familyOf);
-  const isSamePage = (!page || matcher(page.split('{*}'), 'whole').test(location.pathname))
-    && nearest.every(([, , kind]) => families.filter(other => other === kind).length >= nearest.filter(peer => peer[2] === kind).length);
+  const isSamePage =
+    (!page || matcher(page.split('{*}'), 'whole').test(location.pathname)) &&
+    nearest.every(
+      ([, , kind]) =>
+        families.filter(other => other === kind).length >= nearest.filter(peer => peer[2] === kind).length,
+    );
   return {
     reworded: isSamePage && gone.length > 0 && gone.length >= REWORDED * nearest.length,
     summary: `${gone.length} of its ${nearest.length} neighbours changed too`,
@@ -39,34 +54,49 @@ function reasonFor(element, query, page, kin) {
   const { print } = query;
   const [before, after] = [knownAs(print), wordsFor(element, print)];
   const mark = sharedMark(element, print);
-  const looksTheSame = !!print.classes && TELLS.class(element, print) && kin.filter(other => TELLS.class(other, print)).length === 1;
-  const isPressed = print.family === 'press' || print.family === 'plain' && !print.content;
+  const looksTheSame =
+    !!print.classes &&
+    TWIN_TESTS.class(element, print) &&
+    kin.filter(other => TWIN_TESTS.class(other, print)).length === 1;
+  const isPressed = print.family === 'press' || (print.family === 'plain' && !print.content);
   const [old, now] = [wordsOf(before), wordsOf(after)];
 
   if (!before) {
     if (isPressed && (after || iconOf(element) !== (print.icon ?? ''))) {
-      const isItsName = after && likeness(print.icon, after) >= FLOOR && !contradicts(print.icon ?? '', after);
-      return isItsName ? 'its name is that of the old icon' : mark && !contradicts(print.icon ?? '', after || iconOf(element)) && `it has the same ${mark}`;
+      const isItsName = after && similarity(print.icon, after) >= FLOOR && !contradicts(print.icon ?? '', after);
+      return isItsName
+        ? 'its name is that of the old icon'
+        : mark && !contradicts(print.icon ?? '', after || iconOf(element)) && `it has the same ${mark}`;
     }
-    return mark ? `it has the same ${mark}` : kin.length === 1 && !page.rivals.length && 'it is the only one of its kind';
+    return mark
+      ? `it has the same ${mark}`
+      : kin.length === 1 && !page.rivals.length && 'it is the only one of its kind';
   }
-  if (!after) return mark ? `it has the same ${mark}` : isPressed && likeness(before, iconOf(element)) >= 0.8 && 'its icon has the old name';
+  if (!after)
+    return mark
+      ? `it has the same ${mark}`
+      : isPressed && similarity(before, iconOf(element)) >= 0.8 && 'its icon has the old name';
   if (!isPressed && hasOtherUnit(before, after)) return false;
-  if (loose(before) === loose(after)) return 'it has the same name';
+  if (foldText(before) === foldText(after)) return 'it has the same name';
   if (withoutNumbers(before) === withoutNumbers(after)) {
-    const numbered = page.rivals.some(([other]) => withoutNumbers(other) === withoutNumbers(before) && loose(other) !== loose(before));
+    const numbered = page.rivals.some(
+      ([other]) => withoutNumbers(other) === withoutNumbers(before) && foldText(other) !== foldText(before),
+    );
     return !numbered && withoutNumbers(before).length > 2 && 'only a number in its name differs';
   }
   if (isPressed && contradicts(before, after)) return false;
-  if (isPressed && print.attrs?.title && [element.getAttribute('title'), after].includes(print.attrs.title)) return 'it has the same tooltip';
+  if (isPressed && print.attrs?.title && [element.getAttribute('title'), after].includes(print.attrs.title))
+    return 'it has the same tooltip';
   if (old.length && old.join() === now.join()) return 'its name means the same';
 
   const context = wordsOf(`${print.group ?? ''} ${groupOf(element)}`);
   const differing = [...old, ...now].filter(word => !old.includes(word) || !now.includes(word));
-  const isAlike = likeness(before, after) >= FLOOR;
-  if (isAlike && differing.every(word => context.includes(word))) return 'its name differs only by the title of its section';
+  const isAlike = similarity(before, after) >= FLOOR;
+  if (isAlike && differing.every(word => context.includes(word)))
+    return 'its name differs only by the title of its section';
   if (isAlike && mark) return `its name is alike and it has the same ${mark}`;
-  if (!isPressed && mark && likeness(print.attrs?.[mark], after) > 0) return `it has the same ${mark}, which fits the new label`;
+  if (!isPressed && mark && similarity(print.attrs?.[mark], after) > 0)
+    return `it has the same ${mark}, which fits the new label`;
   if (!page.reworded) return false;
   if (isAlike) return `its name is alike, and ${page.summary}`;
   if (mark) return `it has the same ${mark}, and ${page.summary}`;
@@ -74,17 +104,33 @@ function reasonFor(element, query, page, kin) {
   return looksTheSame && noneMissing && `it alone has the same look, and ${page.summary}`;
 }
 
-/** Another value is another record, so "#4 {title}" has another number too. @param {Query} query @returns {Located} */
+/**
+ * Another value is another record, so "#4 {title}" has another number too.
+ * @param {Query} query
+ * @returns {Located}
+ */
 function renumbered(query) {
   const [before, wanted] = [query.print?.name ?? '', query.locators[0]?.name ?? query.locators[0]?.value ?? ''];
   const serial = /#\d+|\b[A-Z]{2,}-\d+/;
   /** @param {string} name */
   const unnumbered = name => name.replace(serial, id => id.replace(/\d+/, ''));
-  const isOpen = wanted !== before && serial.test(wanted) && !query.values?.some(value => /\d/.test(value) && serial.exec(wanted)?.[0].includes(value) || serial.test(value));
+  const isOpen =
+    wanted !== before &&
+    serial.test(wanted) &&
+    !query.values?.some(value => (/\d/.test(value) && serial.exec(wanted)?.[0].includes(value)) || serial.test(value));
   const scope = scopeOf(query);
-  const hits = isOpen ? distinct(scope.areas.flatMap(area => kinOf(query, area)).filter(element => scope.allows(element) && unnumbered(nameOf(element)) === unnumbered(wanted))) : [];
+  const hits = isOpen
+    ? distinct(
+        scope.areas
+          .flatMap(area => candidatesFor(query, area))
+          .filter(element => scope.allows(element) && unnumbered(nameOf(element)) === unnumbered(wanted)),
+      )
+    : [];
   if (hits.length === 1) return { element: hits[0], by: 'similarity' };
-  return { ambiguous: hits.length > 1, seen: hits.length ? `${hits.length} that are equally good: ${listed(hits.map(nameOf), 3)}` : '' };
+  return {
+    ambiguous: hits.length > 1,
+    seen: hits.length ? `${hits.length} that are equally good: ${quoteList(hits.map(nameOf), 3)}` : '',
+  };
 }
 
 /** @param {Query} query @returns {Located} */
@@ -96,7 +142,7 @@ export function heal(query) {
   if (!print || print.twins?.toldBy === 'order') return nothing;
   if (query.named) return renumbered(query);
   const scope = scopeOf(query);
-  const kin = distinct([...new Set(scope.areas.flatMap(area => kinOf(query, area)))].filter(scope.allows));
+  const kin = distinct([...new Set(scope.areas.flatMap(area => candidatesFor(query, area)))].filter(scope.allows));
   const before = knownAs(print);
   // Other rows still say "Pay": this row's button is not a rewording of it.
   const isInRow = query.keys.length > 0 || !!query.item;
@@ -104,47 +150,76 @@ export function heal(query) {
 
   const page = survey(print);
   // The same button in other rows is no rival in this one.
-  if (isInRow && !print.twins) page.rivals = page.rivals.filter(([name]) => loose(name) !== loose(print.name));
-  const others = new Set(page.rivals.map(([name]) => loose(name)).filter(name => name && name !== loose(print.name)));
+  if (isInRow && !print.twins) page.rivals = page.rivals.filter(([name]) => foldText(name) !== foldText(print.name));
+  const others = new Set(
+    page.rivals.map(([name]) => foldText(name)).filter(name => name && name !== foldText(print.name)),
+  );
   /** @param {Element} element @param {string} name @param {string} [group] */
-  const fit = (element, name, group) => likeness(name, wordsFor(element, print)) + (isInRow ? 0 : 0.5 * likeness(group, groupOf(element)));
+  const fit = (element, name, group) =>
+    similarity(name, wordsFor(element, print)) + (isInRow ? 0 : 0.5 * similarity(group, groupOf(element)));
   /** @type {Map<string, ReturnType<typeof reasonFor>>} */
   const refused = new Map();
-  const ranked = kin.flatMap(element => {
-    const words = wordsFor(element, print);
-    const marked = sharedMark(element, print);
-    if (!print.content && others.has(loose(words)) || !marked && !print.classes && refused.has(words)) return [];
-    const reason = reasonFor(element, { ...query, print }, page, kin);
-    if (!reason) return refused.set(words, reason) && [];
-    const own = fit(element, before || (print.group ?? ''), print.group);
-    if (print.twins && !marked && (print.twins.toldBy !== 'group' || likeness(print.group, groupOf(element)) < FLOOR)) return [];
-    if (page.rivals.some(([name, group]) => fit(element, name, group) > own - (marked ? -MARGIN : 0.05) && likeness(name, words) > 0)) return [];
-    return { element, reason, score: Math.max(own, FLOOR) + (marked ? 1 : 0) };
-  }).sort((a, b) => b.score - a.score);
+  const ranked = kin
+    .flatMap(element => {
+      const words = wordsFor(element, print);
+      const marked = sharedMark(element, print);
+      if ((!print.content && others.has(foldText(words))) || (!marked && !print.classes && refused.has(words)))
+        return [];
+      const reason = reasonFor(element, { ...query, print }, page, kin);
+      if (!reason) return refused.set(words, reason) && [];
+      const own = fit(element, before || (print.group ?? ''), print.group);
+      if (
+        print.twins &&
+        !marked &&
+        (print.twins.toldBy !== 'group' || similarity(print.group, groupOf(element)) < FLOOR)
+      )
+        return [];
+      if (
+        page.rivals.some(
+          ([name, group]) => fit(element, name, group) > own - (marked ? -MARGIN : 0.05) && similarity(name, words) > 0,
+        )
+      )
+        return [];
+      return { element, reason, score: Math.max(own, FLOOR) + (marked ? 1 : 0) };
+    })
+    .sort((a, b) => b.score - a.score);
 
   const [best, second] = ranked;
   if (!best) return nothing;
   if (second && best.score - second.score < MARGIN) {
-    return { ambiguous: true, seen: `several that are equally like it: ${listed(ranked.map(({ element }) => wordsFor(element, print)))}` };
+    return {
+      ambiguous: true,
+      seen: `several that are equally like it: ${quoteList(ranked.map(({ element }) => wordsFor(element, print)))}`,
+    };
   }
   const [from, to] = [before || print.icon || print.tag, wordsFor(best.element, print) || best.element.localName];
   return { element: best.element, by: 'similarity', evidence: `Took “${to}” for “${from}”: ${best.reason}.` };
 }
 
-/** What the page has in place of the element, for the message of a stop. @param {Query} query */
+/**
+ * What the page has in place of the element, for the message of a stop.
+ * @param {Query} query
+ */
 export function whatIsThere(query) {
   const wanted = query.locators[0]?.name ?? query.locators[0]?.value ?? '';
   /** @param {string[]} texts @param {string} like */
-  const nearest = (texts, like) => listed([...new Set(texts)].sort((a, b) => likeness(like, b) - likeness(like, a)));
+  const nearest = (texts, like) =>
+    quoteList([...new Set(texts)].sort((a, b) => similarity(like, b) - similarity(like, a)));
   const scope = scopeOf(query);
   if (query.keys.length && !scope.areas.length) {
-    const rows = kinOf(query, document).slice(0, 200).flatMap(element => rowsAround(element, query.print?.rowShapes).slice(0, 1));
-    const names = nearest(rows.map(row => cellsOf(row)[0]?.text ?? ''), query.keys[0].pattern.join(' '));
+    const rows = candidatesFor(query, document)
+      .slice(0, 200)
+      .flatMap(element => rowsAround(element, query.print?.rowShapes).slice(0, 1));
+    const names = nearest(
+      rows.map(row => cellsOf(row)[0]?.text ?? ''),
+      query.keys[0].pattern.join(' '),
+    );
     return names ? `no such row; there are rows for ${names}` : 'no such row';
   }
-  const kin = scope.areas.flatMap(area => kinOf(query, area)).slice(0, 300);
-  const withGroup = (/** @type {Element} */ element) => (query.print?.twins && familyOf(element) !== 'plain' ? `${nameOf(element)} (${groupOf(element)})` : nameOf(element));
+  const kin = scope.areas.flatMap(area => candidatesFor(query, area)).slice(0, 300);
+  const withGroup = (/** @type {Element} */ element) =>
+    query.print?.twins && familyOf(element) !== 'plain' ? `${nameOf(element)} (${groupOf(element)})` : nameOf(element);
   const names = nearest(kin.map(withGroup), wanted);
   if (names) return `${query.keys.length ? 'that row' : 'the page'} has only ${names}`;
-  return `nothing like it on a page that says ${listed([textOf(document.documentElement)]) || 'nothing'}`;
+  return `nothing like it on a page that says ${quoteList([textOf(document.documentElement)]) || 'nothing'}`;
 }

@@ -1,18 +1,25 @@
-// The second rung: harmless moves that bring an element into the page or into view.
-import { CONTROLS, isUsable } from './controls.js';
-import { DIALOG, closest, holds, isShown, layerOf, lineage, queryAll, scrolls, viewTopOf } from './dom.js';
-import { changeCount, nextFrame, until } from './events.js';
-import { isSameKind, locate, matches } from './locate.js';
-import { nameOf } from './names.js';
-import { nextPager } from './pagers.js';
-import { DRAWING_MS } from './paging.js';
-import { ROWS, rowsAround, scopeOf } from './rows.js';
-import { likeness } from './words.js';
+// Harmless moves that bring an element into the page or into view: opening, hovering, scrolling and paging. Each search
+// remembers its moves, and makes none twice.
+import { changeCount, nextFrame, until } from '../dom/events.js';
+import { isUsable } from '../dom/hit-target.js';
+import { DIALOG, layerOf, scrolls, viewTopOf } from '../dom/layout.js';
+import { nameOf } from '../dom/names.js';
+import { CONTROLS } from '../dom/roles.js';
+import { closest, holds, lineage, queryAll } from '../dom/tree.js';
+import { isShown } from '../dom/visibility.js';
+import { nextPager } from '../lists/pagers.js';
+import { DRAWING_MS } from '../lists/paging.js';
+import { ROWS, rowsAround } from '../lists/rows.js';
+import { locate } from './locate.js';
+import { scopeOf } from './scope.js';
+import { similarity } from './similarity.js';
+import { isSameKind, matches } from './strategies.js';
 
 /** @typedef {{element: Element, by: 'click' | 'hover', note: string}} Move */
 /** @typedef {{rewound: boolean, done: boolean, drawsRows: boolean}} Scrolling */
 
-const CLOSED = '[aria-expanded=false]:not(input, [role=combobox]), details:not([open]) > summary, [role=tab][aria-selected=false]';
+const CLOSED =
+  '[aria-expanded=false]:not(input, [role=combobox]), details:not([open]) > summary, [role=tab][aria-selected=false]';
 /** How long a list gets to grow once its end is in view. */
 const GROWTH_MS = 900;
 
@@ -32,31 +39,57 @@ export function startSearch({ search }) {
 /** @param {Query} query */
 const movesOf = query => searches.get(query.search) ?? startSearch(query);
 
-/** The controls that open the closed parts around a hidden element, outermost first. @param {Element} hidden @param {Query} query */
+/**
+ * The controls that open the closed parts around a hidden element, outermost first.
+ * @param {Element} hidden
+ * @param {Query} query
+ */
 function openersOf(hidden, { opener: shape }) {
   const closed = queryAll(CLOSED).filter(isShown);
   const branch = lineage(hidden).find(isShown);
-  const demonstrated = shape && branch ? matches({ strategy: 'css', value: shape }, branch, null).filter(opener => isShown(opener) && opener.parentElement === branch) : [];
+  const demonstrated =
+    shape && branch
+      ? matches({ strategy: 'css', value: shape }, branch, null).filter(
+          opener => isShown(opener) && opener.parentElement === branch,
+        )
+      : [];
   if (demonstrated.length === 1) return demonstrated;
-  return lineage(hidden).toReversed().flatMap(part => closed.filter(opener => {
-    const names = ['aria-controls', 'href', 'data-target'].flatMap(name => (opener.getAttribute(name) ?? '').replace('#', '').split(' '));
-    return part.id && names.includes(part.id) || opener.localName === 'summary' && opener.parentElement === part
-      || !isShown(part) && [opener, opener.parentElement].includes(part.previousElementSibling);
-  }));
+  return lineage(hidden)
+    .toReversed()
+    .flatMap(part =>
+      closed.filter(opener => {
+        const names = ['aria-controls', 'href', 'data-target'].flatMap(name =>
+          (opener.getAttribute(name) ?? '').replace('#', '').split(' '),
+        );
+        return (
+          (part.id && names.includes(part.id)) ||
+          (opener.localName === 'summary' && opener.parentElement === part) ||
+          (!isShown(part) && [opener, opener.parentElement].includes(part.previousElementSibling))
+        );
+      }),
+    );
 }
 
-/** The next untried way to open whatever hides the element. @param {Query} query @returns {Move | undefined} */
+/**
+ * The next untried way to open whatever hides the element.
+ * @param {Query} query
+ * @returns {Move | undefined}
+ */
 export function nextOpening(query) {
   const located = locate(query, element => !isUsable(element));
   const hidden = located.element ?? located.hits?.[0];
   const rows = query.keys.length || query.item ? /** @type {Element[]} */ (scopeOf(query).areas).slice(0, 1) : [];
   const group = query.print?.group;
-  const titled = queryAll(CLOSED).filter(opener => isShown(opener) && !opener.hasAttribute('aria-haspopup') && likeness(nameOf(opener), group) > 0.8);
+  const titled = queryAll(CLOSED).filter(
+    opener => isShown(opener) && !opener.hasAttribute('aria-haspopup') && similarity(nameOf(opener), group) > 0.8,
+  );
   const shownAround = hidden && !closest(hidden, DIALOG) ? lineage(hidden).find(isShown) : undefined;
   const hovers = [shownAround ?? [], rows].flat().filter(element => !element.matches('body, html'));
   /** @type {Move[]} */
   const moves = [
-    ...[...(hidden ? openersOf(hidden, query) : []), ...titled].map(element => /** @type {Move} */ ({ element, by: 'click', note: `Opened “${nameOf(element)}” to reach it.` })),
+    ...[...(hidden ? openersOf(hidden, query) : []), ...titled].map(
+      element => /** @type {Move} */ ({ element, by: 'click', note: `Opened “${nameOf(element)}” to reach it.` }),
+    ),
     ...hovers.map(element => /** @type {Move} */ ({ element, by: 'hover', note: '' })),
   ];
   const tried = movesOf(query);
@@ -65,34 +98,55 @@ export function nextOpening(query) {
   return move;
 }
 
-/** Entries of the list in which the element would be. @param {Query} query */
-function likesOf({ print, keys }) {
+/**
+ * Entries of the list in which the element would be.
+ * @param {Query} query
+ */
+function listEntriesFor({ print, keys }) {
   if (!print) return keys.length ? queryAll(ROWS).filter(isShown).slice(0, 50) : [];
-  const likes = queryAll(CSS.escape(print.tag)).filter(element => isSameKind(element, print) && (element.getAttribute('role') ?? print.role) === print.role).slice(0, 300).filter(isShown);
+  const likes = queryAll(CSS.escape(print.tag))
+    .filter(element => isSameKind(element, print) && (element.getAttribute('role') ?? print.role) === print.role)
+    .slice(0, 300)
+    .filter(isShown);
   const inRows = likes.slice(0, 60).filter(element => rowsAround(element, print.rowShapes).length);
-  if (keys.length) return inRows.length ? inRows : queryAll(ROWS).filter(row => isShown(row) && !closest(row, 'nav')).slice(0, 50);
+  if (keys.length)
+    return inRows.length
+      ? inRows
+      : queryAll(ROWS)
+          .filter(row => isShown(row) && !closest(row, 'nav'))
+          .slice(0, 50);
   const listedOnes = likes.filter(element => element.matches('[role=option], [role=menuitem]') || layerOf(element));
   return [listedOnes, inRows, likes].find(list => list.length) ?? [];
 }
 
 /** @param {Query} query */
 function scrollersFor(query) {
-  const likes = likesOf(query);
-  const around = likes.filter((_, i) => i % 10 === 0 || i === likes.length - 1).flatMap(like => lineage(like).filter(scrolls));
+  const likes = listEntriesFor(query);
+  const around = likes
+    .filter((_, i) => i % 10 === 0 || i === likes.length - 1)
+    .flatMap(like => lineage(like).filter(scrolls));
   const page = document.scrollingElement;
   return [...new Set([...around, ...(page && scrolls(page) && !query.fresh ? [page] : [])])];
 }
 
-/** Whether the list's entries reach the lower half of what `box` shows. @param {Element} box @param {Query} query */
+/**
+ * Whether the list's entries reach the lower half of what `box` shows.
+ * @param {Element} box
+ * @param {Query} query
+ */
 function isDrawn(box, query) {
   const top = viewTopOf(box);
-  return likesOf(query).some(like => {
+  return listEntriesFor(query).some(like => {
     const depth = like.getBoundingClientRect().bottom - top;
     return depth > box.clientHeight / 2 && depth < box.clientHeight * 1.5;
   });
 }
 
-/** Scrolls on by a screenful, from the top to the end of each list. @param {Query} query @returns {Promise<boolean>} false once there is no more */
+/**
+ * Scrolls on by a screenful, from the top to the end of each list.
+ * @param {Query} query
+ * @returns {Promise<boolean>} false once there is no more
+ */
 export async function scrollOn(query) {
   const { scrolled } = movesOf(query);
   const box = scrollersFor(query).find(each => !scrolled.get(each)?.done);
@@ -104,21 +158,31 @@ export async function scrollOn(query) {
   state.rewound = true;
   await nextFrame();
   await until(40, () => changeCount() > changes);
-  if (box.scrollTop === from) state.done = !await until(GROWTH_MS, () => box.scrollHeight > height);
+  if (box.scrollTop === from) state.done = !(await until(GROWTH_MS, () => box.scrollHeight > height));
   else state.drawsRows &&= await until(DRAWING_MS, () => isDrawn(box, query));
   return true;
 }
 
-/** The control that shows more of the list in which the element would be. @param {Query} query */
+/**
+ * The control that shows more of the list in which the element would be.
+ * @param {Query} query
+ */
 export function pagerFor(query) {
-  const rows = likesOf(query).flatMap(like => rowsAround(like, query.print?.rowShapes).slice(0, 1));
+  const rows = listEntriesFor(query).flatMap(like => rowsAround(like, query.print?.rowShapes).slice(0, 1));
   const last = rows.at(-1);
-  const pager = last && rows.some(row => row !== last && row.parentElement === last.parentElement) ? nextPager(last) : null;
+  const pager =
+    last && rows.some(row => row !== last && row.parentElement === last.parentElement) ? nextPager(last) : null;
   return pager && !rows.some(row => holds(row, pager)) && pager.matches(`${CONTROLS}, a`) ? pager : null;
 }
 
 /** @param {Query} query @param {number} ms */
-export const listFills = (query, ms) => until(ms, () => likesOf(query).length > 0);
+export const listFills = (query, ms) => until(ms, () => listEntriesFor(query).length > 0);
 
-/** Changes when a list shows other entries. @param {Query} query */
-export const listContent = query => likesOf(query).map(like => (rowsAround(like, query.print?.rowShapes)[0] ?? like).textContent).join('\n') + document.querySelectorAll('*').length;
+/**
+ * Changes when a list shows other entries.
+ * @param {Query} query
+ */
+export const listContent = query =>
+  listEntriesFor(query)
+    .map(like => (rowsAround(like, query.print?.rowShapes)[0] ?? like).textContent)
+    .join('\n') + document.querySelectorAll('*').length;

@@ -1,13 +1,20 @@
-// While recording: what each gesture changed on the page.
-import { isMarked } from './calendar.js';
-import { CONTROLS, faceOf, familyOf, isChecked, isField, isInput, isRich, isSecret, isUsable, markOn, roleOf, stateAttribute, textsAround, valueOf } from './controls.js';
-import { sendCopy } from './copy.js';
-import { WORDLESS, assumeFlat, childrenOf, closest, hasNoBox, holds, isLegible, lineage, lookAgain, ownText, textOf } from './dom.js';
-import { changeCount, listen, onChange, send, watchRoot } from './events.js';
-import { errorIn, isMessage } from './messages.js';
-import { nameOf } from './names.js';
-import { DOCUMENT, numberOf, probe } from './probe.js';
-import { ROWS } from './rows.js';
+// What each gesture changed on the page. The shown elements, texts and values are gathered after each change, and the
+// difference from the last look is sent.
+import { isMarked } from '../actions/calendar.js';
+import { send } from '../dom/binding.js';
+import { clearCache } from '../dom/cache.js';
+import { isChecked, isSecret, markOn, stateAttribute, textsAround, valueOf } from '../dom/control-state.js';
+import { changeCount, listen, onChange, watchRoot } from '../dom/events.js';
+import { isUsable, visiblePartOf } from '../dom/hit-target.js';
+import { errorIn, isMessage } from '../dom/messages.js';
+import { nameOf } from '../dom/names.js';
+import { CONTROLS, familyOf, isField, isInput, isRich, roleOf } from '../dom/roles.js';
+import { TEXTLESS_TAGS, ownText } from '../dom/text-runs.js';
+import { assumeFlat, childrenOf, closest, holds, lineage } from '../dom/tree.js';
+import { hasNoBox, isLegible, textOf } from '../dom/visibility.js';
+import { ROWS } from '../lists/rows.js';
+import { DOCUMENT_ID, numberOf, snapshotElement } from './element-snapshot.js';
+import { sendCopy } from './page-copy.js';
 
 /** A look that takes longer than this is never made while the person waits. */
 const QUICK_MS = 8;
@@ -15,7 +22,11 @@ const QUICK_MS = 8;
 const EFFECT_MS = 15_000;
 const STATES = ['aria-expanded', 'aria-pressed', 'aria-selected', 'aria-sort'];
 
-/** @typedef {{shown: Map<Element, number>, texts: Map<Element, string>, values: Map<Element, string>, controls: Element[]}} Look */
+/**
+ * @typedef {{
+ *   shown: Map<Element, number>, texts: Map<Element, string>, values: Map<Element, string>, controls: Element[]
+ * }} Look
+ */
 
 /** @type {Look | null} */
 let last = null;
@@ -31,12 +42,20 @@ let hasShadows = false;
 let pointedAt = null;
 /** @type {WeakMap<Element, Element>} */
 const revealedBy = new WeakMap();
-/** @type {{element: Element, attrs: (string | null)[], checked: boolean, marked: boolean, marks: number, target: Probe}[]} */
+/**
+ * @type {{
+ *   element: Element, attrs: (string | null)[], checked: boolean, marked: boolean, marks: number,
+ *   target: ElementSnapshot
+ * }[]}
+ */
 let watched = [];
 /** @type {(() => void)[]} */
 const beforeLook = [];
 
-/** Lets unsent input go out ahead of its effects. @param {() => void} flush */
+/**
+ * Lets unsent input go out ahead of its effects.
+ * @param {() => void} flush
+ */
 export const flushBeforeLooking = flush => void beforeLook.push(flush);
 
 /** @param {Element} field */
@@ -60,21 +79,32 @@ function look(hovered) {
       return;
     }
     if (element.getAttribute('role') === 'slider') now.values.set(element, valueOf(element));
-    if (WORDLESS.has(element.localName) || element.hasAttribute('contenteditable') && isRich(element)) return;
+    if (TEXTLESS_TAGS.has(element.localName) || (element.hasAttribute('contenteditable') && isRich(element))) return;
     let hasText = false;
     if (element.shadowRoot || element.localName === 'slot') {
-      for (const node of childrenOf(element)) if (node instanceof Element) visit(node); else hasText = true;
+      for (const node of childrenOf(element))
+        if (node instanceof Element) visit(node);
+        else hasText = true;
     } else {
-      for (let node = element.firstChild; node; node = node.nextSibling) if (node instanceof Element) visit(node); else hasText = true;
+      for (let node = element.firstChild; node; node = node.nextSibling)
+        if (node instanceof Element) visit(node);
+        else hasText = true;
     }
-    const text = hasText && element.checkVisibility({ opacityProperty: true }) || hasText && hasNoBox(element) ? ownText(element) : '';
+    const text =
+      (hasText && element.checkVisibility({ opacityProperty: true })) || (hasText && hasNoBox(element))
+        ? ownText(element)
+        : '';
     if (text) now.texts.set(element, text);
   }
   if (document.body) visit(document.body);
   return now;
 }
 
-/** The runs in `now` whose text `before` had fewer of. @param {Map<Element, string>} now @param {Map<Element, string>} before */
+/**
+ * The runs in `now` whose text `before` had fewer of.
+ * @param {Map<Element, string>} now
+ * @param {Map<Element, string>} before
+ */
 function gained(now, before) {
   /** @type {Map<string, number>} */
   const spare = new Map();
@@ -101,19 +131,38 @@ const rowText = run => (closest(run, ROWS)?.textContent ?? '').replace(/\s+/g, '
 function changedFields(now, before) {
   const acted = watched.at(-1)?.element;
   const near = acted && lineage(acted)[3];
-  const numbers = [...now.texts].filter(([run, text]) => near && before.texts.get(run) !== text && /^-?[\d.]+$/.test(text) && holds(near, run));
-  const fields = [...now.values].filter(([field, value]) => field !== acted && before.values.has(field) && before.values.get(field) !== value);
-  return [...fields.slice(0, 3), ...(numbers.length < 3 ? numbers : [])].map(([element, value]) => ({ target: probe(element), value }));
+  const numbers = [...now.texts].filter(
+    ([run, text]) => near && before.texts.get(run) !== text && /^-?[\d.]+$/.test(text) && holds(near, run),
+  );
+  const fields = [...now.values].filter(
+    ([field, value]) => field !== acted && before.values.has(field) && before.values.get(field) !== value,
+  );
+  return [...fields.slice(0, 3), ...(numbers.length < 3 ? numbers : [])].map(([element, value]) => ({
+    target: snapshotElement(element),
+    value,
+  }));
 }
 
-/** How many of an element and its likes are marked as chosen. @param {Element} element */
-const countMarked = element => Array.from((element.closest('tr, li') ?? element).parentElement?.children ?? []).slice(0, 200)
-  .filter(like => markOn(like) || like.firstElementChild && markOn(like.firstElementChild)).length;
+/**
+ * How many of an element and its likes are marked as chosen.
+ * @param {Element} element
+ */
+const countMarked = element =>
+  Array.from((element.closest('tr, li') ?? element).parentElement?.children ?? [])
+    .slice(0, 200)
+    .filter(like => markOn(like) || (like.firstElementChild && markOn(like.firstElementChild))).length;
 
-/** The state of a painted switch, if it has flipped. @param {Element} element @param {boolean} was @param {number} marks */
+/**
+ * The state of a painted switch, if it has flipped.
+ * @param {Element} element
+ * @param {boolean} was
+ * @param {number} marks
+ */
 function newState(element, was, marks) {
   // Only an added mark is a state. One that moves, as among tabs, or that goes may have other causes.
-  const isOtherMark = !element.matches('[class*=switch i], [class*=toggle i]') && (markOn(element) ? countMarked(element) <= marks : countMarked(element) < marks);
+  const isOtherMark =
+    !element.matches('[class*=switch i], [class*=toggle i]') &&
+    (markOn(element) ? countMarked(element) <= marks : countMarked(element) < marks);
   const isPainted = !isOtherMark && !isField(element) && !STATES.some(name => element.hasAttribute(name));
   // Some pages mark whatever the pointer is over as "on".
   return isPainted && isChecked(element) !== was && (!was || element.matches(':hover')) ? !was : null;
@@ -124,12 +173,18 @@ function describeWatched() {
     const visible = element.isConnected && isUsable(element);
     const isSmall = visible && element.childElementCount < 50 && !isSecret(element);
     return {
-      document: DOCUMENT, element: numberOf(element), visible,
+      document: DOCUMENT_ID,
+      element: numberOf(element),
+      visible,
       value: isSmall ? valueOf(element).slice(0, 20_000) : '',
       around: isSmall ? textsAround(element) : [],
       switched: isSmall ? newState(element, checked, marks) : null,
       unpicked: marked && visible && !isMarked(element),
-      attrs: Object.fromEntries(STATES.map(name => [name, stateAttribute(element, name)]).filter(([, value], i) => value !== null && value !== attrs[i])),
+      attrs: Object.fromEntries(
+        STATES.map(name => [name, stateAttribute(element, name)]).filter(
+          ([, value], i) => value !== null && value !== attrs[i],
+        ),
+      ),
     };
   });
 }
@@ -137,18 +192,22 @@ function describeWatched() {
 /** A custom checkbox tells nobody that it changed. */
 function reportToggle() {
   const acted = watched.at(-1);
-  if (!acted || !['toggle', 'radio'].includes(familyOf(acted.element)) || isChecked(acted.element) === acted.checked) return;
+  if (!acted || !['toggle', 'radio'].includes(familyOf(acted.element)) || isChecked(acted.element) === acted.checked)
+    return;
   acted.checked = !acted.checked;
   send({ type: 'toggle', target: acted.target, checked: acted.checked });
 }
 
-/** Looks at the page and reports how it differs from the last look. @param {Element | null} [hovered] */
+/**
+ * Looks at the page and reports how it differs from the last look.
+ * @param {Element | null} [hovered]
+ */
 export function observe(hovered = null) {
   clearTimeout(timer);
   timer = 0;
   if (document.readyState === 'loading' && !turn) return observeSoon();
   for (const flush of beforeLook) flush();
-  lookAgain();
+  clearCache();
   const began = performance.now();
   const [before, now] = [last, look(hovered)];
   [last, costMs] = [now, performance.now() - began];
@@ -158,17 +217,33 @@ export function observe(hovered = null) {
   reportToggle();
   if (began - gestureAt > EFFECT_MS) return;
 
-  const fresh = gained(now.texts, before?.texts ?? new Map()).slice(0, 400).filter(([run]) => !closest(run, '[role=tooltip]') && isLegible(run));
-  const appeared = fresh.map(([run, text]) => ({ text: (run.childElementCount < 4 && textOf(run) || text).slice(0, 300), kind: kindOf(run), hovered: pointerMoved, row: before ? rowText(run) : '' }));
+  const fresh = gained(now.texts, before?.texts ?? new Map())
+    .slice(0, 400)
+    .filter(([run]) => !closest(run, '[role=tooltip]') && isLegible(run));
+  const appeared = fresh.map(([run, text]) => ({
+    text: ((run.childElementCount < 4 && textOf(run)) || text).slice(0, 300),
+    kind: kindOf(run),
+    hovered: pointerMoved,
+    row: before ? rowText(run) : '',
+  }));
   const isTelling = (/** @type {{kind: string}} */ { kind }) => Number(kind !== 'text' && kind !== 'control');
   const order = now.texts.keys();
   const moved = !!before && [...before.texts.keys()].some(run => run !== order.next().value);
   send({
-    type: 'state', url: location.href, title: document.title, fresh: !before, mutated,
-    controls: !before || appeared.length ? now.controls.map(control => [roleOf(control), nameOf(control).slice(0, 60)]) : [],
+    type: 'state',
+    url: location.href,
+    title: document.title,
+    fresh: !before,
+    mutated,
+    controls:
+      !before || appeared.length ? now.controls.map(control => [roleOf(control), nameOf(control).slice(0, 60)]) : [],
     changed: !!before && (moved || before.shown.size !== now.shown.size || appeared.length > 0),
     appeared: appeared.sort((a, b) => isTelling(b) - isTelling(a)).slice(0, 120),
-    vanished: before ? gained(before.texts, now.texts).slice(0, 60).map(([, text]) => text.slice(0, 300)) : [],
+    vanished: before
+      ? gained(before.texts, now.texts)
+          .slice(0, 60)
+          .map(([, text]) => text.slice(0, 300))
+      : [],
     fields: before ? changedFields(now, before) : [],
     watched: describeWatched(),
   });
@@ -178,14 +253,20 @@ export function observeSoon() {
   if (!pressed) timer ||= setTimeout(() => observe(pointerMoved || !turn ? pointedAt : null), Math.max(60, costMs * 6));
 }
 
-/** A click is reported when the button comes up, and its effects must not be reported before it. @param {boolean} isDown */
+/**
+ * A click is reported when the button comes up, and its effects must not be reported before it.
+ * @param {boolean} isDown
+ */
 export function notePressed(isDown) {
   pressed = isDown;
   clearTimeout(timer);
   timer = 0;
 }
 
-/** Notes what pointing at an element has revealed. @param {Element} hovered */
+/**
+ * Notes what pointing at an element has revealed.
+ * @param {Element} hovered
+ */
 export function leftElement(hovered) {
   if (costMs < QUICK_MS && last) observe(hovered);
 }
@@ -204,16 +285,24 @@ export function startObserving() {
   observe();
 }
 
-/** Probes an element, with when and how it came to be shown. @param {Element} element @returns {Probe} */
-export function probeInTime(element) {
+/**
+ * Describes an element, with when and how it came to be shown.
+ * @param {Element} element
+ * @returns {ElementSnapshot}
+ */
+export function snapshotWithHistory(element) {
   const hover = [];
   for (let by = revealedBy.get(element); by?.isConnected && hover.length < 3; by = revealedBy.get(by)) {
-    if (!holds(element, by) && !by.matches('html, body')) hover.unshift(probe(by)); else break;
+    if (!holds(element, by) && !by.matches('html, body')) hover.unshift(snapshotElement(by));
+    else break;
   }
-  return { ...probe(element), turn, shownTurn: last?.shown.get(faceOf(element)) ?? turn - 1, hover };
+  return { ...snapshotElement(element), turn, shownTurn: last?.shown.get(visiblePartOf(element)) ?? turn - 1, hover };
 }
 
-/** Closes the account of the last gesture and opens one for a gesture on `element`. @param {Element} element */
+/**
+ * Closes the account of the last gesture and opens one for a gesture on `element`.
+ * @param {Element} element
+ */
 export function beginGesture(element) {
   if (costMs < QUICK_MS) observe();
   else for (const flush of beforeLook) flush();
@@ -221,9 +310,16 @@ export function beginGesture(element) {
   turn++;
   gestureAt = performance.now();
   pointerMoved = false;
-  const target = probeInTime(element);
+  const target = snapshotWithHistory(element);
   const attrs = STATES.map(name => stateAttribute(element, name));
-  const entry = { element, attrs, checked: isChecked(element), marked: !!target.date && isMarked(element), marks: countMarked(element), target };
+  const entry = {
+    element,
+    attrs,
+    checked: isChecked(element),
+    marked: !!target.date && isMarked(element),
+    marks: countMarked(element),
+    target,
+  };
   watched = [...watched.filter(other => other.element !== element).slice(-3), entry];
   return target;
 }

@@ -1,11 +1,15 @@
-// When the person points at an element instead of using it: it is outlined, and the page gets no click.
-import { isChecked, isField, isSecret, targetOf, valueOf } from './controls.js';
-import { originOf } from './dom.js';
-import { listen, send } from './events.js';
-import { POINTER_EVENTS, block } from './guard.js';
-import { listingOf, rowAt } from './listing.js';
-import { attributeOf } from './lists.js';
-import { numberOf, probe } from './probe.js';
+// Lets the person point at an element instead of using it. It is outlined under the pointer, and the click is reported
+// to Mynah and kept from the page.
+import { POINTER_EVENTS, block } from '../actions/input-guard.js';
+import { send } from '../dom/binding.js';
+import { isChecked, isSecret, valueOf } from '../dom/control-state.js';
+import { listen } from '../dom/events.js';
+import { targetOf } from '../dom/hit-target.js';
+import { isField } from '../dom/roles.js';
+import { originOf } from '../dom/tree.js';
+import { describeList, rowAt } from '../lists/describe-list.js';
+import { attributeOf } from '../lists/items.js';
+import { numberOf, snapshotElement } from './element-snapshot.js';
 
 /** @typedef {{person: boolean, pointing: {purpose: string, name?: string} | null}} Mode */
 
@@ -13,7 +17,10 @@ import { numberOf, probe } from './probe.js';
 let mode = { person: false, pointing: null };
 /** The rest of the click that pointed is kept from the page too. */
 let isSwallowing = false;
-/** An animation leaves the page's own markup as it is. @type {Animation | undefined} */
+/**
+ * An animation leaves the page's own markup as it is.
+ * @type {Animation | undefined}
+ */
 let highlight;
 
 /** @param {Mode} next */
@@ -30,7 +37,12 @@ const isForList = () => ['list', 'each'].includes(mode.pointing?.purpose ?? '');
 function pointedBy(event) {
   if (isForList()) return rowAt(originOf(event));
   const name = mode.pointing?.name;
-  if (name) return originOf(event).closest(`[${CSS.escape(name)}]`) ?? originOf(event).querySelector(`[${CSS.escape(name)}]`) ?? originOf(event);
+  if (name)
+    return (
+      originOf(event).closest(`[${CSS.escape(name)}]`) ??
+      originOf(event).querySelector(`[${CSS.escape(name)}]`) ??
+      originOf(event)
+    );
   const control = targetOf(originOf(event));
   return mode.pointing?.purpose === 'target' || isField(control) ? control : originOf(event);
 }
@@ -49,8 +61,11 @@ function textIn(element) {
   return isSecret(element) ? '' : valueOf(element).slice(0, 2000);
 }
 
-/** It must listen before the recorder does. @param {(element: Element) => Probe} describe */
-export function watchPointing(describe = probe) {
+/**
+ * It must listen before the recorder does.
+ * @param {(element: Element) => ElementSnapshot} describe
+ */
+export function watchPointing(describe = snapshotElement) {
   listen('pointermove', event => mode.pointing && outline(pointedBy(event)));
   for (const type of POINTER_EVENTS) {
     listen(type, event => {
@@ -60,7 +75,13 @@ export function watchPointing(describe = probe) {
       if (type === 'click') isSwallowing = false;
       if (type !== 'pointerdown') return;
       const element = pointedBy(event);
-      send({ type: 'pointed', ...mode.pointing, target: describe(element), text: textIn(element), listing: isForList() ? listingOf(element, numberOf, true) : null });
+      send({
+        type: 'pointed',
+        ...mode.pointing,
+        target: describe(element),
+        text: textIn(element),
+        listing: isForList() ? describeList(element, numberOf, true) : null,
+      });
       setMode({ ...mode, pointing: null });
     });
   }

@@ -1,21 +1,38 @@
-// While recording: typing, shortcuts, the clipboard, and the values of native controls.
-import { familyOf, highlightedOption, isChecked, isConduit, isInput, isPicked, isRich, isSecret, roleOf, targetOf, valueOf } from './controls.js';
-import { focused, originOf, textOf, tidy } from './dom.js';
-import { listen, send } from './events.js';
-import { beginGesture, flushBeforeLooking, observeSoon, probeInTime, valueLastSeen } from './observe.js';
-import { modifiersOf } from './record-pointer.js';
+// Records typing, shortcuts, the clipboard, and the values of native controls. The keys in one field are gathered into
+// one edit, which is sent after a pause or before the next gesture.
+import { send } from '../dom/binding.js';
+import { highlightedOption, isChecked, isSecret, valueOf } from '../dom/control-state.js';
+import { listen } from '../dom/events.js';
+import { targetOf } from '../dom/hit-target.js';
+import { familyOf, isEditorKeyInput, isInput, isPicked, isRich, roleOf } from '../dom/roles.js';
+import { normalizeText } from '../dom/strings.js';
+import { focused, originOf } from '../dom/tree.js';
+import { textOf } from '../dom/visibility.js';
+import { beginGesture, flushBeforeLooking, observeSoon, snapshotWithHistory, valueLastSeen } from './effects.js';
+import { modifiersOf } from './pointer.js';
 
 const CARET_KEYS = /^(Shift\+|Control\+|Meta\+|Alt\+)*(ArrowLeft|ArrowRight|Home|End)$|^(Control|Meta)\+a$/;
 const EDITING_KEYS = /^(Shift\+|Control\+|Meta\+|Alt\+)*(Backspace|Delete)$|^(Control|Meta)\+(Shift\+)?[vxyz]$/i;
 
-/** @type {{element: Element, target: Probe, before: string, value: string, typed: string, replaced: boolean, pasted?: string, unsent: boolean} | null} */
+/**
+ * @type {{
+ *   element: Element, target: ElementSnapshot, before: string, value: string, typed: string, replaced: boolean,
+ *   pasted?: string, unsent: boolean
+ * } | null}
+ */
 let edit = null;
 let timer = 0;
 /** The character of the key that is down, until the field has had it. */
 let pending = '';
-/** The input whose files Mynah is about to ask for. @type {HTMLInputElement | null} */
+/**
+ * The input whose files Mynah is about to ask for.
+ * @type {HTMLInputElement | null}
+ */
 let uploaded = null;
-/** The list that has had a key and has not told of a new choice. @type {Element | null} */
+/**
+ * The list that has had a key and has not told of a new choice.
+ * @type {Element | null}
+ */
 let keyedList = null;
 
 function flush() {
@@ -24,7 +41,11 @@ function flush() {
   const { element, target, before, value, typed, replaced, pasted } = edit;
   edit.unsent = false;
   // Mynah keeps a password in memory, to take it out of whatever else the page shows.
-  send(isSecret(element) ? { type: 'input', target, password: value } : { type: 'input', target, before, value, typed, replaced, pasted });
+  send(
+    isSecret(element)
+      ? { type: 'input', target, password: value }
+      : { type: 'input', target, before, value, typed, replaced, pasted },
+  );
 }
 
 /** @param {Element} element @param {string} [before] */
@@ -75,15 +96,22 @@ function noteValue(element) {
 }
 
 /** @param {Element} element */
-const takesText = element => familyOf(element) === 'text' && !element.matches('[readonly]') && (element.matches('input, textarea') || isRich(element));
+const takesText = element =>
+  familyOf(element) === 'text' &&
+  !element.matches('[readonly]') &&
+  (element.matches('input, textarea') || isRich(element));
 
 /** @param {Element} element */
 function selectedIn(element) {
-  if (!(isInput(element) || element instanceof HTMLTextAreaElement) || element.selectionStart === null) return String(getSelection());
+  if (!(isInput(element) || element instanceof HTMLTextAreaElement) || element.selectionStart === null)
+    return String(getSelection());
   return element.value.slice(element.selectionStart, element.selectionEnd ?? undefined);
 }
 
-/** A page may take a list's key for itself and set the choice, with no input event. @param {Element} select */
+/**
+ * A page may take a list's key for itself and set the choice, with no input event.
+ * @param {Element} select
+ */
 function expectChoice(select) {
   const before = valueOf(select);
   keyedList = select;
@@ -93,32 +121,41 @@ function expectChoice(select) {
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
   settleCharacter();
-  if (event.isComposing || /^(Control|Alt|AltGraph|Meta|Shift|CapsLock|Dead|Process|Unidentified)$/.test(event.key)) return;
+  if (event.isComposing || /^(Control|Alt|AltGraph|Meta|Shift|CapsLock|Dead|Process|Unidentified)$/.test(event.key))
+    return;
   const element = targetOf(originOf(event));
   const isCharacter = [...event.key].length === 1;
-  const modifiers = event.getModifierState('AltGraph') ? [] : modifiersOf(event).filter((key, _, all) => key !== 'Shift' || !isCharacter || all.length > 1);
+  const modifiers = event.getModifierState('AltGraph')
+    ? []
+    : modifiersOf(event).filter((key, _, all) => key !== 'Shift' || !isCharacter || all.length > 1);
   const key = [...modifiers, event.key === ' ' ? 'Space' : event.key].join('+');
   if (/^(Control|Meta)\+c$/.test(key)) return;
   if (element.localName === 'select' && key !== 'Tab') return expectChoice(element);
-  if (isPicked(element) && key !== 'Enter' || element.matches('input[type=number]') && /^Arrow/.test(key)) return;
+  if ((isPicked(element) && key !== 'Enter') || (element.matches('input[type=number]') && /^Arrow/.test(key))) return;
   if (takesText(element)) {
     if (isCharacter && !modifiers.some(held => held !== 'Alt')) return expectCharacter(element, event.key);
   }
   // In an empty field, the key may take away the tag before it.
   const erasesTag = key === 'Backspace' && !edit && isInput(element) && !element.value;
   // A code editor's text cannot be read back, so its editing keys must be done again.
-  if (takesText(element) && !erasesTag && (!isConduit(element) || /\+v$/i.test(key))) {
+  if (takesText(element) && !erasesTag && (!isEditorKeyInput(element) || /\+v$/i.test(key))) {
     // A rich editor has no value to set, so deleting what was there before must be done again.
     if (EDITING_KEYS.test(key) && (!isRich(element) || edit?.typed || /v$/i.test(key))) return noteValue(element);
     if (!isRich(element) && CARET_KEYS.test(key)) return;
   }
   if (isSecret(element) && isCharacter) return;
-  const continues = element.localName === 'textarea' && !isConduit(element) && /Enter$/.test(key) && edit;
-  if (continues) flush(); else endEdit();
+  const continues = element.localName === 'textarea' && !isEditorKeyInput(element) && /Enter$/.test(key) && edit;
+  if (continues) flush();
+  else endEdit();
   const isOption = roleOf(element) === 'option' && /^(Enter|Space)$/.test(key);
   const option = isOption ? element : /^(Enter|Tab)$/.test(key) ? highlightedOption(element) : null;
   const target = beginGesture(element);
-  send({ type: 'key', key, target: element.matches('body, html') && !isRich(element) ? null : target, option: option && probeInTime(option) });
+  send({
+    type: 'key',
+    key,
+    target: element.matches('body, html') && !isRich(element) ? null : target,
+    option: option && snapshotWithHistory(option),
+  });
   observeSoon();
 }
 
@@ -126,12 +163,18 @@ function pressKey(event) {
 function aboutToType(event) {
   pending = '';
   const element = targetOf(originOf(event));
-  if (!takesText(element) || isRich(element) && /^(format|insertParagraph|insertLineBreak|history)/.test(event.inputType)) return;
+  if (
+    !takesText(element) ||
+    (isRich(element) && /^(format|insertParagraph|insertLineBreak|history)/.test(event.inputType))
+  )
+    return;
   if (isInput(element) && event.inputType === 'insertLineBreak') return;
   if (isRich(element) && event.inputType.startsWith('delete') && !edit?.typed) return;
   const current = editOf(element);
-  if (!current.typed && current.before && tidy(selectedIn(element)) === tidy(current.before)) current.replaced = true;
-  if (event.inputType === 'deleteWordBackward') current.typed = current.typed.replace(/[\p{L}\p{N}]*[^\p{L}\p{N}]*$/u, '');
+  if (!current.typed && current.before && normalizeText(selectedIn(element)) === normalizeText(current.before))
+    current.replaced = true;
+  if (event.inputType === 'deleteWordBackward')
+    current.typed = current.typed.replace(/[\p{L}\p{N}]*[^\p{L}\p{N}]*$/u, '');
   else if (event.inputType.startsWith('delete')) current.typed = [...current.typed].slice(0, -1).join('');
   else if (event.inputType === 'insertLineBreak') current.typed += '\n';
   else if (event.inputType === 'insertText') current.typed += event.data ?? '';
@@ -139,7 +182,10 @@ function aboutToType(event) {
   if (isRich(element)) noteValue(element);
 }
 
-/** Reports the new value of a native control. @param {Element} element */
+/**
+ * Reports the new value of a native control.
+ * @param {Element} element
+ */
 export function valueChanged(element) {
   if (element instanceof HTMLSelectElement) {
     keyedList = null;
@@ -148,7 +194,7 @@ export function valueChanged(element) {
     uploaded = element;
     send({ type: 'upload', target: element.isConnected ? beginGesture(element) : null, paths: [] });
   } else if (['toggle', 'radio'].includes(familyOf(element))) {
-    send({ type: 'toggle', target: probeInTime(element), checked: isChecked(element) });
+    send({ type: 'toggle', target: snapshotWithHistory(element), checked: isChecked(element) });
   } else if (!isRich(element) || edit) {
     // A picker or autofill sets a value with no key before it.
     editOf(element, valueLastSeen(element) ?? '');
@@ -157,12 +203,20 @@ export function valueChanged(element) {
   observeSoon();
 }
 
-/** The file at an index of the last upload, for Mynah to ask its path. @param {number} index */
+/**
+ * The file at an index of the last upload, for Mynah to ask its path.
+ * @param {number} index
+ */
 export const uploadedFile = index => uploaded?.files?.[index] ?? null;
 
-/** Events of an input that is not in the page never reach the window. @param {HTMLInputElement} input */
+/**
+ * Events of an input that is not in the page never reach the window.
+ * @param {HTMLInputElement} input
+ */
 export function watchFileInput(input) {
-  input.addEventListener('input', event => event.isTrusted && !input.isConnected && valueChanged(input), { once: true });
+  input.addEventListener('input', event => event.isTrusted && !input.isConnected && valueChanged(input), {
+    once: true,
+  });
 }
 
 function copy() {
@@ -173,7 +227,7 @@ function copy() {
   // A triple click ends its selection at the start of the next block.
   const start = range?.startContainer instanceof Element ? range.startContainer : range?.startContainer.parentElement;
   let source = inField ? field : start;
-  while (!inField && source && !textOf(source).includes(tidy(text))) source = source.parentElement;
+  while (!inField && source && !textOf(source).includes(normalizeText(text))) source = source.parentElement;
   if (!source || !text.trim() || isSecret(source)) return;
   endEdit();
   send({ type: 'copy', target: beginGesture(source), text, whole: valueOf(source).slice(0, 20_000) });

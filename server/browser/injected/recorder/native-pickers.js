@@ -1,9 +1,12 @@
-// In the viewport: lists and pickers that the browser would draw outside the picture are handed to the app.
-import { isPicked, isSecret, setByPicker } from './controls.js';
-import { focused, originOf } from './dom.js';
-import { listen, send } from './events.js';
-import { nameOf } from './names.js';
-import { isPersonThere } from './pointing.js';
+// In the viewport: lists and pickers that the browser would draw outside the picture are kept shut and handed to the
+// app, whose answer is then set on the field.
+import { send } from '../dom/binding.js';
+import { isSecret, setByPicker } from '../dom/control-state.js';
+import { listen } from '../dom/events.js';
+import { nameOf } from '../dom/names.js';
+import { isPicked } from '../dom/roles.js';
+import { focused, originOf } from '../dom/tree.js';
+import { isPersonThere } from './element-picker.js';
 
 /** The width at the end of a date field where its picker button sits. */
 const BUTTON_PX = 30;
@@ -12,7 +15,8 @@ const BUTTON_PX = 30;
 let open = null;
 
 /** @param {Element} element @returns {element is HTMLSelectElement} */
-const isDropDown = element => element instanceof HTMLSelectElement && !element.multiple && element.size <= 1 && !element.disabled;
+const isDropDown = element =>
+  element instanceof HTMLSelectElement && !element.multiple && element.size <= 1 && !element.disabled;
 
 /** @param {HTMLSelectElement | HTMLInputElement} field @param {Event} event */
 function handOver(field, event) {
@@ -21,18 +25,37 @@ function handOver(field, event) {
   field.focus();
   open = field;
   const label = nameOf(field);
-  const prompt = field instanceof HTMLSelectElement
-    ? { kind: 'select', label, options: Array.from(field.options, option => ({ label: option.label, selected: option.selected, disabled: option.matches(':disabled') || !!option.hidden })) }
-    : { kind: 'value', label, input: field.type, value: field.value };
+  const prompt =
+    field instanceof HTMLSelectElement
+      ? {
+          kind: 'select',
+          label,
+          options: Array.from(field.options, option => ({
+            label: option.label,
+            selected: option.selected,
+            disabled: option.matches(':disabled') || !!option.hidden,
+          })),
+        }
+      : { kind: 'value', label, input: field.type, value: field.value };
   send({ type: 'prompt', prompt });
 }
 
-/** Gives the open picker the person's answer. @param {string} value @returns {Element | null} the field */
+/**
+ * Gives the open picker the person's answer.
+ * @param {string} value
+ * @returns {Element | null} the field
+ */
 export function answerPicker(value) {
   const field = open;
   open = null;
-  if (field instanceof HTMLSelectElement) setByPicker(field, () => { field.selectedIndex = Number(value); });
-  else if (field) setByPicker(field, () => { field.value = value; });
+  if (field instanceof HTMLSelectElement)
+    setByPicker(field, () => {
+      field.selectedIndex = Number(value);
+    });
+  else if (field)
+    setByPicker(field, () => {
+      field.value = value;
+    });
   return field;
 }
 
@@ -43,12 +66,14 @@ export function handOverPickers() {
   });
   listen('keydown', event => {
     const element = originOf(event);
-    if (isDropDown(element) && (event.key === ' ' || event.altKey && event.key === 'ArrowDown')) handOver(element, event);
+    if (isDropDown(element) && (event.key === ' ' || (event.altKey && event.key === 'ArrowDown')))
+      handOver(element, event);
   });
   listen('click', event => {
     const element = originOf(event);
     if (!isPicked(element) || element.type === 'range' || element.readOnly || element.disabled) return;
-    if (element.type === 'color' || event.clientX > element.getBoundingClientRect().right - BUTTON_PX) handOver(element, event);
+    if (element.type === 'color' || event.clientX > element.getBoundingClientRect().right - BUTTON_PX)
+      handOver(element, event);
   });
   const copied = () => {
     const field = focused();

@@ -1,18 +1,28 @@
-// While recording: clicks, drags, the wheel, and what the pointer rests on.
-import { familyOf, isRich, targetOf } from './controls.js';
-import { holds, isShown, lineage, originOf, queryAll, scrolls } from './dom.js';
-import { listen, send } from './events.js';
-import { caretIn, highlightedIn, isEditor } from './highlight.js';
-import { beginGesture, leftElement, notePressed, observeSoon, pointerIsOver, probeInTime } from './observe.js';
-import { neighboursOf } from './rows.js';
-import { cssPath, shapeOf } from './selectors.js';
+// Records clicks, drags, the wheel, and what the pointer rests on. The element is described when the button goes down,
+// and the kind of gesture is decided when it comes up.
+import { caretIn, highlightedIn, isEditor } from '../actions/text-selection.js';
+import { send } from '../dom/binding.js';
+import { listen } from '../dom/events.js';
+import { targetOf } from '../dom/hit-target.js';
+import { scrolls } from '../dom/layout.js';
+import { familyOf, isRich } from '../dom/roles.js';
+import { cssPath, shapeOf } from '../dom/selectors.js';
+import { holds, lineage, originOf, queryAll } from '../dom/tree.js';
+import { isShown } from '../dom/visibility.js';
+import { neighboursOf } from '../lists/rows.js';
+import { beginGesture, leftElement, notePressed, observeSoon, pointerIsOver, snapshotWithHistory } from './effects.js';
 
 const DRAG_PX = 6;
 const DWELL_MS = 50;
 const BUTTONS = ['left', 'middle', 'right'];
 
 /** @typedef {{element: Element, box: DOMRect, place: string}} Slot */
-/** @type {{element: Element, target: Probe, box: DOMRect, path: Point[], button: string, modifiers: string[], slots?: Slot[], native?: boolean, clicks?: number} | null} */
+/**
+ * @type {{
+ *   element: Element, target: ElementSnapshot, box: DOMRect, path: Point[], button: string, modifiers: string[],
+ *   slots?: Slot[], native?: boolean, clicks?: number
+ * } | null}
+ */
 let press = null;
 /** @type {{element: Element, at: number} | null} */
 let resting = null;
@@ -26,38 +36,62 @@ const pointOf = event => ({ x: event.clientX, y: event.clientY });
 
 /** @param {Point} point @param {DOMRect} box */
 function within({ x, y }, box) {
-  const fraction = (/** @type {number} */ offset, /** @type {number} */ size) => Math.round(1e4 * offset / (size || 1)) / 1e4;
+  const fraction = (/** @type {number} */ offset, /** @type {number} */ size) =>
+    Math.round((1e4 * offset) / (size || 1)) / 1e4;
   return { x: fraction(x - box.left, box.width), y: fraction(y - box.top, box.height) };
 }
 
-/** Where the dragged item's likes were, since a sortable list shuffles them on the way. @param {Element} dragged @returns {Slot[]} */
+/**
+ * Where the dragged item's likes were, since a sortable list shuffles them on the way.
+ * @param {Element} dragged
+ * @returns {Slot[]}
+ */
 function slotsBeside(dragged) {
-  const item = lineage(dragged).slice(0, 4).find(at => neighboursOf(at).length);
+  const item = lineage(dragged)
+    .slice(0, 4)
+    .find(at => neighboursOf(at).length);
   if (!item) return [];
   const likes = item.classList.length ? queryAll(shapeOf(item)) : Array.from(item.parentElement?.children ?? []);
-  return likes.slice(0, 200).filter(other => other !== item && other.parentElement && isShown(other)).map(element => ({
-    element, box: element.getBoundingClientRect(),
-    place: `:nth-child(${Array.from(element.parentElement?.children ?? []).indexOf(element) + 1})`,
-  }));
+  return likes
+    .slice(0, 200)
+    .filter(other => other !== item && other.parentElement && isShown(other))
+    .map(element => ({
+      element,
+      box: element.getBoundingClientRect(),
+      place: `:nth-child(${Array.from(element.parentElement?.children ?? []).indexOf(element) + 1})`,
+    }));
 }
 
 /** @param {NonNullable<typeof press>} drag @param {Point} end */
 function reportDrag({ element, target, box, path, slots = [] }, end) {
-  const covers = (/** @type {DOMRect} */ area) => end.x >= area.left && end.x <= area.right && end.y >= area.top && end.y <= area.bottom;
+  const covers = (/** @type {DOMRect} */ area) =>
+    end.x >= area.left && end.x <= area.right && end.y >= area.top && end.y <= area.bottom;
   const slot = slots.find(each => each.element.isConnected && covers(each.box));
   const isSurface = element.matches('canvas, svg') && covers(box);
   // What follows the pointer, the element or a copy of it, is not where it was dropped.
-  const isCarried = (/** @type {Element} */ other) => holds(element, other) || other.textContent === element.textContent && other.localName === element.localName && !!element.textContent;
-  const under = isSurface ? element : slot?.element ?? document.elementsFromPoint(end.x, end.y).find(other => !isCarried(other)) ?? document.body;
-  const to = probeInTime(under);
+  const isCarried = (/** @type {Element} */ other) =>
+    holds(element, other) ||
+    (other.textContent === element.textContent && other.localName === element.localName && !!element.textContent);
+  const under = isSurface
+    ? element
+    : (slot?.element ?? document.elementsFromPoint(end.x, end.y).find(other => !isCarried(other)) ?? document.body);
+  const to = snapshotWithHistory(under);
   if (slot?.element.parentElement) to.place = `${cssPath(slot.element.parentElement)} > ${slot.place}`;
   send({
-    type: 'drag', target, position: within(path[0], box), to, toPosition: within(end, slot?.box ?? under.getBoundingClientRect()),
+    type: 'drag',
+    target,
+    position: within(path[0], box),
+    to,
+    toPosition: within(end, slot?.box ?? under.getBoundingClientRect()),
     path: isSurface ? path.slice(1, 400).map(point => within(point, box)) : [],
   });
 }
 
-/** Outside an editor, a double click selects a word only by the way. @param {NonNullable<typeof press>} done @param {boolean} swept */
+/**
+ * Outside an editor, a double click selects a word only by the way.
+ * @param {NonNullable<typeof press>} done
+ * @param {boolean} swept
+ */
 function maySelect({ element, button, modifiers, slots, native, clicks = 1 }, swept) {
   if (native || button !== 'left') return false;
   if (isEditor(element)) return !!slots || clicks > 1 || modifiers.includes('Shift');
@@ -72,13 +106,27 @@ function release(event) {
   releasedAt = event ? pointOf(event) : done.path[0];
   notePressed(false);
   const isText = familyOf(done.element) === 'text' || isRich(done.element);
-  const selects = !done.native && !isText && getSelection()?.isCollapsed === false && getSelection()?.containsNode(done.element, true)
-    && done.element.getBoundingClientRect().top === done.box.top && done.element.getBoundingClientRect().left === done.box.left;
-  const slipped = event && !done.native && ['press', 'toggle', 'radio'].includes(familyOf(done.element))
-    && Math.hypot(event.clientX - done.path[0].x, event.clientY - done.path[0].y) < 16;
+  const selects =
+    !done.native &&
+    !isText &&
+    getSelection()?.isCollapsed === false &&
+    getSelection()?.containsNode(done.element, true) &&
+    done.element.getBoundingClientRect().top === done.box.top &&
+    done.element.getBoundingClientRect().left === done.box.left;
+  const slipped =
+    event &&
+    !done.native &&
+    ['press', 'toggle', 'radio'].includes(familyOf(done.element)) &&
+    Math.hypot(event.clientX - done.path[0].x, event.clientY - done.path[0].y) < 16;
   const text = event && maySelect(done, !!selects) ? highlightedIn(done.element) : null;
   if (!event || !done.slots || isText || slipped || text !== null) {
-    send({ type: 'click', target: done.target, button: done.button, modifiers: done.modifiers, position: within(done.path[0], done.box) });
+    send({
+      type: 'click',
+      target: done.target,
+      button: done.button,
+      modifiers: done.modifiers,
+      position: within(done.path[0], done.box),
+    });
     const place = text === null ? event && done.button === 'left' && caretIn(done.element) : { text };
     if (place) send({ type: 'highlight', ...place });
   } else if (!selects) {
@@ -94,7 +142,8 @@ function turnWheel(event) {
   const position = within(pointOf(event), element.getBoundingClientRect());
   // Only a page that takes the wheel for itself gives it a meaning.
   setTimeout(() => {
-    if (event.defaultPrevented) send({ type: 'wheel', target: beginGesture(element), position, delta: { x: event.deltaX, y: event.deltaY } });
+    if (event.defaultPrevented)
+      send({ type: 'wheel', target: beginGesture(element), position, delta: { x: event.deltaX, y: event.deltaY } });
   });
 }
 
@@ -106,7 +155,14 @@ export function recordPointer() {
     if (onScrollbar || !BUTTONS[event.button]) return;
     const element = targetOf(origin);
     const target = beginGesture(element);
-    press = { element, target, box: element.getBoundingClientRect(), path: [pointOf(event)], button: BUTTONS[event.button], modifiers: modifiersOf(event) };
+    press = {
+      element,
+      target,
+      box: element.getBoundingClientRect(),
+      path: [pointOf(event)],
+      button: BUTTONS[event.button],
+      modifiers: modifiersOf(event),
+    };
     notePressed(true);
     send({ type: 'press' });
     // The browser's own list or menu takes the pointer, and no release is seen.
@@ -119,7 +175,8 @@ export function recordPointer() {
     if (!press) return;
     if (!event.buttons) return release();
     press.path.push(pointOf(event));
-    if (Math.hypot(event.clientX - press.path[0].x, event.clientY - press.path[0].y) > DRAG_PX) press.slots ??= slotsBeside(press.element);
+    if (Math.hypot(event.clientX - press.path[0].x, event.clientY - press.path[0].y) > DRAG_PX)
+      press.slots ??= slotsBeside(press.element);
   });
   listen('dragstart', () => {
     if (press) Object.assign(press, { native: true, slots: press.slots ?? slotsBeside(press.element) });
@@ -142,7 +199,13 @@ export function recordPointer() {
   });
   listen('scrollend', event => {
     const box = event.target;
-    if (!(box instanceof Element) || event.timeStamp - wheelAt > 2000 || box.childElementCount > 50 || box.querySelector('a, button, input, [role]')) return;
+    if (
+      !(box instanceof Element) ||
+      event.timeStamp - wheelAt > 2000 ||
+      box.childElementCount > 50 ||
+      box.querySelector('a, button, input, [role]')
+    )
+      return;
     const edge = box.scrollTop < 2 ? 'top' : box.scrollTop + box.clientHeight > box.scrollHeight - 2 ? 'bottom' : '';
     if (edge && scrolls(box)) send({ type: 'scroll', target: beginGesture(box), edge });
   });

@@ -1,10 +1,11 @@
-// Starts the parts of the recorder.
-import { forgetCopy, sendCopy } from './copy.js';
-import { listen, offer, send } from './events.js';
-import { beginGesture, observe, startObserving } from './observe.js';
-import { setMode, watchPointing } from './pointing.js';
-import { recordKeys, uploadedFile, watchFileInput } from './record-keys.js';
-import { recordPointer } from './record-pointer.js';
+// Starts the parts of the recorder, in the order in which they must hear events, and offers its functions to Rust.
+import { offer, send } from '../dom/binding.js';
+import { listen } from '../dom/events.js';
+import { beginGesture, observe, startObserving } from './effects.js';
+import { setMode, watchPointing } from './element-picker.js';
+import { recordKeys, uploadedFile, watchFileInput } from './keyboard.js';
+import { forgetCopy, sendCopy } from './page-copy.js';
+import { recordPointer } from './pointer.js';
 
 /** Tells all that there is to tell of the page as it is. */
 function report() {
@@ -22,5 +23,14 @@ export function startRecording(more) {
   startObserving();
   // The next keyframe must show the page as it is scrolled now.
   listen('scrollend', () => send({ type: 'scrolled' }));
-  offer({ observe, report, sendCopy, setMode, uploadedFile, watchFileInput, isInFront: () => document.visibilityState === 'visible', ...more });
+  offer({
+    observe,
+    report,
+    sendCopy,
+    setMode,
+    uploadedFile,
+    watchFileInput,
+    isInFront: () => document.visibilityState === 'visible',
+    ...more,
+  });
 }

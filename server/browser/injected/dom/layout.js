@@ -1,0 +1,26 @@
+// Boxes that scroll and layers that float above the page, known by their computed styles.
+import { lineage } from './tree.js';
+
+/** @param {Element} element */
+export const scrolls = element =>
+  element.scrollHeight > element.clientHeight + 4 &&
+  (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element).overflowY));
+
+/**
+ * Where the part that a scrolling box shows begins.
+ * @param {Element | undefined} box
+ */
+export const viewTopOf = box => (box && box !== document.scrollingElement ? box.getBoundingClientRect().top : 0);
+
+export const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]';
+
+/**
+ * The outermost layer around an element that floats above the page.
+ * @param {Element} element
+ */
+export const layerOf = element =>
+  lineage(element).findLast(
+    at =>
+      (at !== document.body && at.matches(`${DIALOG}, [popover]`)) ||
+      (at !== document.body && /fixed|absolute/.test(getComputedStyle(at).position)),
+  );

@@ -1,0 +1,65 @@
+// Normalises, matches and quotes text. Nothing here looks at the page or knows a language.
+
+/** @param {string | null | undefined} text */
+export const normalizeText = text =>
+  (text ?? '')
+    .replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+/**
+ * Text with case, accents and punctuation taken out; symbols stay if they are all it has.
+ * @param {string} [text]
+ */
+export function foldText(text = '') {
+  return (
+    text
+      .normalize('NFKD')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, '') || text.trim()
+  );
+}
+
+/**
+ * Whether a field's text differs from what was typed by punctuation of its own. 1.5 is not 15.
+ * @param {string} typed
+ * @param {string} shown
+ */
+export function isReformatting(typed, shown) {
+  if ((/^-?[\d.]+$/.test(typed) && /\d[.,]\d\d?$|^-/.test(typed + shown)) || /^-?\d+\.\d+$/.test(typed)) {
+    return [shown.replace(/[^\d.-]/g, ''), shown.replace(/[^\d,-]/g, '').replace(',', '.')].some(
+      number => Number(number) === Number(typed),
+    );
+  }
+  return foldText(shown) === foldText(typed);
+}
+
+/**
+ * A regular expression for a pattern, in which the literal parts are never code.
+ * @param {Pattern} pattern
+ * @param {'whole' | 'within'} extent
+ */
+export function matcher(pattern, extent) {
+  const source = pattern
+    .map(part => part.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s*'))
+    .join('.{0,120}?');
+  if (extent === 'whole') return new RegExp(`^${source}$`, 'iu');
+  const text = pattern.join('*');
+  return new RegExp(
+    `${/^\w/.test(text) ? '(?<![a-z0-9])' : ''}${source}${/\w$/.test(text) ? '(?![a-z0-9])' : ''}`,
+    'iu',
+  );
+}
+
+/**
+ * Up to `limit` different texts, quoted, for a message.
+ * @param {string[]} texts
+ */
+export function quoteList(texts, limit = 6) {
+  const different = [...new Set(texts.filter(Boolean))];
+  const shown = different
+    .slice(0, limit)
+    .map(text => `“${text.length > 90 ? `${text.slice(0, 89)}…` : text}”`)
+    .join(', ');
+  return different.length > limit ? `${shown} and ${different.length - limit} more` : shown;
+}

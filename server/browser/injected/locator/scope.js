@@ -1,0 +1,57 @@
+// Limits a search to a row: the one that a loop is at, or those that hold the texts of the query's keys.
+import { matcher } from '../dom/strings.js';
+import { TABLES, columnOf, headingsOf } from '../dom/tables.js';
+import { runsNear } from '../dom/text-runs.js';
+import { closest, holds } from '../dom/tree.js';
+import { isShown, textOf } from '../dom/visibility.js';
+import { rowOf } from '../lists/items.js';
+import { factsIn, partsOf, rowsAround } from '../lists/rows.js';
+
+/** @param {Element} run @param {RowKey} key */
+function isInColumn(run, key) {
+  const table = key.column && closest(run, TABLES);
+  return !table || ![...headingsOf(table).values()].includes(key.column) || columnOf(run) === key.column;
+}
+
+/**
+ * The rows that hold a key's text, whole.
+ * @param {RowKey} key
+ * @param {string[]} shapes
+ */
+function rowsHolding(key, shapes) {
+  const whole = matcher(key.pattern, 'whole');
+  const longest = key.pattern.reduce((a, b) => (b.length > a.length ? b : a)).trim();
+  /** @param {Element} run */
+  const textsAt = run => [
+    ...factsIn(run),
+    textOf(run),
+    ...(run.parentElement && run.parentElement.childElementCount < 4 ? [textOf(run.parentElement)] : []),
+  ];
+  const runs = runsNear(longest).filter(
+    run => isShown(run) && textsAt(run).some(text => whole.test(text)) && isInColumn(run, key),
+  );
+  const sameCase = runs.filter(run => textsAt(run).some(text => text.includes(longest)));
+  return new Set((sameCase.length ? sameCase : runs).flatMap(run => rowsAround(run, shapes)).flatMap(partsOf));
+}
+
+/**
+ * The part of the page that a query's keys leave.
+ * @param {Query} query
+ * @returns {{areas: (Element | Document)[], allows: (element: Element) => boolean}}
+ */
+export function scopeOf({ keys, print, item }) {
+  if (item) {
+    const row = rowOf(item);
+    return { areas: row ? [row] : [], allows: element => !!row && holds(row, element) };
+  }
+  if (!keys.length) return { areas: [document], allows: () => true };
+  const shapes = print?.rowShapes ?? [];
+  const holders = keys.map(key => rowsHolding(key, shapes));
+  return {
+    areas: [...holders[0]],
+    allows(element) {
+      const rows = rowsAround(element, shapes);
+      return keys.every((key, i) => rows.slice(0, key.level + 1).some(row => holders[i].has(row)));
+    },
+  };
+}
