@@ -7,23 +7,25 @@ import { CONTROLS } from '../dom/roles.js';
 import { quoteList } from '../dom/strings.js';
 import { elementAt, holds, lineage } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
+import {
+  CLICK_SPOTS,
+  DECORATION_DEPTH,
+  DECORATION_HEIGHT_RATIO,
+  DECORATION_PADDING_PX,
+  LONGEST_TRANSITION_MS,
+  MAX_CLICK_BOXES,
+  RECENT_CHANGE_MS,
+  SHORT_ANIMATION_MS,
+  STILL_QUIET_MS,
+} from './limits.js';
 
 export const isAnimating = () =>
   document
     .getAnimations()
-    .some(({ playState, effect }) => playState === 'running' && Number(effect?.getComputedTiming().endTime) < 1000);
-
-const SPOTS = [
-  [0.5, 0.5],
-  [0.15, 0.5],
-  [0.85, 0.5],
-  [0.5, 0.15],
-  [0.5, 0.85],
-  [0.05, 0.1],
-  [0.95, 0.9],
-];
-/** Longer animations are decoration. */
-const LONGEST_TRANSITION_MS = 1200;
+    .some(
+      ({ playState, effect }) =>
+        playState === 'running' && Number(effect?.getComputedTiming().endTime) < SHORT_ANIMATION_MS,
+    );
 
 /**
  * Whether a click that lands on `hit` works `element`.
@@ -47,8 +49,13 @@ const isOwnDecoration = (element, hit) =>
   !!hit &&
   !targetOf(hit).matches(CONTROLS) &&
   lineage(element)
-    .slice(1, 4)
-    .some(at => holds(at, hit) && at.getBoundingClientRect().height < 3 * element.getBoundingClientRect().height + 30);
+    .slice(1, DECORATION_DEPTH)
+    .some(
+      at =>
+        holds(at, hit) &&
+        at.getBoundingClientRect().height <
+          DECORATION_HEIGHT_RATIO * element.getBoundingClientRect().height + DECORATION_PADDING_PX,
+    );
 
 /** @param {Element} element @param {Point | null | undefined} position @returns {Point[]} */
 function spotsOn(element, position) {
@@ -63,10 +70,10 @@ function spotsOn(element, position) {
       return own.length ? own : Array.from(part.children, child => child.getBoundingClientRect());
     },
   );
-  return boxes.slice(0, 4).flatMap(box => {
+  return boxes.slice(0, MAX_CLICK_BOXES).flatMap(box => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    return width > 0 && height > 0 ? SPOTS.map(([x, y]) => ({ x: left + width * x, y: top + height * y })) : [];
+    return width > 0 && height > 0 ? CLICK_SPOTS.map(([x, y]) => ({ x: left + width * x, y: top + height * y })) : [];
   });
 }
 
@@ -94,12 +101,12 @@ function isInTransition(element) {
 /** @param {Element} element */
 async function isStill(element) {
   if (isInTransition(element)) return false;
-  if (quietMs() > 40) return true;
+  if (quietMs() > STILL_QUIET_MS) return true;
   const place = () => JSON.stringify(element.getBoundingClientRect());
   const before = place();
   await nextFrame();
   // A page that changed during that frame may be moving it on a slower clock.
-  if (quietMs() < 20 && before === place()) await nextFrame();
+  if (quietMs() < RECENT_CHANGE_MS && before === place()) await nextFrame();
   return element.isConnected && before === place() && !isInTransition(element);
 }
 

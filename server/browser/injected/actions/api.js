@@ -25,6 +25,15 @@ import { pickOptions } from './fields.js';
 import { forgetWiped, stateOf } from './filled-fields.js';
 import { framePoint } from './frames.js';
 import { expectInput, formRefusals, guardInput, inputOutcome } from './input-guard.js';
+import {
+  CALENDAR_ANIMATION_TIMEOUT_MS,
+  CALENDAR_REDRAW_TIMEOUT_MS,
+  CALENDAR_TURN_TIMEOUT_MS,
+  DAY_UNPICK_TIMEOUT_MS,
+  GLIDE_TIMEOUT_MS,
+  QUOTED_ROWS,
+  STEPPER_DEPTH,
+} from './limits.js';
 import { guardModelPresses, stopWatching, takePress, watchPresses } from './model-guard.js';
 import { isOpenListbox, listsOther, showsChoice } from './options.js';
 import { dismissButtonOf } from './overlays.js';
@@ -83,7 +92,7 @@ const functions = {
     const count = changeCount();
     return until(ms, () => changeCount() > count);
   },
-  glideEnds: () => nextFrame().then(() => until(500, () => !isAnimating())),
+  glideEnds: () => nextFrame().then(() => until(GLIDE_TIMEOUT_MS, () => !isAnimating())),
   /** Readies the page for a key that is meant for no element in particular. */
   expectKeys() {
     expectInput(document.documentElement, 'keys', true);
@@ -134,7 +143,7 @@ const functions = {
     expectInput(field, 'keys');
     return true;
   },
-  selectedRows: () => quoteList(othersSelected(elementIn('target') ?? document.body) ?? [], 3) || null,
+  selectedRows: () => quoteList(othersSelected(elementIn('target') ?? document.body) ?? [], QUOTED_ROWS) || null,
   /** @param {string} text */
   otherRows: text => otherRows(elementIn('target') ?? document.body, text),
   pickedOption: () => pointFor(elementIn('target')?.querySelector('option:checked')),
@@ -181,7 +190,7 @@ const functions = {
     if (!other) return pointFor(element);
     const likes = element
       ? lineage(element)
-          .slice(1, 4)
+          .slice(1, STEPPER_DEPTH)
           .map(at =>
             queryAll(element.matches(CONTROLS) ? CONTROLS : CSS.escape(element.localName), at).filter(
               like =>
@@ -201,11 +210,13 @@ const functions = {
   calendarOpens: ms => until(ms, () => openMonths().length > 0),
   /** @param {{year: number, month: number, day: number}} date */
   async calendarMove(date) {
-    await until(1500, () => !isTurning());
-    await until(1000, () => !isAnimating());
+    await until(CALENDAR_TURN_TIMEOUT_MS, () => !isTurning());
+    await until(CALENDAR_ANIMATION_TIMEOUT_MS, () => !isAnimating());
     const move = nextCalendarClick(date);
     if (typeof move === 'string') return { problem: move };
-    const point = (await pointFor(move.element)) ?? (await nextChange(300).then(() => pointFor(move.element)));
+    const point =
+      (await pointFor(move.element)) ??
+      (await nextChange(CALENDAR_REDRAW_TIMEOUT_MS).then(() => pointFor(move.element)));
     return point
       ? { point, isDay: move.isDay, wasPicked: move.isDay && isMarked(move.element) }
       : { problem: move.isDay ? 'that day cannot be picked' : 'the calendar does not go to that month' };
@@ -215,7 +226,7 @@ const functions = {
    * @param {{year: number, month: number, day: number}} date
    */
   dayIsUnpicked: date =>
-    until(400, () => {
+    until(DAY_UNPICK_TIMEOUT_MS, () => {
       const day = dayOf(date);
       return !!day && !isMarked(day) && !isAnimating();
     }),

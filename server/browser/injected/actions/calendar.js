@@ -4,6 +4,15 @@ import { targetOf } from '../dom/hit-target.js';
 import { ownText, runsIn } from '../dom/text-runs.js';
 import { holds, lineage, queryAll } from '../dom/tree.js';
 import { isLegible, textOf } from '../dom/visibility.js';
+import { SELECTED_CLASS } from '../words/markup.js';
+import {
+  COLUMN_GAP_PX,
+  DAY_CELL_DEPTH,
+  DAY_GRID_DEPTH,
+  MAX_MONTH_DAYS,
+  MIN_MONTH_DAYS,
+  MONTH_HEADING_DEPTH,
+} from './limits.js';
 
 /** @typedef {{month: number, days: Element[], frame: Element}} Month `month` counts from the year 0 */
 
@@ -56,17 +65,18 @@ function monthFrom(text, nth = 0) {
  */
 function gridAround(cell) {
   const grid = lineage(cell)
-    .slice(1, 8)
-    .find(at => numbersIn(at).length >= 28);
+    .slice(1, DAY_GRID_DEPTH)
+    .find(at => numbersIn(at).length >= MIN_MONTH_DAYS);
   let numbers = grid ? numbersIn(grid) : [];
   const middles = numbers.map(number => number.getBoundingClientRect()).map(box => box.left + box.width / 2);
-  const columns = middles.toSorted((a, b) => a - b).filter((x, i, all) => !i || x - all[i - 1] > 10);
+  const columns = middles.toSorted((a, b) => a - b).filter((x, i, all) => !i || x - all[i - 1] > COLUMN_GAP_PX);
   // An eighth column numbers the weeks.
   if (columns.length === 8) numbers = numbers.filter((_, i) => middles[i] >= columns[1]);
   /** @type {Element[]} */
   const days = [];
-  for (const number of numbers) if (Number(ownText(number)) === days.length + 1 && days.length < 31) days.push(number);
-  return grid && days.length >= 28 && columns.length >= 7 && columns.length <= 8 ? { grid, days } : null;
+  for (const number of numbers)
+    if (Number(ownText(number)) === days.length + 1 && days.length < MAX_MONTH_DAYS) days.push(number);
+  return grid && days.length >= MIN_MONTH_DAYS && columns.length >= 7 && columns.length <= 8 ? { grid, days } : null;
 }
 
 /** @param {Element} cell @returns {Month | null} */
@@ -75,9 +85,9 @@ function monthAround(cell) {
   if (!found) return null;
   const { grid, days } = found;
   const stated = lineage(days[14])
-    .slice(0, 3)
+    .slice(0, DAY_CELL_DEPTH)
     .flatMap(at => Array.from(at.attributes, ({ value }) => (/(?<!\d)15(?!\d)/.test(value) ? monthFrom(value) : null)));
-  for (const frame of lineage(grid).slice(0, 6)) {
+  for (const frame of lineage(grid).slice(0, MONTH_HEADING_DEPTH)) {
     const heading = [
       ...queryAll('select, input:not([type=hidden])', frame).filter(isLegible).map(valueOf),
       textOf(frame),
@@ -116,8 +126,7 @@ export const isMarked = day =>
     .slice(0, 2)
     .some(
       at =>
-        at.matches('[aria-selected=true], [aria-pressed=true]') ||
-        /(^|[\s_-])selected(\s|$)/i.test(at.getAttribute('class') ?? ''),
+        at.matches('[aria-selected=true], [aria-pressed=true]') || SELECTED_CLASS.test(at.getAttribute('class') ?? ''),
     );
 
 export const openMonths = () =>

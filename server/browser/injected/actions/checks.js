@@ -9,12 +9,14 @@ import { foldText, isReformatting, matcher, normalizeText, quoteList } from '../
 import { ownText, runsNear } from '../dom/text-runs.js';
 import { queryAll, rootsOf } from '../dom/tree.js';
 import { isLegible, isShown, textOf } from '../dom/visibility.js';
-import { LONG_LIST, ROWS } from '../lists/rows.js';
+import { LONG_LIST } from '../lists/limits.js';
+import { ROWS } from '../lists/rows.js';
 import { heal } from '../locator/heal.js';
 import { locate } from '../locator/locate.js';
 import { contradicts, wordsOf } from '../locator/similarity.js';
 import { boxesFrom } from './fields.js';
 import { changedSinceInput } from './input-guard.js';
+import { MIN_REWORDING_SHARE, MIN_REWORDING_WORDS, QUOTED_MESSAGES, REST_MS } from './limits.js';
 
 /**
  * @typedef {object} Check
@@ -26,9 +28,6 @@ import { changedSinceInput } from './input-guard.js';
  * @property {string[]} values the user's values in the pattern, which a rewording must keep
  */
 /** @typedef {{ok: boolean, found: string, gone?: boolean, evidence?: string}} Verdict */
-
-/** The page must rest this long before anything but an exact match is believed. */
-const REST_MS = 300;
 
 const isLongList = cached((/** @type {Element | null} */ list) => !!list && list.childElementCount > LONG_LIST);
 
@@ -78,8 +77,8 @@ function saysText({ pattern, values }, within) {
     );
     const shared = wanted.filter(word => words.includes(word)).length;
     return (
-      shared >= 2 &&
-      shared >= 0.7 * Math.max(wanted.length, words.length) &&
+      shared >= MIN_REWORDING_WORDS &&
+      shared >= MIN_REWORDING_SHARE * Math.max(wanted.length, words.length) &&
       wanted.at(-1) === words.at(-1) &&
       !soundsLikeError(message) &&
       !contradicts(expected, message) &&
@@ -92,7 +91,7 @@ function saysText({ pattern, values }, within) {
   return {
     ok: false,
     found: messages.length
-      ? `it says ${quoteList(messages, 3)}`
+      ? `it says ${quoteList(messages, QUOTED_MESSAGES)}`
       : `no such text on a page that says ${quoteList([pageText()]) || 'nothing'}`,
   };
 }

@@ -6,6 +6,7 @@ import { familyOf, isInput, isPicked, isRich } from '../dom/roles.js';
 import { normalizeText, quoteList } from '../dom/strings.js';
 import { focused, holds, lineage, queryAll } from '../dom/tree.js';
 import { isShown } from '../dom/visibility.js';
+import { CODE_BOXES_DEPTH, QUOTED_OPTIONS } from './limits.js';
 
 /** @param {Element} element */
 export const hasFocus = element => holds(element, focused());
@@ -44,7 +45,7 @@ export async function placeCaret(element, mode) {
  */
 export function boxesFrom(first) {
   const boxes = lineage(first)
-    .slice(1, 5)
+    .slice(1, CODE_BOXES_DEPTH)
     .map(at => queryAll('input', at).filter(isShown))
     .find(inputs => inputs.length > 1) ?? [first];
   return boxes.slice(boxes.indexOf(first));
@@ -79,7 +80,7 @@ export function pickOptions(select, labels) {
         problem: `its options are ${
           quoteList(
             options.map(option => option.label),
-            10,
+            QUOTED_OPTIONS,
           ) || 'none'
         }`,
       };

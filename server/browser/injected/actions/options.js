@@ -7,6 +7,8 @@ import { matcher, normalizeText } from '../dom/strings.js';
 import { ownText, runsIn, runsNear } from '../dom/text-runs.js';
 import { closest, lineage, queryAll } from '../dom/tree.js';
 import { isLegible } from '../dom/visibility.js';
+import { CREATE_OPTION } from '../words/lists.js';
+import { CHOICE_DISPLAY_DEPTH, CHOICE_DISPLAY_PADDING_PX, MAX_CHOICE_RUNS } from './limits.js';
 
 /**
  * The part of a closed list that shows its choice: itself, or the tight wrapper of its bare input.
@@ -16,10 +18,10 @@ function displayOf(list) {
   /** @param {Element} at */
   const isTight = at =>
     !at.matches('form, body, tr, li') &&
-    at.getBoundingClientRect().height < 2 * list.getBoundingClientRect().height + 20 &&
+    at.getBoundingClientRect().height < 2 * list.getBoundingClientRect().height + CHOICE_DISPLAY_PADDING_PX &&
     queryAll(FIELDS, at).filter(field => field !== list && !field.contains(list) && isLegible(field)).length === 0;
   const isBare = list.matches('input') && parseFloat(getComputedStyle(list).borderBottomWidth) === 0;
-  return (isBare && lineage(list).slice(1, 4).findLast(isTight)) || list;
+  return (isBare && lineage(list).slice(1, CHOICE_DISPLAY_DEPTH).findLast(isTight)) || list;
 }
 
 /**
@@ -29,7 +31,7 @@ function displayOf(list) {
  */
 export function showsChoice(list, label) {
   const display = displayOf(list);
-  const runs = runsIn(display, undefined, 60).filter(
+  const runs = runsIn(display, undefined, MAX_CHOICE_RUNS).filter(
     run =>
       isLegible(run) &&
       !dropsFrom(run, list) &&
@@ -64,6 +66,6 @@ export function listsOther(text) {
         entry.toLowerCase().includes(text.toLowerCase()) &&
         entry.length > text.length &&
         !quoted.test(entry) &&
-        !/^(add|create|new) /i.test(entry),
+        !CREATE_OPTION.test(entry),
     );
 }

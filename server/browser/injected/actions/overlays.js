@@ -5,16 +5,12 @@ import { iconOf, nameOf } from '../dom/names.js';
 import { CONTROLS, familyOf } from '../dom/roles.js';
 import { queryAll } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
-
-const ABOUT_CONSENT = /cookie|consent|tracking|datenschutz|einwillig/i;
-const REFUSE =
-  /^(reject|decline|deny|refuse|disagree|(alle |alles )?ablehnen|(tout )?refuser|rechazar|rifiuta|weigeren)|(necessary|essential|required|notwendige)( cookies)?( only)?$|without accepting/i;
-const LEAVE =
-  /^(close|dismiss|no,? thanks?( you)?|not now|(maybe |remind me )?later|skip( tour)?|got it|schlie(ß|ss)en|fermer|cerrar|[×✕✖x])\b[\w ]{0,16}$|^[×✕✖]$/i;
-const ACKNOWLEDGE = /^(ok(ay)?|i understand|understood|(i )?(accept|agree)|allow)\b/i;
+import { ABOUT_CONSENT, ACKNOWLEDGE, CLOSE_ICON, LEAVE, REFUSE } from '../words/notices.js';
+import { MAX_CONSENT_LENGTH } from './limits.js';
 
 /** @param {Element} layer */
-const isAboutConsent = layer => (layer.textContent ?? '').length < 4000 && ABOUT_CONSENT.test(textOf(layer));
+const isAboutConsent = layer =>
+  (layer.textContent ?? '').length < MAX_CONSENT_LENGTH && ABOUT_CONSENT.test(textOf(layer));
 
 /** @param {Element} element */
 export function isInConsentNotice(element) {
@@ -41,7 +37,7 @@ export function dismissButtonOf(cover) {
     );
     /** @param {RegExp} words */
     const saying = words =>
-      buttons.find(button => words.test(nameOf(button) || (/close/i.test(iconOf(button)) ? 'close' : '')));
+      buttons.find(button => words.test(nameOf(button) || (CLOSE_ICON.test(iconOf(button)) ? 'close' : '')));
     const isConsent = isAboutConsent(layer);
     const exit =
       (isConsent ? saying(REFUSE) : undefined) ??

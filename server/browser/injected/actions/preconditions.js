@@ -10,11 +10,12 @@ import { closest, queryAll } from '../dom/tree.js';
 import { textOf } from '../dom/visibility.js';
 import { ROWS, cellsOf } from '../lists/rows.js';
 import { asksForMore } from '../locator/similarity.js';
+import { DEMONSTRATIVES } from '../words/commands.js';
+import { SELECTION_HEADING } from '../words/lists.js';
+import { MAX_QUESTION_LENGTH, QUOTED_ROWS } from './limits.js';
 
 /** @typedef {{text: string, shape: Pattern}} Question as it is to read with this run's values, and with any */
 
-const LONGEST_QUESTION = 400;
-const POINTING = /\b(this|these|it|selected)\b/i;
 const BUTTONS = 'button, [role=button]';
 
 /**
@@ -33,7 +34,7 @@ function dialogText(element) {
 export function questionOf(element) {
   const said = dialogText(element);
   return said &&
-    said.text.length <= LONGEST_QUESTION &&
+    said.text.length <= MAX_QUESTION_LENGTH &&
     !queryAll(`${FIELDS}, tr, [role=row], [role=option]`, said.dialog).length
     ? said.text
     : '';
@@ -46,7 +47,7 @@ export function questionOf(element) {
  */
 export function otherQuestion(element, { text, shape }) {
   const now = dialogText(element)?.text;
-  const namesNone = !now || (POINTING.test(now) && !POINTING.test(text));
+  const namesNone = !now || (DEMONSTRATIVES.test(now) && !DEMONSTRATIVES.test(text));
   const isOfOther =
     !namesNone && shape.length > 1 && matcher(shape, 'within').test(now) && !matcher([text], 'within').test(now);
   return now && (isOfOther || asksForMore(text, now)) ? `its dialog asks ${quoteList([now])}` : '';
@@ -59,7 +60,7 @@ export function otherQuestion(element, { text, shape }) {
 export function othersSelected(box) {
   const cell = familyOf(box) === 'toggle' && !box.matches('[role=switch]') && closest(box, CELLS);
   const [row, table] = cell ? [closest(cell, ROWS), closest(cell, TABLES)] : [];
-  if (!cell || !row || !table || cell !== row.querySelector(CELLS) || !/^(select( all.*)?)?$/i.test(columnOf(box)))
+  if (!cell || !row || !table || cell !== row.querySelector(CELLS) || !SELECTION_HEADING.test(columnOf(box)))
     return null;
   const ticked = queryAll('input[type=checkbox]:checked, [role=checkbox][aria-checked=true]', table).filter(
     other => isChecked(other) && isUsable(other),
@@ -104,5 +105,5 @@ export function otherRows(box, text) {
     (!text || cellsOf(rows[0]).some(cell => cell.text.toLowerCase() === normalizeText(text).toLowerCase()));
   return isIt
     ? null
-    : `it has ${rows.length > 1 ? `${rows.length} rows: ` : ''}${quoteList(rows.slice(0, 3).map(row => textOf(row))) || 'no row'}`;
+    : `it has ${rows.length > 1 ? `${rows.length} rows: ` : ''}${quoteList(rows.slice(0, QUOTED_ROWS).map(row => textOf(row))) || 'no row'}`;
 }

@@ -16,6 +16,7 @@ import { verdictOn } from './checks.js';
 import { hasFocus, kindOf, placeCaret } from './fields.js';
 import { alteredField, rememberFilled, stateOf, wipedSteps } from './filled-fields.js';
 import { expectInput, inputOutcome } from './input-guard.js';
+import { LIST_BLUR_QUIET_MS } from './limits.js';
 import { dismissButtonOf } from './overlays.js';
 import { otherQuestion } from './preconditions.js';
 import { elementIn, held } from './slots.js';
@@ -84,7 +85,12 @@ export async function seek(query, purpose) {
     ];
     if (!reached.point) {
       // A list that was left open closes when its field loses the focus.
-      if (reached.cover && purpose.slot === 'target' && closest(reached.cover, '[role=listbox]') && quietMs() > 200)
+      if (
+        reached.cover &&
+        purpose.slot === 'target' &&
+        closest(reached.cover, '[role=listbox]') &&
+        quietMs() > LIST_BLUR_QUIET_MS
+      )
         /** @type {HTMLElement | null} */ (focused())?.blur();
       const exit = reached.cover && dismissButtonOf(reached.cover);
       return { state: 'blocked', seen: reached.why, quietMs: quietMs(), exit: (exit && nameOf(exit)) || (exit && '×') };

@@ -5,12 +5,14 @@ import { nameOf } from '../dom/names.js';
 import { CONTROLS } from '../dom/roles.js';
 import { holds, lineage, queryAll } from '../dom/tree.js';
 import { isLegible, textOf } from '../dom/visibility.js';
+import { NEXT_ARROW, PREVIOUS_ARROW, YEAR_ARROW } from '../words/widgets.js';
 import { openMonths } from './calendar.js';
+import { ARROW_DEPTH, ARROW_PLACE_PX, MAX_ARROW_HINT_LENGTH, MAX_ARROW_WIDTH_PX } from './limits.js';
 
 /** @param {Element} element */
 const dataOf = element =>
   Array.from(element.attributes).flatMap(({ name, value }) =>
-    name.startsWith('data-') && value.length < 20 ? value : [],
+    name.startsWith('data-') && value.length < MAX_ARROW_HINT_LENGTH ? value : [],
   );
 
 /**
@@ -19,22 +21,23 @@ const dataOf = element =>
  */
 function arrowsOf({ frame, days }) {
   const top = days[0].getBoundingClientRect().top;
-  for (const area of lineage(frame).slice(0, 3)) {
+  for (const area of lineage(frame).slice(0, ARROW_DEPTH)) {
     const middle = area.getBoundingClientRect().left + area.getBoundingClientRect().width / 2;
     const arrows = queryAll('*', area).flatMap(element => {
       const box = element.getBoundingClientRect();
-      if (box.top >= top || box.width > 120 || element.matches('select, input') || !isLegible(element)) return [];
+      if (box.top >= top || box.width > MAX_ARROW_WIDTH_PX || element.matches('select, input') || !isLegible(element))
+        return [];
       const isClickable = element.matches(`${CONTROLS}, a`) || getComputedStyle(element).cursor === 'pointer';
       const hints = isClickable
         ? [nameOf(element), element.getAttribute('title'), element.getAttribute('class'), ...dataOf(element)].join(' ')
         : '';
-      const sign = /next|forward|[›»→>▶]/i.test(hints) ? 1 : /prev|back|[‹«←<◀]/i.test(hints) ? -1 : 0;
+      const sign = NEXT_ARROW.test(hints) ? 1 : PREVIOUS_ARROW.test(hints) ? -1 : 0;
       const guess =
         sign ||
         ((element.matches(CONTROLS) || (isClickable && element.querySelector('svg, i'))) && !textOf(element)
           ? Math.sign(box.left - middle)
           : 0);
-      return guess ? { element, months: guess * (/year|super|double/i.test(hints) ? 12 : 1) } : [];
+      return guess ? { element, months: guess * (YEAR_ARROW.test(hints) ? 12 : 1) } : [];
     });
     const outermost = arrows.filter(
       ({ element }) => !arrows.some(other => other.element !== element && holds(other.element, element)),
@@ -75,7 +78,7 @@ export function nextCalendarClick({ year, month, day }) {
   const gap = wanted - months[0].month;
   const moves = [...new Map(months.flatMap(arrowsOf).map(arrow => [arrow.element, arrow])).values()].map(
     ({ element, months: guess }) => {
-      const place = `${Math.round(element.getBoundingClientRect().left / 12)} ${guess}`;
+      const place = `${Math.round(element.getBoundingClientRect().left / ARROW_PLACE_PX)} ${guess}`;
       return { element, place, left: Math.abs(gap - (observed.get(place) ?? guess)) };
     },
   );

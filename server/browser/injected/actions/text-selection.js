@@ -2,6 +2,7 @@
 // told by its words, so that it can be found in a text that has changed.
 import { nextFrame } from '../dom/events.js';
 import { isRich } from '../dom/roles.js';
+import { MAX_LANDMARK_WORDS } from './limits.js';
 
 /** @param {string} text */
 const plain = text => text.replace(/\u00a0/g, ' ');
@@ -41,7 +42,9 @@ export function highlightedIn(element) {
  */
 function landmark(editor, text, atEnd) {
   const words = plain(text).split(/(?<=\s)(?=\S)/);
-  const parts = words.slice(0, 12).map((_, i) => (atEnd ? words.slice(-1 - i) : words.slice(0, i + 1)).join(''));
+  const parts = words
+    .slice(0, MAX_LANDMARK_WORDS)
+    .map((_, i) => (atEnd ? words.slice(-1 - i) : words.slice(0, i + 1)).join(''));
   return (
     parts.find(part => /\p{L}/u.test(part) && startsOf(contentOf(editor), part).length === 1) ?? parts.at(-1) ?? ''
   );

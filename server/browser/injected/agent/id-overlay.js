@@ -1,6 +1,7 @@
 // Labels the elements with their ids for a screenshot, on a canvas in the top layer.
 import { visiblePartOf } from '../dom/hit-target.js';
 import { withId } from './element-ids.js';
+import { MAX_OVERLAY_HEIGHT_PX } from './limits.js';
 
 /** @type {HTMLCanvasElement | null} */
 let overlay = null;
@@ -17,7 +18,7 @@ export function showIds(ids, isWhole) {
   const [left, top] = isWhole ? [scrollX, scrollY] : [0, 0];
   overlay = Object.assign(document.createElement('canvas'), {
     width: root.clientWidth,
-    height: isWhole ? Math.min(root.scrollHeight, 32_000) : innerHeight,
+    height: isWhole ? Math.min(root.scrollHeight, MAX_OVERLAY_HEIGHT_PX) : innerHeight,
     popover: 'manual',
   });
   overlay.style.cssText = `position:${isWhole ? 'absolute' : 'fixed'};inset:0 auto auto 0;margin:0;padding:0;border:0;max-width:none;background:none;pointer-events:none`;

@@ -1,6 +1,7 @@
 // Scrolls for an agent, by a distance or to an element. It moves the page, or else the outermost box in the middle of
 // the view that can scroll.
 import { locate } from '../locator/locate.js';
+import { SCROLL_SHARE } from './limits.js';
 
 /**
  * `null` if `locator` finds no one element.
@@ -19,8 +20,8 @@ export function scrollPage(to, locator) {
     element.scrollIntoView({ block: 'center', behavior: 'instant' });
   } else {
     const named = /** @type {Record<string, number>} */ ({
-      up: -0.9 * box.clientHeight,
-      down: 0.9 * box.clientHeight,
+      up: -SCROLL_SHARE * box.clientHeight,
+      down: SCROLL_SHARE * box.clientHeight,
       top: -box.scrollHeight,
       bottom: box.scrollHeight,
     });

@@ -13,6 +13,7 @@ import { ROWS } from '../lists/rows.js';
 import { locate } from '../locator/locate.js';
 import { snapshotElement } from '../recorder/element-snapshot.js';
 import { idOf } from './element-ids.js';
+import { MAX_LINE_TEXT, MAX_LISTED_OPTIONS } from './limits.js';
 
 const SECTIONS = `${DIALOG}, form, nav, fieldset, table, [role=menu], [role=listbox], [role=tablist], [role=grid], [role=navigation]`;
 const HEADINGS = 'h1, h2, h3, h4, [role=heading]';
@@ -36,7 +37,7 @@ const FORMATS = {
  */
 
 /** @param {string} text */
-const cut = text => (text.length > 100 ? `${text.slice(0, 99)}…` : text);
+const cut = text => (text.length > MAX_LINE_TEXT ? `${text.slice(0, 99)}…` : text);
 
 /**
  * The outermost element of a run that looks as if it can be clicked.
@@ -72,7 +73,7 @@ function describeControl(element) {
   const value = hasValue ? valueOf(element) : '';
   const options =
     element instanceof HTMLSelectElement
-      ? Array.from(element.options, option => cut(option.label)).slice(0, 30)
+      ? Array.from(element.options, option => cut(option.label)).slice(0, MAX_LISTED_OPTIONS)
       : undefined;
   return {
     role: roleOf(element) || 'clickable',

@@ -1,4 +1,5 @@
 // Reads a sound file with the browser's own decoders, which also resample it, so that Mynah needs no codec.
+import { INT16_MAX } from './limits.js';
 
 /**
  * @param {string} file in base64
@@ -11,7 +12,7 @@ export async function decodeSound(file, rate) {
   if (!sound) return null;
   const channels = Array.from({ length: sound.numberOfChannels }, (_, index) => sound.getChannelData(index));
   const mixed = channels[0].map((_, at) => channels.reduce((sum, channel) => sum + channel[at], 0) / channels.length);
-  const samples = new Int16Array(mixed.map(sample => 32767 * Math.max(-1, Math.min(1, sample))));
+  const samples = new Int16Array(mixed.map(sample => INT16_MAX * Math.max(-1, Math.min(1, sample))));
   const reader = new FileReader();
   reader.readAsDataURL(new Blob([samples]));
   await new Promise(resolve => {

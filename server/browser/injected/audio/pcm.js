@@ -1,5 +1,6 @@
 // Turns a sound track into chunks of mono 16-bit PCM. Frames are read as they come, mixed down, and sent on several
 // times a second.
+import { CHUNKS_PER_SECOND, FLUSH_DELAY_MS, INT16_MAX, MAX_BUFFERED_FRAMES } from './limits.js';
 
 /**
  * Returns when the track ends.
@@ -7,7 +8,7 @@
  * @param {(chunk: {source: string, rate: number, samples: string}) => void} emit gets mono 16-bit samples in base64
  */
 export async function streamPcm(track, emit) {
-  const reader = new MediaStreamTrackProcessor({ track, maxBufferSize: 3000 }).readable.getReader();
+  const reader = new MediaStreamTrackProcessor({ track, maxBufferSize: MAX_BUFFERED_FRAMES }).readable.getReader();
   /** @type {number[]} */
   let gathered = [];
   let [rate, timer] = [0, 0];
@@ -23,12 +24,12 @@ export async function streamPcm(track, emit) {
       data.copyTo(plane, { planeIndex, format: 'f32-planar' });
       for (let at = 0; at < plane.length; at++) mixed[at] += plane[at] / data.numberOfChannels;
     }
-    for (const sample of mixed) gathered.push(32767 * Math.max(-1, Math.min(1, sample)));
+    for (const sample of mixed) gathered.push(INT16_MAX * Math.max(-1, Math.min(1, sample)));
     rate = data.sampleRate;
-    if (gathered.length >= rate / 10) flush();
+    if (gathered.length >= rate / CHUNKS_PER_SECOND) flush();
     // A player that has ended sends nothing more.
     clearTimeout(timer);
-    timer = setTimeout(flush, 120);
+    timer = setTimeout(flush, FLUSH_DELAY_MS);
   }
   flush();
 }

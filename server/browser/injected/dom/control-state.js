@@ -1,6 +1,9 @@
 // What a control holds and whether it is on. Native state comes first, then ARIA, and last what a painted widget shows
 // in its text and classes.
+import { CHECKED_CLASS, CHOSEN, PASSWORD_NAME, SWITCH_CLASS, SWITCH_ON_CLASS } from '../words/markup.js';
+import { SWITCH_TEXT } from '../words/widgets.js';
 import { targetOf, visiblePartOf } from './hit-target.js';
+import { MAX_WIDGET_RUNS, MAX_WIDGET_TEXTS, SWITCH_CHILDREN_LIMIT, WIDGET_DEPTH } from './limits.js';
 import { CONTROLS, FIELDS, isField, isInput, isRich } from './roles.js';
 import { ownText, runsIn } from './text-runs.js';
 import { byId, closest, holds, lineage, queryAll } from './tree.js';
@@ -15,10 +18,9 @@ export const isDisabled = element => element.matches(':disabled') || !!closest(e
  */
 function looksOn(element) {
   const classes = element.getAttribute('class') ?? '';
-  const word = element.childElementCount < 4 && /^(on|off)$/i.exec(textOf(element))?.[0].toLowerCase();
-  const state = /switch|toggle/i.test(classes)
-    ? /(^|[\s_-])(on|checked|active|enabled)(\s|$)/i
-    : /(^|[\s_-])(on|checked)(\s|$)/i;
+  const word =
+    element.childElementCount < SWITCH_CHILDREN_LIMIT && SWITCH_TEXT.exec(textOf(element))?.[0].toLowerCase();
+  const state = SWITCH_CLASS.test(classes) ? SWITCH_ON_CLASS : CHECKED_CLASS;
   return word ? word === 'on' : state.test(classes) || !!markOn(element);
 }
 
@@ -28,7 +30,7 @@ function looksOn(element) {
  */
 export const markOn = element =>
   [element, element.matches(`td, :not([class], ${CONTROLS})`) ? element.closest('tr, li') : null].find(at =>
-    at?.matches('.selected, .active, .is-selected, .is-active, [class$="--selected"], [class$="--active"]'),
+    at?.matches(CHOSEN),
   );
 
 /** @param {Element} element */
@@ -70,7 +72,7 @@ export function valueOf(element) {
  */
 function widgetOf(element) {
   let widget = element;
-  for (const at of lineage(element).slice(1, 6)) {
+  for (const at of lineage(element).slice(1, WIDGET_DEPTH)) {
     const others = queryAll(FIELDS, at).filter(
       field => !widget.contains(field) && !field.contains(element) && field !== element && isShown(field),
     );
@@ -91,7 +93,7 @@ export function dropsFrom(run, element) {
   const own = visiblePartOf(element).getBoundingClientRect();
   const middle = own.top + own.height / 2;
   return (
-    lineage(element).indexOf(line[shared]) < 6 &&
+    lineage(element).indexOf(line[shared]) < WIDGET_DEPTH &&
     !line[shared].matches('form, body') &&
     line.slice(1, shared).some(at => {
       const { top, bottom } = at.getBoundingClientRect();
@@ -105,14 +107,14 @@ export function dropsFrom(run, element) {
  * @param {Element} element
  */
 export function textsAround(element) {
-  const runs = runsIn(widgetOf(element), undefined, 200).filter(
+  const runs = runsIn(widgetOf(element), undefined, MAX_WIDGET_RUNS).filter(
     run => isLegible(run) && !closest(run, '[role=menuitem], [role=log], [aria-live]:not([role=button], button)'),
   );
   /** @param {Element} run */
   const isOnOffer = run =>
     closest(run, '[role=option]') ? !closest(run, '[role=option][aria-selected=true]') : dropsFrom(run, element);
   const chosen = runs.filter(run => holds(element, run) || !isOnOffer(run));
-  return chosen.slice(0, 30).map(ownText);
+  return chosen.slice(0, MAX_WIDGET_TEXTS).map(ownText);
 }
 
 /**
@@ -134,7 +136,7 @@ const passwords = new WeakSet();
  */
 const isNamedPassword = input =>
   input.autocomplete === 'current-password' ||
-  (input.autocomplete === 'new-password' && /pass|pwd/i.test(input.name + input.id));
+  (input.autocomplete === 'new-password' && PASSWORD_NAME.test(input.name + input.id));
 
 /**
  * A password stays one when "show password" turns it into a text field.

@@ -1,6 +1,7 @@
 // Hears trusted events and changes of the page, and waits for them. Listeners capture on the window, and one observer
 // watches the document and its shadow roots.
 import { clearCache } from './cache.js';
+import { FRAME_TIMEOUT_MS, POLL_INTERVAL_MS } from './limits.js';
 import { rootsOf } from './tree.js';
 
 /** @type {[string, (event: any) => void][]} */
@@ -86,7 +87,7 @@ export function nextChange(ms) {
  */
 export const nextFrame = () =>
   new Promise(resolve => {
-    const timer = setTimeout(resolve, 80);
+    const timer = setTimeout(resolve, FRAME_TIMEOUT_MS);
     requestAnimationFrame(() => resolve(clearTimeout(timer)));
   }).then(clearCache);
 
@@ -103,6 +104,6 @@ export async function until(ms, ask) {
     const left = end - performance.now();
     if (answer || left <= 0) return answer;
     // Values and styles change without a mutation.
-    await nextChange(Math.min(left, 25));
+    await nextChange(Math.min(left, POLL_INTERVAL_MS));
   }
 }

@@ -1,6 +1,14 @@
 // Maps between a control and what is painted for it. `targetOf` goes from what a click hits to the control that is
 // meant, and `visiblePartOf` goes back.
 import { cached } from './cache.js';
+import {
+  KEY_TAKER_DEPTH,
+  MAX_ICON_WIDTH_PX,
+  MAX_WIDGET_ELEMENTS,
+  MAX_WIDGET_HEIGHT_PX,
+  PAINTED_OVER_DEPTH,
+  WIDGET_DEPTH,
+} from './limits.js';
 import { CONTROLS, FIELDS, isInput, isRich } from './roles.js';
 import { ownText } from './text-runs.js';
 import { lineage, parentOf, queryAll } from './tree.js';
@@ -29,9 +37,9 @@ function hasBorder(element) {
  */
 export function boxOf(field) {
   if (!field.matches('input[role=combobox]') || hasBorder(field)) return field;
-  const box = lineage(field).slice(1, 6).find(hasBorder);
+  const box = lineage(field).slice(1, WIDGET_DEPTH).find(hasBorder);
   return box &&
-    box.getBoundingClientRect().height < 120 &&
+    box.getBoundingClientRect().height < MAX_WIDGET_HEIGHT_PX &&
     Array.from(box.querySelectorAll(FIELDS)).filter(isShown).length === 1
     ? box
     : field;
@@ -42,11 +50,11 @@ export function boxOf(field) {
  * @param {Element} origin
  */
 function fieldBehind(origin) {
-  for (const at of lineage(origin).slice(0, 4)) {
+  for (const at of lineage(origin).slice(0, PAINTED_OVER_DEPTH)) {
     if (
       at.matches('tr, td, li, form, body') ||
-      at.getBoundingClientRect().height > 120 ||
-      at.querySelectorAll('*').length > 40
+      at.getBoundingClientRect().height > MAX_WIDGET_HEIGHT_PX ||
+      at.querySelectorAll('*').length > MAX_WIDGET_ELEMENTS
     )
       break;
     const fields = Array.from(at.querySelectorAll(FIELDS)).filter(
@@ -82,7 +90,7 @@ export function targetOf(origin) {
   const field = fieldBehind(origin);
   if (field) return field;
   const drawing = origin.closest('svg');
-  const isIcon = drawing && drawing.getBoundingClientRect().width <= 64;
+  const isIcon = drawing && drawing.getBoundingClientRect().width <= MAX_ICON_WIDTH_PX;
   const inner = isIcon ? drawing : origin;
   const outer = parentOf(inner);
   const isOnlyChild = outer?.childElementCount === 1 && !outer.matches('td, body');
@@ -108,7 +116,7 @@ function isKeyTaker(element) {
  */
 export function visiblePartOf(element) {
   if (isShown(element)) return element;
-  if (isKeyTaker(element)) return lineage(element).slice(1, 3).find(isShown) ?? element;
+  if (isKeyTaker(element)) return lineage(element).slice(1, KEY_TAKER_DEPTH).find(isShown) ?? element;
   if (!isInput(element) || !/^(checkbox|radio)$/.test(element.type)) return element;
   const parent = parentOf(element);
   const labels = labelsOf(element).filter(isShown);

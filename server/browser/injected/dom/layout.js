@@ -1,9 +1,10 @@
 // Boxes that scroll and layers that float above the page, known by their computed styles.
+import { SCROLL_SLACK_PX } from './limits.js';
 import { lineage } from './tree.js';
 
 /** @param {Element} element */
 export const scrolls = element =>
-  element.scrollHeight > element.clientHeight + 4 &&
+  element.scrollHeight > element.clientHeight + SCROLL_SLACK_PX &&
   (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element).overflowY));
 
 /**

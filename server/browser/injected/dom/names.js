@@ -5,6 +5,17 @@ import { cached } from './cache.js';
 import { valueOf } from './control-state.js';
 import { boxOf, labelsOf } from './hit-target.js';
 import { DIALOG } from './layout.js';
+import {
+  ICON_PATH_LENGTH,
+  LABEL_DEPTH,
+  MAX_HEADER_CHILDREN,
+  MAX_HEADING_SIBLINGS,
+  MAX_ICON_PARTS,
+  MAX_LABEL_RUNS,
+  MAX_LABEL_SIBLINGS,
+  MAX_NAME_LENGTH,
+  NAMED_CHILDREN_LIMIT,
+} from './limits.js';
 import { CONTROLS, FIELDS, familyOf, isField, isInput, isRich } from './roles.js';
 import { classesOf } from './selectors.js';
 import { normalizeText } from './strings.js';
@@ -14,10 +25,9 @@ import { byId, holds, lineage } from './tree.js';
 import { isShown, textOf } from './visibility.js';
 
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary';
-const LONGEST_NAME = 100;
 
 /** @param {string} text */
-const asLabel = text => (text.length > LONGEST_NAME ? '' : text.replace(/^[\s*]+|[\s:*]+$/g, ''));
+const asLabel = text => (text.length > MAX_NAME_LENGTH ? '' : text.replace(/^[\s*]+|[\s:*]+$/g, ''));
 
 /** @param {Element} element */
 function labelledBy(element) {
@@ -47,10 +57,14 @@ const hasShown = (element, selector) =>
  * @returns {string | null} null if a field was in the way
  */
 function textBeside(from, side) {
-  for (let node = from[side], seen = 0; node && seen < 8; node = node[side], seen++) {
+  for (let node = from[side], seen = 0; node && seen < MAX_LABEL_SIBLINGS; node = node[side], seen++) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return asLabel(normalizeText(node.data));
     if (!(node instanceof Element) || node.localName === 'br') continue;
-    if (hasShown(node, FIELDS) || node.matches('h1') || runsIn(node, undefined, 4).filter(isShown).length > 3)
+    if (
+      hasShown(node, FIELDS) ||
+      node.matches('h1') ||
+      runsIn(node, undefined, 4).filter(isShown).length > MAX_LABEL_RUNS
+    )
       return null;
     if (
       TEXTLESS_TAGS.has(node.localName) ||
@@ -68,7 +82,7 @@ function textBeside(from, side) {
 /** @param {Element} element */
 function nearbyText(element) {
   const isBox = ['toggle', 'radio'].includes(familyOf(element));
-  const line = lineage(boxOf(element)).slice(0, 7);
+  const line = lineage(boxOf(element)).slice(0, LABEL_DEPTH);
   // A field's own wrapper may show its value or hint; a real label nearby says more.
   for (const at of line.slice(1)) {
     if (
@@ -141,9 +155,9 @@ export const nameOf = cached((/** @type {Element} */ element) => {
     const text =
       title ||
       ownText(element) ||
-      (element.childElementCount < 12 && element.localName !== 'canvas' ? textOf(element) : '');
+      (element.childElementCount < NAMED_CHILDREN_LIMIT && element.localName !== 'canvas' ? textOf(element) : '');
     const name = stated || text || normalizeText(element.getAttribute('alt') ?? element.getAttribute('title'));
-    return name.length > LONGEST_NAME ? '' : name;
+    return name.length > MAX_NAME_LENGTH ? '' : name;
   }
   if (element.hasAttribute('aria-labelledby'))
     return normalizeText(computeAccessibleName(element, { hidden: !isShown(element) }));
@@ -154,7 +168,7 @@ export const nameOf = cached((/** @type {Element} */ element) => {
 /** @param {Element} element */
 function headingIn(element) {
   if (element.matches(HEADINGS)) return element;
-  return element.childElementCount <= 4 && !element.querySelector(`${FIELDS}, table, li`)
+  return element.childElementCount <= MAX_HEADER_CHILDREN && !element.querySelector(`${FIELDS}, table, li`)
     ? element.querySelector(HEADINGS)
     : null;
 }
@@ -173,7 +187,7 @@ export const groupOf = cached((/** @type {Element} */ element) => {
     if (depth > 0 && at.matches(DIALOG)) return 'dialog';
     for (
       let before = at.previousElementSibling, seen = 0;
-      before && seen < 40;
+      before && seen < MAX_HEADING_SIBLINGS;
       before = before.previousElementSibling, seen++
     ) {
       const heading = headingIn(before);
@@ -188,7 +202,7 @@ export const groupOf = cached((/** @type {Element} */ element) => {
  * @param {Element} element
  */
 export function iconOf(element) {
-  const parts = [element, ...Array.from(element.querySelectorAll('svg, use, img, i, span')).slice(0, 4)];
+  const parts = [element, ...Array.from(element.querySelectorAll('svg, use, img, i, span')).slice(0, MAX_ICON_PARTS)];
   for (const part of parts) {
     const source =
       part.getAttribute('data-icon') ??
@@ -202,5 +216,8 @@ export function iconOf(element) {
         .replace(/\..*/, '');
   }
   if (element.childElementCount > 2) return classesOf(element).join(' ');
-  return parts.flatMap(classesOf).join(' ') || (element.querySelector('path')?.getAttribute('d') ?? '').slice(0, 24);
+  return (
+    parts.flatMap(classesOf).join(' ') ||
+    (element.querySelector('path')?.getAttribute('d') ?? '').slice(0, ICON_PATH_LENGTH)
+  );
 }

@@ -1,5 +1,6 @@
 // What kind of control an element is. Its tag and ARIA role give a family, whose members can do each other's job.
 import { getRole } from 'dom-accessibility-api';
+import { MAX_KEY_INPUT_PX } from './limits.js';
 import { lineage } from './tree.js';
 
 /** @type {Record<string, Family>} */
@@ -83,7 +84,8 @@ export const isEditorKeyInput = element =>
     .some(at => {
       const { width, height } = at.getBoundingClientRect();
       return (
-        (Math.min(width, height) <= 3 && (at === element || getComputedStyle(at).overflow === 'hidden')) ||
+        (Math.min(width, height) <= MAX_KEY_INPUT_PX &&
+          (at === element || getComputedStyle(at).overflow === 'hidden')) ||
         getComputedStyle(at).opacity === '0'
       );
     });

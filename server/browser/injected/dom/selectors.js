@@ -1,8 +1,8 @@
 // CSS and XPath for an element, from only those of its marks that will last. Generated names, and classes that tell a
 // state, are left out.
+import { STATE_CLASS } from '../words/markup.js';
+import { GENERATED_NAME_SEGMENTS, MAX_ATTRIBUTE_LENGTH, MAX_CLASSES } from './limits.js';
 
-const STATE =
-  /(^|[-_:])(is|has|active|hover(ed)?|focus(ed|sed)?|selected|checked|open(ed)?|closed|expanded|collapsed|disabled|enabled|visible|hidden|show(n|ing)?|current|highlight(ed)?|dirty|pristine|touched|untouched|valid|invalid|loading|empty|blank|filled|odd|even|first|last|chosen|dragging|ghost|pending|pressed|clicked|today|on|off)($|[-_:])/i;
 export const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 
 /**
@@ -17,14 +17,14 @@ function isGenerated(token) {
     .replace(/[a-z]+/g, 'a')
     .replace(/[A-Z]+/g, 'A')
     .replace(/\d/g, '0');
-  return /[aA]0[aA]/.test(kinds) || kinds.length >= 4;
+  return /[aA]0[aA]/.test(kinds) || kinds.length >= GENERATED_NAME_SEGMENTS;
 }
 
 /** @param {Element} element */
 export const classesOf = element =>
   Array.from(element.classList)
-    .filter(name => !STATE.test(name) && !isGenerated(name) && /^[\w-]+$/.test(name))
-    .slice(0, 5);
+    .filter(name => !STATE_CLASS.test(name) && !isGenerated(name) && /^[\w-]+$/.test(name))
+    .slice(0, MAX_CLASSES);
 
 /**
  * A tag with its lasting classes, as CSS.
@@ -41,7 +41,7 @@ export function attrsOf(element) {
   const attrs = {};
   for (const name of ['id', 'name', 'type', 'placeholder', 'href', 'autocomplete', 'title', ...TEST_IDS]) {
     const value = element.getAttribute(name);
-    if (!value || value.length > 200 || (/^(id|name)$/.test(name) && isGenerated(value))) continue;
+    if (!value || value.length > MAX_ATTRIBUTE_LENGTH || (/^(id|name)$/.test(name) && isGenerated(value))) continue;
     if (name === 'href' && /^(#?$|javascript:)|\d/.test(value)) continue;
     attrs[TEST_IDS.includes(name) ? 'testid' : name] = value;
   }

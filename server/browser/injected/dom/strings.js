@@ -1,4 +1,5 @@
 // Normalises, matches and quotes text. Nothing here looks at the page or knows a language.
+import { MAX_QUOTE_LENGTH, QUOTED_TEXTS } from './limits.js';
 
 /** @param {string | null | undefined} text */
 export const normalizeText = text =>
@@ -55,11 +56,11 @@ export function matcher(pattern, extent) {
  * Up to `limit` different texts, quoted, for a message.
  * @param {string[]} texts
  */
-export function quoteList(texts, limit = 6) {
+export function quoteList(texts, limit = QUOTED_TEXTS) {
   const different = [...new Set(texts.filter(Boolean))];
   const shown = different
     .slice(0, limit)
-    .map(text => `“${text.length > 90 ? `${text.slice(0, 89)}…` : text}”`)
+    .map(text => `“${text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, 89)}…` : text}”`)
     .join(', ');
   return different.length > limit ? `${shown} and ${different.length - limit} more` : shown;
 }

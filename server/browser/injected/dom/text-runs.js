@@ -1,5 +1,6 @@
 // Finds text without asking for layout. A run is an element with text of its own, emphasis included; runs are found by
 // walking the text nodes.
+import { HIGHLIGHT_CLASS } from '../words/markup.js';
 import { normalizeText } from './strings.js';
 import { childrenOf, parentOf, rootsOf } from './tree.js';
 
@@ -20,7 +21,7 @@ export const TEXTLESS_TAGS = new Set([
  */
 const isEmphasis = element =>
   /^(b|strong|em|i|mark|u)$/.test(element.localName) ||
-  (element.localName === 'span' && /highlight|match/i.test(element.className));
+  (element.localName === 'span' && HIGHLIGHT_CLASS.test(element.className));
 
 /**
  * An element's own run of text, without that of the elements in it.

@@ -1,13 +1,12 @@
 // What a person can see: whether an element is shown, by its styles and its box, and the text of its shown parts.
 import { cached } from './cache.js';
+import { OFF_PAGE_PX } from './limits.js';
 import { normalizeText } from './strings.js';
 import { TEXTLESS_TAGS, ownText } from './text-runs.js';
 import { childrenOf, lineage } from './tree.js';
 
 /** @param {Element} element */
 export const hasNoBox = element => getComputedStyle(element).display === 'contents';
-
-const OFF_PAGE_PX = -2000;
 
 /**
  * Text for screen readers is kept in a one-pixel box, or far off the page.

@@ -7,11 +7,17 @@ import { runsIn } from '../dom/text-runs.js';
 import { closest, lineage } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { attributeOf, rowsIn, valuesIn } from './items.js';
+import {
+  LONG_LIST,
+  MAX_FIELDS,
+  MAX_FIELD_LENGTH,
+  MAX_PREVIEW_LENGTH,
+  OUTER_ROW_DEPTH,
+  PREVIEW_ROWS,
+  QUICK_PREVIEW_ROWS,
+} from './limits.js';
 import { nextPager } from './pagers.js';
-import { LONG_LIST, ROWS, neighboursOf, rowsAround } from './rows.js';
-
-const MOST_FIELDS = 24;
-const PREVIEWED = 8;
+import { ROWS, neighboursOf, rowsAround } from './rows.js';
 
 /**
  * The row that a person means by pointing at `element`.
@@ -70,7 +76,7 @@ function fieldsOf(row) {
   const cells = Array.from(row.children).filter(cell => cell.matches(CELLS));
   const hasData = (/** @type {Element} */ cell) =>
     (!textOf(cell) && !cell.querySelector('button, input, a')) || runsIn(cell).some(isData);
-  const runs = runsIn(row, undefined, 2 * MOST_FIELDS).filter(isData);
+  const runs = runsIn(row, undefined, 2 * MAX_FIELDS).filter(isData);
   const texts = cells.length ? cells.filter(hasData) : runs;
   const inputs = Array.from(row.querySelectorAll('input:not([type=password], [type=hidden]), select')).filter(
     input => isField(input) && isShown(input),
@@ -85,7 +91,7 @@ function fieldsOf(row) {
     ...[...texts, ...inputs].map(part => fieldAt(row, part)),
     ...links.map(link => fieldAt(row, link, 'href')),
     ...times.map(time => fieldAt(row, time, 'datetime')),
-  ].slice(0, MOST_FIELDS);
+  ].slice(0, MAX_FIELDS);
 }
 
 /**
@@ -132,15 +138,15 @@ export function describeList(row, numberOf, isPointedAt) {
   return {
     list: { holder: cssPath(holder), row: selector, fields },
     element: numberOf(row),
-    values: valuesIn(row, fields).map(value => value.slice(0, 2000)),
+    values: valuesIn(row, fields).map(value => value.slice(0, MAX_FIELD_LENGTH)),
     preview: rows
-      .slice(0, isPointedAt ? PREVIEWED : 3)
-      .map(other => valuesIn(other, fields).map(value => value.slice(0, 200))),
+      .slice(0, isPointedAt ? PREVIEW_ROWS : QUICK_PREVIEW_ROWS)
+      .map(other => valuesIn(other, fields).map(value => value.slice(0, MAX_PREVIEW_LENGTH))),
     count: isPointedAt ? rows.length : holder.childElementCount,
     isFirst: !isPointedAt && holder.childElementCount <= LONG_LIST && rowsIn(holder, selector)[0] === row,
     hasPager: isPointedAt && !!nextPager(row),
     within: lineage(holder)
-      .slice(0, 8)
+      .slice(0, OUTER_ROW_DEPTH)
       .filter(outer => outer.matches(ROWS) || neighboursOf(outer).length)
       .map(outer => [numberOf(outer), pathFrom(outer, holder) || asCss(outer.localName, classesOf(outer))]),
   };

@@ -5,16 +5,13 @@ import { isField } from '../dom/roles.js';
 import { CELLS, TABLES, headingsOf } from '../dom/tables.js';
 import { withCss } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
-
-/** Such a text changes while the row stays the same. */
-const DRIFTING = /\bago\b|^just now$|^\d+\s?[smh]$/i;
-const PLACEHOLDER = /^\s*loading( \p{L}+)?\s*(…|\.{3})\s*$/iu;
+import { LOADING, RELATIVE_TIME } from '../words/lists.js';
 
 /**
  * A row that stands in for one that is yet to come.
  * @param {Element} row
  */
-export const isPlaceholder = row => PLACEHOLDER.test(row.textContent ?? '');
+export const isPlaceholder = row => LOADING.test(row.textContent ?? '');
 
 /** @param {List} list @param {Item | null} [outer] the item that the list is inside */
 export function holderOf({ holder, row }, outer) {
@@ -97,7 +94,7 @@ export const valuesIn = (row, fields) => fields.map(field => valueIn(row, field)
 function markOf(fields, values) {
   const links = values.filter((value, i) => fields[i].attribute === 'href' && value);
   const own = links.filter(link => !leadsNowhere(link));
-  return JSON.stringify(own.length ? [values[0], ...own] : values.filter(value => !DRIFTING.test(value)));
+  return JSON.stringify(own.length ? [values[0], ...own] : values.filter(value => !RELATIVE_TIME.test(value)));
 }
 
 /** @param {string} link */

@@ -6,11 +6,10 @@ import { CONTROLS, familyOf } from '../dom/roles.js';
 import { shapeOf } from '../dom/selectors.js';
 import { closest, holds, lineage, queryAll } from '../dom/tree.js';
 import { isShown } from '../dom/visibility.js';
+import { NEXT_PAGE, NEXT_PAGE_ICON, PAGE_NUMBER } from '../words/lists.js';
+import { PAGINATION } from '../words/markup.js';
+import { MAX_PAGER_CANDIDATES, PAGER_DEPTH } from './limits.js';
 import { ROWS, lookAlike } from './rows.js';
-
-const FORWARD =
-  /^((go to )?next( page| results| \d+)?|older( \w+)?|(load|show|view|see) more( \w+)?|more results|weiter|nächste( seite)?|suivante?|siguiente)?\s*[›»→>❯]?$/i;
-const PAGINATION = '[class*=pagin i], [class*=pager i], [class*=paging i], [aria-label*=pagin i]';
 
 /**
  * Submitting a form is never just turning a page.
@@ -23,21 +22,21 @@ function goesForward(element) {
   const name = nameOf(element);
   return (
     element.matches('[rel~=next]') ||
-    (name ? FORWARD.test(name) : /next|right/i.test(iconOf(element)) && !!closest(element, PAGINATION))
+    (name ? NEXT_PAGE.test(name) : NEXT_PAGE_ICON.test(iconOf(element)) && !!closest(element, PAGINATION))
   );
 }
 
 /** @param {Element} element */
-const isPageNumber = element => /^(page )?\d+$/i.test(nameOf(element)) && !!closest(element, `${PAGINATION}, nav`);
+const isPageNumber = element => PAGE_NUMBER.test(nameOf(element)) && !!closest(element, `${PAGINATION}, nav`);
 
 /**
  * A row of the list that a pager belongs to.
  * @param {Element} pager
  */
 function rowNear(pager) {
-  for (const area of lineage(pager).slice(1, 7)) {
+  for (const area of lineage(pager).slice(1, PAGER_DEPTH)) {
     const rows = queryAll(`${ROWS}, div, a`, area)
-      .slice(0, 1500)
+      .slice(0, MAX_PAGER_CANDIDATES)
       .filter(row => {
         const next = row.nextElementSibling;
         return (

@@ -4,10 +4,8 @@ import { changeCount, nextFrame, until } from '../dom/events.js';
 import { scrolls, viewTopOf } from '../dom/layout.js';
 import { holds, lineage } from '../dom/tree.js';
 import { cellUnder, entriesOf, holderOf, isPlaceholder, rowsIn, valuesIn } from './items.js';
+import { LIST_DRAW_TIMEOUT_MS, LOOP_SCROLL_SHARE, SCROLL_REACTION_TIMEOUT_MS } from './limits.js';
 import { nextPager } from './pagers.js';
-
-/** How long a virtual list gets to draw the rows that have come into view. */
-export const DRAWING_MS = 1200;
 
 /** Lists whose blank end stayed blank when it came into view. */
 const complete = new WeakSet();
@@ -85,7 +83,10 @@ function outermostRow(holder, { row: selector, fields }, side) {
  * @param {string | undefined} before
  */
 const untilRedrawn = (holder, list, side, before) =>
-  until(DRAWING_MS, () => !holder.isConnected || (outermostRow(holder, list, side).values ?? before) !== before);
+  until(
+    LIST_DRAW_TIMEOUT_MS,
+    () => !holder.isConnected || (outermostRow(holder, list, side).values ?? before) !== before,
+  );
 
 /**
  * Scrolls a virtual list back to its first rows.
@@ -121,10 +122,10 @@ export async function scrollList(list, outer) {
   const mayPassRows = box && !complete.has(holder) && extentOf(last, box, 'bottom') - bottom > box.clientHeight;
   if (top > viewTopOf(box) + 1) last.scrollIntoView({ block: 'start', behavior: 'instant' });
   const hasMoved = () => !last.isConnected || Math.abs(last.getBoundingClientRect().top - top) > 1;
-  if (!hasMoved()) box?.scrollBy({ top: box.clientHeight * 0.8, behavior: 'instant' });
+  if (!hasMoved()) box?.scrollBy({ top: box.clientHeight * LOOP_SCROLL_SHARE, behavior: 'instant' });
   if (!hasMoved()) return false;
   await nextFrame();
-  await until(40, () => changeCount() > changes);
+  await until(SCROLL_REACTION_TIMEOUT_MS, () => changeCount() > changes);
   if (mayPassRows && !(await untilRedrawn(holder, list, 'bottom', values))) complete.add(holder);
   return true;
 }

@@ -7,11 +7,9 @@ import { CELLS, TABLES } from '../dom/tables.js';
 import { ownText, runsIn } from '../dom/text-runs.js';
 import { closest, lineage, queryAll } from '../dom/tree.js';
 import { isShown } from '../dom/visibility.js';
+import { MAX_ROW_NESTING, MAX_ROW_TEXTS, NEIGHBOURS_PER_SIDE } from './limits.js';
 
 export const ROWS = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]';
-/** A list with more entries than this is too slow to look at whole. */
-export const LONG_LIST = 500;
-const MOST_TEXTS = 60;
 
 /** @param {Element} a @param {Element} b */
 export function lookAlike(a, b) {
@@ -29,7 +27,7 @@ export function lookAlike(a, b) {
 export function neighboursOf(row) {
   const found = [];
   for (const side of /** @type {const} */ (['nextElementSibling', 'previousElementSibling'])) {
-    for (let other = row[side], seen = 0; other && seen < 3; other = other[side], seen++)
+    for (let other = row[side], seen = 0; other && seen < NEIGHBOURS_PER_SIDE; other = other[side], seen++)
       if (lookAlike(row, other)) found.push(other);
   }
   return found;
@@ -38,7 +36,7 @@ export function neighboursOf(row) {
 /** The shown runs of text in a row. */
 const runsOfRow = cached((/** @type {Element} */ row) =>
   partsOf(row)
-    .flatMap(part => runsIn(part, undefined, MOST_TEXTS + 1))
+    .flatMap(part => runsIn(part, undefined, MAX_ROW_TEXTS + 1))
     .filter(isShown),
 );
 
@@ -58,7 +56,10 @@ function isRow(element, shapes) {
   const isKnown = element.classList.length > 0 && shapes.includes(shapeOf(element));
   if (!element.matches(ROWS) && !isKnown && !neighboursOf(element).length) return false;
   const runs = runsOfRow(element);
-  if (runs.length > MOST_TEXTS || !runs.some(run => !run.closest('button, [role=button]') || element.matches(CONTROLS)))
+  if (
+    runs.length > MAX_ROW_TEXTS ||
+    !runs.some(run => !run.closest('button, [role=button]') || element.matches(CONTROLS))
+  )
     return false;
   return (
     runs.length > 1 ||
@@ -77,7 +78,7 @@ function isRow(element, shapes) {
 export function rowsAround(element, shapes = []) {
   return lineage(element)
     .filter(at => isRow(at, shapes))
-    .slice(0, 3);
+    .slice(0, MAX_ROW_NESTING);
 }
 
 /**

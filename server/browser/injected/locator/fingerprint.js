@@ -6,10 +6,16 @@ import { CONTROLS, familyOf, isField, isInput, roleOf } from '../dom/roles.js';
 import { attrsOf, classesOf, cssPath, shapeOf } from '../dom/selectors.js';
 import { holds, lineage, queryAll } from '../dom/tree.js';
 import { textOf } from '../dom/visibility.js';
-import { LONG_LIST } from '../lists/rows.js';
+import { LONG_LIST } from '../lists/limits.js';
+import {
+  COMPARED_ROWS_PER_SIDE,
+  MANY_HITS,
+  MAX_PEERS,
+  MAX_PEER_DISTANCE,
+  MAX_PEER_NAME_LENGTH,
+  MAX_TWIN_PEERS,
+} from './limits.js';
 import { TWIN_TESTS, distinct, doTheSame, hitsOf } from './locate.js';
-
-const MOST_PEERS = 16;
 
 /**
  * The part of the page to compare an element with. In a long list, the rows beside its own are enough.
@@ -20,7 +26,10 @@ function areasAround(element) {
   const row = lineage(element).find(at => (at.parentElement?.childElementCount ?? 0) > LONG_LIST);
   if (!row?.parentElement) return [document];
   const rows = Array.from(row.parentElement.children);
-  return rows.slice(Math.max(0, rows.indexOf(row) - 15), rows.indexOf(row) + 15);
+  return rows.slice(
+    Math.max(0, rows.indexOf(row) - COMPARED_ROWS_PER_SIDE),
+    rows.indexOf(row) + COMPARED_ROWS_PER_SIDE,
+  );
 }
 
 /**
@@ -43,11 +52,12 @@ function peersOf(element, twins) {
   /** @param {Element | undefined} other */
   const add = other => {
     if (!other || other === element || !isUsable(other) || doTheSame(element, other)) return;
-    const peer = /** @type {Peer} */ ([nameOf(other).slice(0, 80), groupOf(other), familyOf(other)]);
+    const peer = /** @type {Peer} */ ([nameOf(other).slice(0, MAX_PEER_NAME_LENGTH), groupOf(other), familyOf(other)]);
     peers.set(peer.join(), peer);
   };
-  for (let away = 0; away < 30 && peers.size < MOST_PEERS; away++) [all[start + away], all[start - away]].forEach(add);
-  twins.slice(0, 4).forEach(add);
+  for (let away = 0; away < MAX_PEER_DISTANCE && peers.size < MAX_PEERS; away++)
+    [all[start + away], all[start - away]].forEach(add);
+  twins.slice(0, MAX_TWIN_PEERS).forEach(add);
   return [...peers.values()];
 }
 
@@ -106,7 +116,7 @@ export function fingerprintElement(element) {
   const query = { locators, keys: [], print: fingerprint };
   const named = hitsOf(locators[0], query, { areas: areasAround(element), allows: () => true }, () => true);
   // Whether each of thousands is shown does not change that there are many.
-  const hits = named.length > 200 ? named : named.filter(hit => hit === element || isUsable(hit));
+  const hits = named.length > MANY_HITS ? named : named.filter(hit => hit === element || isUsable(hit));
   fingerprint.twins = twinsAmong(element, fingerprint, hits);
   fingerprint.peers = peersOf(element, hits);
   return { fingerprint, locators, hits };

@@ -7,15 +7,22 @@ import { foldText, matcher, quoteList } from '../dom/strings.js';
 import { queryAll } from '../dom/tree.js';
 import { textOf } from '../dom/visibility.js';
 import { cellsOf, rowsAround } from '../lists/rows.js';
+import {
+  GROUP_WEIGHT,
+  HEAL_MARGIN,
+  ICON_SIMILARITY,
+  MAX_REPORTED_CANDIDATES,
+  MAX_REPORTED_ROWS,
+  QUOTED_HITS,
+  REWORDED_SHARE,
+  RIVAL_MARGIN,
+  SIMILARITY_FLOOR,
+  SURVEYED_PEERS,
+} from './limits.js';
 import { TWIN_TESTS, candidatesFor, distinct, knownAs, sharedMark, wordsFor } from './locate.js';
 import { scopeOf } from './scope.js';
 import { contradicts, hasOtherUnit, similarity, withoutNumbers, wordsOf } from './similarity.js';
 import { matches } from './strategies.js';
-
-const FLOOR = 0.5;
-const MARGIN = 0.2;
-/** The share of its neighbours that must have changed for a new label to be a rewording. */
-const REWORDED = 0.4;
 
 /**
  * What became of the demonstrated element's neighbours.
@@ -26,7 +33,7 @@ function survey({ peers = [], name, family, page }) {
   const present = new Set(controls.map(nameOf).map(foldText));
   const nearest = peers
     .filter(([other, , kind]) => other && kind !== 'plain' && foldText(other) !== foldText(name))
-    .slice(0, 6);
+    .slice(0, SURVEYED_PEERS);
   const gone = nearest.filter(([other]) => !present.has(foldText(other)));
   // On another page altogether, every neighbour is gone too.
   const families = controls.map(familyOf);
@@ -37,7 +44,7 @@ function survey({ peers = [], name, family, page }) {
         families.filter(other => other === kind).length >= nearest.filter(peer => peer[2] === kind).length,
     );
   return {
-    reworded: isSamePage && gone.length > 0 && gone.length >= REWORDED * nearest.length,
+    reworded: isSamePage && gone.length > 0 && gone.length >= REWORDED_SHARE * nearest.length,
     summary: `${gone.length} of its ${nearest.length} neighbours changed too`,
     rivals: peers.filter(([, , kind]) => kind === family),
   };
@@ -63,7 +70,8 @@ function reasonFor(element, query, page, kin) {
 
   if (!before) {
     if (isPressed && (after || iconOf(element) !== (print.icon ?? ''))) {
-      const isItsName = after && similarity(print.icon, after) >= FLOOR && !contradicts(print.icon ?? '', after);
+      const isItsName =
+        after && similarity(print.icon, after) >= SIMILARITY_FLOOR && !contradicts(print.icon ?? '', after);
       return isItsName
         ? 'its name is that of the old icon'
         : mark && !contradicts(print.icon ?? '', after || iconOf(element)) && `it has the same ${mark}`;
@@ -75,7 +83,7 @@ function reasonFor(element, query, page, kin) {
   if (!after)
     return mark
       ? `it has the same ${mark}`
-      : isPressed && similarity(before, iconOf(element)) >= 0.8 && 'its icon has the old name';
+      : isPressed && similarity(before, iconOf(element)) >= ICON_SIMILARITY && 'its icon has the old name';
   if (!isPressed && hasOtherUnit(before, after)) return false;
   if (foldText(before) === foldText(after)) return 'it has the same name';
   if (withoutNumbers(before) === withoutNumbers(after)) {
@@ -91,7 +99,7 @@ function reasonFor(element, query, page, kin) {
 
   const context = wordsOf(`${print.group ?? ''} ${groupOf(element)}`);
   const differing = [...old, ...now].filter(word => !old.includes(word) || !now.includes(word));
-  const isAlike = similarity(before, after) >= FLOOR;
+  const isAlike = similarity(before, after) >= SIMILARITY_FLOOR;
   if (isAlike && differing.every(word => context.includes(word)))
     return 'its name differs only by the title of its section';
   if (isAlike && mark) return `its name is alike and it has the same ${mark}`;
@@ -129,7 +137,7 @@ function renumbered(query) {
   if (hits.length === 1) return { element: hits[0], by: 'similarity' };
   return {
     ambiguous: hits.length > 1,
-    seen: hits.length ? `${hits.length} that are equally good: ${quoteList(hits.map(nameOf), 3)}` : '',
+    seen: hits.length ? `${hits.length} that are equally good: ${quoteList(hits.map(nameOf), QUOTED_HITS)}` : '',
   };
 }
 
@@ -156,7 +164,7 @@ export function heal(query) {
   );
   /** @param {Element} element @param {string} name @param {string} [group] */
   const fit = (element, name, group) =>
-    similarity(name, wordsFor(element, print)) + (isInRow ? 0 : 0.5 * similarity(group, groupOf(element)));
+    similarity(name, wordsFor(element, print)) + (isInRow ? 0 : GROUP_WEIGHT * similarity(group, groupOf(element)));
   /** @type {Map<string, ReturnType<typeof reasonFor>>} */
   const refused = new Map();
   const ranked = kin
@@ -171,22 +179,23 @@ export function heal(query) {
       if (
         print.twins &&
         !marked &&
-        (print.twins.toldBy !== 'group' || similarity(print.group, groupOf(element)) < FLOOR)
+        (print.twins.toldBy !== 'group' || similarity(print.group, groupOf(element)) < SIMILARITY_FLOOR)
       )
         return [];
       if (
         page.rivals.some(
-          ([name, group]) => fit(element, name, group) > own - (marked ? -MARGIN : 0.05) && similarity(name, words) > 0,
+          ([name, group]) =>
+            fit(element, name, group) > own - (marked ? -HEAL_MARGIN : RIVAL_MARGIN) && similarity(name, words) > 0,
         )
       )
         return [];
-      return { element, reason, score: Math.max(own, FLOOR) + (marked ? 1 : 0) };
+      return { element, reason, score: Math.max(own, SIMILARITY_FLOOR) + (marked ? 1 : 0) };
     })
     .sort((a, b) => b.score - a.score);
 
   const [best, second] = ranked;
   if (!best) return nothing;
-  if (second && best.score - second.score < MARGIN) {
+  if (second && best.score - second.score < HEAL_MARGIN) {
     return {
       ambiguous: true,
       seen: `several that are equally like it: ${quoteList(ranked.map(({ element }) => wordsFor(element, print)))}`,
@@ -208,7 +217,7 @@ export function whatIsThere(query) {
   const scope = scopeOf(query);
   if (query.keys.length && !scope.areas.length) {
     const rows = candidatesFor(query, document)
-      .slice(0, 200)
+      .slice(0, MAX_REPORTED_ROWS)
       .flatMap(element => rowsAround(element, query.print?.rowShapes).slice(0, 1));
     const names = nearest(
       rows.map(row => cellsOf(row)[0]?.text ?? ''),
@@ -216,7 +225,7 @@ export function whatIsThere(query) {
     );
     return names ? `no such row; there are rows for ${names}` : 'no such row';
   }
-  const kin = scope.areas.flatMap(area => candidatesFor(query, area)).slice(0, 300);
+  const kin = scope.areas.flatMap(area => candidatesFor(query, area)).slice(0, MAX_REPORTED_CANDIDATES);
   const withGroup = (/** @type {Element} */ element) =>
     query.print?.twins && familyOf(element) !== 'plain' ? `${nameOf(element)} (${groupOf(element)})` : nameOf(element);
   const names = nearest(kin.map(withGroup), wanted);

@@ -10,6 +10,7 @@ import { foldText, normalizeText, quoteList } from '../dom/strings.js';
 import { closest, holds, queryAll } from '../dom/tree.js';
 import { isCutOff, isShown, textOf } from '../dom/visibility.js';
 import { rowsAround } from '../lists/rows.js';
+import { MANY_HITS, QUOTED_HITS, READ_HITS } from './limits.js';
 import { scopeOf } from './scope.js';
 import { contradicts, hasOtherUnit } from './similarity.js';
 import { isSameKind, matches } from './strategies.js';
@@ -97,7 +98,7 @@ export function doTheSame(a, b) {
  * @param {Element[]} hits
  */
 export function distinct(hits) {
-  if (hits.length > 200) return hits;
+  if (hits.length > MANY_HITS) return hits;
   const inner = hits.filter(hit => !hits.some(other => other !== hit && holds(hit, other)));
   return inner.filter((hit, i) => !inner.slice(0, i).some(other => doTheSame(hit, other)));
 }
@@ -186,8 +187,8 @@ export function locate(query, isWanted, tried = []) {
     const agreed = later.find(common => common.length === 1);
     if (agreed) return { element: agreed[0], by: locator.strategy };
     const places = quoteList(
-      hits.slice(0, 6).map(hit => textOf(rowsAround(hit)[0] ?? hit)),
-      3,
+      hits.slice(0, READ_HITS).map(hit => textOf(rowsAround(hit)[0] ?? hit)),
+      QUOTED_HITS,
     );
     return { ambiguous: true, hits, seen: `${hits.length} that are equally good${places && `: ${places}`}` };
   }

@@ -7,9 +7,18 @@ import { nameOf } from '../dom/names.js';
 import { CONTROLS } from '../dom/roles.js';
 import { closest, holds, lineage, queryAll } from '../dom/tree.js';
 import { isShown } from '../dom/visibility.js';
+import { LIST_DRAW_TIMEOUT_MS, LIST_GROWTH_TIMEOUT_MS, SCROLL_REACTION_TIMEOUT_MS } from '../lists/limits.js';
 import { nextPager } from '../lists/pagers.js';
-import { DRAWING_MS } from '../lists/paging.js';
 import { ROWS, rowsAround } from '../lists/rows.js';
+import {
+  DRAWN_SCREENFULS,
+  MAX_ENTRY_CANDIDATES,
+  MAX_FALLBACK_ROWS,
+  MAX_ROW_CANDIDATES,
+  SCROLLER_SAMPLE_STEP,
+  SEARCH_SCROLL_SHARE,
+  SECTION_SIMILARITY,
+} from './limits.js';
 import { locate } from './locate.js';
 import { scopeOf } from './scope.js';
 import { similarity } from './similarity.js';
@@ -20,8 +29,6 @@ import { isSameKind, matches } from './strategies.js';
 
 const CLOSED =
   '[aria-expanded=false]:not(input, [role=combobox]), details:not([open]) > summary, [role=tab][aria-selected=false]';
-/** How long a list gets to grow once its end is in view. */
-const GROWTH_MS = 900;
 
 /**
  * The moves that each search has made. One search may run inside another, to find what to hover over.
@@ -81,7 +88,10 @@ export function nextOpening(query) {
   const rows = query.keys.length || query.item ? /** @type {Element[]} */ (scopeOf(query).areas).slice(0, 1) : [];
   const group = query.print?.group;
   const titled = queryAll(CLOSED).filter(
-    opener => isShown(opener) && !opener.hasAttribute('aria-haspopup') && similarity(nameOf(opener), group) > 0.8,
+    opener =>
+      isShown(opener) &&
+      !opener.hasAttribute('aria-haspopup') &&
+      similarity(nameOf(opener), group) > SECTION_SIMILARITY,
   );
   const shownAround = hidden && !closest(hidden, DIALOG) ? lineage(hidden).find(isShown) : undefined;
   const hovers = [shownAround ?? [], rows].flat().filter(element => !element.matches('body, html'));
@@ -103,18 +113,18 @@ export function nextOpening(query) {
  * @param {Query} query
  */
 function listEntriesFor({ print, keys }) {
-  if (!print) return keys.length ? queryAll(ROWS).filter(isShown).slice(0, 50) : [];
+  if (!print) return keys.length ? queryAll(ROWS).filter(isShown).slice(0, MAX_FALLBACK_ROWS) : [];
   const likes = queryAll(CSS.escape(print.tag))
     .filter(element => isSameKind(element, print) && (element.getAttribute('role') ?? print.role) === print.role)
-    .slice(0, 300)
+    .slice(0, MAX_ENTRY_CANDIDATES)
     .filter(isShown);
-  const inRows = likes.slice(0, 60).filter(element => rowsAround(element, print.rowShapes).length);
+  const inRows = likes.slice(0, MAX_ROW_CANDIDATES).filter(element => rowsAround(element, print.rowShapes).length);
   if (keys.length)
     return inRows.length
       ? inRows
       : queryAll(ROWS)
           .filter(row => isShown(row) && !closest(row, 'nav'))
-          .slice(0, 50);
+          .slice(0, MAX_FALLBACK_ROWS);
   const listedOnes = likes.filter(element => element.matches('[role=option], [role=menuitem]') || layerOf(element));
   return [listedOnes, inRows, likes].find(list => list.length) ?? [];
 }
@@ -123,7 +133,7 @@ function listEntriesFor({ print, keys }) {
 function scrollersFor(query) {
   const likes = listEntriesFor(query);
   const around = likes
-    .filter((_, i) => i % 10 === 0 || i === likes.length - 1)
+    .filter((_, i) => i % SCROLLER_SAMPLE_STEP === 0 || i === likes.length - 1)
     .flatMap(like => lineage(like).filter(scrolls));
   const page = document.scrollingElement;
   return [...new Set([...around, ...(page && scrolls(page) && !query.fresh ? [page] : [])])];
@@ -138,7 +148,7 @@ function isDrawn(box, query) {
   const top = viewTopOf(box);
   return listEntriesFor(query).some(like => {
     const depth = like.getBoundingClientRect().bottom - top;
-    return depth > box.clientHeight / 2 && depth < box.clientHeight * 1.5;
+    return depth > box.clientHeight / 2 && depth < box.clientHeight * DRAWN_SCREENFULS;
   });
 }
 
@@ -154,12 +164,12 @@ export async function scrollOn(query) {
   const state = scrolled.get(box) ?? { rewound: box.scrollTop === 0, done: false, drawsRows: true };
   scrolled.set(box, state);
   const [from, height, changes] = [box.scrollTop, box.scrollHeight, changeCount()];
-  box.scrollTo({ top: state.rewound ? from + box.clientHeight * 0.9 : 0, behavior: 'instant' });
+  box.scrollTo({ top: state.rewound ? from + box.clientHeight * SEARCH_SCROLL_SHARE : 0, behavior: 'instant' });
   state.rewound = true;
   await nextFrame();
-  await until(40, () => changeCount() > changes);
-  if (box.scrollTop === from) state.done = !(await until(GROWTH_MS, () => box.scrollHeight > height));
-  else state.drawsRows &&= await until(DRAWING_MS, () => isDrawn(box, query));
+  await until(SCROLL_REACTION_TIMEOUT_MS, () => changeCount() > changes);
+  if (box.scrollTop === from) state.done = !(await until(LIST_GROWTH_TIMEOUT_MS, () => box.scrollHeight > height));
+  else state.drawsRows &&= await until(LIST_DRAW_TIMEOUT_MS, () => isDrawn(box, query));
   return true;
 }
 

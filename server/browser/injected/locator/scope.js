@@ -6,6 +6,7 @@ import { closest, holds } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { rowOf } from '../lists/items.js';
 import { factsIn, partsOf, rowsAround } from '../lists/rows.js';
+import { KEY_PARTS_LIMIT } from './limits.js';
 
 /** @param {Element} run @param {RowKey} key */
 function isInColumn(run, key) {
@@ -25,7 +26,7 @@ function rowsHolding(key, shapes) {
   const textsAt = run => [
     ...factsIn(run),
     textOf(run),
-    ...(run.parentElement && run.parentElement.childElementCount < 4 ? [textOf(run.parentElement)] : []),
+    ...(run.parentElement && run.parentElement.childElementCount < KEY_PARTS_LIMIT ? [textOf(run.parentElement)] : []),
   ];
   const runs = runsNear(longest).filter(
     run => isShown(run) && textsAt(run).some(text => whole.test(text)) && isInColumn(run, key),

@@ -10,6 +10,7 @@ import { CELLS, columnOf } from '../dom/tables.js';
 import { ownText, runsNear } from '../dom/text-runs.js';
 import { lineage, queryAll, withCss } from '../dom/tree.js';
 import { textOf } from '../dom/visibility.js';
+import { BRIEF_ELEMENTS_LIMIT, SPLIT_TEXT_DEPTH, TITLED_DEPTH } from './limits.js';
 
 /** @type {Record<string, string>} */
 const TAGS_OF_ROLE = { button: 'button, summary, input, [role=button]', link: 'a, area, [role=link]' };
@@ -27,7 +28,7 @@ function withName(elements, read, wanted) {
  * Reading a whole page to compare it with a label would be slow.
  * @param {Element} element
  */
-const isBrief = element => element.getElementsByTagName('*').length < 60;
+const isBrief = element => element.getElementsByTagName('*').length < BRIEF_ELEMENTS_LIMIT;
 
 /** @param {string} text @param {Element | Document} area @param {Query['print']} print */
 function withText(text, area, print) {
@@ -36,7 +37,7 @@ function withText(text, area, print) {
     ownText(run).toLowerCase() === lower
       ? run
       : (lineage(run)
-          .slice(0, 3)
+          .slice(0, SPLIT_TEXT_DEPTH)
           .find(at => isBrief(at) && textOf(at).toLowerCase() === lower) ?? []),
   );
   const valued = withName(queryAll('input[type=submit], input[type=button]', area), nameOf, text);
@@ -44,7 +45,7 @@ function withText(text, area, print) {
   const titled = run =>
     print?.family === 'plain'
       ? lineage(run)
-          .slice(0, 4)
+          .slice(0, TITLED_DEPTH)
           .find(at => isSameKind(at, print) && nameOf(at).toLowerCase() === lower)
       : null;
   return [...inner.map(run => targetOf(titled(run) ?? run)), ...valued];

@@ -14,12 +14,30 @@ import { assumeFlat, childrenOf, closest, holds, lineage } from '../dom/tree.js'
 import { hasNoBox, isLegible, textOf } from '../dom/visibility.js';
 import { ROWS } from '../lists/rows.js';
 import { DOCUMENT_ID, numberOf, snapshotElement } from './element-snapshot.js';
+import {
+  CHANGED_NUMBERS_LIMIT,
+  CONTAINER_CHILDREN,
+  EARLIER_WATCHED,
+  EFFECT_WINDOW_MS,
+  INLINE_CHILDREN_LIMIT,
+  LARGE_PAGE_ELEMENTS,
+  LOOK_DELAY_FACTOR,
+  MAX_APPEARED,
+  MAX_CHANGED_FIELDS,
+  MAX_CONTROLS,
+  MAX_CONTROL_NAME_LENGTH,
+  MAX_DOCUMENT_LENGTH,
+  MAX_EFFECT_TEXT_LENGTH,
+  MAX_HOVER_CHAIN,
+  MAX_MARKED_SIBLINGS,
+  MAX_NEW_RUNS,
+  MAX_TEXT_LENGTH,
+  MAX_VANISHED,
+  MIN_LOOK_DELAY_MS,
+  QUICK_LOOK_MS,
+} from './limits.js';
 import { sendCopy } from './page-copy.js';
 
-/** A look that takes longer than this is never made while the person waits. */
-const QUICK_MS = 8;
-/** Later changes are the page's own doing. */
-const EFFECT_MS = 15_000;
 const STATES = ['aria-expanded', 'aria-pressed', 'aria-selected', 'aria-sort'];
 
 /**
@@ -73,7 +91,7 @@ function look(hovered) {
     if (since === undefined && hovered && last?.shown.has(hovered)) revealedBy.set(element, hovered);
     if (element.shadowRoot) watchRoot(element.shadowRoot);
     hasShadows ||= !!element.shadowRoot;
-    if (now.controls.length < 80 && element.matches(CONTROLS)) now.controls.push(element);
+    if (now.controls.length < MAX_CONTROLS && element.matches(CONTROLS)) now.controls.push(element);
     if (isInput(element) || element.localName === 'textarea' || element.localName === 'select') {
       if (!isSecret(element)) now.values.set(element, valueOf(element));
       return;
@@ -125,7 +143,7 @@ function kindOf(run) {
 }
 
 /** @param {Element} run */
-const rowText = run => (closest(run, ROWS)?.textContent ?? '').replace(/\s+/g, ' ').slice(0, 200);
+const rowText = run => (closest(run, ROWS)?.textContent ?? '').replace(/\s+/g, ' ').slice(0, MAX_TEXT_LENGTH);
 
 /** @param {Look} now @param {Look} before */
 function changedFields(now, before) {
@@ -137,10 +155,9 @@ function changedFields(now, before) {
   const fields = [...now.values].filter(
     ([field, value]) => field !== acted && before.values.has(field) && before.values.get(field) !== value,
   );
-  return [...fields.slice(0, 3), ...(numbers.length < 3 ? numbers : [])].map(([element, value]) => ({
-    target: snapshotElement(element),
-    value,
-  }));
+  return [...fields.slice(0, MAX_CHANGED_FIELDS), ...(numbers.length < CHANGED_NUMBERS_LIMIT ? numbers : [])].map(
+    ([element, value]) => ({ target: snapshotElement(element), value }),
+  );
 }
 
 /**
@@ -149,7 +166,7 @@ function changedFields(now, before) {
  */
 const countMarked = element =>
   Array.from((element.closest('tr, li') ?? element).parentElement?.children ?? [])
-    .slice(0, 200)
+    .slice(0, MAX_MARKED_SIBLINGS)
     .filter(like => markOn(like) || (like.firstElementChild && markOn(like.firstElementChild))).length;
 
 /**
@@ -171,12 +188,12 @@ function newState(element, was, marks) {
 function describeWatched() {
   return watched.map(({ element, attrs, checked, marked, marks }) => {
     const visible = element.isConnected && isUsable(element);
-    const isSmall = visible && element.childElementCount < 50 && !isSecret(element);
+    const isSmall = visible && element.childElementCount < CONTAINER_CHILDREN && !isSecret(element);
     return {
       document: DOCUMENT_ID,
       element: numberOf(element),
       visible,
-      value: isSmall ? valueOf(element).slice(0, 20_000) : '',
+      value: isSmall ? valueOf(element).slice(0, MAX_DOCUMENT_LENGTH) : '',
       around: isSmall ? textsAround(element) : [],
       switched: isSmall ? newState(element, checked, marks) : null,
       unpicked: marked && visible && !isMarked(element),
@@ -211,17 +228,17 @@ export function observe(hovered = null) {
   const began = performance.now();
   const [before, now] = [last, look(hovered)];
   [last, costMs] = [now, performance.now() - began];
-  assumeFlat(!hasShadows && now.shown.size > 5000);
+  assumeFlat(!hasShadows && now.shown.size > LARGE_PAGE_ELEMENTS);
   const mutated = changeCount() > changesSeen;
   changesSeen = changeCount();
   reportToggle();
-  if (began - gestureAt > EFFECT_MS) return;
+  if (began - gestureAt > EFFECT_WINDOW_MS) return;
 
   const fresh = gained(now.texts, before?.texts ?? new Map())
-    .slice(0, 400)
+    .slice(0, MAX_NEW_RUNS)
     .filter(([run]) => !closest(run, '[role=tooltip]') && isLegible(run));
   const appeared = fresh.map(([run, text]) => ({
-    text: ((run.childElementCount < 4 && textOf(run)) || text).slice(0, 300),
+    text: ((run.childElementCount < INLINE_CHILDREN_LIMIT && textOf(run)) || text).slice(0, MAX_EFFECT_TEXT_LENGTH),
     kind: kindOf(run),
     hovered: pointerMoved,
     row: before ? rowText(run) : '',
@@ -236,13 +253,15 @@ export function observe(hovered = null) {
     fresh: !before,
     mutated,
     controls:
-      !before || appeared.length ? now.controls.map(control => [roleOf(control), nameOf(control).slice(0, 60)]) : [],
+      !before || appeared.length
+        ? now.controls.map(control => [roleOf(control), nameOf(control).slice(0, MAX_CONTROL_NAME_LENGTH)])
+        : [],
     changed: !!before && (moved || before.shown.size !== now.shown.size || appeared.length > 0),
-    appeared: appeared.sort((a, b) => isTelling(b) - isTelling(a)).slice(0, 120),
+    appeared: appeared.sort((a, b) => isTelling(b) - isTelling(a)).slice(0, MAX_APPEARED),
     vanished: before
       ? gained(before.texts, now.texts)
-          .slice(0, 60)
-          .map(([, text]) => text.slice(0, 300))
+          .slice(0, MAX_VANISHED)
+          .map(([, text]) => text.slice(0, MAX_EFFECT_TEXT_LENGTH))
       : [],
     fields: before ? changedFields(now, before) : [],
     watched: describeWatched(),
@@ -250,7 +269,11 @@ export function observe(hovered = null) {
 }
 
 export function observeSoon() {
-  if (!pressed) timer ||= setTimeout(() => observe(pointerMoved || !turn ? pointedAt : null), Math.max(60, costMs * 6));
+  if (!pressed)
+    timer ||= setTimeout(
+      () => observe(pointerMoved || !turn ? pointedAt : null),
+      Math.max(MIN_LOOK_DELAY_MS, costMs * LOOK_DELAY_FACTOR),
+    );
 }
 
 /**
@@ -268,7 +291,7 @@ export function notePressed(isDown) {
  * @param {Element} hovered
  */
 export function leftElement(hovered) {
-  if (costMs < QUICK_MS && last) observe(hovered);
+  if (costMs < QUICK_LOOK_MS && last) observe(hovered);
 }
 
 /** @param {Element} element */
@@ -292,7 +315,7 @@ export function startObserving() {
  */
 export function snapshotWithHistory(element) {
   const hover = [];
-  for (let by = revealedBy.get(element); by?.isConnected && hover.length < 3; by = revealedBy.get(by)) {
+  for (let by = revealedBy.get(element); by?.isConnected && hover.length < MAX_HOVER_CHAIN; by = revealedBy.get(by)) {
     if (!holds(element, by) && !by.matches('html, body')) hover.unshift(snapshotElement(by));
     else break;
   }
@@ -304,7 +327,7 @@ export function snapshotWithHistory(element) {
  * @param {Element} element
  */
 export function beginGesture(element) {
-  if (costMs < QUICK_MS) observe();
+  if (costMs < QUICK_LOOK_MS) observe();
   else for (const flush of beforeLook) flush();
   sendCopy();
   turn++;
@@ -320,6 +343,6 @@ export function beginGesture(element) {
     marks: countMarked(element),
     target,
   };
-  watched = [...watched.filter(other => other.element !== element).slice(-3), entry];
+  watched = [...watched.filter(other => other.element !== element).slice(-EARLIER_WATCHED), entry];
   return target;
 }

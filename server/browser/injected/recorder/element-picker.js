@@ -10,6 +10,7 @@ import { originOf } from '../dom/tree.js';
 import { describeList, rowAt } from '../lists/describe-list.js';
 import { attributeOf } from '../lists/items.js';
 import { numberOf, snapshotElement } from './element-snapshot.js';
+import { MAX_VALUE_LENGTH } from './limits.js';
 
 /** @typedef {{person: boolean, pointing: {purpose: string, name?: string} | null}} Mode */
 
@@ -58,7 +59,7 @@ function outline(element) {
 function textIn(element) {
   if (mode.pointing?.name) return attributeOf(element, mode.pointing.name);
   if (element.matches('[type=checkbox], [type=radio], [aria-checked]')) return String(isChecked(element));
-  return isSecret(element) ? '' : valueOf(element).slice(0, 2000);
+  return isSecret(element) ? '' : valueOf(element).slice(0, MAX_VALUE_LENGTH);
 }
 
 /**

@@ -11,10 +11,23 @@ import { CELLS, columnOf } from '../dom/tables.js';
 import { closest, holds, lineage, queryAll } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { describeList } from '../lists/describe-list.js';
+import { LONG_LIST } from '../lists/limits.js';
 import { pagesOver } from '../lists/pagers.js';
-import { LONG_LIST, ROWS, cellsOf, neighboursOf, rowsAround } from '../lists/rows.js';
+import { ROWS, cellsOf, neighboursOf, rowsAround } from '../lists/rows.js';
 import { fingerprintElement, twinsAmong } from '../locator/fingerprint.js';
 import { isCommand } from '../locator/similarity.js';
+import {
+  ANCESTOR_DEPTH,
+  CONTAINER_CHILDREN,
+  KEY_COLUMNS,
+  MAX_ALIKE,
+  MAX_CELLS,
+  MAX_CELL_LENGTH,
+  MAX_COMMON_WORDS,
+  MAX_TEXT_LENGTH,
+  MAX_VALUE_LENGTH,
+  SHADOW_HITS_LIMIT,
+} from './limits.js';
 
 export const DOCUMENT_ID = Math.random().toString(36).slice(2, 10);
 /** @type {WeakMap<Element, number>} */
@@ -41,7 +54,7 @@ function uniqueAmong(row, siblings) {
   return run => {
     const column = Array.from(row.children).findIndex(cell => cell.contains(run));
     const own = row.children[column]?.textContent;
-    return column >= 0 && column < 4 && !siblings.some(other => other.children[column]?.textContent === own);
+    return column >= 0 && column < KEY_COLUMNS && !siblings.some(other => other.children[column]?.textContent === own);
   };
 }
 
@@ -59,8 +72,8 @@ function describeRows(element, print, hits) {
     );
     const isUnique = uniqueAmong(row, siblings);
     const cells = cellsOf(row)
-      .filter(({ text }) => text.length <= 120)
-      .slice(0, 16)
+      .filter(({ text }) => text.length <= MAX_CELL_LENGTH)
+      .slice(0, MAX_CELLS)
       .map(({ run, text }) => ({
         text,
         column: columnOf(run),
@@ -73,7 +86,7 @@ function describeRows(element, print, hits) {
           ) && !row.matches(CONTROLS),
       }));
     const words = neighbours.map(other => textOf(other).split(' '));
-    const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, 30);
+    const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, MAX_COMMON_WORDS);
     const likes = [element, ...neighbours.flatMap(other => queryAll(css, other).slice(0, 1))].map(like => textOf(like));
     const kinds = new Set(likes).size;
     const varied =
@@ -91,7 +104,7 @@ function describeRows(element, print, hits) {
       twins: twinsAmong(
         element,
         print,
-        hits.filter(hit => row.contains(hit) || (hits.length < 50 && holds(row, hit))),
+        hits.filter(hit => row.contains(hit) || (hits.length < SHADOW_HITS_LIMIT && holds(row, hit))),
       ),
     };
   });
@@ -111,7 +124,7 @@ function countAlike(element, print) {
         ? `[role="${CSS.escape(print.role ?? '')}"]`
         : CSS.escape(print.tag);
   return queryAll(like, area)
-    .slice(0, 50)
+    .slice(0, MAX_ALIKE)
     .filter(other => other !== element && familyOf(other) === print.family && isShown(other)).length;
 }
 
@@ -119,19 +132,19 @@ function countAlike(element, print) {
 export function snapshotElement(element) {
   const { fingerprint, locators, hits } = fingerprintElement(element);
   const { left, top, width, height } = element.getBoundingClientRect();
-  const isBig = element.childElementCount > 50 || element.matches('html, body');
+  const isBig = element.childElementCount > CONTAINER_CHILDREN || element.matches('html, body');
   return {
     document: DOCUMENT_ID,
     element: numberOf(element),
     fingerprint,
     locators,
-    text: isBig || isField(element) ? '' : textOf(element).slice(0, 200),
-    value: isBig || isSecret(element) ? '' : valueOf(element).slice(0, 2000),
+    text: isBig || isField(element) ? '' : textOf(element).slice(0, MAX_TEXT_LENGTH),
+    value: isBig || isSecret(element) ? '' : valueOf(element).slice(0, MAX_VALUE_LENGTH),
     column: closest(element, CELLS) ? columnOf(element) : '',
     xpath: xpathOf(element),
     box: [left, top, width, height].map(Math.round),
     view: { x: innerWidth, y: innerHeight },
-    ancestors: lineage(element).slice(1, 60).map(numberOf),
+    ancestors: lineage(element).slice(1, ANCESTOR_DEPTH).map(numberOf),
     rows: describeRows(element, fingerprint, hits),
     alike: countAlike(element, fingerprint),
     command: isCommand(fingerprint.name ?? ''),
@@ -148,8 +161,8 @@ export function snapshotElement(element) {
     soleRow: rowsUnder(element).flatMap((row, _, all) =>
       all.length === 1
         ? cellsOf(row)
-            .slice(0, 16)
-            .map(({ text }) => text.slice(0, 120))
+            .slice(0, MAX_CELLS)
+            .map(({ text }) => text.slice(0, MAX_CELL_LENGTH))
         : [],
     ),
   };

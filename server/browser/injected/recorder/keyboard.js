@@ -9,6 +9,7 @@ import { normalizeText } from '../dom/strings.js';
 import { focused, originOf } from '../dom/tree.js';
 import { textOf } from '../dom/visibility.js';
 import { beginGesture, flushBeforeLooking, observeSoon, snapshotWithHistory, valueLastSeen } from './effects.js';
+import { EDIT_FLUSH_DELAY_MS, MAX_DOCUMENT_LENGTH } from './limits.js';
 import { modifiersOf } from './pointer.js';
 
 const CARET_KEYS = /^(Shift\+|Control\+|Meta\+|Alt\+)*(ArrowLeft|ArrowRight|Home|End)$|^(Control|Meta)\+a$/;
@@ -85,7 +86,7 @@ function noteValue(element) {
   const note = value => {
     Object.assign(current, { value, unsent: true, replaced: current.replaced || value.length < current.before.length });
     clearTimeout(timer);
-    timer = setTimeout(flush, 150);
+    timer = setTimeout(flush, EDIT_FLUSH_DELAY_MS);
   };
   note(valueOf(element));
   // Masks and editors write the field after the event; one that empties it has taken the text.
@@ -230,7 +231,7 @@ function copy() {
   while (!inField && source && !textOf(source).includes(normalizeText(text))) source = source.parentElement;
   if (!source || !text.trim() || isSecret(source)) return;
   endEdit();
-  send({ type: 'copy', target: beginGesture(source), text, whole: valueOf(source).slice(0, 20_000) });
+  send({ type: 'copy', target: beginGesture(source), text, whole: valueOf(source).slice(0, MAX_DOCUMENT_LENGTH) });
 }
 
 export function recordKeys() {

@@ -7,9 +7,7 @@ import { nameOf } from '../dom/names.js';
 import { isPicked } from '../dom/roles.js';
 import { focused, originOf } from '../dom/tree.js';
 import { isPersonThere } from './element-picker.js';
-
-/** The width at the end of a date field where its picker button sits. */
-const BUTTON_PX = 30;
+import { PICKER_BUTTON_PX } from './limits.js';
 
 /** @type {HTMLSelectElement | HTMLInputElement | null} */
 let open = null;
@@ -72,7 +70,7 @@ export function handOverPickers() {
   listen('click', event => {
     const element = originOf(event);
     if (!isPicked(element) || element.type === 'range' || element.readOnly || element.disabled) return;
-    if (element.type === 'color' || event.clientX > element.getBoundingClientRect().right - BUTTON_PX)
+    if (element.type === 'color' || event.clientX > element.getBoundingClientRect().right - PICKER_BUTTON_PX)
       handOver(element, event);
   });
   const copied = () => {

@@ -3,9 +3,8 @@
 import { send } from '../dom/binding.js';
 import { isSecret } from '../dom/control-state.js';
 import { isInput } from '../dom/roles.js';
+import { MAX_COPIED_ATTRIBUTE_LENGTH, MAX_COPIED_ELEMENTS } from './limits.js';
 
-/** Copying more would hold up the person's click. */
-const MOST_ELEMENTS = 6000;
 const LEFT_OUT = /^(script|style|link|meta|base|noscript|template|object|embed|source|track)$/;
 const KEPT =
   /^(id|class|name|type|role|for|href|title|alt|placeholder|label|lang|hidden|open|disabled|readonly|multiple|contenteditable|tabindex|scope|colspan|slot|inert|rel|autocomplete|d|data-.*|aria-.*)$/;
@@ -58,7 +57,7 @@ function copyOf(element) {
     element
       .getAttributeNames()
       .filter(name => KEPT.test(name))
-      .map(name => [name, (element.getAttribute(name) ?? '').slice(0, 300)]),
+      .map(name => [name, (element.getAttribute(name) ?? '').slice(0, MAX_COPIED_ATTRIBUTE_LENGTH)]),
   );
   /** @type {Copy} */
   const copy = { tag: element.localName, attrs, look: lookOf(element), children: copiesIn(element) };
@@ -73,7 +72,7 @@ function copyOf(element) {
 /** Sends a copy, if the page has changed since the last. One that is too large is `null`. */
 export function sendCopy() {
   const page =
-    document.body && document.getElementsByTagName('*').length <= MOST_ELEMENTS
+    document.body && document.getElementsByTagName('*').length <= MAX_COPIED_ELEMENTS
       ? JSON.stringify(copyOf(document.body))
       : 'null';
   if (page !== lastSent) send({ type: 'copyOfPage', page });

@@ -11,9 +11,18 @@ import { holds, lineage, originOf, queryAll } from '../dom/tree.js';
 import { isShown } from '../dom/visibility.js';
 import { neighboursOf } from '../lists/rows.js';
 import { beginGesture, leftElement, notePressed, observeSoon, pointerIsOver, snapshotWithHistory } from './effects.js';
+import {
+  CONTAINER_CHILDREN,
+  DRAGGED_ITEM_DEPTH,
+  DRAG_PX,
+  DWELL_MS,
+  MAX_DROP_SLOTS,
+  MAX_PATH_POINTS,
+  SCROLL_EDGE_PX,
+  SLIP_PX,
+  WHEEL_SCROLL_MS,
+} from './limits.js';
 
-const DRAG_PX = 6;
-const DWELL_MS = 50;
 const BUTTONS = ['left', 'middle', 'right'];
 
 /** @typedef {{element: Element, box: DOMRect, place: string}} Slot */
@@ -48,12 +57,12 @@ function within({ x, y }, box) {
  */
 function slotsBeside(dragged) {
   const item = lineage(dragged)
-    .slice(0, 4)
+    .slice(0, DRAGGED_ITEM_DEPTH)
     .find(at => neighboursOf(at).length);
   if (!item) return [];
   const likes = item.classList.length ? queryAll(shapeOf(item)) : Array.from(item.parentElement?.children ?? []);
   return likes
-    .slice(0, 200)
+    .slice(0, MAX_DROP_SLOTS)
     .filter(other => other !== item && other.parentElement && isShown(other))
     .map(element => ({
       element,
@@ -83,7 +92,7 @@ function reportDrag({ element, target, box, path, slots = [] }, end) {
     position: within(path[0], box),
     to,
     toPosition: within(end, slot?.box ?? under.getBoundingClientRect()),
-    path: isSurface ? path.slice(1, 400).map(point => within(point, box)) : [],
+    path: isSurface ? path.slice(1, MAX_PATH_POINTS).map(point => within(point, box)) : [],
   });
 }
 
@@ -117,7 +126,7 @@ function release(event) {
     event &&
     !done.native &&
     ['press', 'toggle', 'radio'].includes(familyOf(done.element)) &&
-    Math.hypot(event.clientX - done.path[0].x, event.clientY - done.path[0].y) < 16;
+    Math.hypot(event.clientX - done.path[0].x, event.clientY - done.path[0].y) < SLIP_PX;
   const text = event && maySelect(done, !!selects) ? highlightedIn(done.element) : null;
   if (!event || !done.slots || isText || slipped || text !== null) {
     send({
@@ -201,12 +210,17 @@ export function recordPointer() {
     const box = event.target;
     if (
       !(box instanceof Element) ||
-      event.timeStamp - wheelAt > 2000 ||
-      box.childElementCount > 50 ||
+      event.timeStamp - wheelAt > WHEEL_SCROLL_MS ||
+      box.childElementCount > CONTAINER_CHILDREN ||
       box.querySelector('a, button, input, [role]')
     )
       return;
-    const edge = box.scrollTop < 2 ? 'top' : box.scrollTop + box.clientHeight > box.scrollHeight - 2 ? 'bottom' : '';
+    const edge =
+      box.scrollTop < SCROLL_EDGE_PX
+        ? 'top'
+        : box.scrollTop + box.clientHeight > box.scrollHeight - SCROLL_EDGE_PX
+          ? 'bottom'
+          : '';
     if (edge && scrolls(box)) send({ type: 'scroll', target: beginGesture(box), edge });
   });
 }

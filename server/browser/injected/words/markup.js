@@ -1,0 +1,37 @@
+// The words that authors put in classes and ids. They are English on sites of any language.
+
+/** A class that tells a passing state, and so cannot identify an element. */
+export const STATE_CLASS =
+  /(^|[-_:])(is|has|active|hover(ed)?|focus(ed|sed)?|selected|checked|open(ed)?|closed|expanded|collapsed|disabled|enabled|visible|hidden|show(n|ing)?|current|highlight(ed)?|dirty|pristine|touched|untouched|valid|invalid|loading|empty|blank|filled|odd|even|first|last|chosen|dragging|ghost|pending|pressed|clicked|today|on|off)($|[-_:])/i;
+
+/** The class of a painted switch. */
+export const SWITCH_CLASS = /switch|toggle/i;
+
+/** The class of such a switch when it is on. */
+export const SWITCH_ON_CLASS = /(^|[\s_-])(on|checked|active|enabled)(\s|$)/i;
+
+/** The class of anything else that is on. */
+export const CHECKED_CLASS = /(^|[\s_-])(on|checked)(\s|$)/i;
+
+/** The class of a picked day. */
+export const SELECTED_CLASS = /(^|[\s_-])selected(\s|$)/i;
+
+/** A selector for a chip or a row that is marked as chosen. */
+export const CHOSEN = '.selected, .active, .is-selected, .is-active, [class$="--selected"], [class$="--active"]';
+
+/** The class of the matched part of a search result. */
+export const HIGHLIGHT_CLASS = /highlight|match/i;
+
+/** The name or id of a password field. */
+export const PASSWORD_NAME = /pass|pwd/i;
+
+/** A selector for the box of a message. */
+export const STYLED_AS_MESSAGE = ['toast', 'snack', 'notif', 'notice', 'flash', 'alert', 'success', 'messagelist']
+  .map(word => `[class*=${word} i]`)
+  .join();
+
+/** A selector for the box of an error. */
+export const STYLED_AS_ERROR = ['error', 'danger', 'invalid'].map(word => `[class*=${word} i]`).join();
+
+/** A selector for the box of a pager. */
+export const PAGINATION = '[class*=pagin i], [class*=pager i], [class*=paging i], [aria-label*=pagin i]';
