@@ -6,6 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   { files: ['server/**'], languageOptions: { globals: { ...globals.browser, mynahSend: 'readonly' } } },
+  { files: ['server/browser/injected/**'], rules: { curly: ['error', 'multi-line'] } },
   { files: ['server/browser/injected/bundle.js'], languageOptions: { globals: globals.node } },
   { files: ['end2end/**', '*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

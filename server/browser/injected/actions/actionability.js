@@ -45,17 +45,12 @@ function clickLandsOn(element, hit) {
  * @param {Element} element
  * @param {Element | null} hit
  */
-const isOwnDecoration = (element, hit) =>
-  !!hit &&
-  !targetOf(hit).matches(CONTROLS) &&
-  lineage(element)
-    .slice(1, DECORATION_DEPTH)
-    .some(
-      at =>
-        holds(at, hit) &&
-        at.getBoundingClientRect().height <
-          DECORATION_HEIGHT_RATIO * element.getBoundingClientRect().height + DECORATION_PADDING_PX,
-    );
+function isOwnDecoration(element, hit) {
+  if (!hit || targetOf(hit).matches(CONTROLS)) return false;
+  const tallest = DECORATION_HEIGHT_RATIO * element.getBoundingClientRect().height + DECORATION_PADDING_PX;
+  const wrappers = lineage(element).slice(1, DECORATION_DEPTH);
+  return wrappers.some(at => holds(at, hit) && at.getBoundingClientRect().height < tallest);
+}
 
 /** @param {Element} element @param {Point | null | undefined} position @returns {Point[]} */
 function spotsOn(element, position) {
@@ -79,23 +74,17 @@ function spotsOn(element, position) {
 
 /** @param {Element} element */
 function isInTransition(element) {
-  return document
-    .getAnimations()
-    .some(
-      ({ effect, playState }) =>
-        playState === 'running' &&
-        effect instanceof KeyframeEffect &&
-        !!effect.target &&
-        Number(effect.getComputedTiming().endTime) < LONGEST_TRANSITION_MS &&
-        holds(effect.target, element) &&
-        effect
-          .getKeyframes()
-          .some(frame =>
-            Object.keys(frame).some(name =>
-              /^(transform|translate|scale|opacity|top|left|right|bottom|height|width|max|margin)/.test(name),
-            ),
-          ),
-    );
+  return document.getAnimations().some(({ effect, playState }) => {
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+    const isBrief = Number(effect.getComputedTiming().endTime) < LONGEST_TRANSITION_MS;
+    return isBrief && holds(effect.target, element) && effect.getKeyframes().some(movesOrFades);
+  });
+}
+
+/** @param {ComputedKeyframe} frame */
+function movesOrFades(frame) {
+  const properties = /^(transform|translate|scale|opacity|top|left|right|bottom|height|width|max|margin)/;
+  return Object.keys(frame).some(name => properties.test(name));
 }
 
 /** @param {Element} element */

@@ -5,43 +5,32 @@ import { decodeSound } from '../audio/decode.js';
 import { offer } from '../dom/binding.js';
 import { setByPicker, textsAround, valueOf } from '../dom/control-state.js';
 import { changeCount, nextChange, nextFrame, quietMs, until } from '../dom/events.js';
-import { isUsable } from '../dom/hit-target.js';
 import { shownErrors } from '../dom/messages.js';
-import { nameOf } from '../dom/names.js';
-import { CONTROLS } from '../dom/roles.js';
 import { quoteList } from '../dom/strings.js';
-import { elementAt, holds, lineage, queryAll } from '../dom/tree.js';
+import { elementAt } from '../dom/tree.js';
 import { attributeOf } from '../lists/items.js';
 import { pagerOf, readList, rewindList, scrollList } from '../lists/paging.js';
 import { heal, whatIsThere } from '../locator/heal.js';
 import { locate, noteShown } from '../locator/locate.js';
 import { listContent, listFills, nextOpening, pagerFor, scrollOn } from '../locator/reveal.js';
-import { isCommand } from '../locator/similarity.js';
 import { showCopy } from '../recorder/page-copy.js';
 import { findClickPoint, isAnimating } from './actionability.js';
-import { dayOf, isMarked, openMonths } from './calendar.js';
+import { openMonths } from './calendar.js';
 import { verdictOn } from './checks.js';
 import { pickOptions } from './fields.js';
 import { forgetWiped, stateOf } from './filled-fields.js';
 import { framePoint } from './frames.js';
 import { expectInput, formRefusals, guardInput, inputOutcome } from './input-guard.js';
-import {
-  CALENDAR_ANIMATION_TIMEOUT_MS,
-  CALENDAR_REDRAW_TIMEOUT_MS,
-  CALENDAR_TURN_TIMEOUT_MS,
-  DAY_UNPICK_TIMEOUT_MS,
-  GLIDE_TIMEOUT_MS,
-  QUOTED_ROWS,
-  STEPPER_DEPTH,
-} from './limits.js';
+import { GLIDE_TIMEOUT_MS, QUOTED_ROWS } from './limits.js';
 import { guardModelPresses, stopWatching, takePress, watchPresses } from './model-guard.js';
 import { isOpenListbox, listsOther, showsChoice } from './options.js';
 import { dismissButtonOf } from './overlays.js';
 import { otherRows, othersSelected } from './preconditions.js';
 import { isInPassword, showsAny } from './secrets.js';
 import { check, errorTexts, seek } from './seek.js';
-import { isTurning, nextCalendarClick } from './set-date.js';
+import { calendarMove, dayIsUnpicked } from './set-date.js';
 import { elementIn, held, pointFor } from './slots.js';
+import { otherStepper } from './stepper.js';
 import { highlight } from './text-selection.js';
 
 /**
@@ -185,51 +174,11 @@ const functions = {
    * One of a pair of buttons that count up and down.
    * @param {boolean} other whether the one that is not the target
    */
-  stepper(other) {
-    const element = elementIn('target');
-    if (!other) return pointFor(element);
-    const likes = element
-      ? lineage(element)
-          .slice(1, STEPPER_DEPTH)
-          .map(at =>
-            queryAll(element.matches(CONTROLS) ? CONTROLS : CSS.escape(element.localName), at).filter(
-              like =>
-                like.localName === element.localName &&
-                !holds(like, element) &&
-                !holds(element, like) &&
-                like !== elementIn('readout') &&
-                isUsable(like) &&
-                !isCommand(nameOf(like)),
-            ),
-          )
-      : [];
-    const pair = likes.find(others => others.length);
-    return pointFor(pair?.length === 1 ? pair[0] : null);
-  },
+  stepper: other => pointFor(other ? otherStepper() : elementIn('target')),
   /** @param {number} ms */
   calendarOpens: ms => until(ms, () => openMonths().length > 0),
-  /** @param {{year: number, month: number, day: number}} date */
-  async calendarMove(date) {
-    await until(CALENDAR_TURN_TIMEOUT_MS, () => !isTurning());
-    await until(CALENDAR_ANIMATION_TIMEOUT_MS, () => !isAnimating());
-    const move = nextCalendarClick(date);
-    if (typeof move === 'string') return { problem: move };
-    const point =
-      (await pointFor(move.element)) ??
-      (await nextChange(CALENDAR_REDRAW_TIMEOUT_MS).then(() => pointFor(move.element)));
-    return point
-      ? { point, isDay: move.isDay, wasPicked: move.isDay && isMarked(move.element) }
-      : { problem: move.isDay ? 'that day cannot be picked' : 'the calendar does not go to that month' };
-  },
-  /**
-   * Whether the open calendar stops showing a day as picked.
-   * @param {{year: number, month: number, day: number}} date
-   */
-  dayIsUnpicked: date =>
-    until(DAY_UNPICK_TIMEOUT_MS, () => {
-      const day = dayOf(date);
-      return !!day && !isMarked(day) && !isAnimating();
-    }),
+  calendarMove,
+  dayIsUnpicked,
   showCopy,
   readList,
   rewindList,

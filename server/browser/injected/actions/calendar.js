@@ -74,8 +74,9 @@ function gridAround(cell) {
   if (columns.length === 8) numbers = numbers.filter((_, i) => middles[i] >= columns[1]);
   /** @type {Element[]} */
   const days = [];
-  for (const number of numbers)
+  for (const number of numbers) {
     if (Number(ownText(number)) === days.length + 1 && days.length < MAX_MONTH_DAYS) days.push(number);
+  }
   return grid && days.length >= MIN_MONTH_DAYS && columns.length >= 7 && columns.length <= 8 ? { grid, days } : null;
 }
 

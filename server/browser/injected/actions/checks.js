@@ -66,8 +66,9 @@ function saysText({ pattern, values }, within) {
   if (
     sought.test(within ? textOf(within) : pageText(pattern)) ||
     runsNear(normalizeText(expected), within ?? document).some(saysItAlone)
-  )
+  ) {
     return { ok: true, found: '' };
+  }
   const messages = shownMessages();
   const wanted = wordsOf(expected);
   /** @param {string} message */
@@ -76,18 +77,16 @@ function saysText({ pattern, values }, within) {
       word => !/\d/.test(word),
     );
     const shared = wanted.filter(word => words.includes(word)).length;
-    return (
-      shared >= MIN_REWORDING_WORDS &&
-      shared >= MIN_REWORDING_SHARE * Math.max(wanted.length, words.length) &&
-      wanted.at(-1) === words.at(-1) &&
-      !soundsLikeError(message) &&
-      !contradicts(expected, message) &&
-      values.every(value => message.includes(value))
-    );
+    const sharesMostWords =
+      shared >= MIN_REWORDING_WORDS && shared >= MIN_REWORDING_SHARE * Math.max(wanted.length, words.length);
+    const endsAlike = wanted.at(-1) === words.at(-1);
+    const meansOtherwise = soundsLikeError(message) || contradicts(expected, message);
+    return sharesMostWords && endsAlike && !meansOtherwise && values.every(value => message.includes(value));
   }
   const reworded = !within && quietMs() > REST_MS && messages.find(isRewording);
-  if (reworded)
+  if (reworded) {
     return { ok: true, found: '', evidence: `Took the message “${reworded}” for “${normalizeText(expected)}”.` };
+  }
   return {
     ok: false,
     found: messages.length
@@ -142,12 +141,14 @@ export function verdictOn(check, own) {
   const { kind, pattern, query } = check;
   if (kind === 'noError') return { ok: true, found: '' };
   if (kind === 'changed') return { ok: changedSinceInput(), found: 'nothing on the page changed' };
-  if (kind === 'hidden' && !query)
+  if (kind === 'hidden' && !query) {
     return { ok: !own?.element.isConnected || !isUsable(own.element), found: 'it is still there' };
+  }
   if (kind === 'hidden' && query) return { ok: !locate(query).element, found: 'it is still there' };
   if (kind === 'visibleText' && !query) return saysText(check, null);
-  if (kind === 'visible' && !query && pattern.join(''))
+  if (kind === 'visible' && !query && pattern.join('')) {
     return isCssShown(pattern.join('')) ? { ok: true, found: '' } : saysText(check, null);
+  }
 
   const located = query
     ? find(query)
@@ -164,8 +165,9 @@ export function verdictOn(check, own) {
   if (!element) return { ok: false, gone: true, found: 'it is no longer on the page' };
   if (kind === 'visibleText') return saysText(check, element);
   if (kind === 'value') return showsValue(check, element);
-  if (kind === 'checked')
+  if (kind === 'checked') {
     return { ok: isChecked(element) === (pattern[0] !== 'false'), found: `it is ${isChecked(element) ? 'on' : 'off'}` };
+  }
   const value =
     check.name === 'value' && element.matches('input, textarea')
       ? valueOf(element)

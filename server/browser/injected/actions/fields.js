@@ -75,7 +75,7 @@ export function pickOptions(select, labels) {
       options.filter(option => option.value === label),
     ];
     const found = ways.find(way => way.length) ?? [];
-    if (!found.length)
+    if (!found.length) {
       return {
         problem: `its options are ${
           quoteList(
@@ -84,8 +84,10 @@ export function pickOptions(select, labels) {
           ) || 'none'
         }`,
       };
-    if (found.some(option => option.value !== found[0].value))
+    }
+    if (found.some(option => option.value !== found[0].value)) {
       return { problem: `it has ${found.length} different options with that name` };
+    }
     picks.push(found[0]);
   }
   setByPicker(select, () => {

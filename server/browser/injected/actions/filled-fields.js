@@ -32,8 +32,9 @@ export function rememberFilled(entry) {
 
 /** @param {Entry} entry */
 function isWiped(entry) {
-  if (!entry.element.isConnected)
+  if (!entry.element.isConnected) {
     entry.element = locate(entry.query).element ?? heal(entry.query).element ?? entry.element;
+  }
   const now = stateOf(entry.element);
   return entry.element.isConnected && now !== entry.after && (now === '' || now === entry.before);
 }

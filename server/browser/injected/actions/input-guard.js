@@ -89,8 +89,9 @@ export function guardInput() {
   for (const type of /** @type {const} */ (['click', 'submit'])) {
     listen(type, event => {
       // An Enter that a field has no use for would send its form, which is no part of entering a value.
-      if (type === 'submit' && expected?.by === 'keys' && expected.key === 'Enter' && !expected.commits)
+      if (type === 'submit' && expected?.by === 'keys' && expected.key === 'Enter' && !expected.commits) {
         return block(event);
+      }
       const text = expected?.commits && alteredField();
       if (!text) return;
       block(event);

@@ -38,18 +38,16 @@ function objection(element, query) {
   } = query;
   const [name, family, own] = [nameOf(element), familyOf(element), print?.name ?? wanted ?? value ?? ''];
   const isKin = !print || isSameFamily(element, print);
-  if (
-    isKin &&
-    (query.keys.length || query.item) &&
-    rowsAround(element, print?.rowShapes).length &&
-    !scopeOf(query).allows(element)
-  )
-    return 'it is in another row';
-  if (isKin && query.named)
+  const needsRow = isKin && (query.keys.length || query.item);
+  const isInOtherRow = needsRow && rowsAround(element, print?.rowShapes).length && !scopeOf(query).allows(element);
+  if (isInOtherRow) return 'it is in another row';
+  if (isKin && query.named) {
     return foldText(name) === foldText(wanted ?? value) ? '' : 'it is not the value that was asked for';
+  }
   if (foldText(name) === foldText(own)) return '';
-  if (print?.peers?.some(([other, , kind]) => other && kind === family && foldText(other) === foldText(name)))
+  if (print?.peers?.some(([other, , kind]) => other && kind === family && foldText(other) === foldText(name))) {
     return 'the demonstration showed it as a different element';
+  }
   return family === 'press' && (isKin ? contradicts(own, name) : isCommand(name)) ? 'it does something else' : '';
 }
 
@@ -75,8 +73,9 @@ export function guardModelPresses() {
     listen(type, event => {
       // A key can click too.
       const begins = type === 'pointerdown' || (type === 'click' && event.detail === 0);
-      if (watch && begins && !watch.press.element && !watch.press.refusal)
+      if (watch && begins && !watch.press.element && !watch.press.refusal) {
         watch.press = judge(targetOf(originOf(event)), watch);
+      }
       if (watch?.press.refusal) block(event);
     });
   }

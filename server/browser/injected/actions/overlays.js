@@ -25,12 +25,13 @@ export function isInConsentNotice(element) {
 export function dismissButtonOf(cover) {
   // A backdrop is often a sibling of its dialog.
   const layers = [layerOf(cover) ?? [], queryAll(DIALOG).filter(isShown)].flat();
-  if (!textOf(layers[0] ?? cover))
+  if (!textOf(layers[0] ?? cover)) {
     layers.push(
       ...Array.from((layers[0] ?? cover).parentElement?.children ?? []).filter(
         other => isShown(other) && layerOf(other) === other,
       ),
     );
+  }
   for (const layer of layers) {
     const buttons = queryAll(`${CONTROLS}, [class*=close i]`, layer).filter(
       button => isShown(button) && ['press', 'plain'].includes(familyOf(button)),
@@ -39,10 +40,9 @@ export function dismissButtonOf(cover) {
     const saying = words =>
       buttons.find(button => words.test(nameOf(button) || (CLOSE_ICON.test(iconOf(button)) ? 'close' : '')));
     const isConsent = isAboutConsent(layer);
-    const exit =
-      (isConsent ? saying(REFUSE) : undefined) ??
-      saying(LEAVE) ??
-      (isConsent && buttons.filter(button => button.localName !== 'a').length === 1 ? saying(ACKNOWLEDGE) : undefined);
+    const refusal = isConsent ? saying(REFUSE) : undefined;
+    const offersNoChoice = isConsent && buttons.filter(button => button.localName !== 'a').length === 1;
+    const exit = refusal ?? saying(LEAVE) ?? (offersNoChoice ? saying(ACKNOWLEDGE) : undefined);
     if (exit) return exit;
   }
   return null;

@@ -33,11 +33,9 @@ function dialogText(element) {
  */
 export function questionOf(element) {
   const said = dialogText(element);
-  return said &&
-    said.text.length <= MAX_QUESTION_LENGTH &&
-    !queryAll(`${FIELDS}, tr, [role=row], [role=option]`, said.dialog).length
-    ? said.text
-    : '';
+  if (!said || said.text.length > MAX_QUESTION_LENGTH) return '';
+  const isFormOrList = queryAll(`${FIELDS}, tr, [role=row], [role=option]`, said.dialog).length > 0;
+  return isFormOrList ? '' : said.text;
 }
 
 /**
@@ -60,19 +58,16 @@ export function otherQuestion(element, { text, shape }) {
 export function othersSelected(box) {
   const cell = familyOf(box) === 'toggle' && !box.matches('[role=switch]') && closest(box, CELLS);
   const [row, table] = cell ? [closest(cell, ROWS), closest(cell, TABLES)] : [];
-  if (!cell || !row || !table || cell !== row.querySelector(CELLS) || !SELECTION_HEADING.test(columnOf(box)))
+  if (!cell || !row || !table || cell !== row.querySelector(CELLS) || !SELECTION_HEADING.test(columnOf(box))) {
     return null;
+  }
   const ticked = queryAll('input[type=checkbox]:checked, [role=checkbox][aria-checked=true]', table).filter(
     other => isChecked(other) && isUsable(other),
   );
   return ticked.flatMap(other => {
     const own = closest(other, ROWS);
-    return own &&
-      own !== row &&
-      own.parentElement === row.parentElement &&
-      closest(other, CELLS) === own.querySelector(CELLS)
-      ? textOf(own)
-      : [];
+    const isSibling = own && own !== row && own.parentElement === row.parentElement;
+    return isSibling && closest(other, CELLS) === own.querySelector(CELLS) ? textOf(own) : [];
   });
 }
 

@@ -85,19 +85,15 @@ export async function seek(query, purpose) {
     ];
     if (!reached.point) {
       // A list that was left open closes when its field loses the focus.
-      if (
-        reached.cover &&
-        purpose.slot === 'target' &&
-        closest(reached.cover, '[role=listbox]') &&
-        quietMs() > LIST_BLUR_QUIET_MS
-      )
-        /** @type {HTMLElement | null} */ (focused())?.blur();
+      const isUnderList = reached.cover && purpose.slot === 'target' && closest(reached.cover, '[role=listbox]');
+      if (isUnderList && quietMs() > LIST_BLUR_QUIET_MS) /** @type {HTMLElement | null} */ (focused())?.blur();
       const exit = reached.cover && dismissButtonOf(reached.cover);
       return { state: 'blocked', seen: reached.why, quietMs: quietMs(), exit: (exit && nameOf(exit)) || (exit && '×') };
     }
     // A list may have given the element to another row while it came into view.
-    if (text !== element.textContent || ((query.keys.length || query.item) && !scopeOf(query).allows(element)))
-      return { state: 'blocked', seen: 'it keeps changing', quietMs: 0 };
+    const isRecycled =
+      text !== element.textContent || ((query.keys.length || query.item) && !scopeOf(query).allows(element));
+    if (isRecycled) return { state: 'blocked', seen: 'it keeps changing', quietMs: 0 };
     point = reached.point;
   }
   held.set(purpose.slot, { element, query, before: stateOf(element) });

@@ -1,13 +1,25 @@
 // Sets a date in an open calendar, one click at a time. What each arrow does is guessed from its name, look and place,
 // and corrected by how far it really moved the calendar.
+import { nextChange, until } from '../dom/events.js';
 import { targetOf } from '../dom/hit-target.js';
 import { nameOf } from '../dom/names.js';
 import { CONTROLS } from '../dom/roles.js';
 import { holds, lineage, queryAll } from '../dom/tree.js';
 import { isLegible, textOf } from '../dom/visibility.js';
 import { NEXT_ARROW, PREVIOUS_ARROW, YEAR_ARROW } from '../words/widgets.js';
-import { openMonths } from './calendar.js';
-import { ARROW_DEPTH, ARROW_PLACE_PX, MAX_ARROW_HINT_LENGTH, MAX_ARROW_WIDTH_PX } from './limits.js';
+import { isAnimating } from './actionability.js';
+import { dayOf, isMarked, openMonths } from './calendar.js';
+import {
+  ARROW_DEPTH,
+  ARROW_PLACE_PX,
+  CALENDAR_ANIMATION_TIMEOUT_MS,
+  CALENDAR_REDRAW_TIMEOUT_MS,
+  CALENDAR_TURN_TIMEOUT_MS,
+  DAY_UNPICK_TIMEOUT_MS,
+  MAX_ARROW_HINT_LENGTH,
+  MAX_ARROW_WIDTH_PX,
+} from './limits.js';
+import { pointFor } from './slots.js';
 
 /** @param {Element} element */
 const dataOf = element =>
@@ -25,18 +37,17 @@ function arrowsOf({ frame, days }) {
     const middle = area.getBoundingClientRect().left + area.getBoundingClientRect().width / 2;
     const arrows = queryAll('*', area).flatMap(element => {
       const box = element.getBoundingClientRect();
-      if (box.top >= top || box.width > MAX_ARROW_WIDTH_PX || element.matches('select, input') || !isLegible(element))
+      if (box.top >= top || box.width > MAX_ARROW_WIDTH_PX || element.matches('select, input') || !isLegible(element)) {
         return [];
+      }
       const isClickable = element.matches(`${CONTROLS}, a`) || getComputedStyle(element).cursor === 'pointer';
       const hints = isClickable
         ? [nameOf(element), element.getAttribute('title'), element.getAttribute('class'), ...dataOf(element)].join(' ')
         : '';
       const sign = NEXT_ARROW.test(hints) ? 1 : PREVIOUS_ARROW.test(hints) ? -1 : 0;
-      const guess =
-        sign ||
-        ((element.matches(CONTROLS) || (isClickable && element.querySelector('svg, i'))) && !textOf(element)
-          ? Math.sign(box.left - middle)
-          : 0);
+      const isWordlessButton =
+        (element.matches(CONTROLS) || (isClickable && element.querySelector('svg, i'))) && !textOf(element);
+      const guess = sign || (isWordlessButton ? Math.sign(box.left - middle) : 0);
       return guess ? { element, months: guess * (YEAR_ARROW.test(hints) ? 12 : 1) } : [];
     });
     const outermost = arrows.filter(
@@ -56,24 +67,25 @@ const observed = new Map();
 let lastTurn = null;
 
 /** The month that the last arrow was clicked in, until the calendar has moved on. */
-export const isTurning = () => !!lastTurn && (openMonths()[0]?.month ?? lastTurn.from) === lastTurn.from;
+const isTurning = () => !!lastTurn && (openMonths()[0]?.month ?? lastTurn.from) === lastTurn.from;
 
 /**
  * The next thing to click on the way to a date.
  * @param {{year: number, month: number, day: number}} date
  * @returns {{element: Element, isDay: boolean} | string} or why there is none
  */
-export function nextCalendarClick({ year, month, day }) {
+function nextCalendarClick({ year, month, day }) {
   const wanted = year * 12 + month - 1;
   const months = openMonths();
   if (!months.length) return 'no calendar is open';
   if (lastTurn) observed.set(lastTurn.place, months[0].month - lastTurn.from);
   lastTurn = null;
   const shown = months.find(each => each.month === wanted);
-  if (shown)
+  if (shown) {
     return shown.days[day - 1]
       ? { element: targetOf(shown.days[day - 1]), isDay: true }
       : 'the calendar has no such day';
+  }
 
   const gap = wanted - months[0].month;
   const moves = [...new Map(months.flatMap(arrowsOf).map(arrow => [arrow.element, arrow])).values()].map(
@@ -87,3 +99,29 @@ export function nextCalendarClick({ year, month, day }) {
   lastTurn = { place: best.place, from: months[0].month };
   return { element: best.element, isDay: false };
 }
+
+/**
+ * The guarded point of the next click on the way to a date, once the calendar is at rest.
+ * @param {{year: number, month: number, day: number}} date
+ */
+export async function calendarMove(date) {
+  await until(CALENDAR_TURN_TIMEOUT_MS, () => !isTurning());
+  await until(CALENDAR_ANIMATION_TIMEOUT_MS, () => !isAnimating());
+  const move = nextCalendarClick(date);
+  if (typeof move === 'string') return { problem: move };
+  const point =
+    (await pointFor(move.element)) ?? (await nextChange(CALENDAR_REDRAW_TIMEOUT_MS).then(() => pointFor(move.element)));
+  return point
+    ? { point, isDay: move.isDay, wasPicked: move.isDay && isMarked(move.element) }
+    : { problem: move.isDay ? 'that day cannot be picked' : 'the calendar does not go to that month' };
+}
+
+/**
+ * Whether the open calendar stops showing a day as picked.
+ * @param {{year: number, month: number, day: number}} date
+ */
+export const dayIsUnpicked = date =>
+  until(DAY_UNPICK_TIMEOUT_MS, () => {
+    const day = dayOf(date);
+    return !!day && !isMarked(day) && !isAnimating();
+  });

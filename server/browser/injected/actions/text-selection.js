@@ -13,8 +13,9 @@ const contentOf = element =>
 
 /** @param {Element} element */
 function selectedText(element) {
-  if (element instanceof HTMLTextAreaElement)
+  if (element instanceof HTMLTextAreaElement) {
     return plain(element.value.slice(element.selectionStart, element.selectionEnd));
+  }
   const selection = getSelection();
   return selection?.rangeCount && selection.containsNode(element, true) ? plain(String(selection.getRangeAt(0))) : '';
 }
@@ -74,8 +75,9 @@ export function caretIn(editor) {
   before.setEnd(node, selection.anchorOffset);
   const [head, tail] = [plain(String(before)), contentOf(editor).slice(String(before).length)];
   if (!head.trim() || !tail.trim()) return null;
-  if (node instanceof Text && node.data.trim())
+  if (node instanceof Text && node.data.trim()) {
     return beside(editor, node.data.slice(0, selection.anchorOffset), node.data.slice(selection.anchorOffset));
+  }
   let [line, lines] = [node instanceof Element ? node : node.parentElement, 0];
   for (; line && !line.textContent?.trim(); line = line.previousElementSibling) lines++;
   return line && lines ? { text: landmark(editor, line.textContent ?? '', true), caret: 'append', lines } : null;

@@ -45,11 +45,18 @@ const cut = text => (text.length > MAX_LINE_TEXT ? `${text.slice(0, 99)}…` : t
  */
 function isClickable(element) {
   const points = (/** @type {Element | null} */ at) => !!at && getComputedStyle(at).cursor === 'pointer';
-  return (
-    !element.matches('label, body') &&
-    (element.hasAttribute('onclick') || (points(element) && !points(parentOf(element)))) &&
-    !element.querySelector(CONTROLS)
-  );
+  if (element.matches('label, body')) return false;
+  const invitesClick = element.hasAttribute('onclick') || (points(element) && !points(parentOf(element)));
+  return invitesClick && !element.querySelector(CONTROLS);
+}
+
+/**
+ * A heading or a message, which an agent reads and does not act on.
+ * @param {Element} element
+ */
+function isForReading(element) {
+  const isLive = element.matches('[role=alert], [role=status], [aria-live]');
+  return element.matches(HEADINGS) || isLive || (!element.firstElementChild && isMessage(element));
 }
 
 /** @param {Element} element */
@@ -102,13 +109,7 @@ export function snapshot(next) {
       if (!element.querySelector(CONTROLS) && !element.shadowRoot) return;
     } else if (TEXTLESS_TAGS.has(element.localName) || (!element.checkVisibility() && !hasNoBox(element))) {
       return;
-    } else if (
-      (element.matches(HEADINGS) ||
-        element.matches('[role=alert], [role=status], [aria-live]') ||
-        (!element.firstElementChild && isMessage(element))) &&
-      isShown(element) &&
-      textOf(element)
-    ) {
+    } else if (isForReading(element) && isShown(element) && textOf(element)) {
       lines.push({
         id: id(element),
         depth,
@@ -123,9 +124,10 @@ export function snapshot(next) {
       ? cut(textOf(element, inner => inner.matches(CONTROLS)))
       : (element.getAttribute('aria-label') ?? '');
     const groups = isRow ? !!name : element.matches(SECTIONS);
-    for (const child of childrenOf(element))
+    for (const child of childrenOf(element)) {
       if (child instanceof Element) visit(child, depth + Number(groups), isRow && name ? name : row);
-    if (groups && lines.length > start)
+    }
+    if (groups && lines.length > start) {
       lines.splice(start, 0, {
         id: id(element),
         depth,
@@ -134,6 +136,7 @@ export function snapshot(next) {
         context: '',
         acts: false,
       });
+    }
   }
   if (document.body) visit(document.body, 0, '');
   return { lines, next };

@@ -14,8 +14,9 @@ export async function streamPcm(track, emit) {
   let [rate, timer] = [0, 0];
   function flush() {
     const bytes = new Uint8Array(Int16Array.from(gathered).buffer);
-    if (bytes.length)
+    if (bytes.length) {
       emit({ source: track.id, rate, samples: btoa(Array.from(bytes, byte => String.fromCharCode(byte)).join('')) });
+    }
     gathered = [];
   }
   for (let data; (data = (await reader.read()).value); data.close()) {

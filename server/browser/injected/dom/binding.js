@@ -5,8 +5,9 @@ import { clearCache } from './cache.js';
 /** @param {object} message */
 export function send(message) {
   // Text cut in the middle of an emoji is not valid in JSON for Rust.
-  if (typeof mynahSend === 'function')
+  if (typeof mynahSend === 'function') {
     mynahSend(JSON.stringify(message, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value)));
+  }
 }
 
 /** @type {Record<string, Function>} */

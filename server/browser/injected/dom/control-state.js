@@ -52,8 +52,9 @@ export const stateAttribute = (element, name) =>
  * @param {Element} element
  */
 export function valueOf(element) {
-  if (element instanceof HTMLSelectElement)
+  if (element instanceof HTMLSelectElement) {
     return Array.from(element.selectedOptions, option => option.label.trim()).join('\n');
+  }
   if (isInput(element) && element.type === 'file') return Array.from(element.files ?? [], file => file.name).join('\n');
   if (isInput(element) || element instanceof HTMLTextAreaElement) return element.value;
   if (isRich(element)) {
@@ -92,14 +93,13 @@ export function dropsFrom(run, element) {
   const shared = line.findIndex(at => holds(at, element));
   const own = visiblePartOf(element).getBoundingClientRect();
   const middle = own.top + own.height / 2;
-  return (
-    lineage(element).indexOf(line[shared]) < WIDGET_DEPTH &&
-    !line[shared].matches('form, body') &&
-    line.slice(1, shared).some(at => {
-      const { top, bottom } = at.getBoundingClientRect();
-      return (top > middle || bottom < middle) && /absolute|fixed/.test(getComputedStyle(at).position);
-    })
-  );
+  const sharesWidget = lineage(element).indexOf(line[shared]) < WIDGET_DEPTH && !line[shared].matches('form, body');
+  /** @param {Element} at */
+  const floatsAboveOrBelow = at => {
+    const { top, bottom } = at.getBoundingClientRect();
+    return (top > middle || bottom < middle) && /absolute|fixed/.test(getComputedStyle(at).position);
+  };
+  return sharesWidget && line.slice(1, shared).some(floatsAboveOrBelow);
 }
 
 /**

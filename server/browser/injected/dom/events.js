@@ -16,8 +16,9 @@ let changes = 0;
 
 const observer = new MutationObserver(() => {
   // `document.open` drops every listener, and editors build their frames with it.
-  if (page !== document.documentElement)
+  if (page !== document.documentElement) {
     for (const [type, listener] of listeners) addEventListener(type, listener, true);
+  }
   page = document.documentElement;
   changedAt = performance.now();
   changes++;

@@ -38,11 +38,8 @@ function hasBorder(element) {
 export function boxOf(field) {
   if (!field.matches('input[role=combobox]') || hasBorder(field)) return field;
   const box = lineage(field).slice(1, WIDGET_DEPTH).find(hasBorder);
-  return box &&
-    box.getBoundingClientRect().height < MAX_WIDGET_HEIGHT_PX &&
-    Array.from(box.querySelectorAll(FIELDS)).filter(isShown).length === 1
-    ? box
-    : field;
+  const isSmall = box && box.getBoundingClientRect().height < MAX_WIDGET_HEIGHT_PX;
+  return isSmall && Array.from(box.querySelectorAll(FIELDS)).filter(isShown).length === 1 ? box : field;
 }
 
 /**
@@ -51,20 +48,19 @@ export function boxOf(field) {
  */
 function fieldBehind(origin) {
   for (const at of lineage(origin).slice(0, PAINTED_OVER_DEPTH)) {
-    if (
-      at.matches('tr, td, li, form, body') ||
-      at.getBoundingClientRect().height > MAX_WIDGET_HEIGHT_PX ||
-      at.querySelectorAll('*').length > MAX_WIDGET_ELEMENTS
-    )
-      break;
+    if (at.matches('tr, td, li, form, body')) break;
+    const isTooLarge =
+      at.getBoundingClientRect().height > MAX_WIDGET_HEIGHT_PX || at.querySelectorAll('*').length > MAX_WIDGET_ELEMENTS;
+    if (isTooLarge) break;
     const fields = Array.from(at.querySelectorAll(FIELDS)).filter(
       field => field.checkVisibility() && !field.matches('[aria-hidden=true]'),
     );
     if (!fields.length) continue;
     const [field] = fields;
     if (fields.length > 1) break;
-    if (field.matches('[type=checkbox], [type=radio]'))
+    if (field.matches('[type=checkbox], [type=radio]')) {
       return field.parentElement === at && !isLegible(field) && !textOf(at) ? field : null;
+    }
     if (!isShown(field) || !field.matches('[role=combobox], [type=range]')) break;
     return at === origin || (/\p{L}/u.test(ownText(origin)) && boxOf(field).contains(origin)) ? field : null;
   }
@@ -94,8 +90,9 @@ export function targetOf(origin) {
   const inner = isIcon ? drawing : origin;
   const outer = parentOf(inner);
   const isOnlyChild = outer?.childElementCount === 1 && !outer.matches('td, body');
-  if (outer && ((isIcon && isOnlyChild) || inner.localName === 'slot' || inner.matches('b, strong, em, mark, u')))
+  if (outer && ((isIcon && isOnlyChild) || inner.localName === 'slot' || inner.matches('b, strong, em, mark, u'))) {
     return outer;
+  }
   return inner;
 }
 
@@ -104,8 +101,9 @@ export function targetOf(origin) {
  * @param {Element} element
  */
 function isKeyTaker(element) {
-  if (!element.matches('textarea, input[role=combobox]') || !element.checkVisibility({ visibilityProperty: true }))
+  if (!element.matches('textarea, input[role=combobox]') || !element.checkVisibility({ visibilityProperty: true })) {
     return false;
+  }
   const { width, height, right } = element.getBoundingClientRect();
   return Math.min(width, height) <= 1 && right >= 0 && !element.parentElement?.matches('body, form');
 }

@@ -38,15 +38,13 @@ export const soundsLikeError = text => ERROR_WORDS.test(text);
  */
 export function errorIn(run) {
   const text = ownText(run);
-  if (
-    text.length < MIN_ERROR_LENGTH ||
-    text.length > MAX_ERROR_LENGTH ||
-    closest(run, 'a, button, label, option, [role=option], [role=menuitem], [contenteditable]')
-  )
-    return null;
+  if (text.length < MIN_ERROR_LENGTH || text.length > MAX_ERROR_LENGTH) return null;
+  const isInControl = closest(run, 'a, button, label, option, [role=option], [role=menuitem], [contenteditable]');
+  if (isInControl) return null;
   // A status such as "Failed" in a table is data.
-  if (columnOf(run) && !isInside(run, LIVE) && !closest(run, 'td')?.querySelector('input, select, textarea'))
+  if (columnOf(run) && !isInside(run, LIVE) && !closest(run, 'td')?.querySelector('input, select, textarea')) {
     return null;
+  }
   const [styled, worded] = [isInside(run, STYLED_AS_ERROR), soundsLikeError(text)];
   const placed = styled || isMessage(run);
   return styled || worded ? { text, sure: worded && placed, placed } : null;

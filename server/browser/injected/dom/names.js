@@ -60,18 +60,11 @@ function textBeside(from, side) {
   for (let node = from[side], seen = 0; node && seen < MAX_LABEL_SIBLINGS; node = node[side], seen++) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return asLabel(normalizeText(node.data));
     if (!(node instanceof Element) || node.localName === 'br') continue;
-    if (
-      hasShown(node, FIELDS) ||
-      node.matches('h1') ||
-      runsIn(node, undefined, 4).filter(isShown).length > MAX_LABEL_RUNS
-    )
-      return null;
-    if (
-      TEXTLESS_TAGS.has(node.localName) ||
-      node.matches(CONTROLS) ||
-      (!isShown(node) && node.parentElement && isShown(node.parentElement))
-    )
-      continue;
+    if (hasShown(node, FIELDS) || node.matches('h1')) return null;
+    const isSection = runsIn(node, undefined, MAX_LABEL_RUNS + 1).filter(isShown).length > MAX_LABEL_RUNS;
+    if (isSection) return null;
+    const isHiddenPart = !isShown(node) && node.parentElement && isShown(node.parentElement);
+    if (TEXTLESS_TAGS.has(node.localName) || node.matches(CONTROLS) || isHiddenPart) continue;
     const text = textOf(node, inner => inner.matches('button, [role=button]'));
     const isGutter = node.matches('[aria-hidden=true]') && /^[\d ]+$/.test(text);
     if (/[\p{L}\p{N}]/u.test(text) && !isGutter) return asLabel(text);
@@ -89,8 +82,9 @@ function nearbyText(element) {
       Array.from(at.querySelectorAll(FIELDS)).filter(
         field => field !== element && !element.contains(field) && isShown(field),
       ).length
-    )
+    ) {
       break;
+    }
     const labels = at.querySelectorAll('label');
     const text =
       labels.length === 1 &&
@@ -152,15 +146,14 @@ export const nameOf = cached((/** @type {Element} */ element) => {
       element.firstElementChild?.matches(`${HEADINGS}, header`) &&
       !element.matches('body, main, form') &&
       textOf(element.firstElementChild);
-    const text =
-      title ||
-      ownText(element) ||
-      (element.childElementCount < NAMED_CHILDREN_LIMIT && element.localName !== 'canvas' ? textOf(element) : '');
+    const isNamedByContent = element.childElementCount < NAMED_CHILDREN_LIMIT && element.localName !== 'canvas';
+    const text = title || ownText(element) || (isNamedByContent ? textOf(element) : '');
     const name = stated || text || normalizeText(element.getAttribute('alt') ?? element.getAttribute('title'));
     return name.length > MAX_NAME_LENGTH ? '' : name;
   }
-  if (element.hasAttribute('aria-labelledby'))
+  if (element.hasAttribute('aria-labelledby')) {
     return normalizeText(computeAccessibleName(element, { hidden: !isShown(element) }));
+  }
   // The full algorithm is too slow for a list of thousands, and agrees wherever there is plain text.
   return stated || textOf(element) || normalizeText(computeAccessibleName(element, { hidden: !isShown(element) }));
 });
@@ -204,16 +197,14 @@ export const groupOf = cached((/** @type {Element} */ element) => {
 export function iconOf(element) {
   const parts = [element, ...Array.from(element.querySelectorAll('svg, use, img, i, span')).slice(0, MAX_ICON_PARTS)];
   for (const part of parts) {
-    const source =
-      part.getAttribute('data-icon') ??
-      (part.matches('use, img')
-        ? (part.getAttribute('href') ?? part.getAttribute('xlink:href') ?? part.getAttribute('src'))
-        : null);
-    if (source && !source.startsWith('data:'))
+    const address = part.getAttribute('href') ?? part.getAttribute('xlink:href') ?? part.getAttribute('src');
+    const source = part.getAttribute('data-icon') ?? (part.matches('use, img') ? address : null);
+    if (source && !source.startsWith('data:')) {
       return source
         .replace(/\?.*/, '')
         .replace(/.*[/#]/, '')
         .replace(/\..*/, '');
+    }
   }
   if (element.childElementCount > 2) return classesOf(element).join(' ');
   return (

@@ -85,12 +85,9 @@ export function cssPath(element) {
  */
 export function cssInRow(row, element) {
   const shape = shapeOf(element);
-  if (
-    element === row ||
-    !row.contains(element) ||
-    (element.classList.length && row.querySelectorAll(shape).length === 1)
-  )
-    return shape;
+  if (element === row || !row.contains(element)) return shape;
+  const isAloneInRow = element.classList.length && row.querySelectorAll(shape).length === 1;
+  if (isAloneInRow) return shape;
   const steps = [];
   for (let at = element; at !== row; at = /** @type {Element} */ (at.parentElement)) steps.unshift(stepTo(at));
   return [CSS.escape(row.localName), ...steps].join(' > ');
@@ -101,8 +98,9 @@ export function xpathOf(element) {
   let path = '';
   for (let at = /** @type {Element | null} */ (element); at; at = at.parentElement) {
     let index = 1;
-    for (let before = at.previousElementSibling; before; before = before.previousElementSibling)
+    for (let before = at.previousElementSibling; before; before = before.previousElementSibling) {
       if (before.localName === at.localName) index++;
+    }
     path = `/${at.localName}[${index}]${path}`;
   }
   return path;

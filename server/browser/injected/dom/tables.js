@@ -15,11 +15,8 @@ export const headingsOf = cached((/** @type {Element} */ table) => {
     ? (marked.closest('tr, [role=row]') ?? marked.parentElement)
     : table.querySelector('thead tr:last-child, tr');
   const cells = Array.from(row?.querySelectorAll('th, td, [role=columnheader]') ?? []);
-  if (
-    !row?.closest('thead') &&
-    (cells.length < 2 || cells.filter(cell => cell.localName === 'td' && textOf(cell)).length)
-  )
-    return new Map();
+  const holdsData = () => cells.some(cell => cell.localName === 'td' && textOf(cell));
+  if (!row?.closest('thead') && (cells.length < 2 || holdsData())) return new Map();
   return new Map(cells.map((cell, index) => [cell.getAttribute('aria-colindex') ?? String(index + 1), textOf(cell)]));
 });
 

@@ -47,8 +47,9 @@ export const rootsOf = cached((/** @type {Element | Document} */ within) => {
   const roots = within instanceof Element && within.shadowRoot ? [within, within.shadowRoot] : [within];
   for (const root of isFlat ? [] : roots) {
     const all = root.querySelectorAll('*');
-    for (let i = 0, count = all.length; i < count; i++)
+    for (let i = 0, count = all.length; i < count; i++) {
       if (all[i].shadowRoot) roots.push(/** @type {ShadowRoot} */ (all[i].shadowRoot));
+    }
   }
   return roots;
 });

@@ -22,11 +22,8 @@ export const isShown = cached(element => {
   const showsChild = () => Array.from(childrenOf(element)).some(node => node instanceof Element && isShown(node));
   if (!element.checkVisibility({ visibilityProperty: true })) {
     const boxed = hasNoBox(element) && lineage(element).find(at => !hasNoBox(at));
-    return (
-      !!boxed &&
-      boxed.checkVisibility({ visibilityProperty: true }) &&
-      ((hasRoom(boxed) && !!ownText(element)) || showsChild())
-    );
+    if (!boxed || !boxed.checkVisibility({ visibilityProperty: true })) return false;
+    return (hasRoom(boxed) && !!ownText(element)) || showsChild();
   }
   return (
     hasRoom(element) ||
@@ -58,8 +55,9 @@ export const isCutOff = element =>
  * @param {(inner: Element) => boolean} [skip]
  */
 export function textOf(element, skip) {
-  if (!element.firstElementChild && !element.shadowRoot && element.localName !== 'slot')
+  if (!element.firstElementChild && !element.shadowRoot && element.localName !== 'slot') {
     return normalizeText(element.textContent);
+  }
   const hidden = !isShown(element);
   /** @param {Element} at @returns {string} */
   function gather(at) {
@@ -68,8 +66,9 @@ export function textOf(element, skip) {
       if (node instanceof Text) text += node.data;
       if (!(node instanceof Element) || TEXTLESS_TAGS.has(node.localName) || skip?.(node)) continue;
       if (node.localName === 'br') text += ' ';
-      else if (hidden || isLegible(node))
+      else if (hidden || isLegible(node)) {
         text += /^(inline|contents)$/.test(getComputedStyle(node).display) ? gather(node) : ` ${gather(node)} `;
+      }
     }
     return text;
   }

@@ -130,8 +130,9 @@ const held = new Map();
 export function rowOf(item) {
   const { depth, turn, list, key, mark, nth, outer } = item;
   const known = held.get(depth);
-  if (known?.turn === turn && known.row.isConnected && valuesIn(known.row, list.fields.slice(0, 1))[0] === key)
+  if (known?.turn === turn && known.row.isConnected && valuesIn(known.row, list.fields.slice(0, 1))[0] === key) {
     return known.row;
+  }
   const holder = holderOf(list, outer);
   const entries = holder ? entriesOf(rowsIn(holder, list.row), list.fields) : [];
   const namesakes = entries.filter(({ values }) => values[0] === key);

@@ -39,16 +39,11 @@ function rowNear(pager) {
       .slice(0, MAX_PAGER_CANDIDATES)
       .filter(row => {
         const next = row.nextElementSibling;
-        return (
-          next &&
-          row.firstElementChild &&
-          lookAlike(row, next) &&
-          !holds(row, pager) &&
-          !holds(next, pager) &&
-          !closest(row, `${PAGINATION}, nav`) &&
-          !row.querySelector('th[scope=col], [role=columnheader]') &&
-          isShown(row)
-        );
+        const repeats = next && row.firstElementChild && lookAlike(row, next);
+        if (!repeats) return false;
+        const isNavigation = holds(row, pager) || holds(next, pager) || closest(row, `${PAGINATION}, nav`);
+        const isHeading = row.querySelector('th[scope=col], [role=columnheader]');
+        return !isNavigation && !isHeading && isShown(row);
       });
     if (rows.length) return rows[0];
   }
@@ -81,14 +76,11 @@ export function nextPager(row, isOutside = () => true) {
     const current = controls.length
       ? queryAll(`[aria-current], :is(${PAGINATION}) :is(.active, .current)`, area).find(isPageNumber)
       : undefined;
+    const pageOf = (/** @type {Element} */ control) => parseInt(nameOf(control).replace(/\D/g, ''));
+    const forward = controls.find(control => goesForward(control) && isShown(control));
     const pager =
-      controls.find(control => goesForward(control) && isShown(control)) ??
-      (current &&
-        controls.find(
-          control =>
-            isPageNumber(control) &&
-            parseInt(nameOf(control).replace(/\D/g, '')) === parseInt(nameOf(current).replace(/\D/g, '')) + 1,
-        ));
+      forward ??
+      (current && controls.find(control => isPageNumber(control) && pageOf(control) === pageOf(current) + 1));
     if (pager) return isDisabled(pager) || pager.closest('.disabled') ? null : pager;
   }
   return null;

@@ -27,8 +27,9 @@ export function lookAlike(a, b) {
 export function neighboursOf(row) {
   const found = [];
   for (const side of /** @type {const} */ (['nextElementSibling', 'previousElementSibling'])) {
-    for (let other = row[side], seen = 0; other && seen < NEIGHBOURS_PER_SIDE; other = other[side], seen++)
+    for (let other = row[side], seen = 0; other && seen < NEIGHBOURS_PER_SIDE; other = other[side], seen++) {
       if (lookAlike(row, other)) found.push(other);
+    }
   }
   return found;
 }
@@ -59,8 +60,9 @@ function isRow(element, shapes) {
   if (
     runs.length > MAX_ROW_TEXTS ||
     !runs.some(run => !run.closest('button, [role=button]') || element.matches(CONTROLS))
-  )
+  ) {
     return false;
+  }
   return (
     runs.length > 1 ||
     Array.from(element.querySelectorAll('*')).some(

@@ -55,8 +55,9 @@ function peersOf(element, twins) {
     const peer = /** @type {Peer} */ ([nameOf(other).slice(0, MAX_PEER_NAME_LENGTH), groupOf(other), familyOf(other)]);
     peers.set(peer.join(), peer);
   };
-  for (let away = 0; away < MAX_PEER_DISTANCE && peers.size < MAX_PEERS; away++)
+  for (let away = 0; away < MAX_PEER_DISTANCE && peers.size < MAX_PEERS; away++) {
     [all[start + away], all[start - away]].forEach(add);
+  }
   twins.slice(0, MAX_TWIN_PEERS).forEach(add);
   return [...peers.values()];
 }
@@ -80,17 +81,15 @@ function locatorsFor(element, { family, role, name, label, attrs = {} }) {
   if (attrs.testid) locators.push({ strategy: 'testid', value: attrs.testid });
   if (isField(element) && label) locators.push({ strategy: 'label', value: label });
   if (attrs.placeholder) locators.push({ strategy: 'placeholder', value: attrs.placeholder });
-  if (
-    name &&
-    !isField(element) &&
-    (family === 'plain' ? textOf(element).includes(name) : name === textOf(element) || isInput(element))
-  )
-    locators.push({ strategy: 'text', value: name });
-  if (!locators.length)
+  const saysName = (/** @type {string} */ text) =>
+    family === 'plain' ? textOf(element).includes(text) : text === textOf(element) || isInput(element);
+  if (name && !isField(element) && saysName(name)) locators.push({ strategy: 'text', value: name });
+  if (!locators.length) {
     locators.push({
       strategy: 'css',
       value: shapeOf(element) + (attrs.type ? `[type="${CSS.escape(attrs.type)}"]` : ''),
     });
+  }
   return [...locators, { strategy: 'css', value: cssPath(element) }];
 }
 

@@ -37,12 +37,11 @@ function survey({ peers = [], name, family, page }) {
   const gone = nearest.filter(([other]) => !present.has(foldText(other)));
   // On another page altogether, every neighbour is gone too.
   const families = controls.map(familyOf);
-  const isSamePage =
-    (!page || matcher(page.split('{*}'), 'whole').test(location.pathname)) &&
-    nearest.every(
-      ([, , kind]) =>
-        families.filter(other => other === kind).length >= nearest.filter(peer => peer[2] === kind).length,
-    );
+  const isSamePath = !page || matcher(page.split('{*}'), 'whole').test(location.pathname);
+  /** @param {Family} kind */
+  const hasAsMany = kind =>
+    families.filter(other => other === kind).length >= nearest.filter(peer => peer[2] === kind).length;
+  const isSamePage = isSamePath && nearest.every(([, , kind]) => hasAsMany(kind));
   return {
     reworded: isSamePage && gone.length > 0 && gone.length >= REWORDED_SHARE * nearest.length,
     summary: `${gone.length} of its ${nearest.length} neighbours changed too`,
@@ -80,10 +79,11 @@ function reasonFor(element, query, page, kin) {
       ? `it has the same ${mark}`
       : kin.length === 1 && !page.rivals.length && 'it is the only one of its kind';
   }
-  if (!after)
+  if (!after) {
     return mark
       ? `it has the same ${mark}`
       : isPressed && similarity(before, iconOf(element)) >= ICON_SIMILARITY && 'its icon has the old name';
+  }
   if (!isPressed && hasOtherUnit(before, after)) return false;
   if (foldText(before) === foldText(after)) return 'it has the same name';
   if (withoutNumbers(before) === withoutNumbers(after)) {
@@ -93,18 +93,21 @@ function reasonFor(element, query, page, kin) {
     return !numbered && withoutNumbers(before).length > 2 && 'only a number in its name differs';
   }
   if (isPressed && contradicts(before, after)) return false;
-  if (isPressed && print.attrs?.title && [element.getAttribute('title'), after].includes(print.attrs.title))
+  if (isPressed && print.attrs?.title && [element.getAttribute('title'), after].includes(print.attrs.title)) {
     return 'it has the same tooltip';
+  }
   if (old.length && old.join() === now.join()) return 'its name means the same';
 
   const context = wordsOf(`${print.group ?? ''} ${groupOf(element)}`);
   const differing = [...old, ...now].filter(word => !old.includes(word) || !now.includes(word));
   const isAlike = similarity(before, after) >= SIMILARITY_FLOOR;
-  if (isAlike && differing.every(word => context.includes(word)))
+  if (isAlike && differing.every(word => context.includes(word))) {
     return 'its name differs only by the title of its section';
+  }
   if (isAlike && mark) return `its name is alike and it has the same ${mark}`;
-  if (!isPressed && mark && similarity(print.attrs?.[mark], after) > 0)
+  if (!isPressed && mark && similarity(print.attrs?.[mark], after) > 0) {
     return `it has the same ${mark}, which fits the new label`;
+  }
   if (!page.reworded) return false;
   if (isAlike) return `its name is alike, and ${page.summary}`;
   if (mark) return `it has the same ${mark}, and ${page.summary}`;
@@ -171,24 +174,24 @@ export function heal(query) {
     .flatMap(element => {
       const words = wordsFor(element, print);
       const marked = sharedMark(element, print);
-      if ((!print.content && others.has(foldText(words))) || (!marked && !print.classes && refused.has(words)))
+      if ((!print.content && others.has(foldText(words))) || (!marked && !print.classes && refused.has(words))) {
         return [];
+      }
       const reason = reasonFor(element, { ...query, print }, page, kin);
       if (!reason) return refused.set(words, reason) && [];
       const own = fit(element, before || (print.group ?? ''), print.group);
-      if (
-        print.twins &&
-        !marked &&
-        (print.twins.toldBy !== 'group' || similarity(print.group, groupOf(element)) < SIMILARITY_FLOOR)
-      )
-        return [];
+      const isToldByGroup = () =>
+        print.twins?.toldBy === 'group' && similarity(print.group, groupOf(element)) >= SIMILARITY_FLOOR;
+      const mayBeTwin = print.twins && !marked && !isToldByGroup();
+      if (mayBeTwin) return [];
       if (
         page.rivals.some(
           ([name, group]) =>
             fit(element, name, group) > own - (marked ? -HEAL_MARGIN : RIVAL_MARGIN) && similarity(name, words) > 0,
         )
-      )
+      ) {
         return [];
+      }
       return { element, reason, score: Math.max(own, SIMILARITY_FLOOR) + (marked ? 1 : 0) };
     })
     .sort((a, b) => b.score - a.score);

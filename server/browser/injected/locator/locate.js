@@ -25,11 +25,12 @@ let shownBefore = new WeakSet();
  */
 export function isSameFamily(element, print) {
   const family = familyOf(element);
-  if (print.family === 'plain')
+  if (print.family === 'plain') {
     return (
       family === 'press' ||
       (family === 'plain' && (isSameKind(element, print) || (!print.classes && element.localName === print.tag)))
     );
+  }
   if (print.family === 'press' && family === 'plain') return getComputedStyle(element).cursor === 'pointer';
   return family === print.family;
 }
@@ -46,23 +47,25 @@ export const wordsFor = (element, print) => (print.content ? labelOf(element) : 
 /** @param {Element} element @param {Locator} locator @param {Query} query */
 function isSameThing(element, { strategy }, { print, named, locators: [first] }) {
   // Without a fingerprint, the name in the first locator is all that a path can be held against.
-  if (!print)
+  if (!print) {
     return (
       !first?.name ||
       !['css', 'xpath'].includes(strategy) ||
       familyOf(element) !== 'press' ||
       !contradicts(first.name, nameOf(element))
     );
+  }
   if (strategy === 'column') return true;
   if (!isSameFamily(element, print)) return false;
   if (named || ['role', 'label', 'text'].includes(strategy)) return true;
   // An editor may have been known by its line numbers.
   if (isRich(element) && /^1[\d ]*$/.test(knownAs(print))) return true;
-  if (knownAs(print))
+  if (knownAs(print)) {
     return (
       foldText(wordsFor(element, print)) === foldText(knownAs(print)) &&
       !hasOtherUnit(knownAs(print), wordsFor(element, print))
     );
+  }
   if (print.content) return element.localName === print.tag;
   return (
     !nameOf(element) &&
@@ -76,21 +79,15 @@ function isSameThing(element, { strategy }, { print, named, locators: [first] })
  * @param {Element} b
  */
 export function doTheSame(a, b) {
-  if (a instanceof HTMLAnchorElement)
+  if (a instanceof HTMLAnchorElement) {
     return (
       b instanceof HTMLAnchorElement && a.href === b.href && !/^(#?$|javascript:)/.test(a.getAttribute('href') ?? '')
     );
+  }
   const [left, right] = /** @type {HTMLButtonElement[]} */ ([a, b]);
-  return (
-    left.type === 'submit' &&
-    right.type === 'submit' &&
-    !!left.form &&
-    left.form === right.form &&
-    !!left.name &&
-    left.name === right.name &&
-    left.value === right.value &&
-    left.formAction === right.formAction
-  );
+  const submitOneForm = left.type === 'submit' && right.type === 'submit' && !!left.form && left.form === right.form;
+  const sendOneValue = !!left.name && left.name === right.name && left.value === right.value;
+  return submitOneForm && sendOneValue && left.formAction === right.formAction;
 }
 
 /**

@@ -32,7 +32,9 @@ const CLOSED =
 
 /**
  * The moves that each search has made. One search may run inside another, to find what to hover over.
- * @type {Map<Query['search'], {click: WeakSet<Element>, hover: WeakSet<Element>, scrolled: WeakMap<Element, Scrolling>}>}
+ * @type {Map<Query['search'], {
+ *   click: WeakSet<Element>, hover: WeakSet<Element>, scrolled: WeakMap<Element, Scrolling>
+ * }>}
  */
 const searches = new Map();
 
@@ -68,11 +70,10 @@ function openersOf(hidden, { opener: shape }) {
         const names = ['aria-controls', 'href', 'data-target'].flatMap(name =>
           (opener.getAttribute(name) ?? '').replace('#', '').split(' '),
         );
-        return (
-          (part.id && names.includes(part.id)) ||
-          (opener.localName === 'summary' && opener.parentElement === part) ||
-          (!isShown(part) && [opener, opener.parentElement].includes(part.previousElementSibling))
-        );
+        const controlsIt = part.id && names.includes(part.id);
+        const isItsSummary = opener.localName === 'summary' && opener.parentElement === part;
+        const standsBeforeIt = [opener, opener.parentElement].includes(part.previousElementSibling) && !isShown(part);
+        return controlsIt || isItsSummary || standsBeforeIt;
       }),
     );
 }
@@ -119,12 +120,13 @@ function listEntriesFor({ print, keys }) {
     .slice(0, MAX_ENTRY_CANDIDATES)
     .filter(isShown);
   const inRows = likes.slice(0, MAX_ROW_CANDIDATES).filter(element => rowsAround(element, print.rowShapes).length);
-  if (keys.length)
+  if (keys.length) {
     return inRows.length
       ? inRows
       : queryAll(ROWS)
           .filter(row => isShown(row) && !closest(row, 'nav'))
           .slice(0, MAX_FALLBACK_ROWS);
+  }
   const listedOnes = likes.filter(element => element.matches('[role=option], [role=menuitem]') || layerOf(element));
   return [listedOnes, inRows, likes].find(list => list.length) ?? [];
 }

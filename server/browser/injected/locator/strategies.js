@@ -74,8 +74,9 @@ export function matches({ strategy, role = '', name, value = '' }, area, print) 
     case 'xpath':
       return withXpath(value, area);
     case 'role': {
-      if (role === '*')
+      if (role === '*') {
         return withName(queryAll(`${CONTROLS}, h1, h2, h3, h4, img, [role], [aria-label]`, area), nameOf, name ?? '');
+      }
       const all = queryAll(
         TAGS_OF_ROLE[role] ?? (/box$|^radio$|^slider$|^spinbutton$/.test(role) ? `${FIELDS}, [role]` : '*'),
         area,

@@ -100,18 +100,18 @@ function look(hovered) {
     if (TEXTLESS_TAGS.has(element.localName) || (element.hasAttribute('contenteditable') && isRich(element))) return;
     let hasText = false;
     if (element.shadowRoot || element.localName === 'slot') {
-      for (const node of childrenOf(element))
+      for (const node of childrenOf(element)) {
         if (node instanceof Element) visit(node);
         else hasText = true;
+      }
     } else {
-      for (let node = element.firstChild; node; node = node.nextSibling)
+      for (let node = element.firstChild; node; node = node.nextSibling) {
         if (node instanceof Element) visit(node);
         else hasText = true;
+      }
     }
-    const text =
-      (hasText && element.checkVisibility({ opacityProperty: true })) || (hasText && hasNoBox(element))
-        ? ownText(element)
-        : '';
+    const showsText = hasText && (element.checkVisibility({ opacityProperty: true }) || hasNoBox(element));
+    const text = showsText ? ownText(element) : '';
     if (text) now.texts.set(element, text);
   }
   if (document.body) visit(document.body);
@@ -209,8 +209,9 @@ function describeWatched() {
 /** A custom checkbox tells nobody that it changed. */
 function reportToggle() {
   const acted = watched.at(-1);
-  if (!acted || !['toggle', 'radio'].includes(familyOf(acted.element)) || isChecked(acted.element) === acted.checked)
+  if (!acted || !['toggle', 'radio'].includes(familyOf(acted.element)) || isChecked(acted.element) === acted.checked) {
     return;
+  }
   acted.checked = !acted.checked;
   send({ type: 'toggle', target: acted.target, checked: acted.checked });
 }
@@ -269,11 +270,12 @@ export function observe(hovered = null) {
 }
 
 export function observeSoon() {
-  if (!pressed)
+  if (!pressed) {
     timer ||= setTimeout(
       () => observe(pointerMoved || !turn ? pointedAt : null),
       Math.max(MIN_LOOK_DELAY_MS, costMs * LOOK_DELAY_FACTOR),
     );
+  }
 }
 
 /**

@@ -38,12 +38,13 @@ const isForList = () => ['list', 'each'].includes(mode.pointing?.purpose ?? '');
 function pointedBy(event) {
   if (isForList()) return rowAt(originOf(event));
   const name = mode.pointing?.name;
-  if (name)
+  if (name) {
     return (
       originOf(event).closest(`[${CSS.escape(name)}]`) ??
       originOf(event).querySelector(`[${CSS.escape(name)}]`) ??
       originOf(event)
     );
+  }
   const control = targetOf(originOf(event));
   return mode.pointing?.purpose === 'target' || isField(control) ? control : originOf(event);
 }

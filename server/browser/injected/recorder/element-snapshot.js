@@ -47,9 +47,10 @@ export function numberOf(element) {
  * @returns {(run: Element, text: string) => boolean}
  */
 function uniqueAmong(row, siblings) {
-  if (siblings.length <= LONG_LIST)
+  if (siblings.length <= LONG_LIST) {
     return (_, text) =>
       !siblings.some(other => other.textContent?.includes(text) && cellsOf(other).some(cell => cell.text === text));
+  }
   // In a long list only the same column is compared, and only the first few, which are enough to name a row.
   return run => {
     const column = Array.from(row.children).findIndex(cell => cell.contains(run));
@@ -89,9 +90,8 @@ function describeRows(element, print, hits) {
     const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, MAX_COMMON_WORDS);
     const likes = [element, ...neighbours.flatMap(other => queryAll(css, other).slice(0, 1))].map(like => textOf(like));
     const kinds = new Set(likes).size;
-    const varied =
-      kinds > 2 &&
-      (kinds === likes.length || (2 * kinds > likes.length && !!columnOf(element) && !likes.some(isCommand)));
+    const isColumnOfData = () => 2 * kinds > likes.length && !!columnOf(element) && !likes.some(isCommand);
+    const varied = kinds > 2 && (kinds === likes.length || isColumnOfData());
     return {
       level,
       varied,
@@ -117,12 +117,8 @@ function describeRows(element, print, hits) {
  */
 function countAlike(element, print) {
   const area = lineage(element)[4] ?? document.documentElement;
-  const like =
-    print.family === 'plain'
-      ? shapeOf(element)
-      : element.hasAttribute('role')
-        ? `[role="${CSS.escape(print.role ?? '')}"]`
-        : CSS.escape(print.tag);
+  const roleOrTag = element.hasAttribute('role') ? `[role="${CSS.escape(print.role ?? '')}"]` : CSS.escape(print.tag);
+  const like = print.family === 'plain' ? shapeOf(element) : roleOrTag;
   return queryAll(like, area)
     .slice(0, MAX_ALIKE)
     .filter(other => other !== element && familyOf(other) === print.family && isShown(other)).length;

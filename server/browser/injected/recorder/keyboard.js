@@ -104,8 +104,9 @@ const takesText = element =>
 
 /** @param {Element} element */
 function selectedIn(element) {
-  if (!(isInput(element) || element instanceof HTMLTextAreaElement) || element.selectionStart === null)
+  if (!(isInput(element) || element instanceof HTMLTextAreaElement) || element.selectionStart === null) {
     return String(getSelection());
+  }
   return element.value.slice(element.selectionStart, element.selectionEnd ?? undefined);
 }
 
@@ -122,8 +123,9 @@ function expectChoice(select) {
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
   settleCharacter();
-  if (event.isComposing || /^(Control|Alt|AltGraph|Meta|Shift|CapsLock|Dead|Process|Unidentified)$/.test(event.key))
+  if (event.isComposing || /^(Control|Alt|AltGraph|Meta|Shift|CapsLock|Dead|Process|Unidentified)$/.test(event.key)) {
     return;
+  }
   const element = targetOf(originOf(event));
   const isCharacter = [...event.key].length === 1;
   const modifiers = event.getModifierState('AltGraph')
@@ -164,19 +166,17 @@ function pressKey(event) {
 function aboutToType(event) {
   pending = '';
   const element = targetOf(originOf(event));
-  if (
-    !takesText(element) ||
-    (isRich(element) && /^(format|insertParagraph|insertLineBreak|history)/.test(event.inputType))
-  )
-    return;
+  const isEditorCommand = isRich(element) && /^(format|insertParagraph|insertLineBreak|history)/.test(event.inputType);
+  if (!takesText(element) || isEditorCommand) return;
   if (isInput(element) && event.inputType === 'insertLineBreak') return;
   if (isRich(element) && event.inputType.startsWith('delete') && !edit?.typed) return;
   const current = editOf(element);
-  if (!current.typed && current.before && normalizeText(selectedIn(element)) === normalizeText(current.before))
+  if (!current.typed && current.before && normalizeText(selectedIn(element)) === normalizeText(current.before)) {
     current.replaced = true;
-  if (event.inputType === 'deleteWordBackward')
+  }
+  if (event.inputType === 'deleteWordBackward') {
     current.typed = current.typed.replace(/[\p{L}\p{N}]*[^\p{L}\p{N}]*$/u, '');
-  else if (event.inputType.startsWith('delete')) current.typed = [...current.typed].slice(0, -1).join('');
+  } else if (event.inputType.startsWith('delete')) current.typed = [...current.typed].slice(0, -1).join('');
   else if (event.inputType === 'insertLineBreak') current.typed += '\n';
   else if (event.inputType === 'insertText') current.typed += event.data ?? '';
   // Some editors cancel the event and write the text themselves, with no `input` after it.

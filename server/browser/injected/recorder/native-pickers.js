@@ -46,14 +46,15 @@ function handOver(field, event) {
 export function answerPicker(value) {
   const field = open;
   open = null;
-  if (field instanceof HTMLSelectElement)
+  if (field instanceof HTMLSelectElement) {
     setByPicker(field, () => {
       field.selectedIndex = Number(value);
     });
-  else if (field)
+  } else if (field) {
     setByPicker(field, () => {
       field.value = value;
     });
+  }
   return field;
 }
 
@@ -64,14 +65,16 @@ export function handOverPickers() {
   });
   listen('keydown', event => {
     const element = originOf(event);
-    if (isDropDown(element) && (event.key === ' ' || (event.altKey && event.key === 'ArrowDown')))
+    if (isDropDown(element) && (event.key === ' ' || (event.altKey && event.key === 'ArrowDown'))) {
       handOver(element, event);
+    }
   });
   listen('click', event => {
     const element = originOf(event);
     if (!isPicked(element) || element.type === 'range' || element.readOnly || element.disabled) return;
-    if (element.type === 'color' || event.clientX > element.getBoundingClientRect().right - PICKER_BUTTON_PX)
+    if (element.type === 'color' || event.clientX > element.getBoundingClientRect().right - PICKER_BUTTON_PX) {
       handOver(element, event);
+    }
   });
   const copied = () => {
     const field = focused();

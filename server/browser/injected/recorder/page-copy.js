@@ -63,8 +63,9 @@ function copyOf(element) {
   const copy = { tag: element.localName, attrs, look: lookOf(element), children: copiesIn(element) };
   if (element.shadowRoot) copy.shadow = copiesIn(element.shadowRoot);
   if (element instanceof SVGElement) copy.svg = true;
-  if (((isInput(element) && element.type !== 'file') || element instanceof HTMLTextAreaElement) && !isSecret(element))
+  if (((isInput(element) && element.type !== 'file') || element instanceof HTMLTextAreaElement) && !isSecret(element)) {
     copy.value = element.value;
+  }
   if (element.matches(':checked')) copy.on = true;
   return copy;
 }

@@ -115,13 +115,12 @@ function release(event) {
   releasedAt = event ? pointOf(event) : done.path[0];
   notePressed(false);
   const isText = familyOf(done.element) === 'text' || isRich(done.element);
-  const selects =
-    !done.native &&
-    !isText &&
-    getSelection()?.isCollapsed === false &&
-    getSelection()?.containsNode(done.element, true) &&
-    done.element.getBoundingClientRect().top === done.box.top &&
-    done.element.getBoundingClientRect().left === done.box.left;
+  const isSelected = () => getSelection()?.isCollapsed === false && getSelection()?.containsNode(done.element, true);
+  const hasStayed = () => {
+    const { top, left } = done.element.getBoundingClientRect();
+    return top === done.box.top && left === done.box.left;
+  };
+  const selects = !done.native && !isText && isSelected() && hasStayed();
   const slipped =
     event &&
     !done.native &&
@@ -151,8 +150,9 @@ function turnWheel(event) {
   const position = within(pointOf(event), element.getBoundingClientRect());
   // Only a page that takes the wheel for itself gives it a meaning.
   setTimeout(() => {
-    if (event.defaultPrevented)
+    if (event.defaultPrevented) {
       send({ type: 'wheel', target: beginGesture(element), position, delta: { x: event.deltaX, y: event.deltaY } });
+    }
   });
 }
 
@@ -184,8 +184,9 @@ export function recordPointer() {
     if (!press) return;
     if (!event.buttons) return release();
     press.path.push(pointOf(event));
-    if (Math.hypot(event.clientX - press.path[0].x, event.clientY - press.path[0].y) > DRAG_PX)
+    if (Math.hypot(event.clientX - press.path[0].x, event.clientY - press.path[0].y) > DRAG_PX) {
       press.slots ??= slotsBeside(press.element);
+    }
   });
   listen('dragstart', () => {
     if (press) Object.assign(press, { native: true, slots: press.slots ?? slotsBeside(press.element) });
@@ -208,19 +209,11 @@ export function recordPointer() {
   });
   listen('scrollend', event => {
     const box = event.target;
-    if (
-      !(box instanceof Element) ||
-      event.timeStamp - wheelAt > WHEEL_SCROLL_MS ||
-      box.childElementCount > CONTAINER_CHILDREN ||
-      box.querySelector('a, button, input, [role]')
-    )
-      return;
-    const edge =
-      box.scrollTop < SCROLL_EDGE_PX
-        ? 'top'
-        : box.scrollTop + box.clientHeight > box.scrollHeight - SCROLL_EDGE_PX
-          ? 'bottom'
-          : '';
+    if (!(box instanceof Element) || event.timeStamp - wheelAt > WHEEL_SCROLL_MS) return;
+    const isList = box.childElementCount > CONTAINER_CHILDREN || box.querySelector('a, button, input, [role]');
+    if (isList) return;
+    const isAtBottom = box.scrollTop + box.clientHeight > box.scrollHeight - SCROLL_EDGE_PX;
+    const edge = box.scrollTop < SCROLL_EDGE_PX ? 'top' : isAtBottom ? 'bottom' : '';
     if (edge && scrolls(box)) send({ type: 'scroll', target: beginGesture(box), edge });
   });
 }
