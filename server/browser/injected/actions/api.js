@@ -1,0 +1,211 @@
+// The functions that Rust calls in order to act in a page. `seek` finds an element and keeps it in a slot; most of the
+// others then work on the element in a slot, or give a point for Rust to click with trusted input.
+import { captureTab, relayTap, swapTitle } from '../audio/capture.js';
+import { decodeSound } from '../audio/decode.js';
+import { offer } from '../dom/binding.js';
+import { setByPicker, textsAround, valueOf } from '../dom/control-state.js';
+import { changeCount, nextChange, nextFrame, quietMs, until } from '../dom/events.js';
+import { shownErrors } from '../dom/messages.js';
+import { quoteList } from '../dom/strings.js';
+import { elementAt } from '../dom/tree.js';
+import { attributeOf } from '../lists/items.js';
+import { pagerOf, readList, rewindList, scrollList } from '../lists/paging.js';
+import { heal, whatIsThere } from '../locator/heal.js';
+import { locate, noteShown } from '../locator/locate.js';
+import { listContent, listFills, nextOpening, pagerFor, scrollOn } from '../locator/reveal.js';
+import { showCopy } from '../recorder/page-copy.js';
+import { findClickPoint, isAnimating } from './actionability.js';
+import { openMonths } from './calendar.js';
+import { verdictOn } from './checks.js';
+import { pickOptions } from './fields.js';
+import { forgetWiped, stateOf } from './filled-fields.js';
+import { framePoint } from './frames.js';
+import { expectInput, formRefusals, guardInput, inputOutcome } from './input-guard.js';
+import { GLIDE_TIMEOUT_MS, QUOTED_ROWS } from './limits.js';
+import { guardModelPresses, stopWatching, takePress, watchPresses } from './model-guard.js';
+import { isOpenListbox, listsOther, showsChoice } from './options.js';
+import { dismissButtonOf } from './overlays.js';
+import { otherRows, othersSelected } from './preconditions.js';
+import { isInPassword, showsAny } from './secrets.js';
+import { check, errorTexts, seek } from './seek.js';
+import { calendarMove, dayIsUnpicked } from './set-date.js';
+import { elementIn, held, pointFor } from './slots.js';
+import { otherStepper } from './stepper.js';
+import { highlight } from './text-selection.js';
+
+/**
+ * Hears of a value that was set with no gesture.
+ * @type {(field: Element) => void}
+ */
+let onSet = () => {};
+
+const functions = {
+  seek,
+  check,
+  framePoint,
+  inputOutcome,
+  nextChange,
+  whatIsThere,
+  scrollOn,
+  listContent,
+  listFills,
+  elementIn,
+  nextFrame,
+  errors: errorTexts,
+  decodeSound,
+  isInPassword,
+  showsAny,
+  stopWatching,
+  watchPresses,
+  pageSize: () => ({ x: innerWidth, y: innerHeight }),
+  /** What a model has pressed. If it may be the step's element, the step's checks will look at it. */
+  takePress() {
+    const { element, query, ...press } = takePress();
+    if (element && query && press.isTarget) held.set('target', { element, query, before: stateOf(element) });
+    return press;
+  },
+  /**
+   * Waits up to `ms` until the page has rested for `rest`.
+   * @param {number} rest
+   * @param {number} ms
+   */
+  rest(rest, ms) {
+    const began = performance.now();
+    return until(ms, () => Math.min(quietMs(), performance.now() - began) >= rest);
+  },
+  /**
+   * Whether the page changes within `ms`.
+   * @param {number} ms
+   */
+  changes(ms) {
+    const count = changeCount();
+    return until(ms, () => changeCount() > count);
+  },
+  glideEnds: () => nextFrame().then(() => until(GLIDE_TIMEOUT_MS, () => !isAnimating())),
+  /** Readies the page for a key that is meant for no element in particular. */
+  expectKeys() {
+    expectInput(document.documentElement, 'keys', true);
+    return errorTexts();
+  },
+  /** @param {string} slot */
+  bringIntoView: slot => elementIn(slot)?.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' }),
+  /** What the page complains of after an action. */
+  aftermath() {
+    forgetWiped();
+    return [...shownErrors(), ...formRefusals()];
+  },
+  /** @param {Query} query */
+  async open(query) {
+    const move = nextOpening(query);
+    return move ? { by: move.by, note: move.note, point: await pointFor(move.element, move.by === 'click') } : null;
+  },
+  /** @param {Query} query */
+  async dismiss(query) {
+    const { element } = [locate(query), heal(query)].find(located => located.element) ?? {};
+    const reached = element && (await findClickPoint(element));
+    return pointFor(reached && !reached.point && reached.cover ? dismissButtonOf(reached.cover) : null);
+  },
+  /** @param {Query} query @param {Query | null} recorded */
+  turnPage: (query, recorded) => pointFor(pagerFor(query) ?? (recorded && locate(recorded).element)),
+  /** @param {string} labels */
+  pickOptions(labels) {
+    const select = elementIn('target');
+    if (!(select instanceof HTMLSelectElement)) return { problem: 'it is no longer a list' };
+    const picked = pickOptions(select, labels);
+    if (!picked.problem) onSet(select);
+    return picked;
+  },
+  /** @param {string | null} text @param {string} mode */
+  highlight: (text, mode) => highlight(elementIn('target') ?? document.body, text, mode),
+  showsOptions: () => isOpenListbox(elementIn('target') ?? document.body),
+  /** @param {Query} option */
+  noteShown: option => noteShown(option, elementIn('target')),
+  /** @param {string} label */
+  showsChoice: label => showsChoice(elementIn('target') ?? document.body, label),
+  /**
+   * Readies the search field for the key that enters its text. False if that would take another entry.
+   * @param {string} text
+   */
+  expectEntry(text) {
+    const field = elementIn('search');
+    if (!field || listsOther(text)) return false;
+    expectInput(field, 'keys');
+    return true;
+  },
+  selectedRows: () => quoteList(othersSelected(elementIn('target') ?? document.body) ?? [], QUOTED_ROWS) || null,
+  /** @param {string} text */
+  otherRows: text => otherRows(elementIn('target') ?? document.body, text),
+  pickedOption: () => pointFor(elementIn('target')?.querySelector('option:checked')),
+  /** @param {string} value */
+  setValue(value) {
+    const field = /** @type {HTMLInputElement} */ (elementIn('target'));
+    setByPicker(field, () => {
+      field.value = value;
+    });
+    onSet(field);
+  },
+  /**
+   * The value of a kept element, then the texts around it.
+   * @param {string} slot
+   */
+  read(slot) {
+    const element = elementIn(slot);
+    return element?.isConnected ? [valueOf(element), ...textsAround(element)] : [];
+  },
+  /** @param {string} slot @param {string} from @param {number} ms */
+  valueChange: (slot, from, ms) => until(ms, () => valueOf(elementIn(slot) ?? document.body) !== from),
+  /** @param {'top' | 'bottom'} edge @param {boolean} inTarget */
+  scrollTo(edge, inTarget) {
+    const box = inTarget ? elementIn('target') : document.scrollingElement;
+    box?.scrollTo({ top: edge === 'top' ? 0 : box.scrollHeight, behavior: 'instant' });
+  },
+  /**
+   * Points in a kept element's box; null for one that is out of view.
+   * @param {string} slot
+   * @param {Point[]} fractions
+   */
+  pointsIn(slot, fractions) {
+    const box = (elementIn(slot) ?? document.body).getBoundingClientRect();
+    return fractions
+      .map(({ x, y }) => ({ x: box.left + box.width * x, y: box.top + box.height * y }))
+      .map(point => (elementAt(point) ? point : null));
+  },
+  /**
+   * One of a pair of buttons that count up and down.
+   * @param {boolean} other whether the one that is not the target
+   */
+  stepper: other => pointFor(other ? otherStepper() : elementIn('target')),
+  /** @param {number} ms */
+  calendarOpens: ms => until(ms, () => openMonths().length > 0),
+  calendarMove,
+  dayIsUnpicked,
+  showCopy,
+  readList,
+  rewindList,
+  scrollList,
+  captureTab,
+  swapTitle,
+  /** @param {List} list @param {Item | null} outer */
+  hasPager: (list, outer) => !!pagerOf(list, outer),
+  /** @param {List} list @param {Item | null} outer */
+  pagerPoint: (list, outer) => pointFor(pagerOf(list, outer)),
+  /** @param {string} name */
+  readAttribute: name => attributeOf(elementIn('target') ?? document.documentElement, name),
+  /** @param {Query} query */
+  countHits(query) {
+    const located = locate(query);
+    return located.element ? 1 : (located.hits?.length ?? 0);
+  },
+  /** @param {import('./checks.js').Check} check @param {Query} own */
+  checkCopy: (check, own) =>
+    verdictOn(check, { element: locate(own, () => true).element ?? document.createElement('span'), query: own }),
+};
+
+/** @param {typeof onSet} [listener] */
+export function startActing(listener = onSet) {
+  onSet = listener;
+  guardInput();
+  guardModelPresses();
+  relayTap();
+  offer(functions);
+}

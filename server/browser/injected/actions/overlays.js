@@ -1,0 +1,49 @@
+// Notices that cover a page, and the most private way out of them. Buttons are tried by their words: refuse, then
+// close, and accept only if nothing else is offered.
+import { DIALOG, layerOf } from '../dom/layout.js';
+import { iconOf, nameOf } from '../dom/names.js';
+import { CONTROLS, familyOf } from '../dom/roles.js';
+import { queryAll } from '../dom/tree.js';
+import { isShown, textOf } from '../dom/visibility.js';
+import { ABOUT_CONSENT, ACKNOWLEDGE, CLOSE_ICON, LEAVE, REFUSE } from '../words/notices.js';
+import { MAX_CONSENT_LENGTH } from './limits.js';
+
+/** @param {Element} layer */
+const isAboutConsent = layer =>
+  (layer.textContent ?? '').length < MAX_CONSENT_LENGTH && ABOUT_CONSENT.test(textOf(layer));
+
+/** @param {Element} element */
+export function isInConsentNotice(element) {
+  const layer = layerOf(element);
+  return !!layer && isAboutConsent(layer) && [REFUSE, LEAVE, ACKNOWLEDGE].some(words => words.test(nameOf(element)));
+}
+
+/**
+ * The button that sends away whatever `cover` is a part of, without agreeing to more than it must.
+ * @param {Element} cover
+ */
+export function dismissButtonOf(cover) {
+  // A backdrop is often a sibling of its dialog.
+  const layers = [layerOf(cover) ?? [], queryAll(DIALOG).filter(isShown)].flat();
+  if (!textOf(layers[0] ?? cover)) {
+    layers.push(
+      ...Array.from((layers[0] ?? cover).parentElement?.children ?? []).filter(
+        other => isShown(other) && layerOf(other) === other,
+      ),
+    );
+  }
+  for (const layer of layers) {
+    const buttons = queryAll(`${CONTROLS}, [class*=close i]`, layer).filter(
+      button => isShown(button) && ['press', 'plain'].includes(familyOf(button)),
+    );
+    /** @param {RegExp} words */
+    const saying = words =>
+      buttons.find(button => words.test(nameOf(button) || (CLOSE_ICON.test(iconOf(button)) ? 'close' : '')));
+    const isConsent = isAboutConsent(layer);
+    const refusal = isConsent ? saying(REFUSE) : undefined;
+    const offersNoChoice = isConsent && buttons.filter(button => button.localName !== 'a').length === 1;
+    const exit = refusal ?? saying(LEAVE) ?? (offersNoChoice ? saying(ACKNOWLEDGE) : undefined);
+    if (exit) return exit;
+  }
+  return null;
+}

@@ -1,0 +1,165 @@
+// Describes an element before a gesture changes the page: its fingerprint, the rows around it, and all else that
+// learning may ask about later.
+import { dateOf } from '../actions/calendar.js';
+import { isInConsentNotice } from '../actions/overlays.js';
+import { othersSelected, questionOf, rowsUnder } from '../actions/preconditions.js';
+import { isSecret, valueOf } from '../dom/control-state.js';
+import { layerOf } from '../dom/layout.js';
+import { CONTROLS, familyOf, isEditorKeyInput, isField, isRich } from '../dom/roles.js';
+import { classesOf, cssInRow, shapeOf, xpathOf } from '../dom/selectors.js';
+import { CELLS, columnOf } from '../dom/tables.js';
+import { closest, holds, lineage, queryAll } from '../dom/tree.js';
+import { isShown, textOf } from '../dom/visibility.js';
+import { describeList } from '../lists/describe-list.js';
+import { LONG_LIST } from '../lists/limits.js';
+import { pagesOver } from '../lists/pagers.js';
+import { ROWS, cellsOf, neighboursOf, rowsAround } from '../lists/rows.js';
+import { fingerprintElement, twinsAmong } from '../locator/fingerprint.js';
+import { isCommand } from '../locator/similarity.js';
+import {
+  ANCESTOR_DEPTH,
+  CONTAINER_CHILDREN,
+  KEY_COLUMNS,
+  MAX_ALIKE,
+  MAX_CELLS,
+  MAX_CELL_LENGTH,
+  MAX_COMMON_WORDS,
+  MAX_TEXT_LENGTH,
+  MAX_VALUE_LENGTH,
+  SHADOW_HITS_LIMIT,
+} from './limits.js';
+
+export const DOCUMENT_ID = Math.random().toString(36).slice(2, 10);
+/** @type {WeakMap<Element, number>} */
+const numbers = new WeakMap();
+let lastNumber = 0;
+
+/** @param {Element} element */
+export function numberOf(element) {
+  if (!numbers.has(element)) numbers.set(element, ++lastNumber);
+  return /** @type {number} */ (numbers.get(element));
+}
+
+/**
+ * Whether no other row of its list has a text.
+ * @param {Element} row
+ * @param {Element[]} siblings
+ * @returns {(run: Element, text: string) => boolean}
+ */
+function uniqueAmong(row, siblings) {
+  if (siblings.length <= LONG_LIST) {
+    return (_, text) =>
+      !siblings.some(other => other.textContent?.includes(text) && cellsOf(other).some(cell => cell.text === text));
+  }
+  // In a long list only the same column is compared, and only the first few, which are enough to name a row.
+  return run => {
+    const column = Array.from(row.children).findIndex(cell => cell.contains(run));
+    const own = row.children[column]?.textContent;
+    return column >= 0 && column < KEY_COLUMNS && !siblings.some(other => other.children[column]?.textContent === own);
+  };
+}
+
+/** @param {Element} element @param {Fingerprint} print @param {Element[]} hits */
+function describeRows(element, print, hits) {
+  return rowsAround(element).flatMap((row, level) => {
+    const css = cssInRow(row, element);
+    const neighbours = neighboursOf(row);
+    // Two halves of a layout look alike too, but only rows repeat their controls.
+    const like = classesOf(row).length ? shapeOf(element) : css;
+    const repeats = neighbours.some(other => other.matches(css) || queryAll(like, other).length);
+    if (!repeats && !row.matches(ROWS)) return [];
+    const siblings = Array.from(row.parentElement?.children ?? []).filter(
+      other => other !== row && other.localName === row.localName,
+    );
+    const isUnique = uniqueAmong(row, siblings);
+    const cells = cellsOf(row)
+      .filter(({ text }) => text.length <= MAX_CELL_LENGTH)
+      .slice(0, MAX_CELLS)
+      .map(({ run, text }) => ({
+        text,
+        column: columnOf(run),
+        own: holds(element, run),
+        unique: isUnique(run, text),
+        control:
+          !!closest(
+            run,
+            isCommand(text) && !text.includes(' ') ? `${CONTROLS}, a, label` : 'button, [role=button], label',
+          ) && !row.matches(CONTROLS),
+      }));
+    const words = neighbours.map(other => textOf(other).split(' '));
+    const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, MAX_COMMON_WORDS);
+    const likes = [element, ...neighbours.flatMap(other => queryAll(css, other).slice(0, 1))].map(like => textOf(like));
+    const kinds = new Set(likes).size;
+    const isColumnOfData = () => 2 * kinds > likes.length && !!columnOf(element) && !likes.some(isCommand);
+    const varied = kinds > 2 && (kinds === likes.length || isColumnOfData());
+    return {
+      level,
+      varied,
+      shape: shapeOf(row),
+      count: siblings.length + 1,
+      cells,
+      common,
+      css,
+      listing: row.matches('[role=option], [role=treeitem]') ? null : describeList(row, numberOf, false),
+      twins: twinsAmong(
+        element,
+        print,
+        hits.filter(hit => row.contains(hit) || (hits.length < SHADOW_HITS_LIMIT && holds(row, hit))),
+      ),
+    };
+  });
+}
+
+/**
+ * How many other elements are offered in the same way.
+ * @param {Element} element
+ * @param {Fingerprint} print
+ */
+function countAlike(element, print) {
+  const area = lineage(element)[4] ?? document.documentElement;
+  const roleOrTag = element.hasAttribute('role') ? `[role="${CSS.escape(print.role ?? '')}"]` : CSS.escape(print.tag);
+  const like = print.family === 'plain' ? shapeOf(element) : roleOrTag;
+  return queryAll(like, area)
+    .slice(0, MAX_ALIKE)
+    .filter(other => other !== element && familyOf(other) === print.family && isShown(other)).length;
+}
+
+/** @param {Element} element @returns {ElementSnapshot} */
+export function snapshotElement(element) {
+  const { fingerprint, locators, hits } = fingerprintElement(element);
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const isBig = element.childElementCount > CONTAINER_CHILDREN || element.matches('html, body');
+  return {
+    document: DOCUMENT_ID,
+    element: numberOf(element),
+    fingerprint,
+    locators,
+    text: isBig || isField(element) ? '' : textOf(element).slice(0, MAX_TEXT_LENGTH),
+    value: isBig || isSecret(element) ? '' : valueOf(element).slice(0, MAX_VALUE_LENGTH),
+    column: closest(element, CELLS) ? columnOf(element) : '',
+    xpath: xpathOf(element),
+    box: [left, top, width, height].map(Math.round),
+    view: { x: innerWidth, y: innerHeight },
+    ancestors: lineage(element).slice(1, ANCESTOR_DEPTH).map(numberOf),
+    rows: describeRows(element, fingerprint, hits),
+    alike: countAlike(element, fingerprint),
+    command: isCommand(fingerprint.name ?? ''),
+    clickable: getComputedStyle(element).cursor === 'pointer' || !!closest(element, '[onclick], [tabindex="0"]'),
+    readonly: element.matches('[readonly]'),
+    rich: isRich(element),
+    conduit: isEditorKeyInput(element),
+    consent: isInConsentNotice(element),
+    floating: !!layerOf(element),
+    pagesOver: isField(element) ? null : pagesOver(element),
+    date: isBig ? null : dateOf(element),
+    question: questionOf(element),
+    othersSelected: othersSelected(element)?.length,
+    soleRow: rowsUnder(element).flatMap((row, _, all) =>
+      all.length === 1
+        ? cellsOf(row)
+            .slice(0, MAX_CELLS)
+            .map(({ text }) => text.slice(0, MAX_CELL_LENGTH))
+        : [],
+    ),
+  };
+}

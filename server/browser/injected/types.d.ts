@@ -1,0 +1,100 @@
+// The shapes that cross to and from Rust. Their fields are documented in app/model.
+
+type Family = 'text' | 'choice' | 'toggle' | 'radio' | 'slider' | 'file' | 'press' | 'plain';
+type Point = { x: number; y: number };
+type Locator = { strategy: string; role?: string; name?: string; value?: string };
+type Twins = { count: number; index: number; toldBy: 'group' | 'attribute' | 'class' | 'order' };
+type Peer = [name: string, group: string, family: Family];
+/** The literal parts of a pattern; any text may stand between them. */
+type Pattern = string[];
+
+interface Fingerprint {
+  tag: string;
+  family: Family;
+  role?: string;
+  name?: string;
+  label?: string;
+  group?: string;
+  icon?: string;
+  attrs?: Record<string, string>;
+  classes?: string[];
+  content?: boolean;
+  twins?: Twins;
+  rowShapes?: string[];
+  page?: string;
+  peers?: Peer[];
+}
+
+interface RowKey {
+  pattern: Pattern;
+  column: string;
+  level: number;
+}
+
+/** A target with its variables filled in. */
+interface Query {
+  locators: Locator[];
+  keys: RowKey[];
+  print?: Fingerprint | null;
+  /** The element's name is a value that the user gave. */
+  named?: boolean;
+  /** The user's values in its locators and keys. */
+  values?: string[];
+  /** A hidden element will do. */
+  anyState?: boolean;
+  /** Only an element that appeared after `noteShown` will do. */
+  fresh?: boolean;
+  /** A selector for the controls that opened the way to it in the demonstration. */
+  opener?: string | null;
+  /** The name of the search that it is for. */
+  search?: string;
+  /** It is in this row of a loop. */
+  item?: Item | null;
+}
+
+interface Field {
+  name: string;
+  css: string;
+  column?: string;
+  attribute?: string;
+}
+interface List {
+  holder: string;
+  row: string;
+  fields: Field[];
+}
+
+/** The row that a loop is at: the `nth` with this `mark`. No other has its `key` if it `isAlone`. */
+interface Item {
+  depth: number;
+  turn: number;
+  list: List;
+  key: string;
+  mark: string;
+  nth: number;
+  isAlone: boolean;
+  outer: Item | null;
+}
+
+declare class MediaStreamTrackProcessor {
+  constructor(init: { track: MediaStreamTrack; maxBufferSize: number });
+  readable: ReadableStream<AudioData>;
+}
+interface HTMLMediaElement {
+  captureStream(): MediaStream;
+}
+
+type Located =
+  | { element: Element; by: string; evidence?: string }
+  | { element?: undefined; ambiguous: boolean; hits?: Element[]; seen: string };
+
+interface ElementSnapshot {
+  element: number;
+  fingerprint: Fingerprint;
+  locators: Locator[];
+  [field: string]: unknown;
+}
+
+/** The binding through which scripts report to Mynah. Pages cannot see it. */
+declare function mynahSend(json: string): void;
+declare var mynah: Record<string, Function>;

@@ -1,4 +1,0 @@
-// Entry point for a browser in which a person acts.
-import { startRecording } from './record.js';
-
-startRecording({});
