@@ -39,6 +39,8 @@ fn compile_client(out: &Path) -> Result<PathBuf> {
     // A folder of its own, since the outer build holds the lock on this one: `target/PROFILE/build/CRATE/out`.
     let folder = out.ancestors().nth(4).unwrap_or(out).join("client");
     let (profile, built) = if env::var("PROFILE")? == "release" { ("client", "client") } else { ("dev", "debug") };
+    // Both halves must erase their views or neither, since hydration walks the server's HTML.
+    let flags = if env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some() { "--cfg\x1ferase_components" } else { "" };
     let status = Command::new(env::var("CARGO")?)
         .args([
             "build",
@@ -53,7 +55,7 @@ fn compile_client(out: &Path) -> Result<PathBuf> {
         ])
         .arg(&folder)
         .env("CARGO_BUILD_BUILD_DIR", &folder)
-        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env("CARGO_ENCODED_RUSTFLAGS", flags)
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()
         .context("cargo did not start")?;
