@@ -1,27 +1,27 @@
-//! The `mynah` command line.
+//! The `mynah` command line. It reads the arguments and settings, builds the services, and runs a command.
 
-mod batch;
-mod history;
-mod library;
+mod client;
+mod commands;
+mod exit;
+mod mcp;
 mod output;
-mod record;
-mod run;
-mod schedules;
-mod serve;
-mod tools;
-mod window;
-mod worker;
+mod signals;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use mynah_model::{ProblemKind, shorten};
-use mynah_server::{Finding, Mynah, Store};
+use mynah_server::{Config, Finding, Mynah};
 use tracing_subscriber::EnvFilter;
 
-/// Bad usage or input: nothing was done in a browser.
-const REFUSED: u8 = 2;
+use crate::commands::{
+    agent, app, batch, doctor, migrate, plans, record, recordings, run, runs, schedules, secrets, serve, worker,
+};
+
+const DEFAULT_LOG_FILTER: &str = "error,mynah=warn";
+/// How much of a usage error goes into an envelope.
+const LONGEST_USAGE_ERROR: usize = 400;
 
 #[derive(Parser)]
 #[command(version, about, after_help = "Data lives in MYNAH_HOME. Set CHROME_PATH to choose the browser.")]
@@ -47,18 +47,18 @@ enum Command {
     Schedules(schedules::Schedules),
     /// Keep secrets in the system keyring, for runs that nobody attends
     #[command(subcommand)]
-    Secrets(schedules::Secrets),
+    Secrets(secrets::Secrets),
     /// List, show, import, export or delete plans
     #[command(subcommand)]
-    Plans(library::Plans),
+    Plans(plans::Plans),
     /// List, show, export or delete past runs
     #[command(subcommand)]
-    Runs(history::Runs),
+    Runs(runs::Runs),
     /// List, learn or delete recordings
     #[command(subcommand)]
-    Recordings(history::Recordings),
+    Recordings(recordings::Recordings),
     #[command(flatten)]
-    Tool(tools::Tool),
+    Tool(agent::Tool),
     /// Offer the plans, the recipes and the browser commands to an MCP client, on stdin and stdout
     Mcp {
         /// Act in a running Chrome, such as http://127.0.0.1:9222
@@ -86,19 +86,18 @@ enum Command {
 async fn main() -> ExitCode {
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command.unwrap_or(Command::Serve(serve::Arguments::default())),
-        Err(error) if error.use_stderr() && tools::is_json_asked_for() => {
-            return tools::refuse(
-                &ProblemKind::Invalid.because(shorten(error.to_string().trim_start_matches("error: "), 400)),
+        Err(error) if error.use_stderr() && agent::is_json_asked_for() => {
+            return exit::refuse(
+                &ProblemKind::Invalid
+                    .because(shorten(error.to_string().trim_start_matches("error: "), LONGEST_USAGE_ERROR)),
                 true,
             );
         }
         Err(error) => error.exit(),
     };
-    let filter = EnvFilter::try_from_env("MYNAH_LOG").unwrap_or_else(|_| "error,mynah=warn".into());
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
     execute(command)
         .await
-        .unwrap_or_else(|error| tools::refuse(&ProblemKind::Invalid.because(error), tools::is_json_asked_for()))
+        .unwrap_or_else(|error| exit::refuse(&ProblemKind::Invalid.because(error), agent::is_json_asked_for()))
 }
 
 async fn execute(command: Command) -> Result<ExitCode> {
@@ -110,54 +109,39 @@ async fn execute(command: Command) -> Result<ExitCode> {
         output::bytes(&script);
         return Ok(ExitCode::SUCCESS);
     }
-    let mynah = match (Mynah::open(&Store::default_home()?).await, &command) {
-        (Err(problem), Command::Doctor { json }) => return report(&[Finding::new("Data", Err(problem))], *json),
+    let mynah = match (open().await, &command) {
+        (Err(problem), Command::Doctor { json }) => {
+            return doctor::report(&[Finding::new("Data", Err(problem))], *json);
+        }
         (opened, _) => opened?,
     };
     let result = match command {
         Command::Serve(arguments) => serve::serve(&mynah, arguments).await.map(done),
         Command::Record(arguments) => record::record(&mynah, arguments).await.map(done),
         Command::Run(arguments) => run::run(&mynah, arguments).await,
-        Command::Plans(command) => library::plans(&mynah, command).await.map(done),
-        Command::Runs(command) => history::runs(&mynah, command).await.map(done),
-        Command::Recordings(command) => history::recordings(&mynah, command).await.map(done),
+        Command::Plans(command) => plans::plans(&mynah, command).await.map(done),
+        Command::Runs(command) => runs::runs(&mynah, command).await.map(done),
+        Command::Recordings(command) => recordings::recordings(&mynah, command).await.map(done),
         Command::Batch(arguments) => batch::batch(&mynah, arguments).await,
         Command::Schedules(command) => schedules::schedules(&mynah, command).await.map(done),
-        Command::Secrets(command) => schedules::secrets(&mynah, command).await.map(done),
+        Command::Secrets(command) => secrets::secrets(&mynah, command).await.map(done),
         Command::Tool(tool) => Ok(tool.execute(&mynah).await),
-        Command::Mcp { cdp, profile } => tools::serve_mcp(&mynah, cdp, profile).await.map(done),
+        Command::Mcp { cdp, profile } => mcp::serve(&mynah, cdp, profile).await.map(done),
         Command::Worker(arguments) => worker::work(&mynah, arguments).await.map(done),
-        Command::Migrate => migrate(&mynah).await.map(done),
+        Command::Migrate => migrate::migrate(&mynah).await.map(done),
         Command::Completions { .. } => Ok(ExitCode::SUCCESS),
-        Command::App => window::open(&mynah).await.map(done),
-        Command::Doctor { json } => report(&mynah.examine().await, json),
+        Command::App => app::open(&mynah).await.map(done),
+        Command::Doctor { json } => doctor::report(&mynah.doctor.examine().await, json),
     };
     mynah.shut_down().await;
     result
 }
 
-/// For an error that comes once work in a browser has begun, which `REFUSED` would deny.
-fn broke_off(error: impl std::fmt::Display) -> ExitCode {
-    output::note(error);
-    ExitCode::FAILURE
-}
-
-async fn migrate(mynah: &Mynah) -> Result<()> {
-    output::table(
-        mynah.store.take_in_sqlite().await?.into_iter().map(|(table, rows)| [table.into(), rows.to_string()]),
-    );
-    output::note("Moved. Keep DATABASE_URL set from now on. The SQLite file stays, and is no longer used.");
-    Ok(())
-}
-
-fn report(findings: &[Finding], json: bool) -> Result<ExitCode> {
-    if json {
-        output::json(&findings)?;
-    } else {
-        let verdict = |ok| if ok { "ok" } else { "PROBLEM" };
-        output::table(
-            findings.iter().map(|found| [found.name.into(), verdict(found.ok).into(), found.details.clone()]),
-        );
-    }
-    Ok(if findings.iter().all(|finding| finding.ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+/// Reads the settings, starts the log, and builds the services.
+async fn open() -> mynah_server::Result<Mynah> {
+    let config = Config::from_environment()?;
+    let chosen = config.log_filter.as_ref().and_then(|filter| EnvFilter::builder().parse(filter).ok());
+    let filter = chosen.unwrap_or_else(|| DEFAULT_LOG_FILTER.into());
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+    Mynah::open(config).await
 }

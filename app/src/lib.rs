@@ -1,7 +1,7 @@
 //! The web app: pages, components and server functions. It knows the engine only as a `Backend`.
 #![recursion_limit = "256"]
 
-mod api;
+pub mod api;
 #[cfg(feature = "ssr")]
 mod backend;
 mod capture;
@@ -20,11 +20,7 @@ use leptos_router::{
 };
 
 #[cfg(feature = "ssr")]
-pub use crate::{
-    api::{BatchState, SheetFile},
-    backend::Backend,
-    router::router,
-};
+pub use crate::{backend::Backend, router::router};
 use crate::{
     pages::{
         BatchPage, BrowsePage, LibraryPage, MissingPage, PlanPage, RecipePage, RecipesPage, RecordPage, RecordingsPage,

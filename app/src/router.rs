@@ -6,11 +6,12 @@ use axum::Router;
 use leptos::prelude::*;
 use leptos_axum::{LeptosRoutes, generate_route_list, render_app_to_stream_with_context};
 
-use crate::{App, Backend};
+use crate::{App, backend::Backend};
 
-pub fn router(backend: Arc<dyn Backend>) -> Router {
+pub fn router(backend: Backend) -> Router {
+    let backend = Arc::new(backend);
     let options = LeptosOptions::builder().output_name("mynah").env(Env::PROD).build();
-    let context = move || provide_context(backend.clone());
+    let context = move || backend.provide();
     let page = {
         let options = options.clone();
         move || shell(options.clone())

@@ -1,9 +1,17 @@
-//! Checks of the installation.
+//! Checks of the installation. Each tries the real thing, and one that fails does not stop the rest.
 
-use mynah_browser::{Script, find_chrome};
+use std::sync::Arc;
+
+use mynah_browser::Script;
+use mynah_store::Store;
 use serde::Serialize;
 
-use crate::{Mynah, Result, hearing::Ears};
+use crate::{
+    config::{Config, SpeechModel},
+    error::Result,
+    launcher::Launcher,
+    runs::Redis,
+};
 
 #[derive(Debug, Serialize)]
 pub struct Finding {
@@ -18,35 +26,48 @@ impl Finding {
     }
 }
 
-impl Mynah {
+#[derive(Clone)]
+pub struct Doctor {
+    config: Arc<Config>,
+    store: Store,
+    launcher: Launcher,
+    redis: Option<Redis>,
+}
+
+impl Doctor {
+    pub(crate) fn new(config: Arc<Config>, store: Store, launcher: Launcher, redis: Option<Redis>) -> Self {
+        Self { config, store, launcher, redis }
+    }
+
     pub async fn examine(&self) -> Vec<Finding> {
-        let mut findings = vec![
-            Finding::new("Data", self.examine_store().await),
-            Finding::new("Browser", self.examine_browser().await),
-            Finding::new("Speech", self.examine_speech()),
-            Finding::new(
-                "Gemini",
-                Ok(self.gemini.as_ref().map_or("No key; none is needed".into(), |gemini| {
-                    format!("A key is set, for {}", gemini.settings.model)
-                })),
-            ),
-        ];
+        let mut findings =
+            vec![
+                Finding::new("Data", self.examine_store().await),
+                Finding::new("Browser", self.examine_browser().await),
+                Finding::new("Speech", self.examine_speech()),
+                Finding::new(
+                    "Gemini",
+                    Ok(self.config.gemini.as_ref().map_or("No key; none is needed".into(), |gemini| {
+                        format!("A key is set, for {}", gemini.model)
+                    })),
+                ),
+            ];
         if self.store.shares_files() {
             let checked = self.store.check_artifacts().await.map(|()| "A file was written and deleted".into());
             findings.push(Finding::new("Artifacts", checked.map_err(Into::into)));
         }
-        if let Some(relay) = &self.relay {
-            findings.push(Finding::new("Redis", relay.check().await.map(|()| "It answers".into())));
+        if let Some(redis) = &self.redis {
+            findings.push(Finding::new("Redis", redis.check().await.map(|()| "It answers".into())));
         }
         findings
     }
 
     fn examine_speech(&self) -> Result<String> {
-        match &self.ears {
-            Ears::Off => Ok("Turned off".into()),
-            Ears::Gemini if self.gemini.is_some() => Ok("Transcribed by Gemini".into()),
-            Ears::Local(weights) if weights.is_there() => Ok(weights.folder.display().to_string()),
-            Ears::Local(weights) if weights.can_be_fetched() => Ok(format!("The model will be downloaded to {} on first use", weights.folder.display())),
+        match &self.config.speech.model {
+            SpeechModel::Off => Ok("Turned off".into()),
+            SpeechModel::Gemini if self.config.gemini.is_some() => Ok("Transcribed by Gemini".into()),
+            SpeechModel::Local(weights) if weights.is_there() => Ok(weights.folder.display().to_string()),
+            SpeechModel::Local(weights) if weights.can_be_fetched() => Ok(format!("The model will be downloaded to {} on first use", weights.folder.display())),
             _ => Err(mynah_model::ProblemKind::Invalid.because("MYNAH_SPEECH_MODEL cannot be used. Set it to tiny, base, small, off, a folder with a Whisper model, or gemini with a key.")),
         }
     }
@@ -62,9 +83,9 @@ impl Mynah {
     }
 
     async fn examine_browser(&self) -> Result<String> {
-        let browser = self.launch(Script::Replay, None).await?;
+        let browser = self.launcher.launch(Script::Replay, None, Vec::new()).await?;
         let version = browser.version().await;
         browser.close().await;
-        Ok(format!("{} at {}", version?, find_chrome()?.display()))
+        Ok(format!("{} at {}", version?, self.launcher.find_chrome()?.display()))
     }
 }

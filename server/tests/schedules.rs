@@ -1,20 +1,22 @@
 use mynah_model::{JobState, Schedule};
-use mynah_server::Mynah;
+use mynah_server::{Config, Mynah, api::SchedulesApi};
 
 const HOUR: i64 = 3_600_000;
 
 /// The states of an hourly schedule's jobs, oldest first, after ticks at these times from its start. No worker runs.
 async fn states(catch_up: bool, ticks: &[i64]) -> Vec<JobState> {
     let home = tempfile::tempdir().unwrap();
-    let mynah = Mynah::open(home.path()).await.unwrap();
+    let config = Config::read([("MYNAH_HOME".into(), home.path().into())]).unwrap();
+    let mynah = Mynah::open(config.clone()).await.unwrap();
     let schedule = Schedule { plan: "order-tea".into(), when: "every hour".into(), catch_up, ..Schedule::default() };
-    let start = mynah.save_schedule(schedule).await.unwrap().schedule.created_at;
+    let start = mynah.schedules.save_schedule(schedule).await.unwrap().schedule.created_at;
     for tick in ticks {
-        let restarted = Mynah::open(home.path()).await.unwrap();
-        let (first, second) = tokio::join!(mynah.tick(start + tick, false), restarted.tick(start + tick, true));
+        let restarted = Mynah::open(config.clone()).await.unwrap();
+        let (first, second) =
+            tokio::join!(mynah.schedules.tick(start + tick, false), restarted.schedules.tick(start + tick, true));
         first.and(second).unwrap();
     }
-    mynah.schedules().await.unwrap()[0].latest.iter().rev().map(|job| job.state).collect()
+    mynah.schedules.list_schedules().await.unwrap()[0].latest.iter().rev().map(|job| job.state).collect()
 }
 
 #[tokio::test]

@@ -1,9 +1,15 @@
-//! The server functions for runs.
+//! The operations on runs, and on the changes that they propose.
 
-use leptos::{prelude::*, server_fn::codec::Json};
 use mynah_model::*;
+use serde::{Deserialize, Serialize};
 
-use super::*;
+use super::{operations::operations, plans::Saved};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Started {
+    pub run_id: String,
+}
 
 /// `RunOptions` says what each means.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -15,80 +21,35 @@ pub struct Manner {
     pub sound: bool,
 }
 
-#[server(endpoint = "runs/start", input = Json)]
-pub async fn start_run(
-    plan: String,
-    vars: Option<Vars>,
-    profile: Option<String>,
-    #[server(rename = "computerUse")] computer_use: Option<ComputerUse>,
-    attended: Option<bool>,
-    manner: Option<Manner>,
-) -> Result<Started, ApiError> {
-    let (computer_use, attended) = (computer_use.unwrap_or_default(), attended.unwrap_or_default());
-    let Manner { hold, paused, pictures, sound } = manner.unwrap_or_default();
-    let options = RunOptions {
-        vars: vars.unwrap_or_default(),
-        profile,
-        cdp: None,
-        computer_use,
-        attended,
-        hold,
-        paused,
-        pictures,
-        sound,
-    };
-    Ok(Started { run_id: backend()?.start_run(&plan, options).await? })
-}
+operations! {
+    /// Runs, live and stored.
+    trait RunsApi {
+        "runs/start" => fn start_run(
+            plan: String,
+            vars: Option<Vars>,
+            profile: Option<String>,
+            computer_use as "computerUse": Option<ComputerUse>,
+            attended: Option<bool>,
+            manner: Option<Manner>,
+        ) -> Started;
+        "runs/abort" => fn abort_run(run_id as "runId": String) -> ();
+        /// Answers a `confirmation_needed` event.
+        "runs/confirm" => fn confirm_run(run_id as "runId": String, allow: bool) -> ();
+        "runs/steer" => fn steer_run(run_id as "runId": String, order: Steer) -> ();
+        /// The newest first.
+        "runs/list" => fn list_runs(plan: Option<String>, limit: Option<u32>) -> Vec<RunSummary>;
+        "runs/get" => fn get_run(run_id as "runId": String) -> Run;
+        "runs/rows" => fn get_rows(run_id as "runId": String, limit: Option<u32>) -> Table;
+        "runs/delete" => fn delete_run(run_id as "runId": String) -> ();
+    }
 
-#[server(endpoint = "runs/abort", input = Json)]
-pub async fn abort_run(#[server(rename = "runId")] run_id: String) -> Result<(), ApiError> {
-    Ok(backend()?.abort_run(&run_id).await?)
-}
-
-/// Answers a `confirmation_needed` event.
-#[server(endpoint = "runs/confirm", input = Json)]
-pub async fn confirm_run(#[server(rename = "runId")] run_id: String, allow: bool) -> Result<(), ApiError> {
-    Ok(backend()?.confirm(&run_id, allow)?)
-}
-
-/// Saves what a run healed as a new revision of its plan.
-#[server(endpoint = "runs/accept", input = Json)]
-pub async fn accept_proposal(#[server(rename = "runId")] run_id: String) -> Result<Saved, ApiError> {
-    Ok(Saved { revision: backend()?.accept_proposal(&run_id).await? })
-}
-
-/// The newest first.
-#[server(endpoint = "runs/list", input = Json)]
-pub async fn list_runs(plan: Option<String>, limit: Option<u32>) -> Result<Vec<RunSummary>, ApiError> {
-    Ok(backend()?.runs(plan.as_deref(), limit.unwrap_or(100)).await?)
-}
-
-#[server(endpoint = "runs/get", input = Json)]
-pub async fn get_run(#[server(rename = "runId")] run_id: String) -> Result<Run, ApiError> {
-    Ok(backend()?.run(&run_id).await?)
-}
-
-#[server(endpoint = "runs/steer", input = Json)]
-pub async fn steer_run(#[server(rename = "runId")] run_id: String, order: Steer) -> Result<(), ApiError> {
-    Ok(backend()?.steer(run_id, order).await?)
-}
-
-#[server(endpoint = "runs/proposal", input = Json)]
-pub async fn get_proposal(#[server(rename = "runId")] run_id: String) -> Result<Option<Proposal>, ApiError> {
-    Ok(backend()?.proposal(run_id).await?)
-}
-
-#[server(endpoint = "runs/reject", input = Json)]
-pub async fn reject_proposal(#[server(rename = "runId")] run_id: String) -> Result<(), ApiError> {
-    Ok(backend()?.reject_proposal(run_id).await?)
-}
-
-#[server(endpoint = "runs/delete", input = Json)]
-pub async fn delete_run(#[server(rename = "runId")] run_id: String) -> Result<(), ApiError> {
-    Ok(backend()?.delete_run(run_id).await?)
-}
-
-#[server(endpoint = "runs/rows", input = Json)]
-pub async fn get_rows(#[server(rename = "runId")] run_id: String, limit: Option<u32>) -> Result<Table, ApiError> {
-    Ok(backend()?.rows(run_id, limit).await?)
+    /// What runs healed.
+    trait ProposalsApi {
+        /// The open proposals of a plan's latest runs, the newest first, each only once.
+        "plans/proposals" => fn list_proposals(name: String) -> Vec<Proposal>;
+        "runs/proposal" => fn get_proposal(run_id as "runId": String) -> Option<Proposal>;
+        /// Saves what a run healed as a new revision of its plan.
+        "runs/accept" => fn accept_proposal(run_id as "runId": String) -> Saved;
+        "runs/reject" => fn reject_proposal(run_id as "runId": String) -> ();
+    }
 }

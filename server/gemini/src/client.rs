@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 use crate::{Error, Part, Reply, Result, Settings};
 
 const ATTEMPTS: u32 = 5;
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(180);
+const LONGEST_REASON: usize = 300;
 const LONGEST_DELAY: Duration = Duration::from_secs(60);
-const PASSING_FAULTS: [u16; 7] = [408, 429, 500, 502, 503, 504, 529];
+const TRANSIENT_STATUSES: [u16; 7] = [408, 429, 500, 502, 503, 504, 529];
 
 #[derive(Clone)]
 pub struct Gemini {
@@ -23,15 +25,11 @@ pub(crate) fn unreachable(error: reqwest::Error) -> Error {
 }
 
 impl Gemini {
-    /// `None` without a key.
-    pub fn from_environment() -> Result<Option<Self>> {
-        let Some(settings) = Settings::from_environment()? else { return Ok(None) };
+    pub fn new(settings: Settings) -> Result<Self> {
         // A redirect would carry the key to another host.
-        let http = reqwest::Client::builder()
-            .timeout(Duration::from_secs(180))
-            .redirect(reqwest::redirect::Policy::none())
-            .build();
-        Ok(Some(Self { settings, http: http.map_err(unreachable)? }))
+        let http =
+            reqwest::Client::builder().timeout(REQUEST_TIMEOUT).redirect(reqwest::redirect::Policy::none()).build();
+        Ok(Self { settings, http: http.map_err(unreachable)? })
     }
 
     /// Asks for JSON that fits `schema`. The reply's text is that JSON, still to be validated.
@@ -77,13 +75,16 @@ impl Gemini {
             match status {
                 429 if details.contains("PerDay") => return Err(Error::DailyQuota),
                 _ if status == 401 || status == 403 || details.contains("API_KEY_INVALID") => return Err(Error::Key),
-                _ if PASSING_FAULTS.contains(&status) && attempt < ATTEMPTS && delay <= LONGEST_DELAY => {
+                _ if TRANSIENT_STATUSES.contains(&status) && attempt < ATTEMPTS && delay <= LONGEST_DELAY => {
                     tokio::time::sleep(delay).await
                 }
                 _ => {
                     return Err(Error::Refused {
                         status,
-                        message: mynah_model::shorten(error["message"].as_str().unwrap_or("no reason given"), 300),
+                        message: mynah_model::shorten(
+                            error["message"].as_str().unwrap_or("no reason given"),
+                            LONGEST_REASON,
+                        ),
                     });
                 }
             }

@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 
 use crate::{Error, Gemini, Result, client::unreachable};
 
+/// An uploaded file gets two minutes to become usable.
+const PROCESSING_POLLS: u32 = 240;
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// A request may be 20 MB, and base64 adds a third.
 const INLINE_BYTES: usize = 14_000_000;
 
@@ -65,9 +68,9 @@ impl Gemini {
         let mut file = sent.json::<Value>().await.map_err(unreachable)?["file"].take();
         let name = file["name"].as_str().ok_or_else(|| failed("got no name"))?.to_owned();
         uploaded.push(name.clone());
-        for _ in 0..240 {
+        for _ in 0..PROCESSING_POLLS {
             match file["state"].as_str() {
-                Some("PROCESSING") => tokio::time::sleep(Duration::from_millis(500)).await,
+                Some("PROCESSING") => tokio::time::sleep(POLL_INTERVAL).await,
                 Some("FAILED") => break,
                 _ => return Ok(file["uri"].take()),
             }

@@ -1,4 +1,4 @@
-//! Models, prices and limits. Google changes the first two often, so all come from the environment.
+//! Models, prices and limits. Google changes the first two often, so each is a setting that the caller looks up.
 
 use std::{collections::HashMap, str::FromStr, time::SystemTime};
 
@@ -9,6 +9,8 @@ const PRICE_RISE: u64 = 1_798_761_600;
 
 /// US dollars for a million tokens of input, of cached input, and of output.
 pub type Price = [f64; 3];
+
+const UNKNOWN_PRICE: Price = [4.0, 0.2, 20.0];
 
 #[derive(Clone)]
 pub struct Settings {
@@ -27,17 +29,20 @@ pub struct Settings {
     prices: HashMap<String, Price>,
 }
 
-fn text(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+/// Gives the value of a setting by its name.
+type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+fn text(lookup: Lookup, name: &str) -> Option<String> {
+    lookup(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-fn number<T: FromStr>(name: &'static str, default: &'static str) -> Result<T> {
-    let value = text(name).unwrap_or_else(|| default.into());
+fn number<T: FromStr>(lookup: Lookup, name: &'static str, default: &'static str) -> Result<T> {
+    let value = text(lookup, name).unwrap_or_else(|| default.into());
     let is_plain = value.starts_with(|c: char| c.is_ascii_digit());
     value.parse().ok().filter(|_| is_plain).ok_or(Error::Setting { name, value, example: default })
 }
 
-fn prices() -> Result<HashMap<String, Price>> {
+fn prices(lookup: Lookup) -> Result<HashMap<String, Price>> {
     let has_risen = SystemTime::UNIX_EPOCH.elapsed().is_ok_and(|time| time.as_secs() >= PRICE_RISE);
     let flash = if has_risen { [1.5, 0.15, 7.5] } else { [0.75, 0.075, 3.75] };
     let known = [
@@ -48,7 +53,7 @@ fn prices() -> Result<HashMap<String, Price>> {
         ("gemini-4-hydrogen", [1.5, 0.075, 7.5]),
     ];
     let mut prices: HashMap<_, _> = known.into_iter().map(|(model, price)| (model.to_owned(), price)).collect();
-    for entry in text("GEMINI_PRICES").iter().flat_map(|all| all.split(';')) {
+    for entry in text(lookup, "GEMINI_PRICES").iter().flat_map(|all| all.split(';')) {
         let parsed = entry.split_once('=').and_then(|(model, numbers)| {
             let numbers: Vec<f64> = numbers
                 .split(',')
@@ -68,24 +73,24 @@ fn prices() -> Result<HashMap<String, Price>> {
 
 impl Settings {
     /// `None` without a key.
-    pub fn from_environment() -> Result<Option<Self>> {
-        let Some(key) = text("GEMINI_API_KEY") else { return Ok(None) };
-        let or = |name, default: &str| text(name).unwrap_or_else(|| default.into());
+    pub fn read(lookup: Lookup) -> Result<Option<Self>> {
+        let Some(key) = text(lookup, "GEMINI_API_KEY") else { return Ok(None) };
+        let or = |name, default: &str| text(lookup, name).unwrap_or_else(|| default.into());
         Ok(Some(Self {
             key,
             base_url: or("GEMINI_BASE_URL", "https://generativelanguage.googleapis.com").trim_end_matches('/').into(),
             model: or("GEMINI_MODEL", "gemini-3.8-flash"),
             computer_model: or("GEMINI_COMPUTER_MODEL", "gemini-3.8-flash"),
             speech_model: or("GEMINI_SPEECH_MODEL", "gemini-3.5-flash-lite"),
-            max_turns: number("GEMINI_MAX_TURNS", "10")?,
-            max_cost: number("GEMINI_MAX_COST", "0.50")?,
-            kept_screenshots: number("GEMINI_KEPT_SCREENSHOTS", "3")?,
-            prices: prices()?,
+            max_turns: number(lookup, "GEMINI_MAX_TURNS", "10")?,
+            max_cost: number(lookup, "GEMINI_MAX_COST", "0.50")?,
+            kept_screenshots: number(lookup, "GEMINI_KEPT_SCREENSHOTS", "3")?,
+            prices: prices(lookup)?,
         }))
     }
 
     /// The price of the first of `models` that has one. An unknown model counts as dear, so that a limit still holds.
     pub(crate) fn price(&self, models: [&str; 2]) -> Price {
-        models.iter().find_map(|model| self.prices.get(*model)).copied().unwrap_or([4.0, 0.2, 20.0])
+        models.iter().find_map(|model| self.prices.get(*model)).copied().unwrap_or(UNKNOWN_PRICE)
     }
 }

@@ -4,13 +4,13 @@ mod examples;
 mod making;
 mod process;
 mod recipe;
-mod shelf;
+mod registry;
 
 use std::path::PathBuf;
 
 use mynah_model::{Problem, ProblemKind};
 
-pub use crate::{process::Invocation, recipe::Recipe, shelf::Shelf};
+pub use crate::{process::Invocation, recipe::Recipe, registry::Registry};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -9,7 +9,7 @@ use mynah_model::{Plan, Runtime, template};
 use serde_json::{Value, json};
 
 use crate::{
-    Error, Result, Shelf,
+    Error, Registry, Result,
     examples::EXAMPLES,
     recipe::{MANIFEST, is_name, script_name},
 };
@@ -35,7 +35,7 @@ fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
-impl Shelf {
+impl Registry {
     fn free_folder(&self, name: &str, kind: &str, in_project: bool) -> Result<PathBuf> {
         if !is_name(name) {
             return Err(Error::Input(format!("“{name}” cannot name a recipe. Use letters, digits, _ and -")));

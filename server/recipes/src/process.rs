@@ -1,6 +1,6 @@
 //! Running a recipe that is a program.
 
-use std::{path::Path, process::Stdio, time::Duration};
+use std::{ffi::OsString, path::Path, process::Stdio, time::Duration};
 
 use mynah_model::{Runtime, Vars, secret_variable, shorten};
 use serde_json::{Map, Value};
@@ -15,11 +15,17 @@ use crate::{Error, Recipe, Result, recipe::script_name};
 const MOST_OUTPUT: u64 = 10 << 20;
 const DEPTH_VARIABLE: &str = "MYNAH_RECIPE_DEPTH";
 const DEEPEST: u32 = 16;
+/// How much of what a program printed an error repeats.
+const QUOTED_LOG_LINES: usize = 3;
+const LONGEST_QUOTED_LOG: usize = 600;
+const LONGEST_QUOTED_OUTPUT: usize = 120;
 
 pub struct Invocation<'a> {
     pub params: &'a Map<String, Value>,
     /// Further environment variables.
     pub env: &'a Vars,
+    /// Looks a variable up in the environment that the program inherits.
+    pub inherited: fn(&str) -> Option<OsString>,
     pub limit: Duration,
 }
 
@@ -68,8 +74,9 @@ fn shims() -> std::io::Result<tempfile::TempDir> {
     Ok(folder)
 }
 
-fn before(first: &Path, variable: &str) -> std::ffi::OsString {
-    let rest = std::env::var_os(variable).unwrap_or_default();
+/// A search path that begins with `first`.
+fn before(first: &Path, rest: Option<OsString>) -> OsString {
+    let rest = rest.unwrap_or_default();
     std::env::join_paths(
         [first.into()].into_iter().chain(std::env::split_paths(&rest).filter(|path| !path.as_os_str().is_empty())),
     )
@@ -77,7 +84,7 @@ fn before(first: &Path, variable: &str) -> std::ffi::OsString {
 }
 
 impl Recipe {
-    fn command(&self, Invocation { params, env, .. }: &Invocation) -> Result<Command> {
+    fn command(&self, Invocation { params, env, inherited, .. }: &Invocation) -> Result<Command> {
         let script = self.folder.join(script_name(self.info.runtime).unwrap_or_default());
         let words: &[&str] = match self.info.runtime {
             Runtime::Python if !self.uses_system_python && which::which("uv").is_ok() => &["uv", "run", "--quiet"],
@@ -87,7 +94,7 @@ impl Recipe {
         };
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).arg(script).arg(Value::from((*params).clone()).to_string());
-        let given = |name: &str| env.get(name).cloned().or_else(|| std::env::var(name).ok());
+        let given = |name: &str| env.get(name).cloned().or_else(|| inherited(name)?.into_string().ok());
         let missing = |name: &str| Error::Input(format!("The recipe needs {name}. Set it, or give --env {name}=VALUE"));
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
         for (name, setting) in &self.env {
@@ -111,7 +118,8 @@ impl Recipe {
 
     /// Gives the JSON that it printed, and its log.
     pub async fn run_program(&self, invocation: Invocation<'_>) -> Result<(Value, String)> {
-        let depth: u32 = std::env::var(DEPTH_VARIABLE).ok().and_then(|depth| depth.parse().ok()).unwrap_or(0);
+        let inherited = invocation.inherited;
+        let depth: u32 = inherited(DEPTH_VARIABLE).and_then(|depth| depth.to_str()?.parse().ok()).unwrap_or(0);
         if depth >= DEEPEST {
             return Err(Error::Failed(format!(
                 "recipes call each other more than {DEEPEST} deep. Look for one that calls itself."
@@ -119,8 +127,8 @@ impl Recipe {
         }
         let (mut command, shims) = (self.command(&invocation)?, shims()?);
         command
-            .env("PATH", before(shims.path(), "PATH"))
-            .env("PYTHONPATH", before(&shims.path().join("python"), "PYTHONPATH"));
+            .env("PATH", before(shims.path(), inherited("PATH")))
+            .env("PYTHONPATH", before(&shims.path().join("python"), inherited("PYTHONPATH")));
         command
             .env(DEPTH_VARIABLE, (depth + 1).to_string())
             .stdin(Stdio::null())
@@ -135,16 +143,17 @@ impl Recipe {
         let (output, log, status) = ended.map_err(|_| Error::TooSlow(invocation.limit.as_secs_f64()))??;
         tree.0 = None;
         if !status.success() {
-            let last: Vec<_> = if log.trim().is_empty() { &output } else { &log }.lines().rev().take(3).collect();
+            let last: Vec<_> =
+                if log.trim().is_empty() { &output } else { &log }.lines().rev().take(QUOTED_LOG_LINES).collect();
             return Err(Error::Failed(format!(
                 "{status}. {}",
-                shorten(&last.into_iter().rev().collect::<Vec<_>>().join(" "), 600)
+                shorten(&last.into_iter().rev().collect::<Vec<_>>().join(" "), LONGEST_QUOTED_LOG)
             )));
         }
         let not_json = |_| {
             Error::Failed(format!(
                 "it printed “{}”, which is not one JSON value. Have it log to stderr.",
-                shorten(&output, 120)
+                shorten(&output, LONGEST_QUOTED_OUTPUT)
             ))
         };
         Ok((serde_json::from_str(&output).map_err(not_json)?, log))

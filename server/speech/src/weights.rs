@@ -9,6 +9,9 @@ use std::{
 
 use crate::{Error, Result};
 
+const DEFAULT_HUB: &str = "https://huggingface.co";
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
+const READ_TIMEOUT: Duration = Duration::from_secs(300);
 pub const FILES: [&str; 4] = ["config.json", "generation_config.json", "tokenizer.json", "model.safetensors"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,9 +41,9 @@ impl Weights {
     }
 
     /// Downloads what is missing. `progress` gets the bytes done and in all, of the weights themselves.
-    pub async fn fetch(&self, mut progress: impl FnMut(u64, u64)) -> Result<()> {
+    pub async fn fetch(&self, hub: Option<&str>, mut progress: impl FnMut(u64, u64)) -> Result<()> {
         let Some(repository) = &self.repository else { return Ok(()) };
-        let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
+        let hub = hub.unwrap_or(DEFAULT_HUB);
         for file in FILES.iter().filter(|file| !self.folder.join(file).is_file()) {
             let url = format!("{}/{repository}/resolve/main/{file}", hub.trim_end_matches('/'));
             let is_large = file.ends_with(".safetensors");
@@ -63,10 +66,7 @@ async fn download(
     name: &str,
     mut progress: impl FnMut(u64, u64),
 ) -> std::result::Result<(), Box<dyn std::error::Error + Send + Sync>> {
-    let client = reqwest::Client::builder()
-        .connect_timeout(Duration::from_secs(20))
-        .read_timeout(Duration::from_secs(300))
-        .build()?;
+    let client = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).read_timeout(READ_TIMEOUT).build()?;
     let mut response = client.get(url).send().await?.error_for_status()?;
     fs::create_dir_all(folder)?;
     let (mut draft, mut done) = (tempfile::NamedTempFile::new_in(folder)?, 0);

@@ -8,61 +8,26 @@ use std::{
 };
 
 use mynah_model::{LogLine, MASK, ProblemKind};
-use serde::{Deserialize, Serialize};
+use mynah_store::Store;
+use mynah_topics::Topics;
 use serde_json::{Map, Value, json};
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
     net::TcpStream,
 };
 
-use super::BrowserCommand;
-use crate::{Mynah, Result, failed};
+use super::{
+    commands::BrowserCommand,
+    protocol::{Address, BrowserChoice, Order},
+};
+use crate::{
+    error::{Result, failed},
+    topic_log,
+};
 
-/// Which browser is meant, and how to launch it if it is not running.
-#[derive(Clone, Debug, Default)]
-pub struct BrowserChoice {
-    pub cdp: Option<String>,
-    pub profile: Option<String>,
-    /// It is not muted, so that its sound can be captured.
-    pub sound: bool,
-}
-
-/// How to reach a daemon. Only the user can read it, and a web page cannot know the token.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Address {
-    pub port: u16,
-    pub token: String,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum Order {
-    Do(BrowserCommand),
-    Recipe {
-        script: String,
-        params: Map<String, Value>,
-        limit: Duration,
-    },
-    /// Ends the recording of a topic, so that it can be learned.
-    Flush,
-    Status,
-    Stop,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Request {
-    pub token: String,
-    pub topic: Option<String>,
-    pub order: Order,
-}
-
-impl BrowserChoice {
-    pub(super) fn address_file(&self, home: &Path) -> PathBuf {
-        let name = self.cdp.as_ref().map_or("own".into(), |address| {
-            address.chars().filter(char::is_ascii_alphanumeric).take(100).collect::<String>()
-        });
-        home.join("browsers").join(name + ".json")
-    }
-}
+/// How long a daemon gets to answer, which another command may be starting at the same moment: 30 seconds.
+const CONNECT_TRIES: u32 = 600;
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// `None` if no daemon answers there.
 async fn call(file: &Path, topic: Option<String>, order: &Order) -> Option<Result<Value>> {
@@ -95,24 +60,33 @@ async fn start_daemon(choice: &BrowserChoice) -> Result<()> {
     serde_json::from_str(&first).unwrap_or_else(|_| Err(failed("The browser did not start. Run “mynah doctor”")))
 }
 
-impl Mynah {
+#[derive(Clone)]
+pub struct BrowserClient {
+    store: Store,
+    topics: Topics,
+}
+
+impl BrowserClient {
+    pub(crate) fn new(store: Store, topics: Topics) -> Self {
+        Self { store, topics }
+    }
+
     async fn order(&self, choice: &BrowserChoice, order: Order) -> Result<Value> {
         let file = choice.address_file(self.store.home());
         if let Some(answer) = call(&file, self.topics.active(), &order).await {
             return answer;
         }
         start_daemon(choice).await?;
-        // Another command may be starting it at the same moment.
-        for _ in 0..600 {
+        for _ in 0..CONNECT_TRIES {
             match call(&file, self.topics.active(), &order).await {
                 Some(answer) => return answer,
-                None => tokio::time::sleep(Duration::from_millis(50)).await,
+                None => tokio::time::sleep(POLL_INTERVAL).await,
             }
         }
         Err(failed("The browser does not answer. Run “mynah browser stop”, and try again"))
     }
 
-    pub async fn start_browser(&self, choice: &BrowserChoice) -> Result<Value> {
+    pub async fn start(&self, choice: &BrowserChoice) -> Result<Value> {
         let status = self.order(choice, Order::Status).await?;
         if choice.cdp.is_none()
             && (choice.sound && status["sound"] != true
@@ -125,18 +99,18 @@ impl Mynah {
     }
 
     /// A browser that Mynah is only attached to stays open.
-    pub async fn stop_browser(&self, choice: &BrowserChoice) -> Result<Value> {
+    pub async fn stop(&self, choice: &BrowserChoice) -> Result<Value> {
         let stopped = call(&choice.address_file(self.store.home()), None, &Order::Stop).await.transpose()?;
         Ok(json!({"stopped": stopped.is_some()}))
     }
 
-    pub(crate) async fn flush_browsers(&self) {
+    pub(crate) async fn flush_all(&self) {
         for file in std::fs::read_dir(self.store.home().join("browsers")).into_iter().flatten().flatten() {
             call(&file.path(), None, &Order::Flush).await;
         }
     }
 
-    pub(crate) async fn run_in_browser(
+    pub(crate) async fn run_script(
         &self,
         choice: &BrowserChoice,
         script: String,
@@ -186,7 +160,8 @@ impl Mynah {
             "click" | "fill" | "press" | "scroll" | "tabs" => "interaction",
             _ => "extraction",
         };
-        self.note_in_topic(
+        topic_log::note(
+            &self.topics,
             LogLine {
                 action,
                 action_type: Some(kind.into()),
@@ -219,15 +194,5 @@ impl Mynah {
             }
         }
         Ok(results.into())
-    }
-
-    /// Adds a line to the active topic's log, if there is one.
-    pub(crate) fn note_in_topic<T>(&self, line: LogLine, result: &Result<T>) {
-        let error = result.as_ref().err().map(ToString::to_string);
-        if let Err(error) =
-            self.topics.log(LogLine { status: if error.is_some() { "error" } else { "success" }.into(), error, ..line })
-        {
-            tracing::warn!(%error, "the topic's log could not be written");
-        }
     }
 }

@@ -1,8 +1,13 @@
 //! The process that keeps an agent's browser between commands.
+//!
+//! A lock file makes it the only one for its browser. It takes one request at a time, and ends when it is left idle.
 
 use std::{fs, net::Ipv4Addr, time::Duration};
 
 use mynah_browser::BrowserEvent;
+use mynah_gemini::Gemini;
+use mynah_store::Store;
+use mynah_topics::Topics;
 use serde_json::{Value, json};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
@@ -10,20 +15,23 @@ use tokio::{
 };
 
 use super::{
-    BrowserChoice,
-    client::{Address, Order, Request},
+    protocol::{Address, BrowserChoice, Order, Request},
     session::Session,
 };
-use crate::{Mynah, Result, failed};
+use crate::{
+    error::{Result, failed},
+    launcher::Launcher,
+};
 
 /// A browser that gets no command for this long is closed.
-const IDLE: Duration = Duration::from_secs(2 * 60 * 60);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(2 * 60 * 60);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
 const LONGEST_REQUEST: u64 = 16 << 20;
 
 async fn request_in(stream: &mut TcpStream, token: &str) -> Option<Request> {
     let mut line = String::new();
     let mut reader = BufReader::new(stream.take(LONGEST_REQUEST));
-    tokio::time::timeout(Duration::from_secs(2), reader.read_line(&mut line)).await.ok()?.ok()?;
+    tokio::time::timeout(REQUEST_TIMEOUT, reader.read_line(&mut line)).await.ok()?.ok()?;
     serde_json::from_str(&line).ok().filter(|request: &Request| request.token == token)
 }
 
@@ -31,14 +39,21 @@ async fn answer(mut stream: TcpStream, result: Result<Value>) {
     stream.write_all(format!("{}\n", json!(result)).as_bytes()).await.ok();
 }
 
-impl Mynah {
+#[derive(Clone)]
+pub struct Daemon {
+    store: Store,
+    topics: Topics,
+    launcher: Launcher,
+    gemini: Option<Gemini>,
+}
+
+impl Daemon {
+    pub(crate) fn new(store: Store, topics: Topics, launcher: Launcher, gemini: Option<Gemini>) -> Self {
+        Self { store, topics, launcher, gemini }
+    }
+
     /// Returns when the browser is stopped, or at `until`. `ready` hears whether it started.
-    pub async fn keep_browser(
-        &self,
-        choice: &BrowserChoice,
-        ready: impl FnOnce(Result<()>),
-        until: impl Future<Output = ()>,
-    ) {
+    pub async fn serve(&self, choice: &BrowserChoice, ready: impl FnOnce(Result<()>), until: impl Future<Output = ()>) {
         let file = choice.address_file(self.store.home());
         let opening = async {
             fs::create_dir_all(self.store.home().join("browsers")).map_err(failed)?;
@@ -50,7 +65,9 @@ impl Mynah {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(failed)?;
             let address =
                 Address { port: listener.local_addr().map_err(failed)?.port(), token: mynah_store::new_token() };
-            let session = Session::open(self, choice).await?;
+            let session =
+                Session::open(&self.launcher, choice, self.store.clone(), self.topics.clone(), self.gemini.clone())
+                    .await?;
             fs::write(&file, json!(address).to_string()).map_err(failed)?;
             Ok(Some((lock, listener, address.token, session)))
         };
@@ -59,20 +76,20 @@ impl Mynah {
             other => return ready(other.map(drop)),
         };
         ready(Ok(()));
-        let (mut events, mut until) = (session.browser.events(), std::pin::pin!(until));
-        let mut deadline = tokio::time::Instant::now() + IDLE;
+        let (mut events, mut until) = (session.browser().events(), std::pin::pin!(until));
+        let mut deadline = tokio::time::Instant::now() + IDLE_TIMEOUT;
         let stopper = loop {
             tokio::select! {
                 biased;
                 event = events.recv() => match event {
                     None | Some(BrowserEvent::Closed) => break None,
-                    Some(event) => session.hear(event).await,
+                    Some(event) => session.on_event(event).await,
                 },
                 Ok((mut stream, _)) = listener.accept() => match request_in(&mut stream, &token).await {
                     Some(Request { order: Order::Stop, .. }) => break Some(stream),
                     Some(request) => {
-                        answer(stream, session.obey(request).await).await;
-                        deadline = tokio::time::Instant::now() + IDLE;
+                        answer(stream, session.handle(request).await).await;
+                        deadline = tokio::time::Instant::now() + IDLE_TIMEOUT;
                     }
                     None => {}
                 },

@@ -1,13 +1,23 @@
-//! The browser in which an agent works: one process keeps it, and each command is a call to that process.
+//! What an AI agent works with: a lasting browser, plans and recipes as tools, sentences and topics.
+//!
+//! One process, the `Daemon`, keeps the browser. Each command is a call to it by the `BrowserClient`.
 
 mod client;
 mod commands;
 mod daemon;
+mod dispatch;
 mod pages;
+mod protocol;
 mod session;
+mod tools;
+mod topics;
 
 pub use self::{
-    client::BrowserChoice,
+    client::BrowserClient,
     commands::{BrowserCommand, words_for},
-    pages::evaluate_recipe,
+    daemon::Daemon,
+    dispatch::Dispatcher,
+    protocol::BrowserChoice,
+    tools::{RecipeOptions, Tools},
+    topics::TopicHistory,
 };

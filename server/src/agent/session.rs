@@ -1,67 +1,68 @@
 //! An agent's browser: its tabs, the commands that act in it, and the recording that is made for a topic.
+//!
+//! A command that acts is replayed as a plan of one step, so it is found, guarded and checked like any other.
 
-use std::{collections::HashMap, path::PathBuf, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
-use mynah_browser::{Browser, BrowserEvent, Chord, Frame, Script, Tab, hearing_flags, web_address};
+use mynah_browser::{Browser, BrowserEvent, Chord, Script, Tab, hearing_flags, web_address};
+use mynah_gemini::Gemini;
 use mynah_model::{Action, Aim, Check, CheckKind, Dialog, Locator, PLAN_FORMAT, Plan, ProblemKind, Step, template};
 use mynah_replay::{Ears, Replay};
+use mynah_store::Store;
+use mynah_topics::Topics;
 use serde_json::{Value, json};
 
 use super::{
-    BrowserChoice, BrowserCommand,
-    client::{Order, Request},
-    evaluate_recipe,
+    commands::BrowserCommand,
+    pages::{LOAD_TIMEOUT, PageReader, gone, page_of},
+    protocol::{BrowserChoice, Order, Request},
 };
 use crate::{
-    Mynah, Result, failed,
-    recorder::{Recorder, reference_to},
+    error::{Result, failed},
+    launcher::Launcher,
+    recipes::evaluate_recipe,
+    recording::{Recorder, reference_to},
 };
 
-const PATIENCE_MS: u64 = 3000;
-const SCRIPT_LIMIT: Duration = Duration::from_secs(30);
+const STEP_TIMEOUT_MS: u64 = 3000;
+const SCRIPT_TIMEOUT: Duration = Duration::from_secs(30);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
+/// A recording is named after its topic, and a name has a limit.
+const LONGEST_RECORDING_NAME: usize = 70;
 
 pub struct Session {
-    pub mynah: Mynah,
-    pub browser: Browser,
-    pub tab: Tab,
-    /// The frame of each id of the latest snapshot, that snapshot, and the number of the next id.
-    pub frames: HashMap<String, Frame>,
-    pub seen: Vec<Value>,
-    pub next_id: u64,
+    store: Store,
+    topics: Topics,
+    browser: Browser,
+    tab: Tab,
+    reader: PageReader,
     choice: BrowserChoice,
-    ears: Option<Ears>,
+    audio_capture: Option<Ears>,
     /// With the id of its topic.
     recorder: Option<(String, Recorder)>,
 }
 
 impl Session {
-    pub async fn open(mynah: &Mynah, choice: &BrowserChoice) -> Result<Self> {
+    pub async fn open(
+        launcher: &Launcher,
+        choice: &BrowserChoice,
+        store: Store,
+        topics: Topics,
+        gemini: Option<Gemini>,
+    ) -> Result<Self> {
+        let flags = hearing_flags().into_iter().filter(|_| choice.sound).collect();
         let browser = match &choice.cdp {
-            Some(address) => Browser::attach(Script::Agent, address).await?,
-            None => {
-                mynah
-                    .launch_with(
-                        Script::Agent,
-                        choice.profile.as_deref(),
-                        hearing_flags().into_iter().filter(|_| choice.sound).collect(),
-                    )
-                    .await?
-            }
+            Some(address) => launcher.attach(Script::Agent, address).await?,
+            None => launcher.launch(Script::Agent, choice.profile.as_deref(), flags).await?,
         };
-        let downloads = (!browser.is_attached()).then(|| mynah.store.home().join("downloads"));
+        let downloads = (!browser.is_attached()).then(|| store.home().join("downloads"));
         browser.follow_downloads(downloads.as_deref()).await?;
-        let tab = browser.front_tab().await?;
-        Ok(Self {
-            mynah: mynah.clone(),
-            browser,
-            tab,
-            frames: HashMap::new(),
-            seen: Vec::new(),
-            next_id: 1,
-            choice: choice.clone(),
-            ears: None,
-            recorder: None,
-        })
+        let (tab, reader) = (browser.front_tab().await?, PageReader::new(browser.clone(), gemini));
+        Ok(Self { store, topics, browser, tab, reader, choice: choice.clone(), audio_capture: None, recorder: None })
+    }
+
+    pub fn browser(&self) -> &Browser {
+        &self.browser
     }
 
     pub async fn close(mut self) {
@@ -70,7 +71,7 @@ impl Session {
     }
 
     /// A dialog that opens between commands would hold the page up for good.
-    pub async fn hear(&mut self, event: BrowserEvent) {
+    pub async fn on_event(&mut self, event: BrowserEvent) {
         if let BrowserEvent::DialogOpened { tab, .. } = event
             && !self.browser.is_attached()
         {
@@ -79,7 +80,8 @@ impl Session {
     }
 
     fn open_tabs(&self) -> Vec<Tab> {
-        let is_listener = |tab: &Tab| self.ears.as_ref().is_some_and(|ears| ears.listens_from(tab));
+        let is_listener =
+            |tab: &Tab| self.audio_capture.as_ref().is_some_and(|audio_capture| audio_capture.listens_from(tab));
         self.browser.tabs().into_iter().filter(|tab| !tab.is_closed() && !is_listener(tab)).collect()
     }
 
@@ -88,9 +90,10 @@ impl Session {
             recorder.stop("").await?;
         }
         if let Some(id) = topic.filter(|_| self.recorder.is_none()) {
-            let topic = self.mynah.topics.get(Some(&id))?;
-            let files = self.mynah.store.begin_recording(&topic.id.chars().take(70).collect::<String>()).await?;
-            self.mynah.topics.add_recording(&topic, &files.id)?;
+            let topic = self.topics.get(Some(&id))?;
+            let files =
+                self.store.begin_recording(&topic.id.chars().take(LONGEST_RECORDING_NAME).collect::<String>()).await?;
+            self.topics.add_recording(&topic, &files.id)?;
             self.recorder = Some((
                 id,
                 Recorder::start(&self.browser, &self.tab, files, tokio::sync::mpsc::unbounded_channel().0).await,
@@ -99,7 +102,7 @@ impl Session {
         Ok(())
     }
 
-    pub async fn obey(&mut self, Request { topic, order, .. }: Request) -> Result<Value> {
+    pub async fn handle(&mut self, Request { topic, order, .. }: Request) -> Result<Value> {
         if self.tab.is_closed() {
             self.tab = match self.open_tabs().pop() {
                 Some(tab) => tab,
@@ -124,7 +127,7 @@ impl Session {
         let step = |action, value: Option<&str>| Step {
             action,
             value: value.map(template::escape),
-            timeout_ms: Some(PATIENCE_MS),
+            timeout_ms: Some(STEP_TIMEOUT_MS),
             ..Step::default()
         };
         match command {
@@ -142,7 +145,7 @@ impl Session {
             Fill { target, value } => {
                 let (aim, is_secret) = (
                     self.aim_at(&target).await?,
-                    self.inspect(&target).await.map_or(true, |element| element["isSecret"] == true),
+                    self.reader.inspect(&self.tab, &target).await.map_or(true, |element| element["isSecret"] == true),
                 );
                 let filled = self.act(Step { aim, ..step(Action::Fill, Some(&value)) }).await;
                 let hide = |problem: mynah_model::Problem| {
@@ -173,30 +176,21 @@ impl Session {
                 self.act(wait).await
             }
             Scroll { to } => self.scroll(&to).await,
-            ExecJs { script } => Ok(self.tab.evaluate(&script, SCRIPT_LIMIT).await?),
-            Snapshot { diff } => self.snapshot(diff).await,
-            Inspect { target } => self.inspect(&target).await,
-            Find { description } => self.find(&description).await,
-            Screenshot { output, ids, full } => self.screenshot(&output.unwrap_or_default(), ids, full).await,
+            ExecJs { script } => Ok(self.tab.evaluate(&script, SCRIPT_TIMEOUT).await?),
+            Snapshot { diff } => self.reader.snapshot(&self.tab, diff).await,
+            Inspect { target } => self.reader.inspect(&self.tab, &target).await,
+            Find { description } => self.reader.find(&self.tab, &description).await,
+            Screenshot { output, ids, full } => {
+                self.reader.screenshot(&self.tab, &output.unwrap_or_default(), ids, full).await
+            }
             Tabs { switch, close, new } => self.tabs(switch, close, new).await,
             Audio { action } => self.audio(action == "start", topic).await,
             Actions { .. } => Err(ProblemKind::Invalid.because("A list of actions cannot hold another.")),
         }
     }
 
-    /// The frame that a target is in, and how to find it there.
-    pub fn place_of(&self, target: &str) -> Result<(Frame, Locator)> {
-        let id = target.trim_start_matches('@');
-        if id.strip_prefix('e').is_some_and(|number| number.parse::<u64>().is_ok()) {
-            let frame = self.frames.get(id).filter(|frame| frame.exists() && frame.tab.number == self.tab.number);
-            return Ok((frame.ok_or_else(|| gone(id))?.clone(), Locator::Css { value: format!("@{id}") }));
-        }
-        let by_text = target.strip_prefix("text=").map(|words| Locator::Text { value: template::escape(words) });
-        Ok((self.tab.main_frame(), by_text.unwrap_or(Locator::Css { value: target.into() })))
-    }
-
     async fn aim_at(&self, target: &str) -> Result<Aim> {
-        let (frame, locator) = self.place_of(target)?;
+        let (frame, locator) = self.reader.place_of(&self.tab, target)?;
         if let Locator::Css { value } = &locator
             && value.starts_with('@')
             && !frame.call::<bool>("hasId", json!([value[1..]])).await?
@@ -211,14 +205,14 @@ impl Session {
         let (tabs, mark) =
             (self.browser.tabs().len(), self.recorder.as_ref().map(|(_, recorder)| recorder.journal.mark()));
         let plan = Plan { format: PLAN_FORMAT, steps: vec![step], ..Plan::default() };
-        let acted = Replay::plain(self.browser.clone(), plan, self.mynah.store.home()).act_in(self.tab.clone()).await;
+        let acted = Replay::plain(self.browser.clone(), plan, self.store.home()).act_in(self.tab.clone()).await;
         if let Some(((_, recorder), mark)) = self.recorder.as_ref().zip(mark) {
             recorder.catch_up().await;
             // Only what succeeded belongs in the topic's plan.
             acted.is_err().then(|| recorder.journal.forget_since(mark));
         }
         if let Some(opened) = self.open_tabs().pop().filter(|tab| tab.number >= tabs) {
-            self.browser.wait_for(Duration::from_secs(8), || (!opened.is_loading()).then_some(())).await;
+            self.browser.wait_for(LOAD_TIMEOUT, || (!opened.is_loading()).then_some(())).await;
             self.tab = opened;
         }
         acted.map_err(|failure| {
@@ -231,12 +225,7 @@ impl Session {
             };
             ProblemKind::Failed.because(format!("{sought}{}. {advice}", failure.found.trim_end_matches('.')))
         })?;
-        Ok(self.page().await)
-    }
-
-    pub async fn page(&self) -> Value {
-        let title = self.tab.main_frame().call::<String>("title", json!([])).await.unwrap_or_default();
-        json!({"url": self.tab.url(), "title": title})
+        Ok(page_of(&self.tab).await)
     }
 
     async fn scroll(&mut self, to: &str) -> Result<Value> {
@@ -244,7 +233,7 @@ impl Session {
         let (frame, locator) = if is_distance {
             (self.tab.main_frame(), None)
         } else {
-            self.place_of(to).map(|(frame, locator)| (frame, Some(locator)))?
+            self.reader.place_of(&self.tab, to).map(|(frame, locator)| (frame, Some(locator)))?
         };
         let place: Value = frame.call("scrollPage", json!([to, locator])).await?;
         if place.is_null() { Err(gone(to)) } else { Ok(place) }
@@ -260,7 +249,7 @@ impl Session {
         let (switch, close) = (switch.map(numbered).transpose()?, close.map(numbered).transpose()?);
         if let Some(tab) = close {
             tab.close().await?;
-            self.browser.wait_for(Duration::from_secs(3), || tab.is_closed().then_some(())).await;
+            self.browser.wait_for(CLOSE_TIMEOUT, || tab.is_closed().then_some(())).await;
         }
         let after_closing = self.open_tabs().pop().filter(|_| self.tab.is_closed());
         if let Some(tab) = if new { Some(self.browser.new_tab().await?) } else { switch.or(after_closing) } {
@@ -273,34 +262,30 @@ impl Session {
 
     async fn audio(&mut self, start: bool, topic: Option<String>) -> Result<Value> {
         if !start {
-            let ears = self.ears.take().ok_or_else(|| {
+            let audio_capture = self.audio_capture.take().ok_or_else(|| {
                 ProblemKind::Conflict.because("No sound is being captured. Run “mynah browser audio start” first.")
             })?;
-            let sound = ears.finish().await.map_err(failed)?.pop().unwrap_or_default();
+            let sound = audio_capture.finish().await.map_err(failed)?.pop().unwrap_or_default();
             return Ok(
-                json!({"path": self.mynah.store.home().join(&sound.path), "seconds": sound.seconds, "silent": sound.peaks.iter().all(|peak| *peak == 0)}),
+                json!({"path": self.store.home().join(&sound.path), "seconds": sound.seconds, "silent": sound.peaks.iter().all(|peak| *peak == 0)}),
             );
         } else if !self.choice.sound && !self.browser.is_attached() {
             return Err(
                 ProblemKind::Conflict.because("This browser is muted. Stop it, and run “mynah browser start --sound”.")
             );
-        } else if self.ears.is_some() {
+        } else if self.audio_capture.is_some() {
             return Err(
                 ProblemKind::Conflict.because("Sound is being captured already. Run “mynah browser audio stop” first.")
             );
         }
         let folder = topic.map_or("sounds".into(), |id| format!("topics/{id}/outputs"));
-        let home: PathBuf = self.mynah.store.home().into();
+        let home: PathBuf = self.store.home().into();
         std::fs::create_dir_all(home.join(&folder)).map_err(failed)?;
-        let mut ears =
+        let mut audio_capture =
             Ears::new(&self.browser, (home, format!("{folder}/browser")), false, self.browser.is_attached()).await?;
-        ears.turn_to(&self.tab).await?;
-        ears.start();
-        self.ears = Some(ears);
+        audio_capture.turn_to(&self.tab).await?;
+        audio_capture.start();
+        self.audio_capture = Some(audio_capture);
         Ok(json!({"capturing": true}))
     }
-}
-
-pub fn gone(target: &str) -> mynah_model::Problem {
-    ProblemKind::NotFound.because(format!("This page has no one element {target}. Take a new snapshot."))
 }

@@ -13,6 +13,9 @@ use axum::{
 use mynah_store::Store;
 use tower_http::{compression::CompressionLayer, services::ServeDir};
 
+const FETCH_TRIES: u32 = 5;
+const FETCH_RETRY_DELAY: Duration = Duration::from_millis(400);
+
 /// The compiled client.
 #[derive(Clone, Copy)]
 pub struct Client {
@@ -31,7 +34,7 @@ pub fn routes(client: Client, store: &Store) -> Router {
         .nest_service("/files/recordings", ServeDir::new(home.join("recordings")))
         .nest_service("/files/runs", ServeDir::new(home.join("runs")))
         .layer(middleware::from_fn_with_state(store.clone(), fetch))
-        .layer(middleware::map_response(defuse));
+        .layer(middleware::map_response(sandbox));
     Router::new()
         .route("/pkg/mynah.js", embedded(client.script, &[], "text/javascript", client.tag))
         .route("/pkg/mynah_bg.wasm", embedded(client.wasm, client.packed_wasm, "application/wasm", client.tag))
@@ -61,17 +64,17 @@ async fn fetch(State(store): State<Store>, request: Request, next: Next) -> Resp
     let path = percent_encoding::percent_decode_str(request.uri().path().trim_start_matches("/files/"))
         .decode_utf8_lossy()
         .into_owned();
-    for _ in 0..5 {
+    for _ in 0..FETCH_TRIES {
         match store.fetch(&path).await {
             Ok(()) => break,
-            Err(_) => tokio::time::sleep(Duration::from_millis(400)).await,
+            Err(_) => tokio::time::sleep(FETCH_RETRY_DELAY).await,
         }
     }
     next.run(request).await
 }
 
 /// A download is a site's file, and must never run as one of the app's pages.
-async fn defuse(mut response: Response) -> Response {
+async fn sandbox(mut response: Response) -> Response {
     response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static("sandbox"));
     response
 }

@@ -1,4 +1,6 @@
-//! Files that are made when they are asked for.
+//! Files that are made when they are asked for: the schema, an exported plan, a run's report and a batch's results.
+
+use std::sync::Arc;
 
 use axum::{
     Router,
@@ -7,12 +9,13 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use mynah_app::api::PlansApi;
 use mynah_model::PlanFormat;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::{Mynah, ReportFormat, Result};
+use crate::{error::Result, mynah::Mynah, runs::ReportFormat};
 
-pub fn routes(mynah: Mynah) -> Router {
+pub fn routes(mynah: Arc<Mynah>) -> Router {
     Router::new()
         .route(
             "/plan.schema.json",
@@ -22,7 +25,7 @@ pub fn routes(mynah: Mynah) -> Router {
         .route("/export/runs/{id}/{format}", get(report))
         .route(
             "/export/batches/{id}",
-            get(async |State::<Mynah>(mynah), Path::<String>(id)| attachment(mynah.batch_results(&id).await)),
+            get(async |State::<Arc<Mynah>>(mynah), Path::<String>(id)| attachment(mynah.batches.results(&id).await)),
         )
         .with_state(mynah)
 }
@@ -37,10 +40,10 @@ fn attachment(file: Result<(String, Vec<u8>)>) -> Response {
     }
 }
 
-async fn plan(State(mynah): State<Mynah>, Path((name, format)): Path<(String, PlanFormat)>) -> Response {
-    attachment(mynah.export_plan(&name, format).await.map(|file| (file.file_name, file.content.into())))
+async fn plan(State(mynah): State<Arc<Mynah>>, Path((name, format)): Path<(String, PlanFormat)>) -> Response {
+    attachment(mynah.plans.export_plan(name, format).await.map(|file| (file.file_name, file.content.into())))
 }
 
-async fn report(State(mynah): State<Mynah>, Path((id, format)): Path<(String, ReportFormat)>) -> Response {
-    attachment(mynah.report(&id, format).await)
+async fn report(State(mynah): State<Arc<Mynah>>, Path((id, format)): Path<(String, ReportFormat)>) -> Response {
+    attachment(mynah.runs.report(&id, format).await)
 }

@@ -19,13 +19,17 @@ use mynah_model::{Happening, LARGEST_UPLOAD, Problem, RunEvent, RunStatus, Viewe
 use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast::error::RecvError, watch};
 
-use crate::{Lesson, LiveRun, Mynah, relay, stage::Stage};
+use crate::{
+    mynah::Mynah,
+    recording::{RecordingSession, Viewport, samples_of},
+    runs::{LiveRun, REDIS_POLL_INTERVAL},
+};
 
 const MAX_MESSAGE: usize = LARGEST_UPLOAD + 1;
-const STORE_ROUND: Duration = Duration::from_millis(250);
+const STORE_POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Deserialize)]
-pub struct Wishes {
+pub struct StreamOptions {
     /// `false` leaves the pictures out.
     frames: Option<bool>,
 }
@@ -56,25 +60,25 @@ fn pictures(browser: &mynah_browser::Browser, is_wanted: bool) -> impl Stream<It
 }
 
 pub async fn run(
-    State(mynah): State<Mynah>,
+    State(mynah): State<Arc<Mynah>>,
     Path(id): Path<String>,
-    Query(wishes): Query<Wishes>,
+    Query(options): Query<StreamOptions>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    if let Some(run) = mynah.live_run(&id) {
-        return upgrade.on_upgrade(move |socket| watch_run(socket, run, wishes.frames != Some(false)));
+    if let Some(run) = mynah.runs.live(&id) {
+        return upgrade.on_upgrade(move |socket| watch_run(socket, run, options.frames != Some(false)));
     }
     match mynah.store.status_of(&id).await {
         Ok(_) => {
-            upgrade.on_upgrade(async move |socket| _ = read_run(socket, mynah, id, wishes.frames != Some(false)).await)
+            upgrade.on_upgrade(async move |socket| _ = read_run(socket, mynah, id, options.frames != Some(false)).await)
         }
         Err(error) => not_found(error.into()),
     }
 }
 
 async fn watch_run(mut socket: WebSocket, run: Arc<LiveRun>, wants_pictures: bool) {
-    let _seat = wants_pictures.then(|| run.take_seat());
-    let (mut events, mut pictures) = (Box::pin(run.events()), Box::pin(pictures(&run.browser, wants_pictures)));
+    let _viewer = wants_pictures.then(|| run.add_viewer());
+    let (mut events, mut pictures) = (Box::pin(run.events()), Box::pin(pictures(run.browser(), wants_pictures)));
     loop {
         let message = tokio::select! {
             biased;
@@ -91,22 +95,22 @@ async fn watch_run(mut socket: WebSocket, run: Arc<LiveRun>, wants_pictures: boo
 }
 
 /// A run that has ended is read from the store. One that another process is running is too, unless there is Redis.
-async fn read_run(mut socket: WebSocket, mynah: Mynah, id: String, wants_pictures: bool) -> Option<()> {
+async fn read_run(mut socket: WebSocket, mynah: Arc<Mynah>, id: String, wants_pictures: bool) -> Option<()> {
     let (mut sent, mut seen, mut is_running, mut asked) = (0, None, true, None::<Instant>);
     while is_running {
-        let is_due = asked.is_none_or(|time| time.elapsed() > STORE_ROUND);
+        let is_due = asked.is_none_or(|time| time.elapsed() > STORE_POLL_INTERVAL);
         if is_due {
             // The database may be restarting.
             is_running = mynah
                 .store
                 .status_of(&id)
                 .await
-                .map_or_else(|error| error.is_passing(), |status| status == RunStatus::Running);
+                .map_or_else(|error| error.is_transient(), |status| status == RunStatus::Running);
             asked = Some(Instant::now());
         }
         let mut events = Vec::new();
-        if let Some(relay) = &mynah.relay {
-            events = relay
+        if let Some(redis) = mynah.runs.redis() {
+            events = redis
                 .events(&id, sent)
                 .await
                 .unwrap_or_default()
@@ -115,12 +119,12 @@ async fn read_run(mut socket: WebSocket, mynah: Mynah, id: String, wants_picture
                 .collect();
             if wants_pictures
                 && is_running
-                && let Ok(Some(jpeg)) = relay.picture(&id, &mut seen).await
+                && let Ok(Some(jpeg)) = redis.picture(&id, &mut seen).await
             {
                 socket.send(Message::Binary(jpeg.into())).await.ok()?;
             }
         }
-        if is_due && (!is_running || mynah.relay.is_none()) {
+        if is_due && (!is_running || mynah.runs.redis().is_none()) {
             let stored = mynah.store.run(&id).await.map(|run| run.events).unwrap_or_default();
             events.extend(stored.into_iter().skip(sent + events.len()));
         }
@@ -128,7 +132,7 @@ async fn read_run(mut socket: WebSocket, mynah: Mynah, id: String, wants_picture
         for event in events.iter().filter(|event| !matches!(event, RunEvent::RunFinished { .. })) {
             socket.send(text(event)).await.ok()?;
         }
-        if is_running && let Ok(heard) = tokio::time::timeout(relay::ROUND, socket.recv()).await {
+        if is_running && let Ok(heard) = tokio::time::timeout(REDIS_POLL_INTERVAL, socket.recv()).await {
             heard?.ok()?;
         }
     }
@@ -137,24 +141,26 @@ async fn read_run(mut socket: WebSocket, mynah: Mynah, id: String, wants_picture
 }
 
 pub async fn browser(
-    State(mynah): State<Mynah>,
+    State(mynah): State<Arc<Mynah>>,
     Path(id): Path<String>,
-    Query(wishes): Query<Wishes>,
+    Query(options): Query<StreamOptions>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let upgrade = upgrade.max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE);
-    match mynah.lesson(&id) {
-        Ok(lesson) => upgrade.on_upgrade(move |socket| attend(socket, mynah, lesson, wishes.frames != Some(false))),
+    match mynah.sessions.get(&id) {
+        Ok(session) => {
+            upgrade.on_upgrade(move |socket| serve_viewport(socket, mynah, session, options.frames != Some(false)))
+        }
         Err(problem) => not_found(problem),
     }
 }
 
-async fn attend(socket: WebSocket, mynah: Mynah, lesson: Arc<Lesson>, wants_pictures: bool) {
-    let Some(stage) = &lesson.stage else { return };
-    let _presence = lesson.viewers.subscribe();
+async fn serve_viewport(socket: WebSocket, mynah: Arc<Mynah>, session: Arc<RecordingSession>, wants_pictures: bool) {
+    let Ok(viewport) = session.viewport() else { return };
+    let _viewer = session.add_viewer();
     let (mut sink, mut incoming) = socket.split();
-    let views = values(stage.view.subscribe()).map(|view| ViewerUpdate::View(Box::new(view)));
-    let notices = stream::unfold(stage.notices.subscribe(), async |mut notices| {
+    let views = values(viewport.view.subscribe()).map(|view| ViewerUpdate::View(Box::new(view)));
+    let notices = stream::unfold(viewport.notices.subscribe(), async |mut notices| {
         loop {
             match notices.recv().await {
                 Err(RecvError::Lagged(_)) => {}
@@ -164,34 +170,34 @@ async fn attend(socket: WebSocket, mynah: Mynah, lesson: Arc<Lesson>, wants_pict
     });
     let outgoing = stream::select(
         stream::select(views, notices).map(|update| text(&update)),
-        pictures(&stage.browser, wants_pictures),
+        pictures(&viewport.browser, wants_pictures),
     );
-    let showing = async {
+    let sending = async {
         let mut outgoing = std::pin::pin!(outgoing);
         while let Some(message) = outgoing.next().await
             && sink.send(message).await.is_ok()
         {}
     };
-    let hearing = async {
+    let receiving = async {
         let mut file_name = String::new();
         while let Some(Ok(message)) = incoming.next().await {
-            if let Err(problem) = hear(&mynah, &lesson, stage, &mut file_name, message) {
-                stage.report(problem);
+            if let Err(problem) = on_message(&mynah, &session, viewport, &mut file_name, message) {
+                viewport.report(problem);
             }
         }
     };
     tokio::select! {
-        () = showing => {}
-        () = hearing => {}
-        () = lesson.ended.cancelled() => {}
+        () = sending => {}
+        () = receiving => {}
+        () = session.ended.cancelled() => {}
     }
     sink.close().await.ok();
 }
 
-fn hear(
+fn on_message(
     mynah: &Mynah,
-    lesson: &Lesson,
-    stage: &Arc<Stage>,
+    session: &RecordingSession,
+    viewport: &Arc<Viewport>,
     file_name: &mut String,
     message: Message,
 ) -> Result<(), String> {
@@ -199,18 +205,18 @@ fn hear(
         Message::Text(json) => {
             match serde_json::from_str(&json).map_err(|error| format!("This is not viewport input: {error}."))? {
                 ViewerInput::File { name } => *file_name = name,
-                ViewerInput::Remark { remark } => lesson
+                ViewerInput::Remark { remark } => session
                     .journal()
                     .into_iter()
-                    .for_each(|journal| journal.add(stage.front().number, None, Happening::Remark(remark.clone()))),
-                input => stage.apply(input),
+                    .for_each(|journal| journal.add(viewport.front().number, None, Happening::Remark(remark.clone()))),
+                input => viewport.apply(input),
             }
         }
-        Message::Binary(bytes) => match (bytes.split_first(), lesson.journal()) {
-            (Some((&chunk::AUDIO, samples)), Some(journal)) => journal.add_audio(crate::hearing::samples_of(samples)),
+        Message::Binary(bytes) => match (bytes.split_first(), session.journal()) {
+            (Some((&chunk::AUDIO, samples)), Some(journal)) => journal.add_audio(samples_of(samples)),
             (Some((&chunk::VIDEO, video)), Some(journal)) => journal.add_video(video),
             (Some((&chunk::FILE, content)), _) => {
-                stage.offer_file(mynah.store.keep_upload(file_name, content).map_err(|error| error.to_string())?)
+                viewport.offer_file(mynah.store.keep_upload(file_name, content).map_err(|error| error.to_string())?)
             }
             _ => {}
         },

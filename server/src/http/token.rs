@@ -1,4 +1,4 @@
-//! The token that a server beyond loopback asks for.
+//! The token that a server beyond loopback asks for: as a bearer token, or as the cookie that signing in sets.
 
 use axum::{
     Form,
@@ -12,7 +12,7 @@ use mynah_model::ProblemKind;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use crate::Result;
+use crate::error::Result;
 
 const SHORTEST: usize = 16;
 const COOKIE: &str = "mynah-pass=";
@@ -31,13 +31,12 @@ fn hash(text: &str) -> String {
 }
 
 impl Token {
-    pub fn from_environment() -> Result<Option<Self>> {
-        match std::env::var("MYNAH_TOKEN").unwrap_or_default().trim() {
-            "" => Ok(None),
-            short if short.len() < SHORTEST => Err(ProblemKind::Invalid
-                .because(format!("MYNAH_TOKEN is too short. Use at least {SHORTEST} random characters."))),
-            token => Ok(Some(Self(hash(&hash(token))))),
+    pub fn new(token: &str) -> Result<Self> {
+        if token.len() < SHORTEST {
+            return Err(ProblemKind::Invalid
+                .because(format!("MYNAH_TOKEN is too short. Use at least {SHORTEST} random characters.")));
         }
+        Ok(Self(hash(&hash(token))))
     }
 
     /// A pass is the hash of a token.

@@ -19,12 +19,14 @@ use crate::{Error, Result, Store, files, new_id};
 
 /// It marks a folder that was written on another machine. Any other is the original, and is never overwritten.
 const COPY: &str = ".copy";
+const S3_RETRIES: usize = 3;
+const LONGEST_ERROR: usize = 300;
 
 /// The size and the time of each file when it was last shared.
 pub type Shared = HashMap<PathBuf, (u64, Option<SystemTime>)>;
 
 /// `place` is `s3://bucket/prefix`, or a folder.
-pub fn open(place: &str) -> Result<Arc<dyn ObjectStore>> {
+pub fn open(place: &str, s3_settings: &[(String, String)]) -> Result<Arc<dyn ObjectStore>> {
     let Some(rest) = place.strip_prefix("s3://") else {
         if place.contains("://") {
             return Err(Error::Artifacts("it is neither a folder nor an s3:// address".into()));
@@ -33,16 +35,19 @@ pub fn open(place: &str) -> Result<Arc<dyn ObjectStore>> {
         return Ok(Arc::new(LocalFileSystem::new_with_prefix(place)?.with_automatic_cleanup(true)));
     };
     let (bucket, prefix) = rest.split_once('/').unwrap_or((rest, ""));
-    let retry = RetryConfig { max_retries: 3, ..RetryConfig::default() };
-    Ok(Arc::new(PrefixStore::new(
-        AmazonS3Builder::from_env().with_bucket_name(bucket).with_retry(retry).build()?,
-        prefix,
-    )))
+    let mut builder = AmazonS3Builder::new();
+    for (name, value) in s3_settings {
+        if let Ok(key) = name.to_ascii_lowercase().parse() {
+            builder = builder.with_config(key, value);
+        }
+    }
+    let retry = RetryConfig { max_retries: S3_RETRIES, ..RetryConfig::default() };
+    Ok(Arc::new(PrefixStore::new(builder.with_bucket_name(bucket).with_retry(retry).build()?, prefix)))
 }
 
 impl From<object_store::Error> for Error {
     fn from(error: object_store::Error) -> Self {
-        Self::Artifacts(mynah_model::shorten(&error.to_string(), 300))
+        Self::Artifacts(mynah_model::shorten(&error.to_string(), LONGEST_ERROR))
     }
 }
 
@@ -79,7 +84,7 @@ impl Store {
             };
             let mut writer = BufWriter::new(store.clone(), key);
             let copying = async { tokio::io::copy(&mut reader, &mut writer).await.and(writer.shutdown().await) };
-            copying.await.map_err(|error| Error::Artifacts(mynah_model::shorten(&error.to_string(), 300)))?;
+            copying.await.map_err(|error| Error::Artifacts(mynah_model::shorten(&error.to_string(), LONGEST_ERROR)))?;
             shared.insert(file, state);
         }
         Ok(())

@@ -158,7 +158,7 @@ impl Store {
     }
 
     /// Whether a batch or a schedule holds values for this plan.
-    pub async fn has_chores(&self, plan: &str) -> Result<bool> {
+    pub async fn has_batches_or_schedules(&self, plan: &str) -> Result<bool> {
         let query = sqlx::query_scalar(
             "SELECT (SELECT COUNT(*) FROM jobs WHERE plan = $1) + (SELECT COUNT(*) FROM schedules WHERE plan = $1)",
         );

@@ -14,9 +14,10 @@ static MIGRATIONS: Migrator = sqlx::migrate!("../../migrations");
 /// The tables have a schema of their own, so the database may be another program's too.
 const IN_POSTGRES: &str = "SET search_path TO mynah; SET client_min_messages TO warning";
 const IN_SQLITE: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
-const CONNECTING: Duration = Duration::from_secs(10);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Each try waits half a minute for the database to come back.
 const TRIES: u32 = 5;
+const RETRY_DELAY: Duration = Duration::from_millis(500);
 
 fn pool(connections: u32, settings: &'static str) -> AnyPoolOptions {
     sqlx::any::install_default_drivers();
@@ -47,7 +48,7 @@ pub async fn open_postgres(url: &str) -> Result<(AnyPool, bool)> {
         return Err(Error::Unreachable("it does not begin with postgres://".into()));
     }
     let options = pool(4, IN_POSTGRES);
-    let connecting = tokio::time::timeout(CONNECTING, AnyConnection::connect(url)).await;
+    let connecting = tokio::time::timeout(CONNECT_TIMEOUT, AnyConnection::connect(url)).await;
     let connected = connecting.map_err(|_| Error::Unreachable("it does not answer".into()))?;
     let mut first = connected.map_err(|error| Error::Unreachable(error.to_string()))?;
     // The lock ends with this connection.
@@ -65,7 +66,7 @@ pub async fn open_postgres(url: &str) -> Result<(AnyPool, bool)> {
 
 impl Error {
     /// Whether the database was away, as it is while it restarts.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         match self {
             Self::Database(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut) | Self::Queue(_) => true,
             Self::Database(sqlx::Error::Database(error)) => {
@@ -77,10 +78,10 @@ impl Error {
 }
 
 /// For work that does no harm if it is done twice: a failed try may have reached the database.
-pub async fn patiently<T, F: Future<Output = Result<T>>>(work: impl Fn() -> F) -> Result<T> {
+pub async fn with_retries<T, F: Future<Output = Result<T>>>(work: impl Fn() -> F) -> Result<T> {
     for _ in 1..TRIES {
         match work().await {
-            Err(error) if error.is_passing() => tokio::time::sleep(Duration::from_millis(500)).await,
+            Err(error) if error.is_transient() => tokio::time::sleep(RETRY_DELAY).await,
             done => return done,
         }
     }

@@ -2,7 +2,7 @@
 
 use mynah_model::{Job, JobState};
 
-use crate::{Result, Store, new_id, patiently};
+use crate::{Result, Store, new_id, with_retries};
 
 type Row = (String, i64, String, String, String, String, String);
 
@@ -114,7 +114,7 @@ impl Store {
                 );
                 Ok(claim.bind(&id).bind(&mark).fetch_optional(&self.pool).await?)
             };
-            if let Some(row) = patiently(claim).await? {
+            if let Some(row) = with_retries(claim).await? {
                 return job_of(row).map(Some);
             }
         }

@@ -4,7 +4,6 @@
 
 mod artifacts;
 mod batches;
-mod conceal;
 mod database;
 mod files;
 mod jobs;
@@ -14,6 +13,7 @@ mod presence;
 mod queue;
 mod recipe_runs;
 mod recordings;
+mod redact;
 mod runs;
 mod schedules;
 
@@ -31,7 +31,7 @@ use tokio::sync::OnceCell;
 pub use crate::{
     artifacts::Shared,
     batches::Succession,
-    database::patiently,
+    database::with_retries,
     plans::Overwrite,
     queue::SHARED_LINE,
     recordings::RecordingFiles,
@@ -129,13 +129,8 @@ pub struct Sharing {
     pub database: Option<String>,
     /// `s3://bucket/prefix`, or a folder.
     pub artifacts: Option<String>,
-}
-
-impl Sharing {
-    pub fn from_environment() -> Self {
-        let setting = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        Self { database: setting("DATABASE_URL"), artifacts: setting("MYNAH_ARTIFACTS") }
-    }
+    /// The settings of an S3 store, by their names such as `AWS_REGION`.
+    pub s3_settings: Vec<(String, String)>,
 }
 
 /// A cheap handle.
@@ -152,10 +147,9 @@ pub struct Store {
 }
 
 impl Store {
-    /// `MYNAH_HOME`, or else the platform's data folder.
+    /// In the platform's data folder.
     pub fn default_home() -> Result<PathBuf> {
-        let chosen = std::env::var_os("MYNAH_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-        chosen.or_else(|| Some(dirs::data_dir()?.join("mynah"))).ok_or(Error::NoHome)
+        dirs::data_dir().map(|data| data.join("mynah")).ok_or(Error::NoHome)
     }
 
     /// With SQLite, and with its files in `home` alone.
@@ -167,7 +161,8 @@ impl Store {
         let home = std::path::absolute(home).map_err(files::at(home))?;
         // The data folder itself may be one that others can read.
         FOLDERS.iter().try_for_each(|folder| files::make_private_folder(&home.join(folder)))?;
-        let artifacts = sharing.artifacts.as_deref().map(artifacts::open).transpose()?;
+        let artifacts =
+            sharing.artifacts.as_deref().map(|place| artifacts::open(place, &sharing.s3_settings)).transpose()?;
         let (pool, is_new) = match &sharing.database {
             Some(url) => database::open_postgres(url).await?,
             None => database::open_sqlite(&home).await?,

@@ -15,7 +15,9 @@ use crate::{Error, Result, Store, files};
 
 /// The line that every worker serves.
 pub const SHARED_LINE: &str = "runs";
-const POLL: Duration = Duration::from_millis(300);
+/// How long SQLite waits for another process's write.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
+const POLL_INTERVAL: Duration = Duration::from_millis(300);
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
 pub(crate) enum Queue {
@@ -62,7 +64,7 @@ impl Store {
                 .filename(path)
                 .journal_mode(SqliteJournalMode::Wal)
                 .synchronous(SqliteSynchronous::Normal)
-                .busy_timeout(Duration::from_secs(30));
+                .busy_timeout(BUSY_TIMEOUT);
             let pool = SqlitePoolOptions::new().max_connections(1).connect_with(options).await?;
             SqliteStorage::migrations().run(&pool).await?;
             Ok(Queue::Sqlite(pool))
@@ -102,8 +104,9 @@ impl Store {
             Ok::<(), WorkerError>(())
         };
         with_line!(queue, line, |storage| {
-            let worker =
-                WorkerBuilder::new(crate::new_id()).backend(storage.poll_with_interval(POLL)).concurrency(slots);
+            let worker = WorkerBuilder::new(crate::new_id())
+                .backend(storage.poll_with_interval(POLL_INTERVAL))
+                .concurrency(slots);
             worker.build(task).run_until(signal).await.map_err(failed)
         })
     }

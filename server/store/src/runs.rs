@@ -7,7 +7,7 @@ use mynah_model::{Failure, Plan, ROWS_FILE, Run, RunEvent, RunStatus, RunSummary
 use crate::{
     Error, Result, Store,
     files::{self, Log},
-    patiently,
+    with_retries,
 };
 
 /// Held for as long as the run goes on.
@@ -37,7 +37,7 @@ impl Store {
         files::make_private_folder(&self.home.join(run_folder(&summary.run_id)))?;
         let log = Log::create(self.run_log(&summary.run_id))?;
         let process = if self.is_on_postgres() { self.presence().await? } else { "" };
-        patiently(|| async {
+        with_retries(|| async {
             let insert = sqlx::query(
                 "INSERT INTO runs (id, plan, status, started_at, summary, followed, process) VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING",
             );
@@ -50,7 +50,7 @@ impl Store {
 
     /// A run ends once. But one whose process was only taken for dead gets its true end.
     pub async fn end_run(&self, summary: &RunSummary, proposal: Option<&Plan>) -> Result<()> {
-        patiently(|| async {
+        with_retries(|| async {
             let update = sqlx::query("UPDATE runs SET status = $2, summary = $3, proposal = $4 WHERE id = $1 AND status IN ('running', 'interrupted')");
             let update = update.bind(&summary.run_id).bind(summary.status.as_str()).bind(serde_json::to_string(summary)?);
             Ok(update.bind(proposal.map(serde_json::to_string).transpose()?).execute(&self.pool).await.map(drop)?)

@@ -21,7 +21,7 @@ macro_rules! on_both {
             #[tokio::test]
             async fn on_postgres() {
                 let (server, folder) = (postgres::Server::start(), tempfile::tempdir().unwrap());
-                let sharing = Sharing { database: Some(server.url.clone()), artifacts: Some(folder.path().join("shared").display().to_string()) };
+                let sharing = Sharing { database: Some(server.url.clone()), artifacts: Some(folder.path().join("shared").display().to_string()), ..Sharing::default() };
                 let homes = ["one", "other"].map(|name| folder.path().join(name));
                 let (one, other) = tokio::join!(Store::open_shared(&homes[0], &sharing), Store::open_shared(&homes[1], &sharing));
                 $name(one.unwrap(), other.unwrap()).await;

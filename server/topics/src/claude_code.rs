@@ -11,7 +11,10 @@ use crate::{Adapter, Record};
 const LONGEST_NAME: usize = 200;
 const LONGEST_TEXT: usize = 400;
 
-pub struct ClaudeCode;
+pub struct ClaudeCode {
+    /// Where it keeps its files, if not in `~/.claude`.
+    pub config_folder: Option<PathBuf>,
+}
 
 fn text_of(content: &Value) -> String {
     let parts = content.as_array().into_iter().flatten().filter_map(|block| block["text"].as_str());
@@ -24,9 +27,7 @@ impl Adapter for ClaudeCode {
     }
 
     fn folder_for(&self, project: &Path) -> Option<PathBuf> {
-        let config = std::env::var_os("CLAUDE_CONFIG_DIR")
-            .map(PathBuf::from)
-            .or_else(|| Some(dirs::home_dir()?.join(".claude")))?;
+        let config = self.config_folder.clone().or_else(|| Some(dirs::home_dir()?.join(".claude")))?;
         let name = project.canonicalize().ok()?.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         if name.len() <= LONGEST_NAME {
             return Some(config.join("projects").join(name));

@@ -16,35 +16,36 @@ const ACTIVE: &str = ".active";
 const LEAST_LIKENESS: f64 = 0.35;
 
 #[derive(Clone)]
-pub struct Topics(PathBuf);
+pub struct Topics {
+    folder: PathBuf,
+    /// The topic that this process was told to work in.
+    pinned: Option<String>,
+}
 
 fn words(text: &str) -> Vec<String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
 impl Topics {
-    pub fn new(home: &Path) -> Self {
-        Self(home.join("topics"))
+    pub fn new(home: &Path, pinned: Option<String>) -> Self {
+        Self { folder: home.join("topics"), pinned }
     }
 
-    /// `MYNAH_TOPIC` comes before the one that was last used.
+    /// The pinned one comes before the one that was last used.
     pub fn active(&self) -> Option<String> {
-        let id = std::env::var("MYNAH_TOPIC")
-            .ok()
-            .filter(|id| !id.is_empty())
-            .or_else(|| read_json(&self.0.join(ACTIVE)))?;
-        (is_id(&id) && self.0.join(&id).join(METADATA).exists()).then_some(id)
+        let id = self.pinned.clone().or_else(|| read_json(&self.folder.join(ACTIVE)))?;
+        (is_id(&id) && self.folder.join(&id).join(METADATA).exists()).then_some(id)
     }
 
     /// The active one, unless one is named.
     pub fn get(&self, id: Option<&str>) -> Result<Topic> {
         let id = id.map(String::from).or_else(|| self.active()).ok_or(Error::NoneActive)?;
-        let topic: Topic = read_json(&self.0.join(&id).join(METADATA))
+        let topic: Topic = read_json(&self.folder.join(&id).join(METADATA))
             .filter(|_| is_id(&id))
             .ok_or_else(|| Error::NoTopic(id.clone()))?;
         Ok(Topic {
             active: self.active().as_ref() == Some(&id),
-            path: self.0.join(&id).display().to_string(),
+            path: self.folder.join(&id).display().to_string(),
             id,
             ..topic
         })
@@ -52,7 +53,7 @@ impl Topics {
 
     /// The newest first.
     pub fn list(&self) -> Vec<Topic> {
-        let ids = fs::read_dir(&self.0)
+        let ids = fs::read_dir(&self.folder)
             .into_iter()
             .flatten()
             .flatten()
@@ -67,30 +68,30 @@ impl Topics {
         let stem: String = words(description).join("-").chars().take(48).collect();
         let stem = Some(stem.trim_end_matches('-')).filter(|stem| is_id(stem)).ok_or(Error::Nameless)?;
         let ids = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        let id = ids.into_iter().find(|id| !self.0.join(id).exists()).ok_or(Error::Nameless)?;
+        let id = ids.into_iter().find(|id| !self.folder.join(id).exists()).ok_or(Error::Nameless)?;
         for folder in ["logs", "screenshots", "scripts", "outputs"] {
-            fs::create_dir_all(self.0.join(&id).join(folder))?;
+            fs::create_dir_all(self.folder.join(&id).join(folder))?;
         }
-        fs::write(self.0.join(&id).join(LOG), "")?;
+        fs::write(self.folder.join(&id).join(LOG), "")?;
         let topic = Topic {
             id,
             description: description.into(),
             created_at: jiff::Timestamp::now().as_millisecond(),
             ..Topic::default()
         };
-        write_json(&self.0.join(&topic.id).join(METADATA), &topic)?;
+        write_json(&self.folder.join(&topic.id).join(METADATA), &topic)?;
         self.activate(&topic.id)
     }
 
     /// An archived one is taken up again.
     pub fn activate(&self, id: &str) -> Result<Topic> {
         self.set_archived(id, false)?;
-        write_json(&self.0.join(ACTIVE), &id)?;
+        write_json(&self.folder.join(ACTIVE), &id)?;
         self.get(Some(id))
     }
 
     pub fn deactivate(&self) {
-        fs::remove_file(self.0.join(ACTIVE)).ok();
+        fs::remove_file(self.folder.join(ACTIVE)).ok();
     }
 
     pub fn set_archived(&self, id: &str, archived: bool) -> Result<Topic> {
@@ -98,7 +99,10 @@ impl Topics {
         if archived && topic.active {
             self.deactivate();
         }
-        write_json(&self.0.join(id).join(METADATA), &Topic { archived, active: false, path: String::new(), ..topic })?;
+        write_json(
+            &self.folder.join(id).join(METADATA),
+            &Topic { archived, active: false, path: String::new(), ..topic },
+        )?;
         self.get(Some(id))
     }
 
@@ -134,20 +138,20 @@ impl Topics {
     pub fn log(&self, line: LogLine) -> Result<Option<LogLine>> {
         let Some(id) = self.active() else { return Ok(None) };
         let line = LogLine { timestamp: format!("{:.3}", jiff::Timestamp::now()), run_id: id, ..line };
-        append_lines(&self.0.join(&line.run_id).join(LOG), &[&line])?;
+        append_lines(&self.folder.join(&line.run_id).join(LOG), &[&line])?;
         Ok(Some(line))
     }
 
     pub fn log_of(&self, topic: &Topic, limit: usize) -> Vec<LogLine> {
-        last_lines(&self.0.join(&topic.id).join(LOG), limit)
+        last_lines(&self.folder.join(&topic.id).join(LOG), limit)
     }
 
     pub fn add_recording(&self, topic: &Topic, recording: &str) -> Result<()> {
-        Ok(append_lines(&self.0.join(&topic.id).join(RECORDINGS), &[recording])?)
+        Ok(append_lines(&self.folder.join(&topic.id).join(RECORDINGS), &[recording])?)
     }
 
     /// The recordings of what was done in the browser while it was active, in order.
     pub fn recordings_of(&self, topic: &Topic) -> Vec<String> {
-        last_lines(&self.0.join(&topic.id).join(RECORDINGS), usize::MAX)
+        last_lines(&self.folder.join(&topic.id).join(RECORDINGS), usize::MAX)
     }
 }

@@ -1,0 +1,54 @@
+//! The operations on batches and schedules.
+
+use mynah_model::*;
+use serde::{Deserialize, Serialize};
+
+use super::operations::operations;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SheetFile {
+    pub name: String,
+    /// In base64.
+    pub content: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BatchState {
+    pub batch: Batch,
+    /// The latest rows that were begun, and the latest that failed.
+    pub rows: Vec<Job>,
+    /// Why it paused by itself.
+    pub trouble: Option<String>,
+}
+
+operations! {
+    /// A run for each row of a sheet.
+    trait BatchesApi {
+        "batches/preview" => fn preview_batch(plan: String, sheet: SheetFile, vars: Option<Vars>) -> SheetPreview;
+        /// Gives the batch's id. A sheet that was begun before is resumed, unless it is to be run `again`.
+        /// One that shares rows with a recent batch needs `again` or `skipDone`.
+        "batches/start" => fn start_batch(
+            plan: String,
+            sheet: SheetFile,
+            vars: Option<Vars>,
+            profile: Option<String>,
+            again: Option<bool>,
+            skip_done as "skipDone": Option<bool>,
+        ) -> String;
+        "batches/get" => fn get_batch(id: String) -> BatchState;
+        "batches/list" => fn list_batches(plan: Option<String>) -> Vec<Batch>;
+        /// Rows that have begun are finished.
+        "batches/pause" => fn pause_batch(id: String) -> ();
+        "batches/resume" => fn resume_batch(id: String, secrets: Option<Vars>) -> ();
+        "batches/delete" => fn delete_batch(id: String) -> ();
+    }
+
+    /// Runs at set times.
+    trait SchedulesApi {
+        "schedules/times" => fn next_times(schedule: Schedule) -> Vec<String>;
+        /// One without an id is new.
+        "schedules/save" => fn save_schedule(schedule: Schedule) -> ScheduleState;
+        "schedules/list" => fn list_schedules() -> Vec<ScheduleState>;
+        "schedules/delete" => fn delete_schedule(id: String) -> ();
+    }
+}

@@ -1,0 +1,34 @@
+//! Where a batch resumes, and what becomes of rows that have been run before.
+//!
+//! A sheet with the same rows as an earlier batch is that batch. Every row's state is stored, so driving it again
+//! starts only those that wait; a row that was cut off is never started again by itself. A sheet that merely shares
+//! rows with a recent batch is refused, until the user says to skip those rows or to run them again.
+
+use mynah_model::{Job, JobState, ProblemKind, Repeats, SheetPreview};
+
+use crate::error::Result;
+
+/// The id of the batch that the sheet goes on with. `None` if it is to be a new one.
+pub fn batch_to_resume(preview: &SheetPreview, profile: Option<&str>, repeats: Repeats) -> Result<Option<String>> {
+    let has_other_profile = |earlier: Option<&str>| profile.is_some() && profile != earlier;
+    match preview.earlier.as_ref().filter(|_| repeats != Repeats::RunAgain) {
+Some(earlier) if has_other_profile(earlier.profile.as_deref()) => Err(ProblemKind::Conflict.because("This sheet was begun with another profile. Go on with that one, or run it all again (--again).")),
+Some(earlier) => Ok(Some(earlier.id.clone())),
+None if preview.repeats > 0 && repeats == Repeats::Refuse => Err(ProblemKind::Conflict.because(format!(
+            "A recent batch has run {} of this sheet's rows, so nothing was started. Leave them out with --skip-done, or run them too with --again.",
+            preview.repeats
+))),
+None => Ok(None),
+}
+}
+
+/// Marks the jobs whose rows an earlier batch has run, so that they are not started. `done` is by index.
+pub fn skip_done_rows(jobs: &mut [Job], done: &[(usize, JobState)]) {
+    for &(index, ended) in done {
+        let (state, error) = match ended {
+            JobState::Passed => (ended, ""),
+            _ => (JobState::Interrupted, "An earlier batch began it. Look at the site."),
+        };
+        jobs[index] = Job { state, error: error.into(), cells: String::new(), ..std::mem::take(&mut jobs[index]) };
+    }
+}

@@ -1,0 +1,152 @@
+//! Adding, starting, pausing and looking up batches. Adding one starts no row; driving it does.
+
+use async_trait::async_trait;
+use base64::{Engine, prelude::BASE64_STANDARD};
+use mynah_app::api::{BatchState, BatchesApi, SheetFile};
+use mynah_model::{Batch, ProblemKind, Repeats, SheetPreview, Vars, validate_name};
+use mynah_store::{Store, Succession};
+use tokio::task::JoinHandle;
+
+use super::{
+    driver::Driver,
+    results::with_results,
+    resume::{batch_to_resume, skip_done_rows},
+    sheet::{SheetJobs, SheetReader},
+};
+use crate::{error::Result, jobs::worker::Worker, plans::Plans, secrets::Secrets, shutdown::Shutdown};
+
+/// How often a sheet is read again because another batch of its plan was added at the same moment.
+const ADD_RETRIES: u32 = 5;
+const SHOWN_BATCHES: u32 = 50;
+const SHOWN_ROWS: u32 = 50;
+const SHOWN_FAILED_ROWS: u32 = 200;
+
+#[derive(Clone)]
+pub struct Batches {
+    store: Store,
+    reader: SheetReader,
+    driver: Driver,
+}
+
+impl Batches {
+    pub(crate) fn new(store: Store, plans: Plans, secrets: Secrets, worker: Worker, shutdown: Shutdown) -> Self {
+        Self {
+            reader: SheetReader::new(store.clone(), plans),
+            driver: Driver::new(store.clone(), secrets, worker, shutdown),
+            store,
+        }
+    }
+
+    /// How a sheet would be read. `given` are values for the variables that have no column.
+    pub async fn preview(&self, plan: &str, bytes: &[u8], given: &Vars) -> Result<SheetPreview> {
+        Ok(self.reader.read(plan, bytes, given).await?.preview)
+    }
+
+    /// Stores a batch, or finds the one that has this sheet, and gives its id.
+    pub async fn add(
+        &self,
+        plan: &str,
+        (file, bytes): (&str, &[u8]),
+        given: &Vars,
+        profile: Option<String>,
+        repeats: Repeats,
+    ) -> Result<String> {
+        profile.as_deref().map(validate_name).transpose()?;
+        let mut retries = 0..ADD_RETRIES;
+        loop {
+            let latest = Some(self.store.latest_batch(plan).await?);
+            let SheetJobs { preview, mut jobs, fingerprint, overlap } = self.reader.read(plan, bytes, given).await?;
+            if let Some(id) = batch_to_resume(&preview, profile.as_deref(), repeats)? {
+                return Ok(id);
+            }
+            if repeats == Repeats::Skip {
+                skip_done_rows(&mut jobs, &overlap.done);
+            }
+            let batch = Batch {
+                id: mynah_store::new_id(),
+                plan: plan.into(),
+                file: file.into(),
+                profile: profile.clone(),
+                started_at: mynah_store::now(),
+                ..Batch::default()
+            };
+            let succession = Succession { latest, taken_over: overlap.waiting };
+            match self.store.add_batch(&batch, &fingerprint, bytes, &jobs, &succession).await {
+                Err(mynah_store::Error::Overtaken) if retries.next().is_some() => {}
+                added => return Ok(added.map(|()| batch.id)?),
+            }
+        }
+    }
+
+    /// Starts, or resumes, handing a batch's waiting rows to the queue. The task ends when the batch is done or paused.
+    /// With `for_workers`, other processes may take every row, and must have its secrets and files themselves.
+    pub async fn drive(&self, id: &str, secrets: Vars, for_workers: bool) -> Result<JoinHandle<Result<()>>> {
+        self.driver.start(id, secrets, for_workers).await
+    }
+
+    /// A file's name, and the sheet with each row's result.
+    pub async fn results(&self, id: &str) -> Result<(String, Vec<u8>)> {
+        let batch = self.store.batch(id).await?;
+        let sheet = self.reader.parse(&batch.plan, &self.store.sheet_of(&batch).await?).await?;
+        with_results(&self.store, &batch, sheet).await
+    }
+}
+
+#[async_trait]
+impl BatchesApi for Batches {
+    async fn preview_batch(&self, plan: String, sheet: SheetFile, vars: Option<Vars>) -> Result<SheetPreview> {
+        self.preview(&plan, &bytes_of(&sheet)?, &vars.unwrap_or_default()).await
+    }
+
+    async fn start_batch(
+        &self,
+        plan: String,
+        sheet: SheetFile,
+        vars: Option<Vars>,
+        profile: Option<String>,
+        again: Option<bool>,
+        skip_done: Option<bool>,
+    ) -> Result<String> {
+        let (bytes, mut vars) = (bytes_of(&sheet)?, vars.unwrap_or_default());
+        let repeats = Repeats::of(again == Some(true), skip_done == Some(true));
+        let secrets = self.preview(&plan, &bytes, &vars).await?.secrets;
+        let id = self.add(&plan, (&sheet.name, &bytes), &vars, profile, repeats).await?;
+        if self.store.batch(&id).await?.is_going {
+            return Ok(id);
+        }
+        vars.retain(|name, _| secrets.contains(name));
+        self.drive(&id, vars, false).await.map(|_| id)
+    }
+
+    async fn get_batch(&self, id: String) -> Result<BatchState> {
+        let batch = self.store.batch(&id).await?;
+        let mut rows = self.store.latest_jobs(&id, false, SHOWN_ROWS).await?;
+        rows.extend(self.store.latest_jobs(&id, true, SHOWN_FAILED_ROWS).await?);
+        rows.sort_by_key(|job| job.place);
+        rows.dedup_by_key(|job| job.place);
+        Ok(BatchState { batch, rows, trouble: self.driver.pause_reason(&id) })
+    }
+
+    async fn list_batches(&self, plan: Option<String>) -> Result<Vec<Batch>> {
+        Ok(self.store.batches(plan.as_deref(), SHOWN_BATCHES).await?)
+    }
+
+    async fn pause_batch(&self, id: String) -> Result<()> {
+        self.store.batch(&id).await?;
+        Ok(self.store.release_batch(&id).await?)
+    }
+
+    async fn resume_batch(&self, id: String, secrets: Option<Vars>) -> Result<()> {
+        self.drive(&id, secrets.unwrap_or_default(), false).await.map(drop)
+    }
+
+    async fn delete_batch(&self, id: String) -> Result<()> {
+        Ok(self.store.delete_batch(&id).await?)
+    }
+}
+
+fn bytes_of(sheet: &SheetFile) -> Result<Vec<u8>> {
+    BASE64_STANDARD
+        .decode(&sheet.content)
+        .map_err(|_| ProblemKind::Invalid.because("The sheet's content is not in base64. Encode it so."))
+}

@@ -1,0 +1,245 @@
+//! From a sheet to the jobs of a batch.
+//!
+//! A row's plan is the batch's, the one in its “plan” column, or the one that its “task” means. A row that cannot be
+//! run becomes a job that says why, and one that a sheet of results marks as begun is not run again.
+
+use indexmap::IndexMap;
+use mynah_formats::{Cell, Sheet, SheetError, plain_name};
+use mynah_learn::{Description, fits_of};
+use mynah_model::{Fit, Job, JobState, Plan, Problem, ProblemKind, SheetPreview, Vars};
+use mynah_store::Store;
+use sha2::{Digest, Sha256};
+
+use super::dedup::{Overlap, overlap};
+use crate::{error::Result, plans::Plans};
+
+const PLAN: &str = "plan";
+const TASK: &str = "task";
+const NO_PLAN: &str = "The sheet has no “plan” or “task” column. Add one, or name a plan before the file.";
+pub const OUTCOME: [&str; 2] = ["status", "error"];
+pub const LINKS: [&str; 2] = ["screenshot_link", "audio_link"];
+const TOTAL_WORDS: [&str; 8] = ["total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totaal"];
+const PREVIEWED_ROWS: usize = 5;
+
+/// A sheet, read for one plan.
+pub struct SheetJobs {
+    pub preview: SheetPreview,
+    pub jobs: Vec<Job>,
+    pub fingerprint: String,
+    pub overlap: Overlap,
+}
+
+fn hash_of(content: &impl serde::Serialize) -> String {
+    Sha256::digest(serde_json::to_vec(content).unwrap_or_default()).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn invalid(error: SheetError) -> Problem {
+    ProblemKind::Invalid.because(error)
+}
+
+/// In a sheet that Mynah wrote: the columns of the status and the error, from which on all columns are its own.
+pub fn earlier_results(sheet: &Sheet) -> Option<usize> {
+    let headings: Vec<_> = sheet.headings().collect();
+    let start = headings.windows(2).rposition(|pair| pair[0].ends_with(OUTCOME[0]) && pair[1].ends_with(OUTCOME[1]))?;
+    headings[start..].contains(&LINKS[0]).then_some(start)
+}
+
+/// The plan that a row's sentence means, with its values. Nobody can be asked, so a doubt refuses the row.
+fn sure_fit(sentence: &str, tasks: &[Description]) -> std::result::Result<(String, Vars), String> {
+    match fits_of(sentence, tasks).into_iter().next() {
+        Some(Fit { doubt: None, name, values, .. }) => Ok((name, values)),
+        Some(Fit { doubt: Some(doubt), name, .. }) => {
+            Err(format!("It may mean the plan “{name}”. {doubt} Say it another way."))
+        }
+        None => Err("It names no plan, and none fits its task. Say it another way.".into()),
+    }
+}
+
+/// `Err` says why the row cannot be run.
+fn values_of(sheet: &Sheet, row: &[Cell], plan: &Plan, given: &Vars) -> std::result::Result<Vars, String> {
+    let own = earlier_results(sheet).unwrap_or(usize::MAX);
+    let named = sheet
+        .headings()
+        .take(own)
+        .collect::<Vec<_>>()
+        .iter()
+        .rposition(|heading| !heading.is_empty())
+        .map_or(0, |last| last + 1);
+    if row.iter().take(own).skip(named).any(|cell| !cell.text.trim().is_empty()) {
+        return Err(
+            "It has more cells than the header. Put quotation marks around a value that has the delimiter in it."
+                .into(),
+        );
+    }
+    let cells: Vec<_> = (0..named).map(|column| row.get(column).map_or("", |cell| cell.text.trim())).collect();
+    let first = cells.iter().find(|cell| !cell.is_empty()).map(|cell| plain_name(cell)).unwrap_or_default();
+    if cells.iter().all(|cell| plain_name(cell).is_empty()) && cells.iter().all(|cell| cell.is_ascii())
+        || TOTAL_WORDS.contains(&first.as_str()) && cells.contains(&"")
+    {
+        return Err("It looks like a total or a rule, and not like data. Remove it, or fill in its other cells.".into());
+    }
+    let mut vars = Vars::new();
+    for (name, default) in &plan.vars {
+        let value = match sheet.column(name).map_err(|error| error.to_string())? {
+            Some(column) => Some(
+                row.get(column)
+                    .cloned()
+                    .unwrap_or_default()
+                    .value_like(default)
+                    .map_err(|why| format!("Its {name} {why}."))?,
+            ),
+            None => given.get(name).cloned(),
+        };
+        vars.extend(value.map(|value| (name.clone(), value)));
+    }
+    Ok(vars)
+}
+
+#[derive(Clone)]
+pub struct SheetReader {
+    store: Store,
+    plans: Plans,
+}
+
+impl SheetReader {
+    pub fn new(store: Store, plans: Plans) -> Self {
+        Self { store, plans }
+    }
+
+    pub async fn parse(&self, plan: &str, bytes: &[u8]) -> Result<Sheet> {
+        let plan = self.batch_plan(plan).await?;
+        Sheet::read(bytes, &plan.inputs().chain([PLAN, TASK]).collect::<Vec<_>>()).map_err(|error| match error {
+            SheetError::NoHeader { .. } if plan.name.is_empty() => ProblemKind::Invalid.because(NO_PLAN),
+            error => invalid(error),
+        })
+    }
+
+    /// A batch whose rows all name their plans or tasks needs none of its own.
+    async fn batch_plan(&self, name: &str) -> Result<Plan> {
+        Ok(if name.is_empty() { Plan::default() } else { self.store.plan(name).await?.plan })
+    }
+
+    /// `given` are values for the variables that have no column.
+    pub async fn read(&self, name: &str, bytes: &[u8], given: &Vars) -> Result<SheetJobs> {
+        let sheet = self.parse(name, bytes).await?;
+        let own = self.batch_plan(name).await?;
+        let plan_column = sheet.column(PLAN).map_err(invalid)?.filter(|_| !own.vars.contains_key(PLAN));
+        let task_column = sheet.column(TASK).map_err(invalid)?.filter(|_| name.is_empty());
+        if name.is_empty() && plan_column.or(task_column).is_none() {
+            return Err(ProblemKind::Invalid.because(NO_PLAN));
+        }
+        let candidates = if task_column.is_some() { self.plans.all().await? } else { Vec::new() };
+        let tasks: Vec<_> = candidates.iter().map(Description::from).collect();
+        let (mut plans, mut jobs, earlier) =
+            (IndexMap::<String, Result<Plan>>::new(), Vec::new(), earlier_results(&sheet));
+        for (number, row) in sheet.records() {
+            let text =
+                |column: Option<usize>| column.and_then(|column| row.get(column)).map_or("", |cell| cell.text.trim());
+            let fit = match Some(text(plan_column)).filter(|plan| !plan.is_empty()).unwrap_or(name) {
+                "" => sure_fit(text(task_column), &tasks),
+                plan => Ok((plan.to_owned(), Vars::new())),
+            };
+            let plan = fit.as_ref().map_or(String::new(), |(plan, _)| plan.clone());
+            if fit.is_ok() && !plans.contains_key(&plan) {
+                plans.insert(plan.clone(), self.store.plan(&plan).await.map(|stored| stored.plan).map_err(Into::into));
+            }
+            let values = fit.and_then(|(_, said)| {
+                let of_cells = values_of(&sheet, row, plans[&plan].as_ref().map_err(ToString::to_string)?, given)?;
+                if let Some((name, _)) = said
+                    .iter()
+                    .find(|(name, value)| of_cells.get(*name).is_some_and(|other| !other.is_empty() && other != *value))
+                {
+                    return Err(format!("Its task gives another {name} than its column, or --var, does. Remove one."));
+                }
+                Ok(of_cells.into_iter().chain(said).collect::<Vars>())
+            });
+            let (state, error) = match (text(earlier), &values) {
+                ("passed", _) => (JobState::Passed, String::new()),
+                ("interrupted" | "aborted" | "running", _) => (
+                    JobState::Interrupted,
+                    "It was cut off in an earlier batch. Clear its status to run it again.".into(),
+                ),
+                (_, Err(why)) => (JobState::Invalid, why.clone()),
+                _ => (JobState::Waiting, String::new()),
+            };
+            let cells: Vec<_> = row
+                .iter()
+                .take(earlier.unwrap_or(usize::MAX))
+                .map(|cell| cell.text.trim())
+                .enumerate()
+                .filter(|(_, text)| !text.is_empty())
+                .collect();
+            jobs.push(Job {
+                cells: if state == JobState::Waiting { hash_of(&cells) } else { String::new() },
+                id: mynah_store::new_id(),
+                place: number as i64,
+                plan,
+                vars: values.unwrap_or_default(),
+                state,
+                error,
+            });
+        }
+        if jobs.is_empty() {
+            return Err(ProblemKind::Invalid.because("The sheet has a header and no rows. Add a row for each run."));
+        }
+        let plans: Vec<_> = plans.into_values().flatten().collect();
+        let mut preview = describe(&sheet, &plans, given)?;
+        let of_tasks =
+            preview.columns.iter_mut().filter(|(heading, _)| task_column.is_some() && plain_name(heading) == TASK);
+        of_tasks.for_each(|(_, filled)| *filled = Some("the plan and its values".into()));
+        // A sentence fills variables too.
+        preview.defaults.retain(|name, _| {
+            let lacks = |job: &Job| {
+                !job.vars.contains_key(name)
+                    && plans.iter().any(|plan| plan.name == job.plan && plan.vars.contains_key(name))
+            };
+            task_column.is_none() || jobs.iter().any(|job| job.state.is_open() && lacks(job))
+        });
+        let refused = jobs.iter().skip(PREVIEWED_ROWS).filter(|job| job.state.is_failure()).take(PREVIEWED_ROWS);
+        (preview.rows, preview.sample) =
+            (jobs.len(), jobs.iter().take(PREVIEWED_ROWS).chain(refused).cloned().collect());
+        // Saving the file in another way does not make it another sheet.
+        let fingerprint = hash_of(
+            &jobs.iter().map(|job| (job.place, &job.plan, &job.vars, &job.cells, job.state)).collect::<Vec<_>>(),
+        );
+        let overlap = overlap(&self.store, name, &jobs, earlier.is_some()).await?;
+        preview.earlier = self.store.batch_of_sheet(name, &fingerprint).await?;
+        preview.repeats = if preview.earlier.is_none() { overlap.done.len() } else { 0 };
+        Ok(SheetJobs { preview, jobs, fingerprint, overlap })
+    }
+}
+
+fn describe(sheet: &Sheet, plans: &[Plan], given: &Vars) -> Result<SheetPreview> {
+    let mut preview = SheetPreview::default();
+    for plan in plans {
+        for (name, default) in &plan.vars {
+            if sheet.column(name).map_err(invalid)?.is_none()
+                && !given.contains_key(name)
+                && !plan.dates.contains_key(name)
+            {
+                preview.defaults.insert(name.clone(), default.clone());
+            }
+        }
+        for name in plan.secrets.iter().filter(|name| !preview.secrets.contains(name)).collect::<Vec<_>>() {
+            if sheet.column(name).map_err(invalid)?.is_some() {
+                return Err(ProblemKind::Invalid.because(format!("“{name}” is a secret, and a batch keeps a copy of its sheet. Remove that column, and give the secret apart.")));
+            }
+            preview.secrets.push(name.clone());
+        }
+    }
+    let known: Vec<_> = plans.iter().flat_map(Plan::inputs).chain([PLAN]).collect();
+    if let Some(stranger) = given.keys().find(|name| !plans.is_empty() && !known.contains(&name.as_str())) {
+        return Err(ProblemKind::Invalid.because(format!(
+            "No plan of this sheet has a variable “{stranger}”. They have: {}.",
+            known[..known.len() - 1].join(", ")
+        )));
+    }
+    let filled =
+        |heading: &str| known.iter().find(|name| plain_name(name) == plain_name(heading)).map(|name| name.to_string());
+    preview.columns = sheet
+        .headings()
+        .filter(|heading| !heading.is_empty())
+        .map(|heading| (heading.into(), filled(heading)))
+        .collect();
+    Ok(preview)
+}

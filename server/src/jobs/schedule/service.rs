@@ -1,0 +1,171 @@
+//! Keeping schedules, and queueing their runs.
+//!
+//! Every process that serves looks at them twice a second, and the store lets only one fire each time. A time is
+//! skipped while the run before it is open, or if it was missed and the schedule does not catch up.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use mynah_app::api::SchedulesApi;
+use mynah_model::{Job, JobState, ProblemKind, Schedule, ScheduleState, validate_name};
+use mynah_store::{SHARED_LINE, Store, now};
+use serde_json::json;
+
+use super::{cron::Recurrence, webhook};
+use crate::{error::Result, shutdown::Shutdown};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+const ROUNDS_TO_NEW_TICKETS: u32 = 120;
+/// A time that is longer ago than this was missed.
+const GRACE_MS: i64 = 5 * 60_000;
+const SHOWN_TIMES: usize = 3;
+const SHOWN_JOBS: u32 = 10;
+
+#[derive(Clone)]
+pub struct Schedules {
+    store: Store,
+    shutdown: Shutdown,
+}
+
+impl Schedules {
+    pub(crate) fn new(store: Store, shutdown: Shutdown) -> Self {
+        Self { store, shutdown }
+    }
+
+    async fn state_of(&self, schedule: Schedule) -> Result<ScheduleState> {
+        let next = if schedule.paused { Vec::new() } else { upcoming(&schedule).unwrap_or_default() };
+        Ok(ScheduleState { next, latest: self.store.latest_jobs(&schedule.id, false, SHOWN_JOBS).await?, schedule })
+    }
+
+    /// Queues each schedule's runs as they come due, until Mynah shuts down.
+    pub(crate) fn start(&self) {
+        let schedules = self.clone();
+        self.shutdown.spawn_background(async move {
+            schedules.store.presence().await.ok();
+            for round in (0..ROUNDS_TO_NEW_TICKETS).cycle() {
+                if let Err(problem) = schedules.tick(now(), round == 0).await {
+                    tracing::warn!(%problem, "the schedules could not be seen to");
+                }
+                tokio::time::sleep(POLL_INTERVAL).await;
+            }
+        });
+    }
+
+    /// Queues what is due at `time`, and reports failures. With `renews_tickets`, each job that is still
+    /// queued gets another, since its own may be lost.
+    pub async fn tick(&self, time: i64, renews_tickets: bool) -> Result<()> {
+        for (schedule, due) in self.store.schedules().await? {
+            self.store.settle_jobs().await?;
+            let counts = self.store.count_jobs(&schedule.id).await?;
+            let mut needs_ticket = renews_tickets && counts.iter().any(|(state, _)| *state == JobState::Queued);
+            if let Some(due) = due.filter(|due| *due <= time) {
+                let (state, error) = match () {
+                    () if counts.iter().any(|(state, _)| state.is_open()) => {
+                        (JobState::Skipped, "The run before it had not ended.")
+                    }
+                    () if time - due > GRACE_MS && !schedule.catch_up => {
+                        (JobState::Skipped, "Mynah was not running at that time.")
+                    }
+                    () => (JobState::Queued, ""),
+                };
+                let job = Job {
+                    id: mynah_store::new_id(),
+                    place: due,
+                    plan: schedule.plan.clone(),
+                    vars: schedule.vars.clone(),
+                    state,
+                    error: error.into(),
+                    ..Job::default()
+                };
+                let next = Recurrence::of(&schedule).ok().and_then(|times| {
+                    times.next_ms(if state == JobState::Skipped && time - due > GRACE_MS {
+                        time - GRACE_MS
+                    } else {
+                        time
+                    })
+                });
+                needs_ticket |= self.store.fire(&schedule.id, &job, next).await? && state == JobState::Queued;
+            }
+            if needs_ticket {
+                self.store.push_ticket(SHARED_LINE, &schedule.id).await?;
+            }
+            for (run, status, error) in self.store.take_failures(&schedule.id).await? {
+                let text = format!("Mynah: the scheduled run of “{}” failed. {error}", schedule.plan);
+                let message = json!({"text": text, "schedule": schedule.id, "plan": schedule.plan, "runId": run, "status": status, "error": error});
+                schedule.webhook.clone().map(|address| tokio::spawn(webhook::call(address, message)));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl SchedulesApi for Schedules {
+    async fn next_times(&self, schedule: Schedule) -> Result<Vec<String>> {
+        upcoming(&schedule)
+    }
+
+    async fn save_schedule(&self, mut schedule: Schedule) -> Result<ScheduleState> {
+        let invalid = |message: String| Err(ProblemKind::Invalid.because(message));
+        if schedule.id.is_empty() {
+            (schedule.id, schedule.created_at) = (mynah_store::new_id(), this_second());
+        } else {
+            self.store.schedule(&schedule.id).await?;
+        }
+        if !schedule.paused {
+            let plan = self.store.plan(&schedule.plan).await?.plan;
+            plan.check_names(&schedule.vars)?;
+            if let Some(name) = plan.secrets.iter().find(|name| schedule.vars.contains_key(*name)) {
+                return invalid(format!(
+                    "“{name}” is a secret, so a schedule cannot hold it. Use “mynah secrets set”, or set {}.",
+                    mynah_model::secret_variable(name)
+                ));
+            }
+        }
+        schedule.profile.as_deref().map(validate_name).transpose()?;
+        if let Some(address) = schedule
+            .webhook
+            .as_ref()
+            .filter(|address| !url::Url::parse(address).is_ok_and(|url| url.scheme().starts_with("http")))
+        {
+            return invalid(format!(
+                "“{address}” is not a web address. Write the webhook like https://example.com/hook."
+            ));
+        }
+        upcoming(&schedule)?;
+        self.store
+            .save_schedule(&schedule, Recurrence::of(&schedule)?.next_ms(now()).filter(|_| !schedule.paused))
+            .await?;
+        self.state_of(schedule).await
+    }
+
+    async fn list_schedules(&self) -> Result<Vec<ScheduleState>> {
+        self.store.settle_jobs().await?;
+        let mut states = Vec::new();
+        for (schedule, _) in self.store.schedules().await? {
+            states.push(self.state_of(schedule).await?);
+        }
+        Ok(states)
+    }
+
+    async fn delete_schedule(&self, id: String) -> Result<()> {
+        Ok(self.store.delete_schedule(&id).await?)
+    }
+}
+
+/// The next times of a schedule that need not be saved.
+fn upcoming(schedule: &Schedule) -> Result<Vec<String>> {
+    let created_at = if schedule.created_at == 0 { this_second() } else { schedule.created_at };
+    let times = Recurrence::of(&Schedule { created_at, ..schedule.clone() })?.written(now(), SHOWN_TIMES);
+    if times.is_empty() {
+        return Err(
+            ProblemKind::Invalid.because(format!("“{}” never comes. Check its days and months.", schedule.when))
+        );
+    }
+    Ok(times)
+}
+
+/// In milliseconds since 1970. An interval is counted from it, so its times fall on whole seconds.
+fn this_second() -> i64 {
+    jiff::Timestamp::now().as_second() * 1000
+}

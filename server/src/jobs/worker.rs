@@ -1,0 +1,193 @@
+//! Taking jobs from the queue, and running them with nobody there.
+//!
+//! For each ticket the worker waits for a slot, claims one of the owner's jobs, waits for the site's turn, runs the
+//! job, and stores how it ended. A row that could not start, by no fault of its own, goes back to waiting.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use mynah_model::{Job, JobState, ProblemKind, RunOptions, Vars};
+use mynah_store::{SHARED_LINE, Store, with_retries};
+use parking_lot::Mutex;
+use tokio::{sync::Semaphore, task::JoinHandle};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use super::throttle::Throttle;
+use crate::{error::Result, runs::Runs, secrets::Secrets, shutdown::Shutdown};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+const RETRY_DELAY: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Worker {
+    store: Store,
+    runs: Runs,
+    secrets: Secrets,
+    throttle: Throttle,
+    shutdown: Shutdown,
+    /// By batch: the secrets that it was started with.
+    given_secrets: Arc<Mutex<HashMap<String, Vars>>>,
+    /// How many runs go on at once, and whether the other processes of this data folder count.
+    slots: usize,
+    shares_slots: bool,
+    takes_schedules: bool,
+}
+
+/// The batch or the schedule that a ticket names.
+struct Owner {
+    profile: Option<String>,
+    is_batch: bool,
+}
+
+impl Worker {
+    pub(crate) fn new(
+        store: Store,
+        runs: Runs,
+        secrets: Secrets,
+        throttle: Throttle,
+        slots: usize,
+        shutdown: Shutdown,
+    ) -> Self {
+        Self {
+            store,
+            runs,
+            secrets,
+            throttle,
+            shutdown,
+            given_secrets: Arc::default(),
+            slots,
+            shares_slots: true,
+            takes_schedules: true,
+        }
+    }
+
+    /// One whose slots are its own.
+    pub fn with_slots(&self, slots: usize) -> Self {
+        Self { slots, shares_slots: false, ..self.clone() }
+    }
+
+    /// For a command that serves the queue for its batch, and lacks the secrets that schedules were set up with.
+    pub fn for_batches_only(&self) -> Self {
+        Self { takes_schedules: false, ..self.clone() }
+    }
+
+    pub(super) fn hold_secrets(&self, batch: &str, secrets: Vars) {
+        self.given_secrets.lock().insert(batch.into(), secrets);
+    }
+
+    pub(super) fn forget_secrets(&self, batch: &str) {
+        self.given_secrets.lock().remove(batch);
+    }
+
+    /// Serves the shared line of the queue. After `until` it finishes the runs that it has begun.
+    pub fn serve(&self, until: CancellationToken) -> JoinHandle<()> {
+        self.serve_line(SHARED_LINE, until)
+    }
+
+    pub(super) fn serve_line(&self, line: &str, until: CancellationToken) -> JoinHandle<()> {
+        self.shutdown.spawn(self.clone().take_tickets(line.to_owned(), until))
+    }
+
+    fn is_stopping(&self, until: &CancellationToken) -> bool {
+        until.is_cancelled() || self.shutdown.has_begun()
+    }
+
+    async fn take_tickets(self, line: String, until: CancellationToken) {
+        let (in_hand, slots) = (TaskTracker::new(), Arc::new(Semaphore::new(self.slots)));
+        while !self.is_stopping(&until) {
+            let (worker, own_line, stop) = (self.clone(), line.clone(), until.clone());
+            // A run goes on to its end though the queue fails around it, and keeps its slot.
+            let (tasks, slots) = (in_hand.clone(), slots.clone());
+            let handle = move |owner: String| {
+                let (worker, line, stop, slots) = (worker.clone(), own_line.clone(), stop.clone(), slots.clone());
+                let task = tasks.spawn(async move {
+                    let _slot = slots.acquire().await;
+                    if let Err(problem) = worker.handle_ticket(&line, &owner, &stop).await {
+                        tracing::warn!(%problem, "a queued run could not be seen to");
+                    }
+                });
+                async { _ = task.await }
+            };
+            let (shutdown, stop) = (self.shutdown.token(), until.clone());
+            let stopped = async move { _ = shutdown.run_until_cancelled(stop.cancelled()).await };
+            if let Err(error) = self.store.serve_tickets((&line, self.slots), handle, stopped).await {
+                tracing::warn!(%error, "the queue failed, and is tried again");
+                tokio::time::sleep(RETRY_DELAY).await;
+            }
+        }
+        in_hand.close();
+        in_hand.wait().await;
+    }
+
+    async fn handle_ticket(&self, line: &str, owner: &str, stop: &CancellationToken) -> Result<()> {
+        let _slot = loop {
+            if self.is_stopping(stop) {
+                return Ok(self.store.push_ticket(line, owner).await?);
+            }
+            match self.store.try_slot(self.slots)? {
+                _ if !self.shares_slots => break None,
+                slot @ Some(_) => break slot,
+                None => tokio::time::sleep(POLL_INTERVAL).await,
+            }
+        };
+        let Some(Owner { profile, is_batch }) = self.owner_to_serve(line, owner).await? else { return Ok(()) };
+        let Some(job) = self.store.claim(owner).await? else { return Ok(()) };
+        let (state, error) = match self.run_job(owner, &job, profile, stop).await {
+            Ok(ended) => ended,
+            Err(problem) if matches!(problem.kind, ProblemKind::Invalid | ProblemKind::NotFound) => {
+                (JobState::Invalid, problem.message)
+            }
+            // Nothing was done, and the fault is not the row's.
+            Err(problem) => (if is_batch { JobState::Waiting } else { JobState::Stopped }, problem.message),
+        };
+        self.end_job(&job, state, &error).await
+    }
+
+    /// `None` if it is paused or deleted, or is a schedule that another worker must take: that ticket is put back.
+    async fn owner_to_serve(&self, line: &str, id: &str) -> Result<Option<Owner>> {
+        match with_retries(|| self.store.batch(id)).await {
+            Ok(batch) => Ok(batch.is_going.then_some(Owner { profile: batch.profile, is_batch: true })),
+            Err(mynah_store::Error::NoBatch(_)) => match self.store.schedule(id).await {
+                Err(mynah_store::Error::NoSchedule(_)) => Ok(None),
+                _ if !self.takes_schedules => {
+                    tokio::time::sleep(POLL_INTERVAL).await;
+                    self.store.push_ticket(line, id).await?;
+                    Ok(None)
+                }
+                schedule => Ok(Some(Owner { profile: schedule?.profile, is_batch: false })),
+            },
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Gives the job's new state, with its error. `Err` means that no run was started.
+    async fn run_job(
+        &self,
+        owner: &str,
+        job: &Job,
+        profile: Option<String>,
+        stop: &CancellationToken,
+    ) -> Result<(JobState, String)> {
+        let plan = with_retries(|| self.store.plan(&job.plan)).await?.plan;
+        let given = self.given_secrets.lock().get(owner).cloned().unwrap_or_default();
+        let vars = job.vars.clone().into_iter().chain(self.secrets.for_plan(&plan, &given).await).collect();
+        while !self.throttle.take_turn(&plan, &job.vars).await {
+            tokio::time::sleep(POLL_INTERVAL).await;
+            if self.is_stopping(stop) || self.store.batch(owner).await.is_ok_and(|batch| !batch.is_going) {
+                return Ok((JobState::Queued, String::new()));
+            }
+        }
+        let options = RunOptions { vars, profile, ..RunOptions::default() };
+        let run = self.runs.start_as(job.id.clone(), plan, options).await?.result().await;
+        Ok((run.status.into(), run.failure.map(|failure| failure.to_string()).unwrap_or_default()))
+    }
+
+    /// A job that stayed running would hold its batch or its schedule up for as long as this process lives.
+    async fn end_job(&self, job: &Job, state: JobState, error: &str) -> Result<()> {
+        while let Err(failure) = self.store.end_job(&job.id, state, error).await {
+            if self.shutdown.unless_begun(tokio::time::sleep(RETRY_DELAY)).await.is_none() {
+                return Err(failure.into());
+            }
+        }
+        Ok(())
+    }
+}

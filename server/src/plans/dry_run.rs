@@ -1,0 +1,237 @@
+//! Trying a plan on the copies of the pages that its recording kept. No site is touched.
+//!
+//! The recording is cut where each step began. A step's locators are tried on the last copy before it, and its checks
+//! on the events and the copies that follow.
+
+use std::collections::HashMap;
+
+use async_trait::async_trait;
+use mynah_app::api::DryRunApi;
+use mynah_browser::Script;
+use mynah_model::{Check, CheckKind, Event, FrameRef, Happening, Plan, Rehearsed, Step, template};
+use mynah_replay::Rehearsal;
+use mynah_store::Store;
+
+use crate::{error::Result, launcher::Launcher};
+
+/// A recording, cut where each of its steps began.
+struct Recorded {
+    events: Vec<Event>,
+    /// Each step's time, with the index of its first event.
+    starts: Vec<(u64, usize)>,
+}
+
+/// The events before a step, and those from it until the next.
+#[derive(Clone, Copy)]
+struct Moment<'a> {
+    before: &'a [Event],
+    during: &'a [Event],
+}
+
+impl Recorded {
+    fn new(events: Vec<Event>) -> Self {
+        let is_action = |event: &Event| {
+            event.what.target().is_some()
+                || matches!(event.what, Happening::Navigate { .. } | Happening::Press | Happening::Key { .. })
+        };
+        let times = mynah_learn::learn("", &events, "", &[]).steps.into_iter().filter_map(|step| step.at);
+        let starts = times
+            .filter_map(|at| Some((at, events.iter().position(|event| event.at >= at && is_action(event))?)))
+            .collect();
+        Self { events, starts }
+    }
+
+    fn moment(&self, at: u64) -> Option<Moment<'_>> {
+        let place = self.starts.iter().position(|(began, _)| *began == at)?;
+        let start = self.starts[place].1;
+        let end = self.starts.get(place + 1).map_or(self.events.len(), |(_, next)| start.max(*next));
+        Some(Moment { before: &self.events[..start], during: &self.events[start..end] })
+    }
+}
+
+/// The copies of a frame among `events`, the newest first.
+fn copies<'a>(events: &'a [Event], frame: &'a Option<FrameRef>) -> impl Iterator<Item = Option<&'a str>> {
+    events.iter().rev().filter(move |event| event.frame == *frame).filter_map(|event| match &event.what {
+        Happening::Page { file } => Some(file.as_deref()),
+        _ => None,
+    })
+}
+
+/// What the events alone say about a check. `None` if it takes a page.
+fn judge_by_events(check: &Check, plan: &Plan, Moment { before, during }: Moment) -> Option<bool> {
+    let parts = template::segments(&check.expect, &plan.vars);
+    let fits = |text: &str| template::contains_in_order(text, &parts);
+    let happened = |test: &dyn Fn(&Happening) -> bool| Some(during.iter().any(|event| test(&event.what)));
+    match check.kind {
+        CheckKind::Url => {
+            let address =
+                |event: &Event| if let Happening::Navigate { url, .. } = &event.what { Some(fits(url)) } else { None };
+            Some(during.iter().filter_map(address).chain(before.iter().rev().find_map(address)).any(|fits| fits))
+        }
+        CheckKind::Request => {
+            happened(&|what| matches!(what, Happening::Request { url, status: 200..400, .. } if fits(url)))
+        }
+        CheckKind::Download => happened(&|what| matches!(what, Happening::Download { name } if fits(name))),
+        CheckKind::TabOpened => happened(&|what| matches!(what, Happening::TabOpened { .. })),
+        CheckKind::TabClosed => happened(&|what| *what == Happening::TabClosed),
+        CheckKind::Loaded => happened(&|what| matches!(what, Happening::Navigate { .. })),
+        // A message may have gone again before a copy was made.
+        CheckKind::VisibleText => happened(
+            &|what| matches!(what, Happening::State(state) if state.appeared.iter().any(|shown| fits(&shown.text))),
+        )
+        .filter(|shown| *shown),
+        _ => None,
+    }
+}
+
+#[derive(Clone)]
+pub struct DryRunner {
+    store: Store,
+    launcher: Launcher,
+}
+
+impl DryRunner {
+    pub(crate) fn new(store: Store, launcher: Launcher) -> Self {
+        Self { store, launcher }
+    }
+
+    async fn rehearse(&self, page: &Rehearsal, plan: &Plan) -> Result<Vec<Rehearsed>> {
+        let mut recordings = HashMap::new();
+        for id in plan.steps.iter().filter_map(|step| step.recording.as_ref()).chain(&plan.recording) {
+            if !recordings.contains_key(id)
+                && let Ok(recording) = self.store.recording(id).await
+            {
+                recordings.insert(id, Recorded::new(self.store.events_of(&recording)?));
+            }
+        }
+        let (mut results, mut latest) = (Vec::new(), None);
+        for step in plan.steps.iter().filter(|step| !step.disabled) {
+            let recorded = step.recording.as_ref().or(plan.recording.as_ref()).and_then(|id| recordings.get(id));
+            let own = recorded.zip(step.at).and_then(|(recorded, at)| recorded.moment(at));
+            // A step that was added by hand meets the page that the one before it left.
+            let Some(moment) = own.or(latest) else {
+                results.push(untried(step, "This step".into(), "it has no recording"));
+                continue;
+            };
+            let start = moment.before.len() + moment.during.len();
+            latest = own.zip(recorded).map(|(_, all)| Moment { before: &all.events[..start], during: &[] }).or(latest);
+            self.rehearse_target(page, plan, step, moment, &mut results).await?;
+            for check in step.checks().filter(|check| !matches!(check.kind, CheckKind::Changed | CheckKind::NoError)) {
+                let subject = format!("Check that {}", template::render(&check.describe(), &plan.vars));
+                let is_read_back = check.kind.reads_back() && Some(&check.expect) == step.value.as_ref();
+                results.push(match () {
+                    () if is_read_back => continue,
+                    () if own.is_none() && step.action != mynah_model::Action::Expect => {
+                        untried(step, subject, "this step was not recorded")
+                    }
+                    () if check.kind == CheckKind::Sound || step.aim.item.is_some() || check.aim.item.is_some() => {
+                        untried(step, subject, "it can be told only in a run")
+                    }
+                    () if template::names(&check.expect).any(|name| !plan.vars.contains_key(name)) => {
+                        untried(step, subject, "its value is known only in a run")
+                    }
+                    () => self.rehearse_check(page, plan, (step, check), moment, subject).await?,
+                });
+            }
+        }
+        Ok(results)
+    }
+
+    async fn show_copy(&self, page: &Rehearsal, file: Option<&str>) -> bool {
+        match file.and_then(|file| self.store.page_copy(file)) {
+            Some(copy) => page.show(&copy).await.is_ok(),
+            None => false,
+        }
+    }
+
+    async fn rehearse_target(
+        &self,
+        page: &Rehearsal,
+        plan: &Plan,
+        step: &Step,
+        moment: Moment<'_>,
+        results: &mut Vec<Rehearsed>,
+    ) -> Result<()> {
+        if step.aim.target.is_none() && step.list.is_none() {
+            return Ok(());
+        } else if step.list.is_some() || step.aim.item.is_some() {
+            results.push(untried(step, "Its row".into(), "a loop goes through its list only in a run"));
+            return Ok(());
+        } else if step.aim.templates().flat_map(|text| template::names(text)).any(|name| !plan.vars.contains_key(name))
+        {
+            results.push(untried(step, "Its element".into(), "it depends on a value that is known only in a run"));
+            return Ok(());
+        } else if !self.show_copy(page, copies(moment.before, &step.aim.frame).next().flatten()).await {
+            results.push(untried(step, "Its element".into(), "the recording has no copy of that page"));
+            return Ok(());
+        }
+        let counts = page.count(&step.aim, &plan.vars).await?;
+        let is_found = counts.iter().flatten().find(|count| **count > 0) == Some(&1);
+        for (locator, count) in step.aim.locators().zip(counts) {
+            let subject = format!("Find {}", template::render(&locator.describe(), &plan.vars));
+            let details = match count {
+                None => "a run passes over it, since it has no variable".into(),
+                Some(0) => "nothing is found".into(),
+                Some(1) => "one element is found".into(),
+                Some(count) => format!("{count} elements are equally good"),
+            };
+            results.push(Rehearsed {
+                step_id: step.id.clone(),
+                subject,
+                ok: count.map(|count| count == 1),
+                is_spare: is_found,
+                details,
+            });
+        }
+        Ok(())
+    }
+
+    async fn rehearse_check(
+        &self,
+        page: &Rehearsal,
+        plan: &Plan,
+        (step, check): (&Step, &Check),
+        moment: Moment<'_>,
+        subject: String,
+    ) -> Result<Rehearsed> {
+        let mut verdict =
+            judge_by_events(check, plan, moment).map(|ok| if ok { Ok(()) } else { Err("that did not happen".into()) });
+        let frame = if check.aim.target.is_some() { &check.aim.frame } else { &step.aim.frame };
+        let mut files: Vec<_> = copies(moment.during, frame).filter(|_| verdict.is_none()).collect();
+        files.extend(copies(moment.before, frame).next().filter(|_| files.is_empty() && verdict.is_none()));
+        for file in files {
+            if verdict != Some(Ok(())) && self.show_copy(page, file).await {
+                let now = page.check(check, &step.aim, &plan.vars).await?;
+                verdict = verdict.filter(|_| now.is_err()).or(Some(now));
+            }
+        }
+        Ok(match verdict {
+            None => untried(step, subject, "the recording has no copy of that page"),
+            Some(verdict) => {
+                let ok = Some(verdict.is_ok());
+                Rehearsed {
+                    step_id: step.id.clone(),
+                    subject,
+                    ok,
+                    is_spare: false,
+                    details: verdict.err().unwrap_or("it passes".into()),
+                }
+            }
+        })
+    }
+}
+
+#[async_trait]
+impl DryRunApi for DryRunner {
+    async fn dry_run(&self, plan: Plan) -> Result<Vec<Rehearsed>> {
+        plan.validate()?;
+        let browser = self.launcher.launch_offline(Script::Replay).await?;
+        let results = async { self.rehearse(&Rehearsal(browser.front_tab().await?.main_frame()), &plan).await }.await;
+        browser.close().await;
+        results
+    }
+}
+
+fn untried(step: &Step, subject: String, why: &str) -> Rehearsed {
+    Rehearsed { step_id: step.id.clone(), subject, ok: None, is_spare: false, details: format!("not tried: {why}") }
+}

@@ -1,0 +1,131 @@
+//! The library of saved plans. Each save is validated, and adds a revision.
+
+use async_trait::async_trait;
+use mynah_app::api::{PlansApi, RecordingsApi, Saved};
+use mynah_model::{
+    Exported, Imported, Plan, PlanFormat, PlanSummary, ProblemKind, Revision, StoredPlan, validate_name,
+};
+use mynah_store::{Overwrite, Store};
+
+use super::import_export;
+use crate::{
+    error::Result,
+    recording::{Recordings, learned, on_clock},
+};
+
+/// A name that is taken is cut to this, to leave room for a number.
+const LONGEST_STEM: usize = 72;
+
+#[derive(Clone)]
+pub struct Plans {
+    store: Store,
+    recordings: Recordings,
+}
+
+impl Plans {
+    pub(crate) fn new(store: Store, recordings: Recordings) -> Self {
+        Self { store, recordings }
+    }
+
+    /// Gives the number of the new revision.
+    pub async fn save(&self, plan: &Plan, overwrite: Overwrite, note: &str) -> Result<u32> {
+        validate_name(&plan.name)?;
+        plan.validate()?;
+        Ok(self.store.save_plan(plan, overwrite, note).await?)
+    }
+
+    /// Saves a plan or a Recorder flow. `name` comes before the one in the text, and that before `file_name`.
+    pub async fn import(
+        &self,
+        text: &str,
+        name: Option<&str>,
+        file_name: &str,
+        overwrite: Overwrite,
+    ) -> Result<Imported> {
+        let imported = import_export::import(text, name, file_name)?;
+        self.save(&imported.plan, overwrite, "Imported").await?;
+        Ok(imported)
+    }
+
+    pub(crate) async fn all(&self) -> Result<Vec<Plan>> {
+        let mut plans = Vec::new();
+        for summary in self.store.plans().await? {
+            plans.push(self.store.plan(&summary.name).await?.plan);
+        }
+        Ok(plans)
+    }
+}
+
+#[async_trait]
+impl PlansApi for Plans {
+    async fn save_plan(&self, plan: Plan, revision: Option<u32>, note: Option<String>) -> Result<Saved> {
+        let overwrite = revision.map_or(Overwrite::Nothing, Overwrite::Revision);
+        Ok(Saved { revision: self.save(&plan, overwrite, note.as_deref().unwrap_or("Saved")).await? })
+    }
+
+    async fn learn_recording(&self, recording: String) -> Result<String> {
+        let mut plan = self.recordings.synthesize_plan(recording).await?;
+        let stem: String = plan.name.chars().take(LONGEST_STEM).collect();
+        for number in 2.. {
+            match self.save(&plan, Overwrite::Nothing, "Taught").await {
+                Err(problem) if problem.kind == ProblemKind::Conflict => plan.name = format!("{stem} {number}"),
+                saved => return saved.map(|_| plan.name),
+            }
+        }
+        Ok(plan.name)
+    }
+
+    async fn list_plans(&self) -> Result<Vec<PlanSummary>> {
+        Ok(self.store.plans().await?)
+    }
+
+    async fn get_plan(&self, name: String) -> Result<StoredPlan> {
+        Ok(self.store.plan(&name).await?)
+    }
+
+    async fn delete_plan(&self, name: String) -> Result<()> {
+        Ok(self.store.delete_plan(&name).await?)
+    }
+
+    async fn purge_plan(&self, name: String) -> Result<()> {
+        Ok(self.store.delete_with_history(&name).await?)
+    }
+
+    async fn list_revisions(&self, name: String) -> Result<Vec<Revision>> {
+        Ok(self.store.revisions(&name).await?)
+    }
+
+    async fn get_revision(&self, name: String, revision: u32) -> Result<Plan> {
+        Ok(self.store.revision(&name, revision).await?)
+    }
+
+    async fn restore_revision(&self, name: String, revision: u32, newest: Option<u32>) -> Result<u32> {
+        let plan = self.store.revision(&name, revision).await?;
+        let overwrite = newest.map_or(Overwrite::Anything, Overwrite::Revision);
+        self.save(&plan, overwrite, &format!("Restored revision {revision}")).await
+    }
+
+    async fn import_plan(&self, text: String, name: Option<String>, file: Option<String>) -> Result<Imported> {
+        self.import(&text, name.as_deref(), file.as_deref().unwrap_or("Imported"), Overwrite::Nothing).await
+    }
+
+    async fn export_plan(&self, name: String, format: PlanFormat) -> Result<Exported> {
+        Ok(import_export::export(&self.store.plan(&name).await?.plan, format))
+    }
+
+    async fn offered_loop(&self, name: String) -> Result<Option<Plan>> {
+        let plan = self.store.plan(&name).await?.plan;
+        let Ok(recording) = self.store.recording(plan.recording.as_deref().unwrap_or_default()).await else {
+            return Ok(None);
+        };
+        let (events, words) = (self.store.events_of(&recording)?, self.store.words_of(&recording)?.unwrap_or_default());
+        let looped = mynah_learn::learn_as_loop(&name, &events, &recording.said, &on_clock(&events, &words));
+        let actions =
+            |plan: &Plan| plan.steps.iter().map(|step| (step.at, step.action, step.disabled)).collect::<Vec<_>>();
+        let is_unedited = |looped: &Plan| {
+            looped.secrets.len() == plan.secrets.len()
+                && actions(&learned(&recording, &events, &words)) == actions(&plan)
+        };
+        Ok(looped.filter(is_unedited).map(|looped| Plan { recording: plan.recording.clone(), ..looped }))
+    }
+}

@@ -1,0 +1,167 @@
+//! Turns what the browser and the injected script report into the events of a recording.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Duration,
+};
+
+use mynah_browser::{Browser, BrowserEvent, Frame, Tab};
+use mynah_model::{Cause, FrameRef, Happening, address::frame_pattern};
+use serde_json::{Value, json};
+use tokio::{sync::mpsc, time::timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::journal::Journal;
+
+/// A page behind a dialog answers nothing.
+pub const PAGE_TIMEOUT: Duration = Duration::from_secs(2);
+const HISTORY_RETRY_DELAY: Duration = Duration::from_millis(5);
+
+pub struct Listener {
+    browser: Browser,
+    events: mpsc::UnboundedReceiver<BrowserEvent>,
+    journal: Arc<Journal>,
+    /// Tabs that were open at the start, and in which the person has done nothing yet.
+    untouched: HashSet<usize>,
+    /// Each tab's place in its history.
+    places: HashMap<usize, usize>,
+    is_choosing_file: bool,
+}
+
+impl Listener {
+    pub async fn new(browser: &Browser, front: &Tab, journal: Arc<Journal>) -> Self {
+        let (events, untouched) = (browser.events(), browser.tabs().iter().map(|tab| tab.number).collect());
+        let mut listener = Self {
+            browser: browser.clone(),
+            events,
+            journal,
+            untouched,
+            places: HashMap::new(),
+            is_choosing_file: false,
+        };
+        listener.touch(front).await;
+        listener
+    }
+
+    /// Records all that happened before `stop`.
+    pub async fn listen(mut self, stop: CancellationToken) {
+        loop {
+            tokio::select! {
+                biased;
+                Some(event) = self.events.recv() => self.on_event(event).await,
+                () = stop.cancelled() => return,
+            }
+        }
+    }
+
+    async fn on_event(&mut self, event: BrowserEvent) {
+        let (tab, what) = match event {
+            BrowserEvent::Message { frame, message } => return self.on_message(frame, message).await,
+            BrowserEvent::FileChooser { frame, node, .. } => {
+                self.is_choosing_file = true;
+                timeout(PAGE_TIMEOUT, frame.call_on::<Value>("watchFileInput", node, json!([]))).await.ok();
+                return;
+            }
+            BrowserEvent::AddressEntered { tab, url } => {
+                self.untouched.remove(&tab);
+                (tab, Happening::Navigate { url, cause: Cause::AddressBar })
+            }
+            BrowserEvent::Navigated { tab, url, cause } => {
+                let went_forward = self.note_place(tab).await;
+                let cause = match cause {
+                    Cause::AddressBar => Cause::Page,
+                    Cause::Back if went_forward => Cause::Forward,
+                    cause => cause,
+                };
+                (tab, Happening::Navigate { url, cause })
+            }
+            BrowserEvent::Answered { tab, exchange }
+                if exchange.is_change || exchange.is_page && exchange.status >= 400 =>
+            {
+                let took_ms = exchange.sent.elapsed().as_millis() as u64;
+                (tab, Happening::Request { url: exchange.url, status: exchange.status, took_ms })
+            }
+            BrowserEvent::TabOpened { tab, opener } => (tab, Happening::TabOpened { opener }),
+            BrowserEvent::TabClosed { tab } => (tab, Happening::TabClosed),
+            BrowserEvent::DialogClosed { tab, dialog } => (tab, Happening::Dialog(dialog)),
+            BrowserEvent::DownloadStarted { name } => (*self.journal.activity.borrow(), Happening::Download { name }),
+            _ => return,
+        };
+        if !self.untouched.contains(&tab) {
+            self.journal.add(tab, None, what);
+        }
+    }
+
+    /// A tab joins the recording with the first gesture in it, so that the person's other tabs stay out.
+    async fn touch(&mut self, tab: &Tab) {
+        if self.untouched.remove(&tab.number) {
+            self.journal.add(tab.number, None, Happening::Navigate { url: tab.url(), cause: Cause::Start });
+            self.note_place(tab.number).await;
+        }
+    }
+
+    /// Whether the tab has moved forward in its history.
+    async fn note_place(&mut self, tab: usize) -> bool {
+        let page = self.browser.tabs().swap_remove(tab);
+        let asking = async {
+            loop {
+                match page.history().await {
+                    // The browser declines to answer while it swaps one document for the next.
+                    Err(_) if !page.is_closed() => tokio::time::sleep(HISTORY_RETRY_DELAY).await,
+                    history => return history,
+                }
+            }
+        };
+        let Ok(Ok((place, _))) = timeout(PAGE_TIMEOUT, asking).await else { return false };
+        self.places.insert(tab, place).is_some_and(|before| place > before)
+    }
+
+    async fn on_message(&mut self, frame: Frame, mut message: Value) {
+        if let Some(password) = message["password"].as_str() {
+            let field = format!("{} {}", message["target"]["document"], message["target"]["element"]);
+            message["secret"] = self.journal.number_secret(field, password).into();
+        }
+        let is_joined = !self.untouched.contains(&frame.tab.number);
+        match message["type"].as_str() {
+            Some("copyOfPage") if is_joined => {
+                return self.journal.add_page(
+                    frame.tab.number,
+                    reference_to(&frame),
+                    message["page"].as_str().unwrap_or("null"),
+                );
+            }
+            Some("scrolled") if is_joined => {
+                self.journal.activity.send_replace(frame.tab.number);
+                return;
+            }
+            _ => {}
+        }
+        // The script also sends messages that are meant for the viewport.
+        let Ok(mut what) = serde_json::from_value(message) else { return };
+        match &mut what {
+            Happening::State(_) if self.untouched.contains(&frame.tab.number) => return,
+            Happening::Upload { paths, chosen, .. } => {
+                *chosen = std::mem::take(&mut self.is_choosing_file);
+                while let Ok(Some(path)) =
+                    timeout(PAGE_TIMEOUT, frame.path_from("uploadedFile", json!([paths.len()]))).await
+                {
+                    paths.push(path);
+                }
+            }
+            _ => {}
+        }
+        self.touch(&frame.tab).await;
+        self.journal.add(frame.tab.number, reference_to(&frame), what);
+    }
+}
+
+pub fn reference_to(frame: &Frame) -> Option<FrameRef> {
+    if *frame == frame.tab.main_frame() {
+        return None;
+    }
+    let url = frame_pattern(&frame.url());
+    let mut alike = frame.tab.child_frames().into_iter().filter(|other| frame_pattern(&other.url()) == url);
+    let index = alike.position(|other| other == *frame).unwrap_or(0);
+    Some(FrameRef { url, index })
+}

@@ -1,0 +1,80 @@
+//! Writes down what happens in a browser, as it happens.
+//!
+//! One task listens to the browser and the injected script, and another takes keyframes. Both write to the journal,
+//! which keeps the clock and takes passwords out.
+
+mod journal;
+mod keyframes;
+mod listener;
+mod secrets;
+
+use std::sync::Arc;
+
+use futures::future::join_all;
+use mynah_browser::{Browser, Tab};
+use mynah_store::RecordingFiles;
+use serde_json::{Value, json};
+use tokio::{sync::mpsc, task::JoinHandle};
+use tokio_util::sync::CancellationToken;
+
+use self::listener::{Listener, PAGE_TIMEOUT};
+pub use self::{
+    journal::Journal,
+    listener::reference_to,
+    secrets::{STRUCTURAL, without_passwords, without_unknown_passwords},
+};
+use crate::error::Result;
+
+pub struct Recorder {
+    pub id: String,
+    pub journal: Arc<Journal>,
+    browser: Browser,
+    stop: CancellationToken,
+    listener: JoinHandle<()>,
+    keyframes: JoinHandle<()>,
+}
+
+impl Recorder {
+    /// Returns once every gesture from now on will be recorded. The narration is passed on to `sound`.
+    pub async fn start(
+        browser: &Browser,
+        front: &Tab,
+        files: RecordingFiles,
+        sound: mpsc::UnboundedSender<Vec<i16>>,
+    ) -> Self {
+        let (id, stop) = (files.id.clone(), CancellationToken::new());
+        let journal = Arc::new(Journal::new(files, sound));
+        let listener = Listener::new(browser, front, journal.clone()).await;
+        let listener = tokio::spawn(listener.listen(stop.clone()));
+        let keyframes = tokio::spawn(keyframes::take(browser.clone(), journal.clone(), stop.clone()));
+        look_at_pages(browser).await;
+        Self { id, journal, browser: browser.clone(), stop, listener, keyframes }
+    }
+
+    /// Returns once what has been done so far is in the journal.
+    pub async fn catch_up(&self) {
+        let frames = self.browser.tabs().into_iter().filter(|tab| !tab.is_closed()).map(|tab| tab.main_frame());
+        let looks = frames.map(|frame| async move { frame.call::<Value>("observe", json!([])).await });
+        tokio::time::timeout(PAGE_TIMEOUT, join_all(looks)).await.ok();
+        tokio::task::yield_now().await;
+    }
+
+    /// Gives `said` without the secrets that were typed.
+    pub async fn stop(self, said: &str) -> Result<String> {
+        // The last gesture's result belongs to the recording.
+        let is_quiet = || self.browser.tabs().iter().all(|tab| !tab.is_busy()).then_some(());
+        self.browser.wait_for(PAGE_TIMEOUT, is_quiet).await;
+        look_at_pages(&self.browser).await;
+        self.stop.cancel();
+        join_all([self.listener, self.keyframes]).await;
+        self.journal.finish(said)
+    }
+}
+
+/// Has each frame report what it has not reported yet.
+async fn look_at_pages(browser: &Browser) {
+    let tabs = browser.tabs().into_iter().filter(|tab| !tab.is_closed());
+    let frames = tabs.flat_map(|tab| [tab.main_frame()].into_iter().chain(tab.child_frames()));
+    let looks = frames.map(|frame| async move { frame.call::<Value>("report", json!([])).await });
+    tokio::time::timeout(PAGE_TIMEOUT, join_all(looks)).await.ok();
+}

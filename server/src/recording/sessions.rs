@@ -1,0 +1,208 @@
+//! The browsers that are open for teaching, from their launch to the end of their recording.
+//!
+//! A task watches each. If nobody is left to press Stop, it closes the browser and saves what was shown as a plan.
+
+use std::{collections::HashMap, sync::Arc};
+
+use async_trait::async_trait;
+use mynah_app::api::{Opened, Recorded, RecordingsApi, SessionsApi};
+use mynah_browser::{Browser, Script, web_address};
+use mynah_model::{Plan, ProblemKind, validate_name};
+use mynah_store::{Overwrite, Store};
+use parking_lot::Mutex;
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    recorder::Recorder, service::Recordings, session::RecordingSession, transcription::Transcription,
+    viewport::Viewport,
+};
+use crate::{error::Result, launcher::Launcher, shutdown::Shutdown};
+
+/// A plan's name is cut to this, to leave room for the words that mark it as unfinished.
+const LONGEST_UNFINISHED_NAME: usize = 60;
+/// How much of the session's id tells such plans apart.
+const ID_SUFFIX: usize = 4;
+
+#[derive(Clone)]
+pub struct Sessions {
+    store: Store,
+    launcher: Launcher,
+    recordings: Recordings,
+    transcription: Transcription,
+    shutdown: Shutdown,
+    by_id: Arc<Mutex<HashMap<String, Arc<RecordingSession>>>>,
+}
+
+impl Sessions {
+    pub(crate) fn new(
+        store: Store,
+        launcher: Launcher,
+        recordings: Recordings,
+        transcription: Transcription,
+        shutdown: Shutdown,
+    ) -> Self {
+        Self { store, launcher, recordings, transcription, shutdown, by_id: Arc::default() }
+    }
+
+    /// Launches a browser for the viewport, or with `cdp` attaches to a running one.
+    pub async fn open(
+        &self,
+        url: Option<&str>,
+        profile: Option<&str>,
+        cdp: Option<&str>,
+    ) -> Result<Arc<RecordingSession>> {
+        let url = url.map(web_address).transpose()?;
+        let browser = match cdp {
+            Some(address) => self.launcher.attach(Script::Teach, address).await?,
+            None => self.launcher.launch(Script::Viewport, profile, Vec::new()).await?,
+        };
+        let (id, ended) = (mynah_store::new_id(), CancellationToken::new());
+        let downloads = (!browser.is_attached()).then(|| self.store.home().join("downloads"));
+        let opening = async {
+            browser.follow_downloads(downloads.as_deref()).await?;
+            let tab = browser.front_tab().await?;
+            // The viewport comes first, because the page may open a dialog while it loads.
+            let viewport = (!browser.is_attached()).then(|| Viewport::new(browser.clone(), tab.number, ended.clone()));
+            if let Some(url) = &url {
+                tab.navigate(url).await?;
+            }
+            Result::Ok(viewport)
+        };
+        let viewport = match opening.await {
+            Ok(viewport) => viewport,
+            Err(problem) => {
+                browser.close().await;
+                return Err(problem);
+            }
+        };
+        let session = RecordingSession::new(id.clone(), browser, viewport, ended);
+        self.by_id.lock().insert(id, session.clone());
+        let (sessions, shutdown, kept) = (self.clone(), self.shutdown.token(), session.clone());
+        self.shutdown.spawn(async move {
+            tokio::select! {
+                () = kept.ended.cancelled() => return,
+                () = kept.until_abandoned() => {}
+                () = shutdown.cancelled() => {}
+            }
+            sessions.save_unfinished(&kept).await;
+        });
+        Ok(session)
+    }
+
+    /// Shows a run's browser to a person, until `take_back`.
+    pub(crate) fn lend(&self, id: &str, browser: &Browser, tab: usize) -> Arc<RecordingSession> {
+        let ended = CancellationToken::new();
+        let session = RecordingSession::new(
+            id.into(),
+            browser.clone(),
+            Some(Viewport::new(browser.clone(), tab, ended.clone())),
+            ended,
+        );
+        self.by_id.lock().insert(id.into(), session.clone());
+        session
+    }
+
+    pub(crate) fn take_back(&self, session: &RecordingSession) {
+        self.by_id.lock().remove(&session.id);
+        session.ended.cancel();
+    }
+
+    pub(crate) fn get(&self, id: &str) -> Result<Arc<RecordingSession>> {
+        let session = self.by_id.lock().get(id).cloned();
+        session.ok_or_else(|| ProblemKind::NotFound.because("This browser has closed. Open the site again."))
+    }
+
+    /// Gives the recording's id.
+    pub async fn record(&self, session: &RecordingSession, name: &str) -> Result<String> {
+        validate_name(name)?;
+        let front = session.front().await?;
+        if session.journal().is_some() {
+            return Err(
+                ProblemKind::Conflict.because("This browser is being recorded already. Stop that recording first.")
+            );
+        }
+        let files = self.store.begin_recording(name).await?;
+        let (sender, sound) = mpsc::unbounded_channel();
+        let recorder = Recorder::start(session.browser(), &front, files, sender).await;
+        self.transcription.start(&recorder.id, sound, Some(recorder.journal.clone()));
+        Ok(session.set_recorder(recorder))
+    }
+
+    /// Ends the session, and gives the recording's id. `said` is the narration as text.
+    pub async fn stop(&self, session: &RecordingSession, said: &str) -> Result<String> {
+        let recorder = session
+            .take_recorder()
+            .ok_or_else(|| ProblemKind::Conflict.because("This browser is not being recorded. Press Record first."))?;
+        let id = recorder.id.clone();
+        let said = recorder.stop(said).await;
+        self.close(session).await;
+        self.store.set_said(&id, &said?).await?;
+        Ok(id)
+    }
+
+    /// Ends the session, and deletes a recording that is under way.
+    pub(crate) async fn discard(&self, session: &RecordingSession) -> Result<()> {
+        if session.journal().is_some() {
+            let id = self.stop(session, "").await?;
+            return Ok(self.store.delete_recording(&id).await?);
+        }
+        self.close(session).await;
+        Ok(())
+    }
+
+    async fn close(&self, session: &RecordingSession) {
+        self.by_id.lock().remove(&session.id);
+        session.browser().close().await;
+        session.ended.cancel();
+    }
+
+    /// Nobody pressed Stop. What was shown in the app so far is saved as a plan, so that it is not lost.
+    async fn save_unfinished(&self, session: &RecordingSession) {
+        if session.viewport().is_err() {
+            // The command that attached is still there, and stops the recording itself.
+            return session.ended.cancel();
+        }
+        let saving = async {
+            let plan = self.recordings.synthesize_plan(self.stop(session, "").await?).await?;
+            let stem: String = plan.name.chars().take(LONGEST_UNFINISHED_NAME).collect();
+            let plan =
+                Plan { name: format!("{stem} unfinished {}", &session.id[session.id.len() - ID_SUFFIX..]), ..plan };
+            validate_name(&plan.name)?;
+            plan.validate()?;
+            Result::Ok(self.store.save_plan(&plan, Overwrite::Nothing, "Taught, and not stopped").await?)
+        };
+        if session.journal().is_some()
+            && let Err(problem) = saving.await
+        {
+            tracing::warn!(%problem, "an unfinished recording gave no plan");
+        }
+        self.close(session).await;
+    }
+}
+
+#[async_trait]
+impl SessionsApi for Sessions {
+    async fn list_profiles(&self) -> Result<Vec<String>> {
+        Ok(self.store.profiles())
+    }
+
+    async fn open_browser(&self, url: String, profile: Option<String>) -> Result<Opened> {
+        Ok(Opened { browser: self.open(Some(&url), profile.as_deref(), None).await?.id.clone() })
+    }
+
+    async fn close_browser(&self, browser: String) -> Result<()> {
+        self.discard(&*self.get(&browser)?).await
+    }
+
+    async fn start_recording(&self, browser: String, name: String) -> Result<Recorded> {
+        if self.store.plan(&name).await.is_ok() {
+            return Err(mynah_store::Error::NameTaken(name).into());
+        }
+        Ok(Recorded { recording: self.record(&*self.get(&browser)?, &name).await? })
+    }
+
+    async fn stop_recording(&self, browser: String, said: Option<String>) -> Result<Recorded> {
+        Ok(Recorded { recording: self.stop(&*self.get(&browser)?, &said.unwrap_or_default()).await? })
+    }
+}

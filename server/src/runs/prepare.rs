@@ -1,0 +1,78 @@
+//! All that is checked and settled before a run's browser is opened, so that bad input is refused with nothing done.
+
+use jiff::ZonedDateTime;
+use mynah_browser::{hearing_flags, microphone_flags};
+use mynah_gemini::Gemini;
+use mynah_model::{Action, ComputerUse, Plan, ProblemKind, RunOptions, Vars};
+use mynah_replay::{Hearing, RecipeCaller, Vision};
+use tempfile::TempPath;
+use tokio::sync::mpsc;
+
+use super::microphone::microphone_of;
+use crate::{error::Result, plans::values_for, recipes::Recipes};
+
+pub struct Prepared {
+    /// The moment from which the plan's dates are counted.
+    pub now: ZonedDateTime,
+    /// The secrets among them.
+    pub vars: Vars,
+    /// The file is deleted when this is dropped.
+    pub microphone: Option<TempPath>,
+    pub recipes: RecipeCaller,
+    pub vision: Option<Vision>,
+    pub hearing: Hearing,
+}
+
+impl Prepared {
+    /// `answers` are a person's, to the model's safety questions.
+    pub fn new(
+        plan: &Plan,
+        options: &RunOptions,
+        recipes: &Recipes,
+        gemini: Option<&Gemini>,
+        answers: mpsc::UnboundedReceiver<bool>,
+    ) -> Result<Self> {
+        let now = ZonedDateTime::now();
+        let vars = values_for(plan, &options.vars, &now)?;
+        let microphone = microphone_of(plan, &vars, options)?;
+        let recipes = recipes.caller_for(plan)?;
+        let vision = vision_for(gemini, plan, options, answers)?;
+        Ok(Self { now, vars, microphone, recipes, vision, hearing: audio_capture_for(plan, options) })
+    }
+
+    pub fn browser_flags(&self) -> Vec<String> {
+        let flags = self.microphone.iter().flat_map(|file| microphone_flags(file));
+        flags.chain(hearing_flags().into_iter().filter(|_| self.hearing != Hearing::Off)).collect()
+    }
+}
+
+fn audio_capture_for(plan: &Plan, options: &RunOptions) -> Hearing {
+    let is_up_to_model =
+        options.computer_use == ComputerUse::Always || plan.steps.iter().any(|step| step.action == Action::Instruct);
+    match () {
+        () if options.sound => Hearing::Always,
+        () if plan.uses_sound() || is_up_to_model => Hearing::OnRequest,
+        () => Hearing::Off,
+    }
+}
+
+fn vision_for(
+    gemini: Option<&Gemini>,
+    plan: &Plan,
+    options: &RunOptions,
+    answers: mpsc::UnboundedReceiver<bool>,
+) -> Result<Option<Vision>> {
+    let is_first_choice = options.computer_use == ComputerUse::Always;
+    let gemini = gemini.cloned().filter(|_| options.computer_use != ComputerUse::Never);
+    let need = match plan.steps.iter().find(|step| step.action == Action::Instruct && !step.disabled) {
+        Some(step) => Some(format!("Step {} is in plain words, so it", step.id)),
+        None => is_first_choice.then(|| "This run".into()),
+    };
+    match (gemini, need) {
+        (None, Some(need)) => Err(ProblemKind::Invalid
+            .because(format!("{need} needs Computer Use. Set GEMINI_API_KEY, and do not turn Computer Use off."))),
+        (gemini, _) => {
+            Ok(gemini.map(|gemini| Vision { gemini, is_first_choice, answers: options.attended.then_some(answers) }))
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Starting, steering and looking up runs.
+//!
+//! Each run has a browser and a task of its own. The task always stores a result and closes the browser, and a
+//! shutdown waits for it.
+
+use std::{sync::Arc, time::Instant};
+
+use async_trait::async_trait;
+use mynah_app::api::{Manner, RunsApi, Started};
+use mynah_browser::{Browser, Script};
+use mynah_gemini::Gemini;
+use mynah_model::{
+    ComputerUse, Plan, ProblemKind, Run, RunEvent, RunOptions, RunStatus, RunSummary, Steer, Table, Vars,
+};
+use mynah_replay::{Replay, Steering};
+use mynah_store::{RunLog, Store, run_folder};
+use tokio::sync::{mpsc, watch};
+use tracing::Instrument;
+
+use super::{
+    active::ActiveRuns,
+    live_run::LiveRun,
+    prepare::Prepared,
+    redis::Redis,
+    report::{ReportFormat, report},
+    results::Results,
+    sharing::FileSharing,
+};
+use crate::{error::Result, launcher::Launcher, recipes::Recipes, recording::Sessions, shutdown::Shutdown};
+
+const LISTED_BY_DEFAULT: u32 = 100;
+
+#[derive(Clone)]
+pub struct Runs {
+    store: Store,
+    launcher: Launcher,
+    active: ActiveRuns,
+    sessions: Sessions,
+    recipes: Recipes,
+    results: Results,
+    gemini: Option<Gemini>,
+    redis: Option<Redis>,
+    shutdown: Shutdown,
+}
+
+impl Runs {
+    #[expect(clippy::too_many_arguments, reason = "each is a service of a type of its own")]
+    pub(crate) fn new(
+        store: Store,
+        launcher: Launcher,
+        active: ActiveRuns,
+        sessions: Sessions,
+        recipes: Recipes,
+        results: Results,
+        gemini: Option<Gemini>,
+        redis: Option<Redis>,
+        shutdown: Shutdown,
+    ) -> Self {
+        Self { store, launcher, active, sessions, recipes, results, gemini, redis, shutdown }
+    }
+
+    /// Refuses bad input before anything is done. A run that has started reports through its events and result.
+    pub async fn start(&self, plan: Plan, options: RunOptions) -> Result<Arc<LiveRun>> {
+        self.start_as(mynah_store::new_id(), plan, options).await
+    }
+
+    /// A job's run has the job's id.
+    #[tracing::instrument(name = "run", skip_all, fields(id = %run_id, plan = %plan.name))]
+    pub(crate) async fn start_as(&self, run_id: String, plan: Plan, options: RunOptions) -> Result<Arc<LiveRun>> {
+        let (answers, asked) = mpsc::unbounded_channel();
+        let prepared = Prepared::new(&plan, &options, &self.recipes, self.gemini.as_ref(), asked)?;
+        let began = Instant::now();
+        let summary = RunSummary {
+            run_id,
+            plan: plan.name.clone(),
+            started_at: mynah_store::now(),
+            vars: prepared.vars.clone().into_iter().filter(|(name, _)| !plan.secrets.contains(name)).collect(),
+            ..RunSummary::default()
+        };
+        let browser = self.open_browser(&options, &prepared).await?;
+        let mut log = match self.begin(&browser, &prepared, &summary, &plan).await {
+            Ok(log) => log,
+            Err(problem) => {
+                browser.close().await;
+                return Err(problem);
+            }
+        };
+
+        let ((orders, ordered), abort) = (mpsc::unbounded_channel(), self.shutdown.token());
+        let run =
+            LiveRun::new(summary.run_id.clone(), abort.clone(), browser.clone(), options.profile, answers, orders);
+        self.active.insert(run.clone());
+        run.emit(&mut log, RunEvent::RunStarted { run_id: run.id.clone() });
+
+        let Prepared { now, vars, microphone, recipes, vision, hearing } = prepared;
+        let (events, received) = mpsc::unbounded_channel();
+        let replay = Replay {
+            browser,
+            plan,
+            vars,
+            home: self.store.home().into(),
+            folder: run_folder(&run.id),
+            events,
+            front: watch::Sender::default(),
+            abort,
+            vision,
+            steering: Some(Steering { orders: ordered, is_paused: options.paused, holds_stops: options.hold }),
+            pictures: options.pictures,
+            hearing,
+            recipes: Some(recipes),
+            now,
+        };
+        let (runs, live) = (self.clone(), run.clone());
+        let task = async move {
+            let mut files = FileSharing::new(runs.store.clone(), &live.id);
+            let outcome = tokio::select! {
+                outcome = live.follow(&runs.sessions, replay, received, &mut log) => outcome,
+                never = files.keep_sharing() => match never {},
+            };
+            files.share_now().await;
+            drop(microphone);
+            let duration_ms = began.elapsed().as_millis() as u64;
+            let summary = runs.results.save(RunSummary { duration_ms, ..summary }, outcome).await;
+            runs.finish(&live, summary, log).await;
+            files.share_now().await;
+        };
+        self.shutdown.spawn(task.in_current_span());
+        if let Some(redis) = self.redis.clone() {
+            self.shutdown.spawn(redis.broadcast(run.clone()));
+        }
+        Ok(run)
+    }
+
+    async fn open_browser(&self, options: &RunOptions, prepared: &Prepared) -> Result<Browser> {
+        match &options.cdp {
+            Some(address) => self.launcher.attach(Script::Replay, address).await,
+            None => self.launcher.launch(Script::Replay, options.profile.as_deref(), prepared.browser_flags()).await,
+        }
+    }
+
+    /// The last things that may fail before the run exists.
+    async fn begin(&self, browser: &Browser, prepared: &Prepared, summary: &RunSummary, plan: &Plan) -> Result<RunLog> {
+        if prepared.microphone.is_some() {
+            browser.allow_microphone().await?;
+        }
+        Ok(self.store.begin_run(summary, plan).await?)
+    }
+
+    async fn finish(&self, run: &LiveRun, summary: RunSummary, mut log: RunLog) {
+        // Whoever hears that the run has finished may use its profile at once.
+        run.browser().close().await;
+        run.emit(&mut log, RunEvent::RunFinished { ok: summary.ok });
+        tracing::info!(status = summary.status.as_str(), "the run has ended");
+        self.active.remove(&run.id);
+        run.end(summary);
+    }
+
+    /// A run that is going on in this process.
+    pub(crate) fn live(&self, id: &str) -> Option<Arc<LiveRun>> {
+        self.active.get(id)
+    }
+
+    fn steerable(&self, id: &str) -> Result<Arc<LiveRun>> {
+        self.live(id).ok_or_else(|| {
+            ProblemKind::Conflict.because("This run has ended, or was started elsewhere. Reload the page.")
+        })
+    }
+
+    /// Where the runs of other processes can be followed.
+    pub(crate) fn redis(&self) -> Option<&Redis> {
+        self.redis.as_ref()
+    }
+
+    /// A file's name, and its content.
+    pub async fn report(&self, id: &str, format: ReportFormat) -> Result<(String, Vec<u8>)> {
+        report(&self.store, id, format).await
+    }
+}
+
+#[async_trait]
+impl RunsApi for Runs {
+    async fn start_run(
+        &self,
+        plan: String,
+        vars: Option<Vars>,
+        profile: Option<String>,
+        computer_use: Option<ComputerUse>,
+        attended: Option<bool>,
+        manner: Option<Manner>,
+    ) -> Result<Started> {
+        let Manner { hold, paused, pictures, sound } = manner.unwrap_or_default();
+        let options = RunOptions {
+            vars: vars.unwrap_or_default(),
+            profile,
+            cdp: None,
+            computer_use: computer_use.unwrap_or_default(),
+            attended: attended.unwrap_or_default(),
+            hold,
+            paused,
+            pictures,
+            sound,
+        };
+        let plan = self.store.plan(&plan).await?.plan;
+        Ok(Started { run_id: self.start(plan, options).await?.id.clone() })
+    }
+
+    async fn abort_run(&self, run_id: String) -> Result<()> {
+        match self.live(&run_id) {
+            Some(run) => run.abort(),
+            None if self.store.status_of(&run_id).await? == RunStatus::Running => {
+                let elsewhere =
+                    "This run was started by a command or a worker. Press Ctrl+C there, or set REDIS_URL for both.";
+                self.redis().ok_or_else(|| ProblemKind::Conflict.because(elsewhere))?.abort(&run_id).await?;
+            }
+            // A run that has ended stays as it is.
+            None => {}
+        }
+        Ok(())
+    }
+
+    async fn confirm_run(&self, run_id: String, allow: bool) -> Result<()> {
+        self.steerable(&run_id).map(|run| run.confirm(allow))
+    }
+
+    async fn steer_run(&self, run_id: String, order: Steer) -> Result<()> {
+        self.steerable(&run_id).map(|run| run.steer(order))
+    }
+
+    async fn list_runs(&self, plan: Option<String>, limit: Option<u32>) -> Result<Vec<RunSummary>> {
+        Ok(self.store.runs(plan.as_deref(), limit.unwrap_or(LISTED_BY_DEFAULT)).await?)
+    }
+
+    async fn get_run(&self, run_id: String) -> Result<Run> {
+        Ok(self.store.run(&run_id).await?)
+    }
+
+    async fn get_rows(&self, run_id: String, limit: Option<u32>) -> Result<Table> {
+        let rows = self.store.rows_of(&run_id).await?;
+        Ok(Table::of(&rows[..rows.len().min(limit.unwrap_or(u32::MAX) as usize)]))
+    }
+
+    async fn delete_run(&self, run_id: String) -> Result<()> {
+        Ok(self.store.delete_run(&run_id).await?)
+    }
+}

@@ -1,0 +1,221 @@
+//! `mynah batch`: adds or resumes a sheet's batch, serves the queue while it goes on, and writes the results.
+
+use std::{
+    fs,
+    io::{IsTerminal, stderr, stdin},
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::Duration,
+};
+
+use anyhow::{Result, anyhow, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+use mynah_model::{Batch, JobState, Plan, Repeats, SheetPreview, Vars};
+use mynah_server::Mynah;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+use super::arguments::pairs_of;
+use crate::{exit, output, signals::interruption};
+
+const SHOWN_FAILURES: u32 = 20;
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(clap::Args)]
+#[command(override_usage = "mynah batch [OPTIONS] [PLAN] <FILE>")]
+pub struct Arguments {
+    /// The plan, and a CSV or XLSX file with a column for each variable. A “plan” or “task” column can stand in for the plan
+    #[arg(value_name = "[PLAN] FILE", required = true, num_args = 1..)]
+    names: Vec<String>,
+    /// A value for a variable that has no column, or a secret
+    #[arg(long = "var", value_name = "NAME=VALUE")]
+    vars: Vec<String>,
+    /// Let variables that have no column keep their defaults
+    #[arg(long)]
+    defaults: bool,
+    /// Show how the sheet is read, and run nothing
+    #[arg(long)]
+    preview: bool,
+    /// Run every row anew, though this sheet has been run before
+    #[arg(long)]
+    again: bool,
+    /// Leave out the rows that a recent batch of another sheet has run
+    #[arg(long, conflicts_with = "again")]
+    skip_done: bool,
+    /// Where to write the results [default: beside the sheet, as NAME.results.csv or .xlsx]
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Use the logins of the browser profile of this name
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// Run no row here, and leave them all to workers, which must have the secrets and files
+    #[arg(long)]
+    workers: bool,
+    /// Print the outcome as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
+    let wanted = &arguments.output;
+    let (plan, file) = match arguments.names.as_slice() {
+        [file] => ("", Path::new(file)),
+        [plan, file] => (plan.as_str(), Path::new(file)),
+        _ => bail!("Give a plan and one file. Put a name that has spaces in quotation marks."),
+    };
+    let bytes = fs::read(file)
+        .map_err(|error| anyhow!("{} cannot be read: {error}. Give a CSV or XLSX file.", file.display()))?;
+    if wanted.as_ref().is_some_and(|path| same_file::is_same_file(path, file).unwrap_or(false)) {
+        bail!("--output is the sheet itself, which is never changed. Name another file.");
+    }
+    let given = pairs_of(&arguments.vars)?;
+    let preview = &mynah.batches.preview(plan, &bytes, &given).await?;
+    if arguments.preview {
+        return if arguments.json { output::json(preview) } else { print_preview(preview) }.map(|()| ExitCode::SUCCESS);
+    } else if !preview.defaults.is_empty() && !arguments.defaults {
+        let names = preview.defaults.keys().cloned().collect::<Vec<_>>().join(", ");
+        bail!(
+            "The sheet has no column for: {names}. Add one, give --var NAME=VALUE, or allow the plan's own values with --defaults."
+        );
+    }
+    let secrets = if arguments.workers { Vars::new() } else { gather_secrets(mynah, plan, preview, &given).await? };
+    if let Some(earlier) = preview.earlier.as_ref().filter(|_| !arguments.again) {
+        output::note(format!(
+            "This sheet was begun before, and {} of its {} rows are left. --again runs them all anew.",
+            earlier.left(),
+            earlier.rows
+        ));
+    }
+    let (name, repeats) =
+        (file.file_name().unwrap_or_default().to_string_lossy(), Repeats::of(arguments.again, arguments.skip_done));
+    let id = mynah.batches.add(plan, (&name, &bytes), &given, arguments.profile.clone(), repeats).await?;
+    drop(bytes);
+    let driver = mynah.batches.drive(&id, secrets, arguments.workers).await?;
+    let driven = follow(mynah, &id, driver, arguments.workers).await;
+    Ok(conclude(mynah, &id, file, &arguments)
+        .await
+        .and_then(|code| driven.map(|()| code))
+        .unwrap_or_else(exit::broke_off))
+}
+
+async fn conclude(
+    mynah: &Mynah,
+    id: &str,
+    file: &Path,
+    Arguments { output: wanted, json, .. }: &Arguments,
+) -> Result<ExitCode> {
+    let (batch, path) = (mynah.store.batch(id).await?, write_results(mynah, id, file, wanted.clone()).await?);
+    for job in mynah.store.latest_jobs(id, true, SHOWN_FAILURES).await?.iter().rev() {
+        output::note(format!("Row {}, {}: {}", job.place, job.state.as_str(), job.error));
+    }
+    if *json {
+        output::json(&serde_json::json!({"batch": batch, "results": path}))?;
+    }
+    output::note(format!("{}. The results are in {}", tally(&batch), path.display()));
+    Ok(if batch.passed == batch.rows { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn tally(batch: &Batch) -> String {
+    format!("{} of {} rows passed, {} failed, {} left", batch.passed, batch.rows, batch.failed, batch.left())
+}
+
+async fn gather_secrets(mynah: &Mynah, plan: &str, preview: &SheetPreview, given: &Vars) -> Result<Vars> {
+    let known = mynah
+        .secrets
+        .for_plan(&Plan { name: plan.into(), secrets: preview.secrets.clone(), ..Plan::default() }, given)
+        .await;
+    let mut secrets: Vars = given.clone().into_iter().filter(|(name, _)| preview.secrets.contains(name)).collect();
+    for name in preview.secrets.iter().filter(|name| !known.contains_key(*name) && stdin().is_terminal()) {
+        secrets.insert(name.clone(), rpassword::prompt_password(format!("{name}: "))?);
+    }
+    Ok(secrets)
+}
+
+/// The first Ctrl+C lets the row in hand end, and the second aborts it.
+async fn follow(
+    mynah: &Mynah,
+    id: &str,
+    mut driver: JoinHandle<mynah_server::Result<()>>,
+    for_workers: bool,
+) -> Result<()> {
+    let (interrupted, done) = (interruption()?, CancellationToken::new());
+    let worker = (!for_workers).then(|| mynah.worker.for_batches_only().serve(done.clone()));
+    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_bar} {msg}, about {eta} more")?);
+    let showing = async {
+        loop {
+            tokio::time::sleep(PROGRESS_INTERVAL).await;
+            let Ok(batch) = mynah.store.batch(id).await else { continue };
+            if !stderr().is_terminal() && bar.position() != (batch.rows - batch.left()) as u64 {
+                output::note(tally(&batch));
+            }
+            bar.set_length(batch.rows as u64);
+            bar.set_position((batch.rows - batch.left()) as u64);
+            bar.set_message(tally(&batch));
+        }
+    };
+    let ended: Result<()> = tokio::select! {
+        driven = &mut driver => driven?.map_err(Into::into),
+        failed = showing => failed,
+        () = interrupted => {
+            bar.suspend(|| output::note("Pausing after this row. Ctrl+C again aborts it. The same command resumes."));
+            mynah.store.release_batch(id).await?;
+            done.cancel();
+            tokio::select! {
+                _ = rows_in_hand(mynah, id) => {}
+                () = interruption()? => mynah.shut_down().await,
+            }
+            Ok(())
+        }
+    };
+    bar.finish_and_clear();
+    done.cancel();
+    futures::future::OptionFuture::from(worker).await.transpose()?;
+    ended
+}
+
+async fn rows_in_hand(mynah: &Mynah, id: &str) -> Result<()> {
+    while mynah.store.batch(id).await.is_ok()
+        && mynah.store.count_jobs(id).await?.iter().any(|(state, _)| *state == JobState::Running)
+    {
+        tokio::time::sleep(POLL_INTERVAL).await;
+    }
+    Ok(())
+}
+
+async fn write_results(mynah: &Mynah, id: &str, sheet: &Path, wanted: Option<PathBuf>) -> Result<PathBuf> {
+    let (name, content) = mynah.batches.results(id).await?;
+    let extension = name.rsplit('.').next().unwrap_or_default();
+    let path = wanted.unwrap_or_else(|| sheet.with_extension(format!("results.{extension}")));
+    let failed = |error| {
+        anyhow!(
+            "{} cannot be written: {error}. Run the same command with another --output; no row is repeated.",
+            path.display()
+        )
+    };
+    // It may hold corrections, or values of runs that have been pruned since.
+    if path.is_file() && fs::read(&path).is_ok_and(|old| old != content) {
+        fs::copy(&path, path.with_extension(format!("before.{extension}"))).map_err(failed)?;
+    }
+    fs::write(&path, content).map_err(failed)?;
+    Ok(path)
+}
+
+fn print_preview(preview: &SheetPreview) -> Result<()> {
+    for (heading, variable) in &preview.columns {
+        output::line(format!(
+            "Column “{heading}”: {}",
+            variable.as_ref().map_or("not used".into(), |name| format!("fills {name}"))
+        ));
+    }
+    preview
+        .defaults
+        .iter()
+        .for_each(|(name, value)| output::line(format!("No column for {name}, whose default is “{value}”")));
+    (preview.repeats > 0).then(|| output::line(format!("A recent batch has run {} of its rows", preview.repeats)));
+    output::line(format!("{} rows, which begin:", preview.rows));
+    for job in &preview.sample {
+        output::line(format!("{:>5}  {} {} {}", job.place, job.plan, serde_json::to_string(&job.vars)?, job.error));
+    }
+    Ok(())
+}

@@ -1,0 +1,17 @@
+//! One module for each command: its arguments, its calls to the services, and what it prints.
+
+pub mod agent;
+pub mod app;
+mod arguments;
+pub mod batch;
+pub mod doctor;
+pub mod migrate;
+pub mod plans;
+pub mod record;
+pub mod recordings;
+pub mod run;
+pub mod runs;
+pub mod schedules;
+pub mod secrets;
+pub mod serve;
+pub mod worker;

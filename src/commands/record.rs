@@ -1,0 +1,76 @@
+//! `mynah record`: records in a running Chrome, or in a browser that it shows at an address of its own, until Ctrl+C.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use mynah_model::{SENT_WHEN_TEACHING, validate_name};
+use mynah_server::{
+    Mynah, Overwrite, Server,
+    api::{PlansApi, RecordingsApi},
+};
+
+use super::plans::{print_plan, refine};
+use crate::{client::CLIENT, output, signals::interruption};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The name for the plan. A plan of that name gets a new revision
+    name: String,
+    /// The page to start on
+    #[arg(long)]
+    url: Option<String>,
+    /// Record in a running Chrome, such as http://127.0.0.1:9222
+    #[arg(long, value_name = "URL")]
+    cdp: Option<String>,
+    /// Keep logins in the browser profile of this name
+    #[arg(long, value_name = "NAME", conflicts_with = "cdp")]
+    profile: Option<String>,
+    /// The narration, as text
+    #[arg(long, value_name = "TEXT")]
+    say: Option<String>,
+    /// The narration, as a sound file that starts with the recording
+    #[arg(long, value_name = "FILE")]
+    audio: Option<PathBuf>,
+    /// Print the plan as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn record(mynah: &Mynah, arguments: Arguments) -> Result<()> {
+    let Arguments { name, url, cdp, profile, say, audio, json } = arguments;
+    validate_name(&name)?;
+    let sound = match &audio {
+        Some(path) => Some(mynah.transcription.read_sound(path).await?),
+        None => None,
+    };
+    if mynah.config.gemini.is_some() {
+        output::note(SENT_WHEN_TEACHING);
+    }
+    let interrupted = interruption()?;
+    let session = mynah.sessions.open(url.as_deref(), profile.as_deref(), cdp.as_deref()).await?;
+    let recording = mynah.sessions.record(&session, &name).await?;
+    sound.into_iter().for_each(|samples| session.narrate(samples));
+    if cdp.is_some() {
+        output::note("Recording. Do the task in the browser, then press Ctrl+C here.");
+    } else {
+        let server = Server::bind(0).await?;
+        output::note(format!(
+            "Recording. Do the task at {}/browse/{} and then press Ctrl+C here.",
+            server.address(),
+            session.id
+        ));
+        tokio::spawn(server.run(mynah.clone(), CLIENT));
+    }
+    session.ended.run_until_cancelled(interrupted).await;
+    mynah.sessions.stop(&session, &say.unwrap_or_default()).await?;
+    let plan = mynah.recordings.synthesize_plan(recording).await?;
+    mynah.plans.save(&plan, Overwrite::Anything, "Taught").await?;
+    print_plan(&refine(mynah, &name).await?, json)?;
+    if mynah.plans.offered_loop(name.clone()).await?.is_some() {
+        output::note(format!(
+            "You did the same for more than one row. To do it for every row: mynah plans loop '{name}'"
+        ));
+    }
+    output::note(format!("Saved. Run it with: mynah run '{name}'"));
+    Ok(())
+}
