@@ -84,6 +84,8 @@ enum Command {
 
 #[tokio::main]
 async fn main() -> ExitCode {
+    // The clients of HTTP, Redis and S3 all take this for their TLS.
+    rustls::crypto::ring::default_provider().install_default().ok();
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command.unwrap_or(Command::Serve(serve::Arguments::default())),
         Err(error) if error.use_stderr() && agent::is_json_asked_for() => {

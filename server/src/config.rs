@@ -27,10 +27,7 @@ pub struct Config {
     pub sharing: Sharing,
     /// `REDIS_URL`.
     pub redis_url: Option<String>,
-    /// `CHROME_PATH`.
-    pub chrome_path: Option<PathBuf>,
-    /// `MYNAH_SCHEMES`: the kinds of address that may be opened besides the web's.
-    pub schemes: Vec<String>,
+    pub browser: mynah_browser::Settings,
     /// `GEMINI_*`. `None` without a key.
     pub gemini: Option<mynah_gemini::Settings>,
     pub speech: SpeechConfig,
@@ -89,8 +86,8 @@ impl Config {
                 s3_settings: variables.with_prefix("AWS_"),
             },
             redis_url: variables.non_empty("REDIS_URL"),
-            chrome_path: variables.path("CHROME_PATH"),
-            schemes: schemes.split(',').map(str::trim).filter(|scheme| !scheme.is_empty()).map(String::from).collect(),
+            browser: mynah_browser::Settings { chrome_path: variables.path("CHROME_PATH"),
+            schemes: schemes.split(',').map(str::trim).filter(|scheme| !scheme.is_empty()).map(String::from).collect() },
             gemini: gemini.map_err(|error| ProblemKind::Invalid.because(format!("{error}.")))?,
             speech: SpeechConfig {
                 model: speech_model(variables.non_empty("MYNAH_SPEECH_MODEL").as_deref()),

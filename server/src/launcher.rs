@@ -6,7 +6,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use async_trait::async_trait;
-use mynah_browser::{Browser, Script};
+use mynah_browser::{Browser, Script, Settings};
 use mynah_model::validate_name;
 use mynah_store::Store;
 use tokio::sync::OnceCell;
@@ -24,18 +24,24 @@ pub trait ProfileHolders: Send + Sync {
 
 #[derive(Clone)]
 pub struct Launcher {
+    settings: Settings,
     store: Store,
     holders: Arc<dyn ProfileHolders>,
     demo_port: Arc<OnceCell<u16>>,
 }
 
 impl Launcher {
-    pub(crate) fn new(store: Store, holders: Arc<dyn ProfileHolders>) -> Self {
-        Self { store, holders, demo_port: Arc::default() }
+    pub(crate) fn new(settings: Settings, store: Store, holders: Arc<dyn ProfileHolders>) -> Self {
+        Self { settings, store, holders, demo_port: Arc::default() }
+    }
+
+    /// What a person typed, as an address that may be opened.
+    pub(crate) fn web_address(&self, typed: &str) -> Result<String> {
+        Ok(mynah_browser::web_address(typed, &self.settings.schemes)?)
     }
 
     pub fn find_chrome(&self) -> Result<PathBuf> {
-        Ok(mynah_browser::find_chrome()?)
+        Ok(mynah_browser::find_chrome(&self.settings)?)
     }
 
     pub(crate) async fn launch(
@@ -51,16 +57,16 @@ impl Launcher {
         }
         let port = self.demo_port.get_or_try_init(demo::serve).await?;
         flags.push(demo::browser_flag(*port));
-        Ok(Browser::launch(script, folder.as_deref(), &flags).await?)
+        Ok(Browser::launch(&self.settings, script, folder.as_deref(), &flags).await?)
     }
 
     /// A browser that can reach no site.
     pub(crate) async fn launch_offline(&self, script: Script) -> Result<Browser> {
-        Ok(Browser::launch(script, None, &[OFFLINE_FLAG.into()]).await?)
+        Ok(Browser::launch(&self.settings, script, None, &[OFFLINE_FLAG.into()]).await?)
     }
 
     /// `address` is the debugging address of a running Chrome.
     pub(crate) async fn attach(&self, script: Script, address: &str) -> Result<Browser> {
-        Ok(Browser::attach(script, address).await?)
+        Ok(Browser::attach(&self.settings, script, address).await?)
     }
 }

@@ -68,7 +68,7 @@ impl Mynah {
         let topics = Topics::new(store.home(), config.topic.clone());
         let (shutdown, active) = (Shutdown::default(), ActiveRuns::default());
 
-        let launcher = Launcher::new(store.clone(), Arc::new(active.clone()));
+        let launcher = Launcher::new(config.browser.clone(), store.clone(), Arc::new(active.clone()));
         let secrets = Secrets::new(store.clone());
         let recipes = Recipes::new(store.home().into(), config.recipe_folders.clone());
 

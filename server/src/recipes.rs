@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use futures::FutureExt;
 use mynah_browser::Tab;
-use mynah_model::{Action, Plan, ProblemKind, Runtime, Vars};
+use mynah_model::{ActionKind, Plan, ProblemKind, Runtime, Vars};
 use mynah_recipes::{Invocation, Recipe, Registry};
 use mynah_replay::RecipeCaller;
 use serde_json::{Map, Value, json};
@@ -33,8 +33,8 @@ impl Recipes {
 
     /// What does a plan's `recipe` steps, once their recipes are known to be there.
     pub(crate) fn caller_for(&self, plan: &Plan) -> Result<RecipeCaller> {
-        for step in plan.steps.iter().filter(|step| step.action == Action::Recipe && !step.disabled) {
-            if self.registry().get(step.value.as_deref().unwrap_or_default())?.info.runtime == Runtime::Plan {
+        for step in plan.steps.iter().filter(|step| step.kind() == ActionKind::Recipe && !step.disabled) {
+            if self.registry().get(step.value().unwrap_or_default())?.info.runtime == Runtime::Plan {
                 return Err(ProblemKind::Invalid.because(format!(
                     "Step {} calls a recipe that is a plan. Call both from a workflow instead.",
                     step.id

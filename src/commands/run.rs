@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::Result;
 use futures::StreamExt;
-use mynah_model::{Action, ComputerUse, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Usage, Vars, template};
+use mynah_model::{ActionKind, ComputerUse, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Usage, Vars, template};
 use mynah_server::{
     Mynah,
     api::{PlansApi, RunsApi},
@@ -161,7 +161,7 @@ async fn find_plan(mynah: &Mynah, name: &str) -> Result<Plan> {
         Ok(stored) => Ok(stored.plan),
         Err(_) if path.is_file() || name.ends_with(".json") || name.contains('/') => {
             let plan = read_plan(path)?;
-            Ok(Plan { needs_consent: plan.steps.iter().any(|step| step.action == Action::Recipe), ..plan })
+            Ok(Plan { needs_consent: plan.steps.iter().any(|step| step.kind() == ActionKind::Recipe), ..plan })
         }
         Err(error) => Err(error.into()),
     }

@@ -93,8 +93,7 @@ impl Dispatcher {
             let recording = self.sessions.record(&session, if name.is_empty() { "task" } else { &name }).await?;
             let step = Step {
                 id: "s1".into(),
-                action: Action::Instruct,
-                value: Some(template::escape(sentence)),
+                action: Action::Instruct { value: template::escape(sentence) },
                 ..Step::default()
             };
             let (viewport, plan) =

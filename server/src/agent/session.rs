@@ -4,10 +4,10 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use mynah_browser::{Browser, BrowserEvent, Chord, Script, Tab, hearing_flags, web_address};
+use mynah_browser::{Browser, BrowserEvent, Chord, Script, Tab, capture_flags};
 use mynah_gemini::Gemini;
-use mynah_model::{Action, Aim, Check, CheckKind, Dialog, Locator, PLAN_FORMAT, Plan, ProblemKind, Step, template};
-use mynah_replay::{Ears, Replay};
+use mynah_model::{Action, Target, Check, CheckKind, Dialog, Locator, PLAN_FORMAT, Plan, Pointer, ProblemKind, Step, template};
+use mynah_replay::{AudioCapture, Replay};
 use mynah_store::Store;
 use mynah_topics::Topics;
 use serde_json::{Value, json};
@@ -37,7 +37,7 @@ pub struct Session {
     tab: Tab,
     reader: PageReader,
     choice: BrowserChoice,
-    audio_capture: Option<Ears>,
+    audio_capture: Option<AudioCapture>,
     /// With the id of its topic.
     recorder: Option<(String, Recorder)>,
 }
@@ -50,7 +50,7 @@ impl Session {
         topics: Topics,
         gemini: Option<Gemini>,
     ) -> Result<Self> {
-        let flags = hearing_flags().into_iter().filter(|_| choice.sound).collect();
+        let flags = capture_flags().into_iter().filter(|_| choice.sound).collect();
         let browser = match &choice.cdp {
             Some(address) => launcher.attach(Script::Agent, address).await?,
             None => launcher.launch(Script::Agent, choice.profile.as_deref(), flags).await?,
@@ -124,17 +124,11 @@ impl Session {
 
     async fn carry_out(&mut self, command: BrowserCommand, topic: Option<String>) -> Result<Value> {
         use BrowserCommand::*;
-        let step = |action, value: Option<&str>| Step {
-            action,
-            value: value.map(template::escape),
-            timeout_ms: Some(STEP_TIMEOUT_MS),
-            ..Step::default()
-        };
+        let step = |action, target| Step { id: "s1".into(), timeout_ms: Some(STEP_TIMEOUT_MS), ..Step::new(action, target) };
         match command {
-            Navigate { url } => self.act(step(Action::Navigate, Some(&web_address(&url)?))).await,
+            Navigate { url } => self.act(step(Action::Navigate { value: template::escape(&self.browser.web_address(&url)?) }, Target::default())).await,
             Click { target, double, accept } => {
-                let mut click = Step { aim: self.aim_at(&target).await?, ..step(Action::Click, None) };
-                click.pointer.double = double;
+                let mut click = step(Action::Click(Pointer { double, ..Pointer::default() }), self.target_at(&target).await?);
                 click.dialogs.extend(accept.map(|text| Dialog {
                     accept: true,
                     text: Some(template::escape(&text)),
@@ -143,11 +137,11 @@ impl Session {
                 self.act(click).await
             }
             Fill { target, value } => {
-                let (aim, is_secret) = (
-                    self.aim_at(&target).await?,
+                let (field, is_secret) = (
+                    self.target_at(&target).await?,
                     self.reader.inspect(&self.tab, &target).await.map_or(true, |element| element["isSecret"] == true),
                 );
-                let filled = self.act(Step { aim, ..step(Action::Fill, Some(&value)) }).await;
+                let filled = self.act(step(Action::Fill(mynah_model::Fill { value: template::escape(&value), ..Default::default() }), field)).await;
                 let hide = |problem: mynah_model::Problem| {
                     problem.kind.because(problem.message.replace(&format!("“{value}”"), mynah_model::MASK))
                 };
@@ -155,19 +149,18 @@ impl Session {
                 page["isSecret"] = is_secret.into();
                 Ok(page)
             }
-            Press { key, target: None } => self.act(step(Action::Press, Some(&key))).await,
-            Press { key, target: Some(target) } => {
-                self.act(Step { aim: self.aim_at(&target).await?, ..step(Action::Press, Some(&key)) }).await
+            Press { key, target } => {
+                let target = self.target_or_page(target).await?;
+                Chord::parse(&key)?;
+                self.act(step(Action::Press { value: template::escape(&key) }, target)).await
             }
             Wait { target, text, url, timeout } => {
-                let aim = futures::future::OptionFuture::from(target.as_ref().map(|target| self.aim_at(target)))
-                    .await
-                    .transpose()?;
+                let element = Some(self.target_or_page(target).await?).filter(|target| target.locator.is_some());
                 let checks = [(CheckKind::VisibleText, text), (CheckKind::Url, url)]
                     .into_iter()
                     .filter_map(|(kind, text)| Some(Check::new(kind, template::escape(&text?))));
-                let checks = checks.chain(aim.map(|aim| Check::new(CheckKind::Visible, "").on(aim)));
-                let mut wait = step(Action::Expect, None);
+                let checks = checks.chain(element.map(|target| Check::new(CheckKind::Visible, "").on(target)));
+                let mut wait = step(Action::Expect, Target::default());
                 wait.set_checks(
                     checks
                         .map(|check| Check { timeout_ms: timeout.map(|seconds| (seconds * 1000.0) as u64), ..check })
@@ -189,19 +182,25 @@ impl Session {
         }
     }
 
-    async fn aim_at(&self, target: &str) -> Result<Aim> {
+    async fn target_or_page(&self, target: Option<String>) -> Result<Target> {
+        match target {
+            Some(target) => self.target_at(&target).await,
+            None => Ok(Target::default()),
+        }
+    }
+
+    async fn target_at(&self, target: &str) -> Result<Target> {
         let (frame, locator) = self.reader.place_of(&self.tab, target)?;
         if let Locator::Css { value } = &locator
             && value.starts_with('@')
-            && !frame.call::<bool>("hasId", json!([value[1..]])).await?
+            && !frame.has_id(&value[1..]).await?
         {
             return Err(gone(&value[1..]));
         }
-        Ok(Aim { target: Some(locator), frame: reference_to(&frame), ..Aim::default() })
+        Ok(Target { locator: Some(locator), frame: reference_to(&frame), ..Target::default() })
     }
 
     async fn act(&mut self, step: Step) -> Result<Value> {
-        step.value.iter().filter(|_| step.action == Action::Press).try_for_each(|key| Chord::parse(key).map(drop))?;
         let (tabs, mark) =
             (self.browser.tabs().len(), self.recorder.as_ref().map(|(_, recorder)| recorder.journal.mark()));
         let plan = Plan { format: PLAN_FORMAT, steps: vec![step], ..Plan::default() };
@@ -235,7 +234,7 @@ impl Session {
         } else {
             self.reader.place_of(&self.tab, to).map(|(frame, locator)| (frame, Some(locator)))?
         };
-        let place: Value = frame.call("scrollPage", json!([to, locator])).await?;
+        let place = frame.scroll_page(to, locator.as_ref()).await?;
         if place.is_null() { Err(gone(to)) } else { Ok(place) }
     }
 
@@ -282,7 +281,7 @@ impl Session {
         let home: PathBuf = self.store.home().into();
         std::fs::create_dir_all(home.join(&folder)).map_err(failed)?;
         let mut audio_capture =
-            Ears::new(&self.browser, (home, format!("{folder}/browser")), false, self.browser.is_attached()).await?;
+            AudioCapture::new(&self.browser, (home, format!("{folder}/browser")), false, self.browser.is_attached()).await?;
         audio_capture.turn_to(&self.tab).await?;
         audio_capture.start();
         self.audio_capture = Some(audio_capture);

@@ -15,7 +15,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::{SinkExt, Stream, StreamExt, stream};
-use mynah_model::{Happening, LARGEST_UPLOAD, Problem, RunEvent, RunStatus, ViewerInput, ViewerUpdate, chunk};
+use mynah_model::{EventKind, LARGEST_UPLOAD, Problem, RunEvent, RunStatus, ViewerInput, ViewerUpdate, chunk};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast::error::RecvError, watch};
 
@@ -208,7 +208,7 @@ fn on_message(
                 ViewerInput::Remark { remark } => session
                     .journal()
                     .into_iter()
-                    .for_each(|journal| journal.add(viewport.front().number, None, Happening::Remark(remark.clone()))),
+                    .for_each(|journal| journal.add(viewport.front().number, None, EventKind::Remark(remark.clone()))),
                 input => viewport.apply(input),
             }
         }

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mynah_model::{Action, Plan, Vars, template};
+use mynah_model::{ActionKind, Plan, Vars, template};
 use parking_lot::Mutex;
 
 use crate::runs::Redis;
@@ -27,8 +27,8 @@ impl Throttle {
 
     /// The site that a plan opens first, with its gap.
     fn rule_for(&self, plan: &Plan, vars: &Vars) -> Option<(String, Duration)> {
-        let first = plan.steps.iter().find(|step| step.action == Action::Navigate && !step.disabled)?.value.as_ref()?;
-        let address = mynah_browser::web_address(&template::render(first, &plan.shown_values(vars))).ok()?;
+        let first = plan.steps.iter().find(|step| step.kind() == ActionKind::Navigate && !step.disabled)?.value()?;
+        let address = mynah_browser::web_address(&template::render(first, &plan.shown_values(vars)), &[]).ok()?;
         let host = url::Url::parse(&address).ok()?.host_str()?.to_owned();
         let named = self.gaps.iter().find(|(site, _)| host == *site || host.ends_with(&format!(".{site}"))).cloned();
         named.or_else(|| self.gaps.iter().find(|(site, _)| site == "*").map(|(_, gap)| (host, *gap)))

@@ -8,8 +8,8 @@ use std::collections::HashMap;
 use async_trait::async_trait;
 use mynah_app::api::DryRunApi;
 use mynah_browser::Script;
-use mynah_model::{Check, CheckKind, Event, FrameRef, Happening, Plan, Rehearsed, Step, template};
-use mynah_replay::Rehearsal;
+use mynah_model::{Check, CheckKind, Event, FrameRef, EventKind, Plan, Rehearsed, Step, template};
+use mynah_replay::PageCopy;
 use mynah_store::Store;
 
 use crate::{error::Result, launcher::Launcher};
@@ -32,7 +32,7 @@ impl Recorded {
     fn new(events: Vec<Event>) -> Self {
         let is_action = |event: &Event| {
             event.what.target().is_some()
-                || matches!(event.what, Happening::Navigate { .. } | Happening::Press | Happening::Key { .. })
+                || matches!(event.what, EventKind::Navigate { .. } | EventKind::Press | EventKind::Key { .. })
         };
         let times = mynah_learn::learn("", &events, "", &[]).steps.into_iter().filter_map(|step| step.at);
         let starts = times
@@ -52,7 +52,7 @@ impl Recorded {
 /// The copies of a frame among `events`, the newest first.
 fn copies<'a>(events: &'a [Event], frame: &'a Option<FrameRef>) -> impl Iterator<Item = Option<&'a str>> {
     events.iter().rev().filter(move |event| event.frame == *frame).filter_map(|event| match &event.what {
-        Happening::Page { file } => Some(file.as_deref()),
+        EventKind::Page { file } => Some(file.as_deref()),
         _ => None,
     })
 }
@@ -61,23 +61,23 @@ fn copies<'a>(events: &'a [Event], frame: &'a Option<FrameRef>) -> impl Iterator
 fn judge_by_events(check: &Check, plan: &Plan, Moment { before, during }: Moment) -> Option<bool> {
     let parts = template::segments(&check.expect, &plan.vars);
     let fits = |text: &str| template::contains_in_order(text, &parts);
-    let happened = |test: &dyn Fn(&Happening) -> bool| Some(during.iter().any(|event| test(&event.what)));
+    let happened = |test: &dyn Fn(&EventKind) -> bool| Some(during.iter().any(|event| test(&event.what)));
     match check.kind {
         CheckKind::Url => {
             let address =
-                |event: &Event| if let Happening::Navigate { url, .. } = &event.what { Some(fits(url)) } else { None };
+                |event: &Event| if let EventKind::Navigate { url, .. } = &event.what { Some(fits(url)) } else { None };
             Some(during.iter().filter_map(address).chain(before.iter().rev().find_map(address)).any(|fits| fits))
         }
         CheckKind::Request => {
-            happened(&|what| matches!(what, Happening::Request { url, status: 200..400, .. } if fits(url)))
+            happened(&|what| matches!(what, EventKind::Request { url, status: 200..400, .. } if fits(url)))
         }
-        CheckKind::Download => happened(&|what| matches!(what, Happening::Download { name } if fits(name))),
-        CheckKind::TabOpened => happened(&|what| matches!(what, Happening::TabOpened { .. })),
-        CheckKind::TabClosed => happened(&|what| *what == Happening::TabClosed),
-        CheckKind::Loaded => happened(&|what| matches!(what, Happening::Navigate { .. })),
+        CheckKind::Download => happened(&|what| matches!(what, EventKind::Download { name } if fits(name))),
+        CheckKind::TabOpened => happened(&|what| matches!(what, EventKind::TabOpened { .. })),
+        CheckKind::TabClosed => happened(&|what| *what == EventKind::TabClosed),
+        CheckKind::Loaded => happened(&|what| matches!(what, EventKind::Navigate { .. })),
         // A message may have gone again before a copy was made.
         CheckKind::VisibleText => happened(
-            &|what| matches!(what, Happening::State(state) if state.appeared.iter().any(|shown| fits(&shown.text))),
+            &|what| matches!(what, EventKind::State(state) if state.appeared.iter().any(|shown| fits(&shown.text))),
         )
         .filter(|shown| *shown),
         _ => None,
@@ -95,7 +95,7 @@ impl DryRunner {
         Self { store, launcher }
     }
 
-    async fn rehearse(&self, page: &Rehearsal, plan: &Plan) -> Result<Vec<Rehearsed>> {
+    async fn rehearse(&self, page: &PageCopy, plan: &Plan) -> Result<Vec<Rehearsed>> {
         let mut recordings = HashMap::new();
         for id in plan.steps.iter().filter_map(|step| step.recording.as_ref()).chain(&plan.recording) {
             if !recordings.contains_key(id)
@@ -118,13 +118,13 @@ impl DryRunner {
             self.rehearse_target(page, plan, step, moment, &mut results).await?;
             for check in step.checks().filter(|check| !matches!(check.kind, CheckKind::Changed | CheckKind::NoError)) {
                 let subject = format!("Check that {}", template::render(&check.describe(), &plan.vars));
-                let is_read_back = check.kind.reads_back() && Some(&check.expect) == step.value.as_ref();
+                let is_read_back = check.kind.reads_back() && Some(&check.expect) == step.action.value();
                 results.push(match () {
                     () if is_read_back => continue,
-                    () if own.is_none() && step.action != mynah_model::Action::Expect => {
+                    () if own.is_none() && step.kind() != mynah_model::ActionKind::Expect => {
                         untried(step, subject, "this step was not recorded")
                     }
-                    () if check.kind == CheckKind::Sound || step.aim.item.is_some() || check.aim.item.is_some() => {
+                    () if check.kind == CheckKind::Sound || step.target.item.is_some() || check.target.item.is_some() => {
                         untried(step, subject, "it can be told only in a run")
                     }
                     () if template::names(&check.expect).any(|name| !plan.vars.contains_key(name)) => {
@@ -137,7 +137,7 @@ impl DryRunner {
         Ok(results)
     }
 
-    async fn show_copy(&self, page: &Rehearsal, file: Option<&str>) -> bool {
+    async fn show_copy(&self, page: &PageCopy, file: Option<&str>) -> bool {
         match file.and_then(|file| self.store.page_copy(file)) {
             Some(copy) => page.show(&copy).await.is_ok(),
             None => false,
@@ -146,28 +146,28 @@ impl DryRunner {
 
     async fn rehearse_target(
         &self,
-        page: &Rehearsal,
+        page: &PageCopy,
         plan: &Plan,
         step: &Step,
         moment: Moment<'_>,
         results: &mut Vec<Rehearsed>,
     ) -> Result<()> {
-        if step.aim.target.is_none() && step.list.is_none() {
+        if step.target.locator.is_none() && step.action.list().is_none() {
             return Ok(());
-        } else if step.list.is_some() || step.aim.item.is_some() {
+        } else if step.action.list().is_some() || step.target.item.is_some() {
             results.push(untried(step, "Its row".into(), "a loop goes through its list only in a run"));
             return Ok(());
-        } else if step.aim.templates().flat_map(|text| template::names(text)).any(|name| !plan.vars.contains_key(name))
+        } else if step.target.templates().flat_map(|text| template::names(text)).any(|name| !plan.vars.contains_key(name))
         {
             results.push(untried(step, "Its element".into(), "it depends on a value that is known only in a run"));
             return Ok(());
-        } else if !self.show_copy(page, copies(moment.before, &step.aim.frame).next().flatten()).await {
+        } else if !self.show_copy(page, copies(moment.before, &step.target.frame).next().flatten()).await {
             results.push(untried(step, "Its element".into(), "the recording has no copy of that page"));
             return Ok(());
         }
-        let counts = page.count(&step.aim, &plan.vars).await?;
+        let counts = page.count(&step.target, &plan.vars).await?;
         let is_found = counts.iter().flatten().find(|count| **count > 0) == Some(&1);
-        for (locator, count) in step.aim.locators().zip(counts) {
+        for (locator, count) in step.target.locators().zip(counts) {
             let subject = format!("Find {}", template::render(&locator.describe(), &plan.vars));
             let details = match count {
                 None => "a run passes over it, since it has no variable".into(),
@@ -188,7 +188,7 @@ impl DryRunner {
 
     async fn rehearse_check(
         &self,
-        page: &Rehearsal,
+        page: &PageCopy,
         plan: &Plan,
         (step, check): (&Step, &Check),
         moment: Moment<'_>,
@@ -196,12 +196,12 @@ impl DryRunner {
     ) -> Result<Rehearsed> {
         let mut verdict =
             judge_by_events(check, plan, moment).map(|ok| if ok { Ok(()) } else { Err("that did not happen".into()) });
-        let frame = if check.aim.target.is_some() { &check.aim.frame } else { &step.aim.frame };
+        let frame = if check.target.locator.is_some() { &check.target.frame } else { &step.target.frame };
         let mut files: Vec<_> = copies(moment.during, frame).filter(|_| verdict.is_none()).collect();
         files.extend(copies(moment.before, frame).next().filter(|_| files.is_empty() && verdict.is_none()));
         for file in files {
             if verdict != Some(Ok(())) && self.show_copy(page, file).await {
-                let now = page.check(check, &step.aim, &plan.vars).await?;
+                let now = page.check(check, &step.target, &plan.vars).await?;
                 verdict = verdict.filter(|_| now.is_err()).or(Some(now));
             }
         }
@@ -226,7 +226,7 @@ impl DryRunApi for DryRunner {
     async fn dry_run(&self, plan: Plan) -> Result<Vec<Rehearsed>> {
         plan.validate()?;
         let browser = self.launcher.launch_offline(Script::Replay).await?;
-        let results = async { self.rehearse(&Rehearsal(browser.front_tab().await?.main_frame()), &plan).await }.await;
+        let results = async { self.rehearse(&PageCopy(browser.front_tab().await?.main_frame()), &plan).await }.await;
         browser.close().await;
         results
     }

@@ -121,7 +121,7 @@ impl PlansApi for Plans {
         let (events, words) = (self.store.events_of(&recording)?, self.store.words_of(&recording)?.unwrap_or_default());
         let looped = mynah_learn::learn_as_loop(&name, &events, &recording.said, &on_clock(&events, &words));
         let actions =
-            |plan: &Plan| plan.steps.iter().map(|step| (step.at, step.action, step.disabled)).collect::<Vec<_>>();
+            |plan: &Plan| plan.steps.iter().map(|step| (step.at, step.kind(), step.disabled)).collect::<Vec<_>>();
         let is_unedited = |looped: &Plan| {
             looped.secrets.len() == plan.secrets.len()
                 && actions(&learned(&recording, &events, &words)) == actions(&plan)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use jiff::{ToSpan, ZonedDateTime};
-use mynah_model::{Action, Plan, ProblemKind, Vars, date::Date, template};
+use mynah_model::{ActionKind, Plan, ProblemKind, Vars, date::Date, template};
 
 use crate::error::{Result, failed};
 
@@ -19,7 +19,7 @@ pub fn values_for(plan: &Plan, given: &Vars, now: &ZonedDateTime) -> Result<Vars
         let date = now.date().checked_add(day.offset.clamp(-FARTHEST_DAYS, FARTHEST_DAYS).days()).map_err(failed)?;
         vars.insert(
             name.clone(),
-            Date { year: date.year() as u32, month: date.month() as u32, day: date.day() as u32 }.write(&day.format),
+            Date::from(date).write(&day.format),
         );
     }
     check_uploads(plan, &vars).map(|()| vars)
@@ -30,8 +30,8 @@ fn check_uploads(plan: &Plan, vars: &Vars) -> Result<()> {
     let values = plan
         .steps
         .iter()
-        .filter(|step| step.action == Action::Upload && !step.disabled)
-        .filter_map(|step| step.value.as_deref());
+        .filter(|step| step.kind() == ActionKind::Upload && !step.disabled)
+        .filter_map(|step| step.value());
     for value in values.filter(|value| template::names(value).all(|name| vars.contains_key(name))) {
         if let Some(path) = template::render(value, vars).lines().find(|path| !Path::new(path).is_file()) {
             return Err(ProblemKind::Invalid

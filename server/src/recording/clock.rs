@@ -1,10 +1,10 @@
 //! A recording's clock. Its sound and its video each begin at some time on it, which an event tells.
 
-use mynah_model::{Event, Happening, Word};
+use mynah_model::{Event, EventKind, Word};
 
 /// When the `audio` or the `video` began, on the recording's clock.
 pub fn start_of(medium: &str, events: &[Event]) -> u64 {
-    let is_start = |event: &&Event| matches!(&event.what, Happening::MediaStarted { kind } if kind == medium);
+    let is_start = |event: &&Event| matches!(&event.what, EventKind::MediaStarted { kind } if kind == medium);
     events.iter().find(is_start).map_or(0, |event| event.at)
 }
 

@@ -6,7 +6,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use async_trait::async_trait;
 use mynah_app::api::{Opened, Recorded, RecordingsApi, SessionsApi};
-use mynah_browser::{Browser, Script, web_address};
+use mynah_browser::{Browser, Script};
 use mynah_model::{Plan, ProblemKind, validate_name};
 use mynah_store::{Overwrite, Store};
 use parking_lot::Mutex;
@@ -52,7 +52,7 @@ impl Sessions {
         profile: Option<&str>,
         cdp: Option<&str>,
     ) -> Result<Arc<RecordingSession>> {
-        let url = url.map(web_address).transpose()?;
+        let url = url.map(|url| self.launcher.web_address(url)).transpose()?;
         let browser = match cdp {
             Some(address) => self.launcher.attach(Script::Teach, address).await?,
             None => self.launcher.launch(Script::Viewport, profile, Vec::new()).await?,

@@ -1,7 +1,7 @@
 //! A recording in time, as a person reviews it: its keyframes, its words and a mark for each gesture, on one clock.
 
 use mynah_model::{
-    Cause, Event, Happening, Mark, NARRATION_RATE, Point, Probe, Timeline, VIEWPORT_HEIGHT, VIEWPORT_WIDTH, Word,
+    Cause, Event, EventKind, Mark, NARRATION_RATE, Point, ElementSnapshot, Timeline, VIEWPORT_HEIGHT, VIEWPORT_WIDTH, Word,
     shorten,
 };
 use mynah_store::Store;
@@ -15,18 +15,18 @@ const BYTES_PER_SAMPLE: u64 = 2;
 fn mark_of(event: &Event) -> Option<Mark> {
     let target = event.what.target();
     let verb = match &event.what {
-        Happening::Navigate { cause: Cause::Page, .. } => return None,
-        Happening::Navigate { .. } => "Page",
-        Happening::Input(_) => "Typing",
-        Happening::Key { key, .. } => key,
-        Happening::Choose { .. } => "Choice",
-        Happening::Drag { .. } => "Drag",
-        Happening::Click { .. } => "Click",
+        EventKind::Navigate { cause: Cause::Page, .. } => return None,
+        EventKind::Navigate { .. } => "Page",
+        EventKind::Input(_) => "Typing",
+        EventKind::Key { key, .. } => key,
+        EventKind::Choose { .. } => "Choice",
+        EventKind::Drag { .. } => "Drag",
+        EventKind::Click { .. } => "Click",
         _ => target.map(|_| "Gesture")?,
     };
-    let outline = |probe: &Probe| {
-        let view = probe.view.unwrap_or(Point { x: VIEWPORT_WIDTH.into(), y: VIEWPORT_HEIGHT.into() });
-        let [left, top, width, height] = probe.r#box;
+    let outline = |element: &ElementSnapshot| {
+        let view = element.view.unwrap_or(Point { x: VIEWPORT_WIDTH.into(), y: VIEWPORT_HEIGHT.into() });
+        let [left, top, width, height] = element.r#box;
         [left / view.x.max(1.0), top / view.y.max(1.0), width / view.x.max(1.0), height / view.y.max(1.0)]
     };
     let label = shorten(&format!("{verb} {}", target.map_or("", |target| &target.fingerprint.name)), LONGEST_LABEL);
@@ -39,7 +39,7 @@ pub async fn timeline_of(store: &Store, recording: &str) -> Result<Timeline> {
     let events = store.events_of(&recording)?;
     let (audio_at, home) = (start_of("audio", &events), store.home());
     let keyframes = events.iter().filter_map(|event| match &event.what {
-        Happening::Keyframe { file } if home.join(file).exists() => Some((event.at, file.clone())),
+        EventKind::Keyframe { file } if home.join(file).exists() => Some((event.at, file.clone())),
         _ => None,
     });
     let words = store.words_of(&recording)?.unwrap_or_default().into_iter();

@@ -15,7 +15,6 @@ use mynah_model::{NARRATION_RATE, ProblemKind, Progress, RecordingSummary, Word}
 use mynah_speech::{Transcriber, Weights, has_voice};
 use mynah_store::Store;
 use parking_lot::Mutex;
-use serde_json::json;
 use tokio::sync::{mpsc, oneshot};
 
 use super::recorder::{Journal, without_unknown_passwords};
@@ -160,7 +159,7 @@ impl Transcription {
                 .front_tab()
                 .await?
                 .main_frame()
-                .call("decodeSound", json!([BASE64_STANDARD.encode(file), NARRATION_RATE]))
+                .decode_sound(&BASE64_STANDARD.encode(file), NARRATION_RATE)
                 .await
         };
         let decoded: mynah_browser::Result<Option<String>> = decoding.await;

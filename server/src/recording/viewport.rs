@@ -4,8 +4,8 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use mynah_browser::{Browser, BrowserEvent, Chord, Frame, Tab, web_address};
-use mynah_model::{FrameRef, Mode, Point, Pointing, Probe, Prompt, View, ViewerInput, ViewerUpdate};
+use mynah_browser::{Browser, BrowserEvent, Chord, Frame, Tab};
+use mynah_model::{FrameRef, Mode, Point, Pointing, ElementSnapshot, Prompt, View, ViewerInput, ViewerUpdate};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::{broadcast, oneshot, watch};
@@ -18,7 +18,7 @@ const KEPT_NOTICES: usize = 16;
 
 pub struct Pointed {
     pub frame: Option<FrameRef>,
-    pub target: Probe,
+    pub target: ElementSnapshot,
 }
 
 /// Who waits for the answer to the open prompt.
@@ -205,7 +205,7 @@ impl Viewport {
 
     async fn steer(&self, tab: Tab, input: ViewerInput) -> mynah_browser::Result<()> {
         match input {
-            ViewerInput::Navigate { url } => tab.navigate(&web_address(&url)?).await,
+            ViewerInput::Navigate { url } => tab.navigate(&self.browser.web_address(&url)?).await,
             ViewerInput::Back => tab.travel(-1).await.map(drop),
             ViewerInput::Forward => tab.travel(1).await.map(drop),
             ViewerInput::Reload => tab.reload().await,
@@ -217,7 +217,7 @@ impl Viewport {
             ViewerInput::Answer { value } => match (self.ask(None), value) {
                 (Some(PromptSource::Dialog(tab)), value) => tab.answer_dialog(value.is_some(), value.as_deref()).await,
                 (Some(PromptSource::Picker(frame)), Some(value)) => {
-                    frame.call::<Value>("answerPicker", json!([value])).await.map(drop)
+                    frame.answer_picker(&value).await
                 }
                 (Some(PromptSource::Chooser { frame, node, files }), Some(_)) if !files.is_empty() => {
                     frame.set_files(node, &files).await

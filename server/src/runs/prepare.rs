@@ -1,10 +1,10 @@
 //! All that is checked and settled before a run's browser is opened, so that bad input is refused with nothing done.
 
 use jiff::ZonedDateTime;
-use mynah_browser::{hearing_flags, microphone_flags};
+use mynah_browser::{capture_flags, microphone_flags};
 use mynah_gemini::Gemini;
-use mynah_model::{Action, ComputerUse, Plan, ProblemKind, RunOptions, Vars};
-use mynah_replay::{Hearing, RecipeCaller, Vision};
+use mynah_model::{ActionKind, ComputerUse, Plan, ProblemKind, RunOptions, Vars};
+use mynah_replay::{Capturing, RecipeCaller, Vision};
 use tempfile::TempPath;
 use tokio::sync::mpsc;
 
@@ -20,7 +20,7 @@ pub struct Prepared {
     pub microphone: Option<TempPath>,
     pub recipes: RecipeCaller,
     pub vision: Option<Vision>,
-    pub hearing: Hearing,
+    pub capturing: Capturing,
 }
 
 impl Prepared {
@@ -37,22 +37,22 @@ impl Prepared {
         let microphone = microphone_of(plan, &vars, options)?;
         let recipes = recipes.caller_for(plan)?;
         let vision = vision_for(gemini, plan, options, answers)?;
-        Ok(Self { now, vars, microphone, recipes, vision, hearing: audio_capture_for(plan, options) })
+        Ok(Self { now, vars, microphone, recipes, vision, capturing: audio_capture_for(plan, options) })
     }
 
     pub fn browser_flags(&self) -> Vec<String> {
         let flags = self.microphone.iter().flat_map(|file| microphone_flags(file));
-        flags.chain(hearing_flags().into_iter().filter(|_| self.hearing != Hearing::Off)).collect()
+        flags.chain(capture_flags().into_iter().filter(|_| self.capturing != Capturing::Off)).collect()
     }
 }
 
-fn audio_capture_for(plan: &Plan, options: &RunOptions) -> Hearing {
+fn audio_capture_for(plan: &Plan, options: &RunOptions) -> Capturing {
     let is_up_to_model =
-        options.computer_use == ComputerUse::Always || plan.steps.iter().any(|step| step.action == Action::Instruct);
+        options.computer_use == ComputerUse::Always || plan.steps.iter().any(|step| step.kind() == ActionKind::Instruct);
     match () {
-        () if options.sound => Hearing::Always,
-        () if plan.uses_sound() || is_up_to_model => Hearing::OnRequest,
-        () => Hearing::Off,
+        () if options.sound => Capturing::Always,
+        () if plan.uses_sound() || is_up_to_model => Capturing::OnRequest,
+        () => Capturing::Off,
     }
 }
 
@@ -64,7 +64,7 @@ fn vision_for(
 ) -> Result<Option<Vision>> {
     let is_first_choice = options.computer_use == ComputerUse::Always;
     let gemini = gemini.cloned().filter(|_| options.computer_use != ComputerUse::Never);
-    let need = match plan.steps.iter().find(|step| step.action == Action::Instruct && !step.disabled) {
+    let need = match plan.steps.iter().find(|step| step.kind() == ActionKind::Instruct && !step.disabled) {
         Some(step) => Some(format!("Step {} is in plain words, so it", step.id)),
         None => is_first_choice.then(|| "This run".into()),
     };

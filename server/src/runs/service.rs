@@ -92,7 +92,7 @@ impl Runs {
         self.active.insert(run.clone());
         run.emit(&mut log, RunEvent::RunStarted { run_id: run.id.clone() });
 
-        let Prepared { now, vars, microphone, recipes, vision, hearing } = prepared;
+        let Prepared { now, vars, microphone, recipes, vision, capturing } = prepared;
         let (events, received) = mpsc::unbounded_channel();
         let replay = Replay {
             browser,
@@ -106,7 +106,7 @@ impl Runs {
             vision,
             steering: Some(Steering { orders: ordered, is_paused: options.paused, holds_stops: options.hold }),
             pictures: options.pictures,
-            hearing,
+            capturing,
             recipes: Some(recipes),
             now,
         };

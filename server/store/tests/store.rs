@@ -2,7 +2,7 @@ mod postgres;
 
 use std::{fs, io::Write, time::Duration};
 
-use mynah_model::{Action, Batch, Event, Happening, Job, JobState, Plan, RunEvent, RunStatus, RunSummary, Step};
+use mynah_model::{Action, Batch, Event, EventKind, Job, JobState, Plan, RunEvent, RunStatus, RunSummary, Step};
 use mynah_store::{Error, Overwrite, SHARED_LINE, Sharing, Store, new_id};
 use tempfile::TempDir;
 
@@ -158,7 +158,7 @@ async fn a_run_is_interrupted_once_its_writer_has_gone() {
 async fn a_recording_that_was_cut_off_reads_up_to_the_cut() {
     let (home, store, _) = two_handles().await;
     let mut files = store.begin_recording("p").await.unwrap();
-    let event = Event { at: 5, tab: 0, frame: None, what: Happening::TabClosed };
+    let event = Event { at: 5, tab: 0, frame: None, what: EventKind::TabClosed };
     files.add_event(&event).unwrap();
     files.add_audio(&[1, -2, 3]).unwrap();
     let log = home.path().join("recordings").join(&files.id).join("events.jsonl");

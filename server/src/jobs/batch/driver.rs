@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mynah_model::{Action, JobState, Plan, ProblemKind, Vars};
+use mynah_model::{ActionKind, JobState, Plan, ProblemKind, Vars};
 use mynah_store::{SHARED_LINE, Store, with_retries};
 use parking_lot::Mutex;
 use tokio::task::JoinHandle;
@@ -106,5 +106,5 @@ impl Driver {
 fn uses_local_resources(plan: &Plan) -> bool {
     !plan.secrets.is_empty()
         || plan.microphone.is_some()
-        || plan.steps.iter().any(|step| matches!(step.action, Action::Upload | Action::Recipe | Action::Instruct))
+        || plan.steps.iter().any(|step| matches!(step.kind(), ActionKind::Upload | ActionKind::Recipe | ActionKind::Instruct))
 }

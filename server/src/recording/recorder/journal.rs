@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, time::Instant};
 
-use mynah_model::{Event, FrameRef, Happening, NARRATION_RATE, Plan, Pointing, ProblemKind, Remark, Word};
+use mynah_model::{Event, FrameRef, EventKind, NARRATION_RATE, Plan, Pointing, ProblemKind, Remark, Word};
 use mynah_store::RecordingFiles;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -62,8 +62,8 @@ impl Journal {
         self.began.elapsed().as_millis() as u64
     }
 
-    pub fn add(&self, tab: usize, frame: Option<FrameRef>, what: Happening) {
-        let is_background = matches!(what, Happening::Request { .. } | Happening::TabClosed);
+    pub fn add(&self, tab: usize, frame: Option<FrameRef>, what: EventKind) {
+        let is_background = matches!(what, EventKind::Request { .. } | EventKind::TabClosed);
         self.state.lock().push(Event { at: self.now(), tab, frame, what });
         if !is_background {
             self.activity.send_replace(tab);
@@ -78,7 +78,7 @@ impl Journal {
     pub fn add_keyframe(&self, tab: usize, jpeg: &[u8]) {
         let mut state = self.state.lock();
         if let Some(file) = state.write(|files| files.add_keyframe(jpeg)) {
-            state.push(Event { at: self.now(), tab, frame: None, what: Happening::Keyframe { file } });
+            state.push(Event { at: self.now(), tab, frame: None, what: EventKind::Keyframe { file } });
         }
     }
 
@@ -87,14 +87,14 @@ impl Journal {
         let mut state = self.state.lock();
         state.secrets.scrub_json(&mut copy);
         let file = if copy.is_null() { None } else { state.write(|files| files.add_page(&copy)) };
-        state.push(Event { at: self.now(), tab, frame, what: Happening::Page { file } });
+        state.push(Event { at: self.now(), tab, frame, what: EventKind::Page { file } });
     }
 
     /// Notes that a medium began `ago_ms` ago, unless that is known.
     pub fn begin_medium(&self, kind: &'static str, ago_ms: u64) {
         let mut state = self.state.lock();
         if state.media.insert(kind) {
-            let what = Happening::MediaStarted { kind: kind.into() };
+            let what = EventKind::MediaStarted { kind: kind.into() };
             state.push(Event { at: self.now().saturating_sub(ago_ms), tab: 0, frame: None, what });
         }
     }
@@ -133,8 +133,8 @@ impl Journal {
     /// Those that were begun by pointing, and not ended.
     pub fn open_loops(&self) -> usize {
         self.state.lock().events.iter().fold(0, |open, event| match &event.what {
-            Happening::Pointed { pointing: Pointing::Each, listing: Some(_), .. } => open + 1,
-            Happening::Remark(Remark::EndLoop) => open.saturating_sub(1),
+            EventKind::Pointed { pointing: Pointing::Each, listing: Some(_), .. } => open + 1,
+            EventKind::Remark(Remark::EndLoop) => open.saturating_sub(1),
             _ => open,
         })
     }

@@ -3,7 +3,6 @@
 use std::{sync::Arc, time::Duration};
 
 use mynah_browser::Browser;
-use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::journal::Journal;
@@ -35,7 +34,7 @@ pub async fn take(browser: Browser, journal: Arc<Journal>, stop: CancellationTok
         if let Some(picture) = picture.filter(|picture| last.as_ref() != Some(picture)) {
             journal.add_keyframe(number, &picture);
             last = Some(picture);
-            tokio::time::timeout(IDLE_INTERVAL, tab.main_frame().call::<Value>("sendCopy", json!([]))).await.ok();
+            tokio::time::timeout(IDLE_INTERVAL, tab.main_frame().send_copy()).await.ok();
         }
     }
 }

@@ -7,8 +7,8 @@ use std::{
 };
 
 use mynah_browser::{Browser, BrowserEvent, Frame, Tab};
-use mynah_model::{Cause, FrameRef, Happening, address::frame_pattern};
-use serde_json::{Value, json};
+use mynah_model::{Cause, FrameRef, EventKind, address::frame_pattern};
+use serde_json::Value;
 use tokio::{sync::mpsc, time::timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -60,12 +60,12 @@ impl Listener {
             BrowserEvent::Message { frame, message } => return self.on_message(frame, message).await,
             BrowserEvent::FileChooser { frame, node, .. } => {
                 self.is_choosing_file = true;
-                timeout(PAGE_TIMEOUT, frame.call_on::<Value>("watchFileInput", node, json!([]))).await.ok();
+                timeout(PAGE_TIMEOUT, frame.watch_file_input(node)).await.ok();
                 return;
             }
             BrowserEvent::AddressEntered { tab, url } => {
                 self.untouched.remove(&tab);
-                (tab, Happening::Navigate { url, cause: Cause::AddressBar })
+                (tab, EventKind::Navigate { url, cause: Cause::AddressBar })
             }
             BrowserEvent::Navigated { tab, url, cause } => {
                 let went_forward = self.note_place(tab).await;
@@ -74,18 +74,18 @@ impl Listener {
                     Cause::Back if went_forward => Cause::Forward,
                     cause => cause,
                 };
-                (tab, Happening::Navigate { url, cause })
+                (tab, EventKind::Navigate { url, cause })
             }
             BrowserEvent::Answered { tab, exchange }
                 if exchange.is_change || exchange.is_page && exchange.status >= 400 =>
             {
                 let took_ms = exchange.sent.elapsed().as_millis() as u64;
-                (tab, Happening::Request { url: exchange.url, status: exchange.status, took_ms })
+                (tab, EventKind::Request { url: exchange.url, status: exchange.status, took_ms })
             }
-            BrowserEvent::TabOpened { tab, opener } => (tab, Happening::TabOpened { opener }),
-            BrowserEvent::TabClosed { tab } => (tab, Happening::TabClosed),
-            BrowserEvent::DialogClosed { tab, dialog } => (tab, Happening::Dialog(dialog)),
-            BrowserEvent::DownloadStarted { name } => (*self.journal.activity.borrow(), Happening::Download { name }),
+            BrowserEvent::TabOpened { tab, opener } => (tab, EventKind::TabOpened { opener }),
+            BrowserEvent::TabClosed { tab } => (tab, EventKind::TabClosed),
+            BrowserEvent::DialogClosed { tab, dialog } => (tab, EventKind::Dialog(dialog)),
+            BrowserEvent::DownloadStarted { name } => (*self.journal.activity.borrow(), EventKind::Download { name }),
             _ => return,
         };
         if !self.untouched.contains(&tab) {
@@ -96,7 +96,7 @@ impl Listener {
     /// A tab joins the recording with the first gesture in it, so that the person's other tabs stay out.
     async fn touch(&mut self, tab: &Tab) {
         if self.untouched.remove(&tab.number) {
-            self.journal.add(tab.number, None, Happening::Navigate { url: tab.url(), cause: Cause::Start });
+            self.journal.add(tab.number, None, EventKind::Navigate { url: tab.url(), cause: Cause::Start });
             self.note_place(tab.number).await;
         }
     }
@@ -140,11 +140,11 @@ impl Listener {
         // The script also sends messages that are meant for the viewport.
         let Ok(mut what) = serde_json::from_value(message) else { return };
         match &mut what {
-            Happening::State(_) if self.untouched.contains(&frame.tab.number) => return,
-            Happening::Upload { paths, chosen, .. } => {
+            EventKind::State(_) if self.untouched.contains(&frame.tab.number) => return,
+            EventKind::Upload { paths, chosen, .. } => {
                 *chosen = std::mem::take(&mut self.is_choosing_file);
                 while let Ok(Some(path)) =
-                    timeout(PAGE_TIMEOUT, frame.path_from("uploadedFile", json!([paths.len()]))).await
+                    timeout(PAGE_TIMEOUT, frame.uploaded_file(paths.len())).await
                 {
                     paths.push(path);
                 }

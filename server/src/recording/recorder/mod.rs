@@ -13,7 +13,6 @@ use std::sync::Arc;
 use futures::future::join_all;
 use mynah_browser::{Browser, Tab};
 use mynah_store::RecordingFiles;
-use serde_json::{Value, json};
 use tokio::{sync::mpsc, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
@@ -54,7 +53,7 @@ impl Recorder {
     /// Returns once what has been done so far is in the journal.
     pub async fn catch_up(&self) {
         let frames = self.browser.tabs().into_iter().filter(|tab| !tab.is_closed()).map(|tab| tab.main_frame());
-        let looks = frames.map(|frame| async move { frame.call::<Value>("observe", json!([])).await });
+        let looks = frames.map(|frame| async move { frame.observe().await });
         tokio::time::timeout(PAGE_TIMEOUT, join_all(looks)).await.ok();
         tokio::task::yield_now().await;
     }
@@ -74,7 +73,7 @@ impl Recorder {
 /// Has each frame report what it has not reported yet.
 async fn look_at_pages(browser: &Browser) {
     let tabs = browser.tabs().into_iter().filter(|tab| !tab.is_closed());
-    let frames = tabs.flat_map(|tab| [tab.main_frame()].into_iter().chain(tab.child_frames()));
-    let looks = frames.map(|frame| async move { frame.call::<Value>("report", json!([])).await });
+    let frames = tabs.flat_map(|tab| tab.frames());
+    let looks = frames.map(|frame| async move { frame.report().await });
     tokio::time::timeout(PAGE_TIMEOUT, join_all(looks)).await.ok();
 }

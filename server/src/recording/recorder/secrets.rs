@@ -1,7 +1,7 @@
 //! The passwords of one recording. They are held in memory only, to take them out of all that is stored.
 
 use indexmap::{IndexMap, IndexSet};
-use mynah_model::{Event, Happening, MASK, Word, without_secret};
+use mynah_model::{Event, EventKind, MASK, Word, without_secret};
 use serde_json::Value;
 
 use crate::recording::clock::start_of;
@@ -95,7 +95,7 @@ pub fn without_passwords(mut words: Vec<Word>, known: &[String]) -> Vec<Word> {
 pub fn without_unknown_passwords(mut words: Vec<Word>, events: &[Event]) -> Vec<Word> {
     let began = start_of("audio", events);
     let typings =
-        events.iter().filter(|event| matches!(&event.what, Happening::Input(input) if input.secret.is_some()));
+        events.iter().filter(|event| matches!(&event.what, EventKind::Input(input) if input.secret.is_some()));
     for typing in typings {
         let near = words.iter_mut().filter(|word| (began + word.start).abs_diff(typing.at) < NEAR_TYPING_MS);
         near.for_each(|word| word.text = MASK.into());
@@ -116,7 +116,7 @@ mod tests {
     }
 
     fn visit(url: &str) -> Event {
-        Event { at: 1, tab: 0, frame: None, what: Happening::Navigate { url: url.into(), cause: Cause::Page } }
+        Event { at: 1, tab: 0, frame: None, what: EventKind::Navigate { url: url.into(), cause: Cause::Page } }
     }
 
     #[test]
