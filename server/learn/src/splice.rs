@@ -1,16 +1,20 @@
 //! Putting newly recorded steps into a plan.
+//!
+//! They are learned with the plan's variables at hand, then given ids, depths, tabs and names that fit their place.
 
 use std::ops::Range;
 
-use mynah_model::{Action, Event, Plan};
+use mynah_model::{ActionKind, Event, Plan};
+
+use crate::plan::learn_with_variables;
 
 /// `plan` with the steps that `events` demonstrate in place of those in `replaced`. `recording` is the events' id.
 pub fn splice(plan: &Plan, replaced: Range<usize>, events: &[Event], said: &str, recording: &str) -> Plan {
     let end = replaced.end.min(plan.steps.len());
     let start = replaced.start.min(end);
-    let mut new = crate::learn_knowing(&plan.name, events, (said, &[]), &plan.vars);
+    let mut new = learn_with_variables(&plan.name, events, said, &[], &plan.vars);
     // The recording opens with the page that the earlier steps lead to.
-    if start > 0 && new.steps.first().is_some_and(|step| step.action == Action::Navigate) {
+    if start > 0 && new.steps.first().is_some_and(|step| step.kind() == ActionKind::Navigate) {
         new.steps.remove(0);
     }
     let tab = plan.steps.get(start).or(plan.steps.last()).map_or(0, |step| step.tab);
@@ -30,7 +34,7 @@ pub fn splice(plan: &Plan, replaced: Range<usize>, events: &[Event], said: &str,
         }
     }
     for (step, id) in new.steps.iter_mut().zip(plan.free_ids()) {
-        (step.depth, step.aim.item) = (depth + step.depth, step.aim.item.map(|item| depth + item));
+        (step.depth, step.target.item) = (depth + step.depth, step.target.item.map(|item| depth + item));
         (step.id, step.recording) = (id, Some(recording.into()));
         step.tab = if step.tab == 0 { tab } else { last_tab + step.tab };
     }

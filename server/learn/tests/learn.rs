@@ -1,5 +1,7 @@
+//! Rules that a few made-up events show more plainly than a recording does.
+
 use mynah_learn::learn;
-use mynah_model::{Action, Event, Plan, Word};
+use mynah_model::{ActionKind, Event, Plan, Word};
 use serde_json::{Value, json};
 
 fn element(number: u64, role: &str, name: &str) -> Value {
@@ -20,24 +22,24 @@ fn click(target: &Value) -> Value {
 }
 
 /// Five seconds apart.
-fn events(happenings: Vec<Value>) -> Vec<Event> {
+fn events(kinds: Vec<Value>) -> Vec<Event> {
     let start = json!({"type": "navigate", "url": "http://site/form", "cause": "start"});
-    let events = [start].into_iter().chain(happenings).zip(0..).map(|(mut event, index)| {
+    let events = [start].into_iter().chain(kinds).zip(0..).map(|(mut event, index)| {
         event["at"] = (index * 5000).into();
         serde_json::from_value::<Event>(event).unwrap()
     });
     events.collect()
 }
 
-fn plan_of(happenings: Vec<Value>, said: &str) -> Plan {
-    learn("task", &events(happenings), said, &[])
+fn plan_of(kinds: Vec<Value>, said: &str) -> Plan {
+    learn("task", &events(kinds), said, &[])
 }
 
 #[test]
 fn a_click_keystrokes_and_a_correction_are_one_fill() {
     let city = element(1, "textbox", "Your city");
     let plan = plan_of(vec![click(&city), typed(&city, "Pro"), typed(&city, "P"), typed(&city, "Porto")], "");
-    assert_eq!(plan.steps.iter().map(|step| step.action).collect::<Vec<_>>(), [Action::Navigate, Action::Fill]);
+    assert_eq!(plan.steps.iter().map(|step| step.kind()).collect::<Vec<_>>(), [ActionKind::Navigate, ActionKind::Fill]);
     assert_eq!((plan.steps[1].title.as_str(), plan.vars["city"].as_str()), ("Enter {city} in Your city", "Porto"));
 }
 
@@ -46,7 +48,7 @@ fn a_password_typed_twice_is_one_secret() {
     let secret = |number, name| json!({"type": "input", "target": element(number, "textbox", name), "secret": 0});
     let plan = plan_of(vec![secret(1, "Password"), secret(2, "Repeat it")], "");
     assert_eq!(plan.secrets, ["password"]);
-    assert!(plan.vars.is_empty() && plan.steps[1..].iter().all(|step| step.value.as_deref() == Some("{password}")));
+    assert!(plan.vars.is_empty() && plan.steps[1..].iter().all(|step| step.value() == Some("{password}")));
 }
 
 #[test]
@@ -66,7 +68,7 @@ fn events_in_any_order_give_a_valid_plan() {
             let mut target = element(random.u64(1..4), random.choice(["textbox", "button", "option"]).unwrap(), random.choice(texts).unwrap());
             target["shownTurn"] = random.u64(..4).into();
             target["date"] = json!(random.choice([None, None, Some("2030-01-02")]).unwrap());
-            let happenings = [
+            let kinds = [
                 click(&target),
                 typed(&target, text),
                 json!({"type": random.choice(["double", "press"])}),
@@ -84,7 +86,7 @@ fn events_in_any_order_give_a_valid_plan() {
                 json!({"type": "dialog", "kind": "prompt", "message": text, "accept": true, "text": text}),
                 json!({"type": random.choice(["tabOpened", "tabClosed"]), "tab": random.usize(..2)}),
             ];
-            random.choice(happenings).unwrap()
+            random.choice(kinds).unwrap()
         });
         let plan = plan_of(
             events.collect(),
@@ -111,7 +113,7 @@ fn pay_in_row_of(vendor: &str) -> Value {
 #[test]
 fn a_row_is_a_variable_only_if_the_narration_names_it_or_says_that_it_varies() {
     let key = |said, words: &[Word]| {
-        learn("task", &events(vec![pay_in_row_of("Globex")]), said, words).steps[1].aim.scope[0].text.clone()
+        learn("task", &events(vec![pay_in_row_of("Globex")]), said, words).steps[1].target.scope[0].text.clone()
     };
     assert_eq!(
         [key("pay Globex", &[]), key("pay it", &[]), key("pay glow becks", &[])],
@@ -151,7 +153,7 @@ fn a_renamed_variable_is_renamed_in_every_template() {
     let mut plan = plan_of(vec![typed(&element(1, "textbox", "City {city}"), "Porto")], "");
     plan.rename_variable("city_city", "town").unwrap();
     assert_eq!(
-        (plan.steps[1].title.as_str(), plan.steps[1].value.as_deref()),
+        (plan.steps[1].title.as_str(), plan.steps[1].value()),
         ("Enter {town} in City {{city}}", Some("{town}"))
     );
     assert_eq!(plan.validate(), Ok(()));

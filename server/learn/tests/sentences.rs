@@ -1,3 +1,5 @@
+//! Which task a sentence picks, and when it must not be run unasked.
+
 use mynah_learn::{Description, fits_of};
 use mynah_model::Plan;
 

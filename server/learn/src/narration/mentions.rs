@@ -1,0 +1,97 @@
+//! Which of the page's texts the narration mentions. Written words must match but for case and punctuation, and words
+//! that were heard may also match by their sound.
+
+use std::ops::Range;
+
+use mynah_model::{Word, shorten};
+
+use super::phonetics::sounds_like;
+use crate::{
+    text::{MAX_SENTENCE_CHARS, is_stop_word, words},
+    vocabulary::english,
+};
+
+const QUOTATION_MARKS: [(char, char); 4] = [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')];
+/// A speech model may break an unknown name into this many more words.
+const MAX_EXTRA_HEARD_WORDS: usize = 2;
+/// A longer text is no name, and is not sought by its sound.
+const MAX_NAME_LETTERS: usize = 40;
+/// The CJK scripts, which put no spaces between words, begin here.
+const FIRST_UNSPACED_CHAR: char = '\u{2e80}';
+
+pub struct Narration {
+    text: String,
+    words: Vec<String>,
+    /// The words from here on were heard, and may be spelled by their sound.
+    heard_from: usize,
+    /// Texts that count as named, though they were only referred to, as by "this changes every time".
+    pub implied: Vec<String>,
+}
+
+impl Narration {
+    pub fn new(said: &str, heard: &[Word]) -> Self {
+        let text = heard.iter().fold(said.trim().to_owned(), |text, word| text + " " + &word.text);
+        Self { words: words(&text), text: text.trim().into(), heard_from: words(said).len(), implied: Vec::new() }
+    }
+
+    pub fn goal(&self) -> String {
+        shorten(&self.text, MAX_SENTENCE_CHARS)
+    }
+
+    /// Whether `text` is singled out, which says more than that its words occur.
+    pub fn quotes(&self, text: &str) -> bool {
+        let is_between = |(open, close): &(char, char)| self.text.contains(&format!("{open}{text}{close}"));
+        self.implied.iter().any(|named| named == text) || !text.is_empty() && QUOTATION_MARKS.iter().any(is_between)
+    }
+
+    pub fn names(&self, text: &str) -> bool {
+        let is_unspaced = text.chars().count() > 1 && text.chars().all(|c| c >= FIRST_UNSPACED_CHAR);
+        self.quotes(text) || self.find(text).is_some() || is_unspaced && self.text.contains(text)
+    }
+
+    pub fn has_verbatim(&self, text: &str) -> bool {
+        self.text.contains(text)
+    }
+
+    /// Whether it speaks of a thing by its place at the head of a list, as "the top one" does.
+    pub fn means_first(&self) -> bool {
+        self.words.windows(3).any(|run| {
+            run[0] == english::DEFINITE_ARTICLE
+                && english::FIRST.contains(&run[1].as_str())
+                && !english::NOT_LIST_ITEMS.contains(&run[2].as_str())
+        })
+    }
+
+    /// What sort of thing `text` was said to be: "order" in "approve order SO-12", "folder" in "the budget folder".
+    pub fn noun_for(&self, text: &str) -> Option<&str> {
+        let place = self.find(text)?;
+        // The very first word is a verb.
+        let before = (place.start > 1).then(|| &self.words[place.start - 1]);
+        let after = self.words.get(place.end).filter(|_| before.is_some_and(|word| word == english::DEFINITE_ARTICLE));
+        // A word that never occurs in lower case is a name.
+        let is_noun =
+            |word: &&str| !is_stop_word(word) && word.chars().all(char::is_alphabetic) && self.text.contains(word);
+        [before, after].into_iter().flatten().map(String::as_str).find(is_noun)
+    }
+
+    /// The place of `text` among the words.
+    fn find(&self, text: &str) -> Option<Range<usize>> {
+        let wanted = words(text);
+        if wanted.iter().all(|word| is_stop_word(word)) {
+            return None;
+        }
+        let start = self.words.windows(wanted.len()).position(|window| window == wanted);
+        start.map(|start| start..start + wanted.len()).or_else(|| self.find_by_sound(&wanted))
+    }
+
+    fn find_by_sound(&self, wanted: &[String]) -> Option<Range<usize>> {
+        let name = Some(wanted.concat()).filter(|name| name.len() <= MAX_NAME_LETTERS)?;
+        let runs_of = |count| {
+            (self.heard_from..(self.words.len() + 1).saturating_sub(count)).map(move |start| start..start + count)
+        };
+        (1..=wanted.len() + MAX_EXTRA_HEARD_WORDS).flat_map(runs_of).find(|run| {
+            let heard = &self.words[run.clone()];
+            !heard.iter().all(|word| is_stop_word(word)) && sounds_like(&heard.concat(), &name)
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! From a snapshot of an element to a way of finding it again.
+//!
+//! The snapshot's locators found this very element. A target must find the one that is meant on another run, so its
+//! name becomes a variable if it is a value, its row is added if there are others like it, and whatever would lead back
+//! to the demonstrated element in spite of those is taken out.
+
+use mynah_model::{Cell, ElementSnapshot, Family, Fingerprint, FrameRef, Locator, Row, Target, ToldBy, template};
+
+use super::{
+    open_loops::OpenLoops,
+    row_finder::{KeyedRow, RowFinder},
+    text_role::TextRole,
+    variables::{Source, Variable, Variables, is_field},
+};
+use crate::{
+    narration::Narration,
+    text::{letters, with_values},
+};
+
+/// An earlier value with fewer letters may be in an element's name by chance.
+const MIN_LETTERS_IN_NAME: usize = 4;
+
+pub struct TargetBuilder<'a> {
+    pub narration: &'a Narration,
+    pub variables: &'a mut Variables,
+    pub loops: OpenLoops,
+}
+
+impl<'a> TargetBuilder<'a> {
+    pub fn new(narration: &'a Narration, variables: &'a mut Variables) -> Self {
+        Self { narration, variables, loops: OpenLoops::default() }
+    }
+
+    pub fn build(&mut self, element: &ElementSnapshot, frame: &Option<FrameRef>, role: TextRole) -> Target {
+        if let Some(target) = self.loops.target_of(element, frame, role, self.variables) {
+            return target;
+        }
+        let name = self.name_template(element, role);
+        let needs_no_row = (name.is_some() || role == TextRole::Hovered) && element.fingerprint.twins.is_none();
+        let finder = RowFinder { element, role, narration: self.narration, variables: self.variables };
+        let row = if needs_no_row { None } else { finder.find() };
+
+        let is_data = role == TextRole::Content || row.as_ref().is_some_and(|row| self.is_row_data(element, row));
+        let mut fingerprint = Fingerprint {
+            content: is_data && name.is_none() && !is_field(element),
+            row_shapes: element.rows.iter().map(|row| row.shape.clone()).collect(),
+            ..element.fingerprint.clone()
+        };
+        let values = match &name {
+            Some(name) => vec![(fingerprint.name.clone(), name.clone())],
+            None => self.values_in_name(element, row.as_ref()),
+        };
+        let mut locators: Vec<_> =
+            element.locators.iter().map(|locator| locator.map_template(|text| with_values(text, &values))).collect();
+
+        if fingerprint.content {
+            let by_column = (!element.column.is_empty() && row.is_some())
+                .then(|| Locator::Column { value: template::escape(&element.column) });
+            let by_label = (!fingerprint.label.is_empty())
+                .then(|| Locator::Label { value: with_values(&fingerprint.label, &values) });
+            locators.retain(|locator| !matches!(locator, Locator::Role { .. } | Locator::Text { .. }));
+            locators.splice(0..0, by_column.or(by_label));
+            fingerprint.twins = None;
+        }
+        if let Some(KeyedRow { row, .. }) = &row {
+            make_relative_to(row, &mut locators, &mut fingerprint);
+        }
+        let goes_by_value = locators.first().is_some_and(Locator::has_variable)
+            || name.is_some() && locators.iter().any(Locator::has_variable);
+        if goes_by_value {
+            keep_only_variable(&mut locators, &mut fingerprint);
+        }
+        let mut locators = locators.into_iter();
+        Target {
+            locator: locators.next(),
+            alternatives: locators.collect(),
+            scope: row.map(|row| row.keys).unwrap_or_default(),
+            frame: frame.clone(),
+            item: None,
+            fingerprint: (!fingerprint.tag.is_empty()).then(|| Box::new(fingerprint)),
+        }
+    }
+
+    /// Whether the element's text is one of its row's values, and so differs in another row.
+    fn is_row_data(&self, element: &ElementSnapshot, KeyedRow { row, keys }: &KeyedRow) -> bool {
+        let Fingerprint { tag, role, name, family, .. } = &element.fingerprint;
+        let is_cell = matches!(tag.as_str(), "td" | "th") || role.ends_with("cell");
+        let is_data_cell = is_cell && !element.column.is_empty() && *family == Family::Plain;
+        let has_key_in_name = keys.iter().any(|key| name.contains(&self.variables.render(&key.text)));
+        let is_command = element.command || role == "button";
+        is_data_cell || row.varied && !is_command && !has_key_in_name
+    }
+
+    /// The texts that may be a part of the element's name, as in "Edit Globex", each with its template.
+    fn values_in_name(&self, element: &ElementSnapshot, row: Option<&KeyedRow>) -> Vec<(String, String)> {
+        let keys = row.iter().flat_map(|row| &row.keys).map(|key| (self.variables.render(&key.text), key.text.clone()));
+        let may_be_in_name = |known: &&Variable| {
+            let is_the_command = element.command && known.value == element.fingerprint.name;
+            known.letters.len() >= MIN_LETTERS_IN_NAME && known.came_before(element) && !is_the_command
+        };
+        let earlier = self.variables.iter().filter(|_| !is_field(element)).filter(may_be_in_name);
+        keys.chain(earlier.map(Variable::substitution)).collect()
+    }
+
+    /// A template for the element's own name, if that is a value and not a label.
+    fn name_template(&mut self, element: &ElementSnapshot, role: TextRole) -> Option<String> {
+        let fingerprint = &element.fingerprint;
+        let name = fingerprint.name.as_str();
+        let is_found_by_name =
+            element.locators.iter().any(|locator| locator.template().is_some_and(|text| text == name));
+        let holds_a_value = matches!(fingerprint.family, Family::Text | Family::Choice | Family::Slider | Family::File);
+        if !is_found_by_name || holds_a_value || role == TextRole::Content {
+            return None;
+        }
+        let may_add_variable = role != TextRole::Hint;
+        let is_choice = fingerprint.family == Family::Radio || fingerprint.role == "option";
+        if is_choice {
+            let label = self.label_for(element, &fingerprint.group, "choice");
+            return may_add_variable
+                .then(|| template::placeholder(&self.variables.add(&label, name, Source::Entered, Some(element))));
+        }
+        let earlier = self.variables.cause_of(name, element).filter(|_| !element.command).map(Variable::placeholder);
+        earlier.or_else(|| self.variables.around_number(name, element)).or_else(|| {
+            (may_add_variable && self.is_singled_out(element)).then(|| {
+                let label = self.label_for(element, if is_field(element) { &fingerprint.group } else { "" }, "item");
+                self.variables.named(&label, name, element)
+            })
+        })
+    }
+
+    /// Whether the narration picks this element from among others by its name.
+    fn is_singled_out(&self, element: &ElementSnapshot) -> bool {
+        let Fingerprint { name, role, twins, .. } = &element.fingerprint;
+        // Every row has this word, so it cannot say which one is meant.
+        let is_in_every_row =
+            twins.is_some() && element.rows.iter().any(|row| row.twins.is_none() && row.common.contains(name));
+        // A search has left one row, so its button has no twins to show that it is a label.
+        let was_searched = |cell: &Cell| !cell.own && self.variables.cause_of(&cell.text, element).is_some();
+        let is_row_button = role == "button"
+            && element.rows.first().is_some_and(|row| row.count == 1 && row.cells.iter().any(was_searched));
+        let is_one_of_many = element.alike > 0 || !element.rows.is_empty();
+        let is_quoted = self.narration.quotes(name) && !is_in_every_row;
+        let is_named = self.narration.names(name) && is_one_of_many && !element.command && twins.is_none();
+        (is_quoted || is_named) && !is_row_button
+    }
+
+    /// What a variable for the element's name is called.
+    fn label_for(&self, element: &ElementSnapshot, group: &str, fallback: &str) -> String {
+        let noun = self.narration.noun_for(&element.fingerprint.name).unwrap_or_default();
+        [group, &element.column, noun].into_iter().find(|label| !letters(label).is_empty()).unwrap_or(fallback).into()
+    }
+}
+
+fn make_relative_to(row: &Row, locators: &mut Vec<Locator>, fingerprint: &mut Fingerprint) {
+    locators.retain(|locator| !matches!(locator, Locator::Css { .. }));
+    locators.push(Locator::Css { value: row.css.clone() });
+    fingerprint.twins.clone_from(&row.twins);
+    // They belong to the demonstrated row.
+    if row.twins.as_ref().is_none_or(|twins| twins.told_by != ToldBy::Attribute) {
+        fingerprint.attrs.retain(|name, _| !matches!(name.as_str(), "id" | "href"));
+    }
+}
+
+/// Whatever marked the demonstrated element would find it again, whichever value was asked for.
+fn keep_only_variable(locators: &mut Vec<Locator>, fingerprint: &mut Fingerprint) {
+    locators.retain(Locator::has_variable);
+    fingerprint.attrs.retain(|name, _| matches!(name.as_str(), "type" | "name"));
+    let has_name = fingerprint.attrs.contains_key("name");
+    fingerprint.twins.take_if(|twins| twins.told_by == ToldBy::Attribute && !has_name);
+}
