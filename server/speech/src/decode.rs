@@ -2,14 +2,14 @@
 
 use std::{collections::HashMap, fs, ops::Range, path::Path};
 
-use candle_core::{DType, Device, IndexOp, Tensor};
-use candle_nn::VarBuilder;
+use safetensors::SafeTensors;
 use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
     Error, Result,
-    mel::{COLUMNS, spectrogram},
+    mel::spectrogram,
     network::{Network, Shape},
+    ops::{Loaded, Tensors},
     timing,
     voice::FRAME,
 };
@@ -51,7 +51,7 @@ pub struct Whisper {
     language: Option<usize>,
 }
 
-fn read<T: DeserializeOwned>(path: &Path) -> std::result::Result<T, Box<dyn std::error::Error>> {
+fn read<T: DeserializeOwned>(path: &Path) -> Loaded<T> {
     Ok(serde_json::from_slice(&fs::read(path)?)?)
 }
 
@@ -72,10 +72,10 @@ fn likeliest(scores: &[f32], among: impl Iterator<Item = usize>) -> Option<usize
 
 impl Whisper {
     pub fn load(folder: &Path, language: Option<&str>) -> Result<Self> {
-        let loading = || -> std::result::Result<Self, Box<dyn std::error::Error>> {
+        let loading = || -> Loaded<Self> {
             let shape = read(&folder.join("config.json"))?;
-            let tensors = candle_core::safetensors::load(folder.join("model.safetensors"), &Device::Cpu)?;
-            let network = Network::load(&shape, &VarBuilder::from_tensors(tensors, DType::F32, &Device::Cpu))?;
+            let bytes = fs::read(folder.join("model.safetensors"))?;
+            let network = Network::load(&shape, &Tensors::new(&SafeTensors::deserialize(&bytes)?))?;
             let vocabulary = read::<Tokenizer>(&folder.join("tokenizer.json"))?.model.vocab;
             let spellings = vocabulary.into_iter().map(|(spelling, token)| (token, spelling)).collect();
             Ok(Self {
@@ -97,8 +97,7 @@ impl Whisper {
     /// Each word, with the frames in which it was said.
     pub fn transcribe(&mut self, samples: &[f32]) -> Result<Vec<(String, Range<usize>)>> {
         let (habits, bands, frames) = (&self.habits, self.shape.num_mel_bins, samples.len() / FRAME);
-        let mut decoding =
-            self.network.listen(Tensor::from_vec(spectrogram(samples, bands), (bands, COLUMNS), &Device::Cpu)?)?;
+        let mut decoding = self.network.listen(&spectrogram(samples, bands));
         let (scores, _) = self.network.step(&mut decoding, habits.decoder_start_token_id)?;
         if log_chance(&scores, habits.no_timestamps_token_id - 1).exp() > NO_SPEECH {
             return Ok(Vec::new());
@@ -116,11 +115,9 @@ impl Whisper {
             habits.suppress_tokens.iter().for_each(|banned| _ = scores.get_mut(*banned).map(|score| *score = f32::MIN));
             token = likeliest(&scores, 0..=habits.eos_token_id).unwrap_or(habits.eos_token_id);
             likelihood += log_chance(&scores, token);
-            let heads = habits
-                .alignment_heads
-                .iter()
-                .filter_map(|(layer, head)| Some(looks.get(*layer)?.i((*head, 0, ..frames))));
-            attention.push(heads.map(|look| look?.to_vec1()).collect::<candle_core::Result<Vec<Vec<f32>>>>()?);
+            let heads =
+                habits.alignment_heads.iter().filter_map(|(layer, head)| looks.get(*layer)?.get(*head)?.get(..frames));
+            attention.push(heads.map(<[f32]>::to_vec).collect());
             tokens.push(token);
             // One more turn of a loop, and all after its first turn is dropped.
             if let Some(length) = looping_part(&tokens) {

@@ -3,6 +3,7 @@
 mod decode;
 mod mel;
 mod network;
+mod ops;
 mod timing;
 mod voice;
 mod weights;
@@ -31,8 +32,8 @@ pub enum Error {
     Unreadable { folder: PathBuf, reason: String },
     #[error("The speech model has no language “{0}”. Set MYNAH_SPEECH_LANGUAGE to a code such as en, or unset it.")]
     Language(String),
-    #[error("The speech model failed: {0}. Check MYNAH_SPEECH_MODEL.")]
-    Compute(#[from] candle_core::Error),
+    #[error("The speech model cannot take token {token} at place {place}. Check MYNAH_SPEECH_MODEL.")]
+    Token { token: usize, place: usize },
 }
 
 /// Takes speech as it comes, and transcribes a piece whenever there is one.

@@ -1,10 +1,13 @@
-//! Whisper's layers on candle. They keep the decoder's past, and tell where in the sound each token looked.
+//! Whisper's layers. They keep the decoder's past, and tell where in the sound each token looked.
 
-use candle_core::{Module, Result, Tensor};
-use candle_nn::{Conv1d, Conv1dConfig, LayerNorm, Linear, VarBuilder, conv1d, layer_norm, linear, linear_no_bias, ops};
+use ndarray::{ArrayView2, Axis};
 use serde::Deserialize;
 
-use crate::mel::COLUMNS;
+use crate::{
+    Error, Result,
+    mel::COLUMNS,
+    ops::{Linear, Loaded, Matrix, Norm, Tensors, blend, dots, gelu, share, softmax, unfold},
+};
 
 #[derive(Deserialize)]
 pub struct Shape {
@@ -18,144 +21,164 @@ pub struct Shape {
     vocab_size: usize,
 }
 
-/// Keys and values, each by head.
-type Memory = (Tensor, Tensor);
+/// Each head's keys and values, with a row for each place.
+type Memory = Vec<(Matrix, Matrix)>;
+/// Each head's attention to the places of a memory.
+type Looks = Vec<Vec<f32>>;
 
 struct Attention {
-    norm: LayerNorm,
+    norm: Norm,
     query: Linear,
-    key: Linear,
+    key: Matrix,
     value: Linear,
     out: Linear,
     heads: usize,
+    head_width: usize,
 }
 
 impl Attention {
-    fn load(shape: &Shape, layer: &VarBuilder, name: &str) -> Result<Self> {
-        let (width, weights) = (shape.d_model, layer.pp(name));
+    fn load(shape: &Shape, layer: &Tensors, name: &str) -> Loaded<Self> {
+        let (width, heads, tensors) = (shape.d_model, shape.decoder_attention_heads, layer.under(name));
+        if width == 0 || !width.is_multiple_of(heads) {
+            return Err(format!("{heads} heads cannot share a width of {width}").into());
+        }
         Ok(Self {
-            norm: layer_norm(width, 1e-5, layer.pp(format!("{name}_layer_norm")))?,
-            query: linear(width, width, weights.pp("q_proj"))?,
-            key: linear_no_bias(width, width, weights.pp("k_proj"))?,
-            value: linear(width, width, weights.pp("v_proj"))?,
-            out: linear(width, width, weights.pp("out_proj"))?,
-            heads: shape.decoder_attention_heads,
+            norm: Norm::load(&layer.under(format!("{name}_layer_norm")), width)?,
+            query: Linear::load(&tensors.under("q_proj"), width, width)?,
+            key: tensors.get("k_proj.weight", (width, width))?,
+            value: Linear::load(&tensors.under("v_proj"), width, width)?,
+            out: Linear::load(&tensors.under("out_proj"), width, width)?,
+            heads,
+            head_width: width / heads,
         })
     }
 
-    fn by_head(&self, rows: Tensor) -> Result<Tensor> {
-        rows.reshape((rows.dim(0)?, self.heads, ()))?.transpose(0, 1)?.contiguous()
+    fn of_head<'a>(&self, rows: &'a Matrix, head: usize) -> ArrayView2<'a, f32> {
+        rows.slice_axis(Axis(1), (head * self.head_width..(head + 1) * self.head_width).into())
     }
 
-    fn memorise(&self, rows: &Tensor) -> Result<Memory> {
-        Ok((self.by_head(self.key.forward(rows)?)?, self.by_head(self.value.forward(rows)?)?))
+    /// Adds `rows` to the end of `memory`, which grows in place.
+    fn memorise(&self, rows: &Matrix, mut memory: Memory) -> Memory {
+        let (keys, values) = (dots(rows.view(), &self.key), self.value.apply(rows));
+        memory.resize(self.heads, (Matrix::zeros((0, self.head_width)), Matrix::zeros((0, self.head_width))));
+        for (head, (old_keys, old_values)) in memory.iter_mut().enumerate() {
+            for (old, new) in [(old_keys, &keys), (old_values, &values)] {
+                old.append(Axis(0), self.of_head(new, head)).expect("both are as wide as a head");
+            }
+        }
+        memory
     }
 
-    /// The result, and the weights by head, row and place in the memory.
-    fn attend(&self, normed: &Tensor, (keys, values): &Memory) -> Result<(Tensor, Tensor)> {
-        let queries = self.by_head((self.query.forward(normed)? / (keys.dim(2)? as f64).sqrt())?)?;
-        let weights = ops::softmax_last_dim(&queries.matmul(&keys.t()?)?)?;
-        Ok((self.out.forward(&weights.matmul(values)?.transpose(0, 1)?.flatten_from(1)?)?, weights))
+    /// The result, and where its first row looked.
+    fn attend(&self, normed: &Matrix, memory: &Memory) -> (Matrix, Looks) {
+        let queries = self.query.apply(normed) / (self.head_width as f32).sqrt();
+        let (mut heard, mut looks) = (Matrix::zeros(queries.dim()), vec![Vec::new(); self.heads]);
+        let mut heads: Vec<_> = heard.axis_chunks_iter_mut(Axis(1), self.head_width).zip(&mut looks).collect();
+        share(&mut heads, queries.len() * memory[0].0.nrows(), |head, (heard, look)| {
+            let (keys, values) = &memory[head];
+            let weights = softmax(dots(self.of_head(&queries, head), keys));
+            heard.assign(&blend(&weights, values));
+            **look = weights.row(0).to_vec();
+        });
+        (self.out.apply(&heard), looks)
     }
 }
 
 struct Layer {
     own: Attention,
-    norm: LayerNorm,
+    norm: Norm,
     widen: Linear,
     narrow: Linear,
 }
 
 impl Layer {
-    fn load(shape: &Shape, weights: &VarBuilder) -> Result<Self> {
+    fn load(shape: &Shape, tensors: &Tensors) -> Loaded<Self> {
         Ok(Self {
-            own: Attention::load(shape, weights, "self_attn")?,
-            norm: layer_norm(shape.d_model, 1e-5, weights.pp("final_layer_norm"))?,
-            widen: linear(shape.d_model, shape.decoder_ffn_dim, weights.pp("fc1"))?,
-            narrow: linear(shape.decoder_ffn_dim, shape.d_model, weights.pp("fc2"))?,
+            own: Attention::load(shape, tensors, "self_attn")?,
+            norm: Norm::load(&tensors.under("final_layer_norm"), shape.d_model)?,
+            widen: Linear::load(&tensors.under("fc1"), shape.d_model, shape.decoder_ffn_dim)?,
+            narrow: Linear::load(&tensors.under("fc2"), shape.decoder_ffn_dim, shape.d_model)?,
         })
     }
 
-    fn mix(&self, rows: Tensor) -> Result<Tensor> {
-        self.narrow.forward(&self.widen.forward(&self.norm.forward(&rows)?)?.gelu_erf()?)? + rows
+    /// Lets `rows` attend to their `past` and to themselves, and adds them to it.
+    fn reflect(&self, rows: Matrix, past: &mut Memory) -> Matrix {
+        let normed = self.own.norm.apply(&rows);
+        *past = self.own.memorise(&normed, std::mem::take(past));
+        rows + self.own.attend(&normed, past).0
+    }
+
+    fn mix(&self, rows: Matrix) -> Matrix {
+        self.narrow.apply(&gelu(self.widen.apply(&self.norm.apply(&rows)))) + rows
     }
 }
 
 pub struct Network {
-    convolutions: [Conv1d; 2],
-    sound_places: Tensor,
+    convolutions: [Linear; 2],
+    sound_places: Matrix,
     encoder: Vec<Layer>,
-    encoder_norm: LayerNorm,
-    tokens: Tensor,
-    token_places: Tensor,
+    encoder_norm: Norm,
+    tokens: Matrix,
+    token_places: Matrix,
     decoder: Vec<(Layer, Attention)>,
-    decoder_norm: LayerNorm,
+    decoder_norm: Norm,
 }
 
 /// The decoder's state for one piece of sound, by layer.
 pub struct Decoding {
     sound: Vec<Memory>,
-    past: Vec<Option<Memory>>,
+    past: Vec<Memory>,
     place: usize,
 }
 
 impl Network {
-    pub fn load(shape: &Shape, weights: &VarBuilder) -> Result<Self> {
-        let (width, encoder, decoder) = (shape.d_model, weights.pp("model.encoder"), weights.pp("model.decoder"));
-        let convolution = |from, stride, name| {
-            conv1d(from, width, 3, Conv1dConfig { padding: 1, stride, ..Default::default() }, encoder.pp(name))
-        };
-        let decoder_layer = |weights: VarBuilder| {
-            Ok((Layer::load(shape, &weights)?, Attention::load(shape, &weights, "encoder_attn")?))
-        };
+    pub fn load(shape: &Shape, tensors: &Tensors) -> Loaded<Self> {
+        let (width, encoder, decoder) = (shape.d_model, tensors.under("model.encoder"), tensors.under("model.decoder"));
+        let convolution = |from, name| Linear::convolution(&encoder.under(name), from, width);
+        let decoder_layer =
+            |tensors: Tensors| Ok((Layer::load(shape, &tensors)?, Attention::load(shape, &tensors, "encoder_attn")?));
         Ok(Self {
-            convolutions: [convolution(shape.num_mel_bins, 1, "conv1")?, convolution(width, 2, "conv2")?],
-            sound_places: encoder.get((COLUMNS / 2, width), "embed_positions.weight")?,
+            convolutions: [convolution(shape.num_mel_bins, "conv1")?, convolution(width, "conv2")?],
+            sound_places: encoder.get("embed_positions.weight", (COLUMNS / 2, width))?,
             encoder: (0..shape.encoder_layers)
-                .map(|index| Layer::load(shape, &encoder.pp("layers").pp(index)))
-                .collect::<Result<_>>()?,
-            encoder_norm: layer_norm(width, 1e-5, encoder.pp("layer_norm"))?,
-            tokens: decoder.get((shape.vocab_size, width), "embed_tokens.weight")?,
-            token_places: decoder.get((shape.max_target_positions, width), "embed_positions.weight")?,
+                .map(|index| Layer::load(shape, &encoder.under("layers").under(index)))
+                .collect::<Loaded<_>>()?,
+            encoder_norm: Norm::load(&encoder.under("layer_norm"), width)?,
+            tokens: decoder.get("embed_tokens.weight", (shape.vocab_size, width))?,
+            token_places: decoder.get("embed_positions.weight", (shape.max_target_positions, width))?,
             decoder: (0..shape.decoder_layers)
-                .map(|index| decoder_layer(decoder.pp("layers").pp(index)))
-                .collect::<Result<_>>()?,
-            decoder_norm: layer_norm(width, 1e-5, decoder.pp("layer_norm"))?,
+                .map(|index| decoder_layer(decoder.under("layers").under(index)))
+                .collect::<Loaded<_>>()?,
+            decoder_norm: Norm::load(&decoder.under("layer_norm"), width)?,
         })
     }
 
-    pub fn listen(&self, spectrogram: Tensor) -> Result<Decoding> {
-        let convolved = self
-            .convolutions
-            .iter()
-            .try_fold(spectrogram.unsqueeze(0)?, |sound, layer| layer.forward(&sound)?.gelu_erf())?;
-        let mut rows = (convolved.squeeze(0)?.t()?.contiguous()? + &self.sound_places)?;
-        for layer in &self.encoder {
-            let normed = layer.own.norm.forward(&rows)?;
-            rows = layer.mix((layer.own.attend(&normed, &layer.own.memorise(&normed)?)?.0 + rows)?)?;
-        }
-        let rows = self.encoder_norm.forward(&rows)?;
-        let sound = self.decoder.iter().map(|(_, cross)| cross.memorise(&rows)).collect::<Result<_>>()?;
-        Ok(Decoding { sound, past: vec![None; self.decoder.len()], place: 0 })
+    /// `spectrogram` has a row of `COLUMNS` values for each of the model's bands.
+    pub fn listen(&self, spectrogram: &[f32]) -> Decoding {
+        let sound = ndarray::aview2(spectrogram.as_chunks::<COLUMNS>().0);
+        let rows = gelu(self.convolutions[0].apply(&unfold(sound.t(), 1)));
+        let rows = gelu(self.convolutions[1].apply(&unfold(rows.view(), 2))) + &self.sound_places;
+        let rows = self.encoder.iter().fold(rows, |rows, layer| layer.mix(layer.reflect(rows, &mut Memory::new())));
+        let rows = self.encoder_norm.apply(&rows);
+        let sound = self.decoder.iter().map(|(_, cross)| cross.memorise(&rows, Memory::new())).collect();
+        Decoding { sound, past: vec![Memory::new(); self.decoder.len()], place: 0 }
     }
 
     /// Feeds one token. Gives the scores of the next, and each layer's attention to the sound.
-    pub fn step(&self, decoding: &mut Decoding, token: usize) -> Result<(Vec<f32>, Vec<Tensor>)> {
-        let mut row = (self.tokens.narrow(0, token, 1)? + self.token_places.narrow(0, decoding.place, 1)?)?;
+    pub fn step(&self, decoding: &mut Decoding, token: usize) -> Result<(Vec<f32>, Vec<Looks>)> {
+        let place = decoding.place;
+        if token >= self.tokens.nrows() || place >= self.token_places.nrows() {
+            return Err(Error::Token { token, place });
+        }
+        let mut row = (&self.tokens.row(token) + &self.token_places.row(place)).insert_axis(Axis(0));
         decoding.place += 1;
         let mut looks = Vec::new();
         for (((layer, cross), sound), past) in self.decoder.iter().zip(&decoding.sound).zip(&mut decoding.past) {
-            let normed = layer.own.norm.forward(&row)?;
-            let (key, value) = layer.own.memorise(&normed)?;
-            let memory = match past.take() {
-                Some((keys, values)) => (Tensor::cat(&[keys, key], 1)?, Tensor::cat(&[values, value], 1)?),
-                None => (key, value),
-            };
-            row = (layer.own.attend(&normed, past.insert(memory))?.0 + row)?;
-            let (heard, look) = cross.attend(&cross.norm.forward(&row)?, sound)?;
+            row = layer.reflect(row, past);
+            let (heard, look) = cross.attend(&cross.norm.apply(&row), sound);
             looks.push(look);
-            row = layer.mix((heard + row)?)?;
+            row = layer.mix(heard + row);
         }
-        Ok((self.tokens.matmul(&self.decoder_norm.forward(&row)?.t()?)?.flatten_all()?.to_vec1()?, looks))
+        Ok((dots(self.decoder_norm.apply(&row).view(), &self.tokens).row(0).to_vec(), looks))
     }
 }
