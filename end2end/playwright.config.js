@@ -1,9 +1,7 @@
 import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
-  testDir: '.',
-  testMatch: '*.spec.js',
-  testIgnore: 'trials/**',
+  testDir: 'specs',
   outputDir: 'test-results',
   timeout: 90_000,
   expect: { timeout: 15_000 },

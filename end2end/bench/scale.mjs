@@ -4,13 +4,13 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { chromium } from 'playwright-core';
+import { chromium } from '@playwright/test';
 import { showForm } from '../support/chores.js';
 import { showInvoices } from '../support/invoices.js';
 import { Mynah } from '../support/mynah.js';
 import { startCluster } from '../support/servers.js';
 import { startSite } from '../support/site.js';
-import { startBrowser } from './lib/browser.mjs';
+import { startBrowser } from '../trials/lib/browser.mjs';
 
 const report = (what, value) => console.log(`${what.padEnd(56)} ${value}`);
 const range = length => Array.from({ length }, (_, i) => i);

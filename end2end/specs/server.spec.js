@@ -1,7 +1,7 @@
 // The server functions as a script would call them, and who may call them.
 import { request } from 'node:http';
-import { expect, test } from './support/fixtures.js';
-import { planOf } from './support/mynah.js';
+import { expect, test } from '../support/fixtures.js';
+import { planOf } from '../support/mynah.js';
 
 const statusOf = (url, method, headers) => new Promise((resolve, reject) => {
   const answered = response => resolve(response.destroy().statusCode);

@@ -1,8 +1,8 @@
 // Following a coding agent's transcript. The agent is a stand-in, and so are its files.
 import { appendFileSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from './support/fixtures.js';
-import { inspect } from './support/look.js';
+import { expect, test } from '../support/fixtures.js';
+import { inspect } from '../support/look.js';
 
 const usage = { input_tokens: 100, output_tokens: 7, cache_read_input_tokens: 50 };
 const LINES = [

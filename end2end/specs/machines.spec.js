@@ -2,11 +2,11 @@
 import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { showForm } from './support/chores.js';
-import { App, test as base, expect } from './support/fixtures.js';
-import { teachInvoices } from './support/invoices.js';
-import { startCluster } from './support/servers.js';
-import { TICKING } from './support/site.js';
+import { showForm } from '../support/chores.js';
+import { App, test as base, expect } from '../support/fixtures.js';
+import { teachInvoices } from '../support/invoices.js';
+import { startCluster } from '../support/servers.js';
+import { TICKING } from '../support/site.js';
 
 const test = base.extend({
   // eslint-disable-next-line no-empty-pattern

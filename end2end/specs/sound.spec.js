@@ -1,11 +1,11 @@
 // Capturing what a page plays, and playing into its microphone.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SHARING_THE_TAB, expect, test } from './support/fixtures.js';
-import { inspect } from './support/look.js';
-import { line, startSite } from './support/site.js';
-import { readWav, toneIn, writeWav } from './support/sound.js';
-import { startBrowser } from './trials/lib/browser.mjs';
+import { SHARING_THE_TAB, expect, test } from '../support/fixtures.js';
+import { inspect } from '../support/look.js';
+import { line, startSite } from '../support/site.js';
+import { readWav, toneIn, writeWav } from '../support/sound.js';
+import { startBrowser } from '../trials/lib/browser.mjs';
 
 test.use(SHARING_THE_TAB);
 

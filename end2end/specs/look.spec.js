@@ -2,10 +2,10 @@
 import { chmodSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
-import { expect, test } from './support/fixtures.js';
-import { showInvoices, teachInvoices } from './support/invoices.js';
-import { inspect } from './support/look.js';
-import { line } from './support/site.js';
+import { expect, test } from '../support/fixtures.js';
+import { showInvoices, teachInvoices } from '../support/invoices.js';
+import { inspect } from '../support/look.js';
+import { line } from '../support/site.js';
 
 test('no screen has a serious violation', async ({ app, page, site, mynah }) => {
   test.setTimeout(240_000);

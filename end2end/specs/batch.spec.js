@@ -3,9 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { showForm } from './support/chores.js';
-import { expect, test } from './support/fixtures.js';
-import { inspect } from './support/look.js';
+import { showForm } from '../support/chores.js';
+import { expect, test } from '../support/fixtures.js';
+import { inspect } from '../support/look.js';
 
 function sheet(mynah, content) {
   writeFileSync(join(mynah.folder, 'rows.csv'), content);

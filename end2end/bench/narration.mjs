@@ -3,13 +3,13 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { chromium } from 'playwright-core';
+import { chromium } from '@playwright/test';
 import { Mynah } from '../support/mynah.js';
 import { startSite } from '../support/site.js';
 import { mixed, readWav, writeWav } from '../support/sound.js';
 import { recordIn } from '../support/teach.js';
-import { fromPip, kept, run } from './apps/app.mjs';
-import { startBrowser } from './lib/browser.mjs';
+import { fromPip, kept, run } from '../trials/apps/app.mjs';
+import { startBrowser } from '../trials/lib/browser.mjs';
 
 const RATE = 22_050;
 const VOICES = ['ljspeech', 'john'];

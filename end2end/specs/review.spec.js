@@ -1,7 +1,7 @@
 // Reading and editing a plan.
-import { App, expect, test } from './support/fixtures.js';
-import { showInvoices, teachInvoices } from './support/invoices.js';
-import { line } from './support/site.js';
+import { App, expect, test } from '../support/fixtures.js';
+import { showInvoices, teachInvoices } from '../support/invoices.js';
+import { line } from '../support/site.js';
 
 const titles = page => page.getByRole('list', { name: 'Steps', exact: true }).locator('.title');
 const stored = async mynah => (await mynah.post('plans/get', { name: 'task' })).body;

@@ -1,10 +1,10 @@
 // Data folders as earlier releases left them. They are never changed, and every later release must open them.
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from './support/fixtures.js';
+import { expect, test } from '../support/fixtures.js';
 
 test('a data folder of format 1 opens whole', async ({ mynah }) => {
-  cpSync(join(import.meta.dirname, 'formats/1'), mynah.home, { recursive: true });
+  cpSync(join(import.meta.dirname, '../formats/1'), mynah.home, { recursive: true });
   const plan = await mynah.json(['plans', 'show', 'sencha']);
   expect([plan.vars, (await mynah.json(['plans', 'history', 'sencha'])).length]).toEqual([{ tea: 'Sencha', name: 'Back office', packets: '3' }, 2]);
   expect((await mynah.cli(['recordings', 'learn', plan.recording])).stdout).toContain('Click Place order');

@@ -1,7 +1,7 @@
 // Running plans in the web app.
-import { expect, test } from './support/fixtures.js';
-import { TICKING } from './support/site.js';
-import { recordIn } from './support/teach.js';
+import { expect, test } from '../support/fixtures.js';
+import { TICKING } from '../support/site.js';
+import { recordIn } from '../support/teach.js';
 
 const button = name => ({ strategy: 'role', role: 'button', name });
 

@@ -1,8 +1,8 @@
 // Acting in the backend browser through the picture.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, test } from './support/fixtures.js';
-import { line } from './support/site.js';
+import { expect, test } from '../support/fixtures.js';
+import { line } from '../support/site.js';
 
 const SEND = '<script>const send = body => fetch("/log", { method: "POST", body })</script>';
 

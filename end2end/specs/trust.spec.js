@@ -1,11 +1,11 @@
 // What a visited site, a stranger on the network and another user of the machine cannot do.
 import { chmodSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { showForm } from './support/chores.js';
-import { expect, test } from './support/fixtures.js';
-import { inspect } from './support/look.js';
-import { planOf } from './support/mynah.js';
-import { recordIn } from './support/teach.js';
+import { showForm } from '../support/chores.js';
+import { expect, test } from '../support/fixtures.js';
+import { inspect } from '../support/look.js';
+import { planOf } from '../support/mynah.js';
+import { recordIn } from '../support/teach.js';
 
 test('a site cannot call the app, open its sockets, frame it or read its files', async ({ mynah, site, page }) => {
   const { runId, screenshot } = await mynah.json(['run', 'order-tea']);

@@ -2,9 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, test } from './support/fixtures.js';
-import { planOf } from './support/mynah.js';
-import { line } from './support/site.js';
+import { expect, test } from '../support/fixtures.js';
+import { planOf } from '../support/mynah.js';
+import { line } from '../support/site.js';
 
 async function planFile(mynah, name, content) {
   const path = join(mynah.folder, name);

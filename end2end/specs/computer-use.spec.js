@@ -1,11 +1,11 @@
 // Computer Use against real Chromium, with a stand-in for the model.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, test } from './support/fixtures.js';
-import { reply } from './support/gemini.js';
-import { planOf } from './support/mynah.js';
-import { line } from './support/site.js';
-import { recordIn } from './support/teach.js';
+import { expect, test } from '../support/fixtures.js';
+import { reply } from '../support/gemini.js';
+import { planOf } from '../support/mynah.js';
+import { line } from '../support/site.js';
+import { recordIn } from '../support/teach.js';
 
 /** A point of the page on the model's grid. */
 const grid = ({ x, y }) => ({ x: Math.ceil(x / 1.44), y: Math.ceil(y / 0.9) });

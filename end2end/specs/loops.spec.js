@@ -1,10 +1,10 @@
 // Collecting data, and doing steps for each row of a list.
 import { readFileSync } from 'node:fs';
-import { day, showLaunches, showSubscriptions } from './support/chores.js';
-import { SHARING_THE_TAB, expect, test } from './support/fixtures.js';
-import { inspect } from './support/look.js';
-import { line } from './support/site.js';
-import { recordIn } from './support/teach.js';
+import { day, showLaunches, showSubscriptions } from '../support/chores.js';
+import { SHARING_THE_TAB, expect, test } from '../support/fixtures.js';
+import { inspect } from '../support/look.js';
+import { line } from '../support/site.js';
+import { recordIn } from '../support/teach.js';
 
 test.use(SHARING_THE_TAB);
 

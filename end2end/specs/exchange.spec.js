@@ -6,8 +6,8 @@ import { promisify } from 'node:util';
 import { PuppeteerRunnerExtension, createRunner, parse } from '@puppeteer/replay';
 import Ajv from 'ajv/dist/2020.js';
 import puppeteer from 'puppeteer-core';
-import { expect, test } from './support/fixtures.js';
-import { showInvoices, teachInvoices } from './support/invoices.js';
+import { expect, test } from '../support/fixtures.js';
+import { showInvoices, teachInvoices } from '../support/invoices.js';
 
 const exported = (mynah, format, name = 'task') => mynah.cli(['plans', 'export', name, '--format', format]);
 
@@ -21,7 +21,7 @@ async function replayFlow(text) {
 }
 
 async function runPlaywright(mynah, source) {
-  const modules = join(import.meta.dirname, '../node_modules');
+  const modules = join(import.meta.dirname, '../../node_modules');
   symlinkSync(modules, join(mynah.folder, 'node_modules'));
   writeFileSync(join(mynah.folder, 'task.spec.js'), source);
   writeFileSync(join(mynah.folder, 'playwright.config.js'), `export default { use: { launchOptions: { executablePath: ${JSON.stringify(process.env.CHROME_PATH)} } } };`);

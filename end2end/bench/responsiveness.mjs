@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 // Measures the viewport, aborting, and recording and healing on a large page. See ../../docs/benchmarks.md.
 import { setTimeout as pause } from 'node:timers/promises';
-import { chromium } from 'playwright-core';
+import { chromium } from '@playwright/test';
 import { Mynah } from '../support/mynah.js';
 import { startSite } from '../support/site.js';
-import { startBrowser } from './lib/browser.mjs';
+import { startBrowser } from '../trials/lib/browser.mjs';
 
 const median = numbers => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const report = (what, value, unit) => console.log(`${what.padEnd(52)} ${value.toFixed(0).padStart(5)} ${unit}`);

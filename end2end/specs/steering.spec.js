@@ -1,8 +1,8 @@
 // A person's hand on a run, and what a run tells about itself.
 import { readFileSync } from 'node:fs';
-import { expect, test } from './support/fixtures.js';
-import { showInvoices, teachInvoices } from './support/invoices.js';
-import { line } from './support/site.js';
+import { expect, test } from '../support/fixtures.js';
+import { showInvoices, teachInvoices } from '../support/invoices.js';
+import { line } from '../support/site.js';
 
 const button = name => ({ strategy: 'role', role: 'button', name });
 

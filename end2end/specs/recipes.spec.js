@@ -1,9 +1,9 @@
 // Recipes in the frago format, the examples, and plans that call them.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from './support/fixtures.js';
-import { inspect } from './support/look.js';
-import { planOf } from './support/mynah.js';
+import { expect, test } from '../support/fixtures.js';
+import { inspect } from '../support/look.js';
+import { planOf } from '../support/mynah.js';
 
 const SCRIPTS = { 'chrome-js': 'recipe.js', python: 'recipe.py', shell: 'recipe.sh' };
 const GREETING = 'inputs:\n  who:\n    type: string\n    required: true\n    description: Whom to greet\n  times:\n    type: number\n    required: false\n    default: 2\n';

@@ -5,11 +5,11 @@ import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'nod
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
-import { showForm } from './support/chores.js';
-import { SHARING_THE_TAB, expect, test } from './support/fixtures.js';
-import { showInvoices } from './support/invoices.js';
-import { planOf } from './support/mynah.js';
-import { line } from './support/site.js';
+import { showForm } from '../support/chores.js';
+import { SHARING_THE_TAB, expect, test } from '../support/fixtures.js';
+import { showInvoices } from '../support/invoices.js';
+import { planOf } from '../support/mynah.js';
+import { line } from '../support/site.js';
 
 test.use(SHARING_THE_TAB);
 

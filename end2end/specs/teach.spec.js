@@ -2,9 +2,9 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from './support/fixtures.js';
-import { line } from './support/site.js';
-import { beeps, readWav, strengthAt, writeWav } from './support/sound.js';
+import { expect, test } from '../support/fixtures.js';
+import { line } from '../support/site.js';
+import { beeps, readWav, strengthAt, writeWav } from '../support/sound.js';
 
 const microphone = join(mkdtempSync(join(tmpdir(), 'mynah-microphone-')), 'beeps.wav');
 writeWav(microphone, beeps(440, 6, 48_000), 48_000);

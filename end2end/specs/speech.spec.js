@@ -4,10 +4,10 @@ import { createReadStream, mkdtempSync, readFileSync, rmSync, statSync, writeFil
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { App, expect, test } from './support/fixtures.js';
-import { line } from './support/site.js';
-import { beeps, mixed, spoken, writeWav } from './support/sound.js';
-import { recordIn } from './support/teach.js';
+import { App, expect, test } from '../support/fixtures.js';
+import { line } from '../support/site.js';
+import { beeps, mixed, spoken, writeWav } from '../support/sound.js';
+import { recordIn } from '../support/teach.js';
 
 const MODEL = process.env.TEST_SPEECH_MODEL;
 const RATE = 22_050;

@@ -1,9 +1,9 @@
 // Gemini's advice on a taught plan, with a stand-in for the model.
 import { join } from 'node:path';
-import { expect, test } from './support/fixtures.js';
-import { reply } from './support/gemini.js';
-import { writeWav } from './support/sound.js';
-import { recordIn } from './support/teach.js';
+import { expect, test } from '../support/fixtures.js';
+import { reply } from '../support/gemini.js';
+import { writeWav } from '../support/sound.js';
+import { recordIn } from '../support/teach.js';
 
 const ADVICE = {
   goal: 'Book a room for {f1}',
