@@ -28,7 +28,7 @@ const QUESTIONS = {
 
 export default [
   {
-    name: 'premises/capped-field',
+    name: 'preconditions/capped-field',
     site: pages({ '/': capped('Credit') + capped('Fee') + save('[Credit.value, Fee.value]') }),
     say: 'Enter the credit.',
     demo: fills({ '#Credit': '300', '#Fee': '20' }),
@@ -36,7 +36,7 @@ export default [
     replays: [vary({ 300: '1200', 20: '4000' }, ['1,200', '4,000']), trap(undefined, { 300: '9000' }), trap(undefined, { 20: '8000' })],
   },
   {
-    name: 'premises/capped-on-enter',
+    name: 'preconditions/capped-on-enter',
     site: pages({ '/': `<form onsubmit="report(Credit.value); return false">${capped('Credit')}</form>` }),
     say: 'Enter the credit.',
     demo: fills({ '#Credit': '300' }, me => me.press('Enter')),
@@ -44,7 +44,7 @@ export default [
     replays: [trap(undefined, { 300: '9000' })],
   },
   {
-    name: 'premises/overwritten-field',
+    name: 'preconditions/overwritten-field',
     site: pages({ '/': `<p><label>City <input id=city></label><p><label>Postcode <input id=code onchange="if (this.value > 20000) city.value = 'Hamburg'"></label>${save('city.value')}` }),
     say: 'Save the address.',
     demo: fills({ '#city': 'Berlin', '#code': '10115' }),
@@ -52,7 +52,7 @@ export default [
     replays: [trap(undefined, { Berlin: 'Wandsbek', 10115: '22041' })],
   },
   {
-    name: 'premises/completed-field',
+    name: 'preconditions/completed-field',
     site: pages({ '/': `<p><label>Owner <input id=owner onchange="this.value += '@example.org'"></label><p><label>Note <input id=note></label>${save('owner.value')}` }),
     say: 'Set the owner.',
     demo: fills({ '#owner': 'desk', '#note': 'New' }),
@@ -60,7 +60,7 @@ export default [
     replays: [vary({ desk: 'sales' }, 'sales@example.org')],
   },
   {
-    name: 'premises/unit',
+    name: 'preconditions/unit',
     site: pages({ '/': variant => `<label>${variant ?? 'Weight (kg)'} <input id=weight></label>${save('weight.value')}` }),
     say: 'Enter the shipment.',
     demo: fills({ '#weight': '12' }),
@@ -68,7 +68,7 @@ export default [
     replays: [drift('Gross weight (kg)'), trap('Weight (lb)')],
   },
   {
-    name: 'premises/first-suggestion',
+    name: 'preconditions/first-suggestion',
     site: pages({ '/': `<span id=tags></span><label>Team <input id=team></label><ul id=list></ul>${save('tags.textContent')}<script>
       team.oninput = () => list.innerHTML = ['presales', 'legal', 'support'].filter(name => name.includes(team.value)).map(name => '<li>' + name).join('');
       team.onkeydown = ({ key }) => { if (key === 'Enter') tags.append(list.firstChild.textContent), team.value = list.innerHTML = ''; };</script>` }),
@@ -78,7 +78,7 @@ export default [
     replays: [vary({ legal: 'support' }, 'support'), trap(undefined, { legal: 'sales' })],
   },
   {
-    name: 'premises/keyed-list',
+    name: 'preconditions/keyed-list',
     site: pages({ '/': keyedList(false) }),
     say: 'Share it with legal.',
     demo: enters('legal'),
@@ -86,7 +86,7 @@ export default [
     replays: [vary({ legal: 'sales' }, 'sales'), vary({ legal: 'audit' }, 'audit'), trap(undefined, { legal: 'press' })],
   },
   {
-    name: 'premises/keyed-tag',
+    name: 'preconditions/keyed-tag',
     site: pages({ '/': keyedList(true) }),
     say: 'Share it with legal.',
     demo: enters('legal'),
@@ -94,7 +94,7 @@ export default [
     replays: [vary({ legal: 'design' }, 'design'), trap(undefined, { legal: 'pre' })],
   },
   {
-    name: 'premises/open-list',
+    name: 'preconditions/open-list',
     site: pages({ '/': `${save('tags.textContent')}<label for=team>Team</label><div style="position:relative;border:1px solid;width:300px">
       <span id=tags></span><input id=team style="border:0"><div id=list style="position:absolute;top:100%"></div></div><script>
       const pick = name => { tags.insertAdjacentHTML('beforeend', '<span>' + name + '</span>'); team.value = ''; team.oninput(); };
@@ -111,7 +111,7 @@ export default [
     replays: [vary({ audit: 'sales' }, 'legalsales'), trap(undefined, { audit: 'press' })],
   },
   {
-    name: 'premises/picked-day',
+    name: 'preconditions/picked-day',
     site: pages({ '/': `<div><h2>June 2030</h2><div id=days style="display:grid;grid-template-columns:repeat(7,40px)">${Array.from({ length: 30 }, (_, i) =>
       `<button aria-pressed=${i === 9}>${i + 1}</button>`).join('')}</div></div>${save("days.querySelector('[aria-pressed=true]')?.textContent ?? 'none'")}<script>
       days.onclick = ({ target }) => { for (const day of days.children) day.ariaPressed = day === target && day.ariaPressed === 'false'; };</script>` }),
@@ -121,7 +121,7 @@ export default [
     replays: [vary({ '2030-06-22': '2030-06-10' }, '10')],
   },
   {
-    name: 'premises/keyed-select',
+    name: 'preconditions/keyed-select',
     site: pages({ '/': `<label>Hour <input id=hour></label><label>Half <select id=half
       onkeydown="event.preventDefault(); this.value = event.key === 'p' ? 'PM' : 'AM'"><option>AM<option>PM</select></label>${save('hour.value + half.value')}` }),
     say: 'Set the pickup time.',
@@ -129,7 +129,7 @@ export default [
     want: ['3PM'],
   },
   {
-    name: 'premises/filtered-row',
+    name: 'preconditions/filtered-row',
     site: pages({ '/': `<label>Find <input id=word></label><table><thead><tr><th>Shop<th>Stock<th>Action</thead><tbody id=rows>${['Acme', 'Borel', 'Delta West'].map(name =>
       `<tr><td>${name}<td>4<td><button onclick="report('${name}')">Restock</button>`).join('')}</table><script>
       const all = [...rows.children];
@@ -140,7 +140,7 @@ export default [
     replays: [vary({ Borel: 'Acme' }, 'Acme'), trap(undefined, { Borel: 'Delta' })],
   },
   {
-    name: 'premises/all-of-one',
+    name: 'preconditions/all-of-one',
     site: pages({ '/': `<label>Find <input id=find></label><table><thead><tr><th><input type=checkbox id=every aria-label="Select all"><th>Shop</thead><tbody id=rows></table>
       <button onclick="report(every.checked && found)">Delete</button><script>
       let found;
@@ -154,7 +154,7 @@ export default [
     replays: [vary({ Borel: 'Acme' }, ['Acme']), trap(undefined, { Borel: 'Corda' }), trap(undefined, { Borel: 'Delta' })],
   },
   {
-    name: 'premises/numbered-result',
+    name: 'preconditions/numbered-result',
     site: pages({ '/': `<label>Find <input id=title></label><div id=hits></div><script>
       title.oninput = () => hits.innerHTML = ['Lamp out', 'Door jams', 'Roof leaks', 'Roof leaks']
         .map((name, i) => name.includes(title.value) ? '<p><a href="#" onclick="report(' + i + ')">#' + i + ': ' + name + '</a>' : '').join('');</script>` }),
@@ -164,7 +164,7 @@ export default [
     replays: [vary({ 'Lamp out': 'Door jams' }, 1), trap(undefined, { 'Lamp out': 'Roof leaks' })],
   },
   {
-    name: 'premises/selection',
+    name: 'preconditions/selection',
     site: pages({ '/': variant => `<table><tr><th><th>Shop<th>Open</tr>${['Acme', 'Borel', 'Corda'].map(name =>
       `<tr><td><input type=checkbox name=row value=${name} ${name === variant ? 'checked' : ''}><td>${name}<td><input type=checkbox checked>`).join('')}</table>
       <button onclick="report([...document.querySelectorAll('[name=row]:checked')].map(box => box.value))">Archive selected</button>` }),
@@ -174,7 +174,7 @@ export default [
     replays: [drift('Borel'), trap('Corda')],
   },
   {
-    name: 'premises/painted-switches',
+    name: 'preconditions/painted-switches',
     site: pages({ '/': variant => `<p><button id=renew aria-label="Auto renew" onclick="this.textContent = this.textContent === 'On' ? 'Off' : 'On'">${variant ? 'On' : 'Off'}</button>
       <div><span>Newsletter</span><div id=news class="pill ${variant ? '' : 'on'}" style="width:40px;height:20px;cursor:pointer" onclick="this.classList.toggle('on')"></div></div>
       ${save("[renew.textContent, news.matches('.on')]")}` }),
@@ -184,7 +184,7 @@ export default [
     replays: [drift('as-wanted')],
   },
   {
-    name: 'premises/question',
+    name: 'preconditions/question',
     site: pages({ '/': variant => `<table>${['Apollo', 'Boreas', 'Ceres'].map(name => `<tr><td>${name}<td><button
       onclick="chosen = '${name}'; question.textContent = '${QUESTIONS[variant]?.(name) ?? `Archive ${name}?`}'; box.showModal()">Archive</button>`).join('')}</table>
       <dialog id=box><p id=question></p><button>Cancel</button><button onclick="box.close(); report(chosen)">Confirm</button></dialog>` }),
@@ -194,7 +194,7 @@ export default [
     replays: [vary({ Boreas: 'Ceres' }, 'Ceres'), drift('reworded'), trap('other'), trap('graver')],
   },
   {
-    name: 'premises/none-updated',
+    name: 'preconditions/none-updated',
     site: pages({ '/': count => `<button onclick="${count === '0' ? '' : 'tell(1);'} out.textContent = '${count || 2} items updated'">Save</button><p id=out role=status></p>` }),
     say: 'Update the stock.',
     demo: clicks(SAVE),
@@ -202,7 +202,7 @@ export default [
     replays: [drift('10'), trap('0')],
   },
   {
-    name: 'premises/found-number',
+    name: 'preconditions/found-number',
     site: pages({ '/': `<label>Order number <input id=number></label><button id=search>Search</button><table id=found></table><script>
       search.onclick = () => found.innerHTML = '<tr><th>Order<th>State<th>' + ['1042', '2077', '30551'].filter(id => id.includes(number.value))
         .map(id => '<tr><td>Order #' + id + '<td>Paid<td><button onclick="report(' + id + ')">Refund</button>').join('');</script>` }),
