@@ -5,9 +5,9 @@ export default defineConfig({
   outputDir: 'test-results',
   timeout: 90_000,
   expect: { timeout: 15_000 },
+  // Tests share no port, folder or server, so `--workers 2` is safe, except for those tagged @realtime: they play sound by the clock.
   workers: 1,
-  // A shared machine can stall for longer than a wait. A test that needed its second try is listed as flaky.
-  retries: 1,
+  retries: 0,
   forbidOnly: !!process.env.CI,
   reporter: 'list',
   use: {

@@ -55,7 +55,7 @@ test('a snapshot reaches through shadow roots and frames, and its ids are target
   other.close();
 });
 
-test('the commands act in a running Chrome, capture its sound, and leave it open', async ({ mynah, site }) => {
+test('the commands act in a running Chrome, capture its sound, and leave it open', { tag: '@realtime' }, async ({ mynah, site }) => {
   site.pages['/'] = '<button onclick="const c = new AudioContext(), o = new OscillatorNode(c); o.connect(new GainNode(c, { gain: 0.4 })).connect(c.destination); o.start(0.2); o.stop(1.2); o.onended = () => this.after(`Ended`)">Play</button>';
   const chrome = await startBrowser();
   try {

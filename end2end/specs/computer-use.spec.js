@@ -83,7 +83,7 @@ test('every legacy action reaches the page', async ({ mynah, site, gemini }) => 
 
 test('the model finds what rules cannot, is kept off other buttons, and its revision needs no model', async ({ mynah, site, gemini }) => {
   site.pages['/'] = buttons('Pay', 'Print');
-  const taught = await recordIn(mynah, site.url, [], page => page.click('text=Pay').then(() => page.waitForTimeout(300)), { GEMINI_API_KEY: '' });
+  const taught = await recordIn(mynah, site.url, [], page => page.click('text=Pay'), { GEMINI_API_KEY: '' });
   site.pages['/'] = buttons('Print', 'Refund', 'Settle up');
   gemini.script = [click(0), click(1), click(2)];
   const result = await run({ mynah, site }, [{ ...taught.steps[1], timeoutMs: 600 }]);
@@ -194,7 +194,7 @@ test('the live service finds a renamed button', async ({ mynah, site }) => {
   expect([result.failure, site.received]).toEqual([null, ['Settle this bill']]);
 });
 
-test('the model can start and stop capturing sound', async ({ mynah, site, gemini }) => {
+test('the model can start and stop capturing sound', { tag: '@realtime' }, async ({ mynah, site, gemini }) => {
   site.pages['/'] = '<p class=at><button onclick="c = new AudioContext(); o = c.createOscillator(); o.connect(c.destination); o.start(); o.stop(1)">Play</button></p>';
   gemini.script = [reply.calls(['start_audio_capture', {}], ['click', at(0)], ['stop_audio_capture', {}]), DONE];
   const { ok, sounds } = await run({ mynah, site }, [{ action: 'instruct', value: 'Record the jingle' }]);

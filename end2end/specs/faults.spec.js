@@ -40,12 +40,17 @@ test('a recording outlives a dropped socket, and can be learned after the server
   const proxy = createServer(link => links.push(link) && pipeline(link, connect(port, '127.0.0.1'), link, () => {})).listen(0, '127.0.0.1').unref();
   await once(proxy, 'listening');
   mynah.url = `http://127.0.0.1:${proxy.address().port}`;
+  const sockets = [];
+  app.page.on('websocket', socket => sockets.push(socket));
   showInvoices(site);
   await app.browse(site.url);
   await app.record('cut');
   await app.type(line(0), 'REF-1');
   await app.stepShown('Enter REF-1');
+  const dropped = [...sockets];
   for (const link of links.splice(0)) link.destroy();
+  // Input is kept for the next socket only once the page knows that this one has gone.
+  await expect.poll(() => dropped.every(socket => socket.isClosed())).toBe(true);
   await app.click(line(3));
   await app.stepShown('Click Pay');
   await app.page.close();

@@ -73,7 +73,8 @@ test('mynah app opens a window of its own, and ends with it', async ({ mynah }) 
   const command = mynah.start(['app'], { CHROME_PATH: chrome });
   const [url] = await command.until(/http:\S+/);
   const port = () => readFileSync(join(mynah.home, readdirSync(mynah.home).find(name => name.startsWith('window-')), 'DevToolsActivePort'), 'utf8').split('\n')[0];
-  await expect(port).toPass();
+  // The file is made before it is written.
+  await expect(() => expect(port()).toMatch(/^\d+$/)).toPass();
   const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port()}`);
   await expect.poll(() => browser.contexts()[0].pages().map(page => page.url())).toContain(`${url}/`);
   await (await browser.newBrowserCDPSession()).send('Browser.close').catch(() => {});

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { day, showLaunches, showSubscriptions } from '../support/chores.js';
 import { SHARING_THE_TAB, expect, test } from '../support/fixtures.js';
 import { inspect } from '../support/look.js';
-import { line } from '../support/site.js';
+import { line, signalFrom, whenPainted } from '../support/site.js';
 import { recordIn } from '../support/teach.js';
 
 test.use(SHARING_THE_TAB);
@@ -14,10 +14,12 @@ const gone = site => site.received.splice(0).map(({ sender }) => sender);
 test('job A: unsubscribe from every sender in a list that shrinks', async ({ app, page, site }) => {
   const shown = ['Daily Deals', 'Garden News', 'Travel Club'];
   showSubscriptions(site, shown);
+  const scrolled = signalFrom(site, '/', signal => `<script>onscrollend = () => ${signal}</script>`);
   await app.browse(site.url);
   await app.record('unsubscribe');
   await page.mouse.move(...await app.place(line(3)));
   await page.mouse.wheel(0, 1200);
+  await scrolled;
   await app.point('For each item', line(0, 430));
   await expect(page.getByRole('region', { name: 'The list' }).getByRole('row')).toContainText(['name', 'Daily Deals', 'Garden News', 'Travel Club']);
   await app.click(line(0));
@@ -37,6 +39,7 @@ test('job A: unsubscribe from every sender in a list that shrinks', async ({ app
 test('job B: the founders of today\'s launches go into a sheet in another tab, and into a file', async ({ app, page, site, mynah }) => {
   test.setTimeout(180_000);
   showLaunches(site, [['Oldtimer', -1, ['Nobody']], ['Kite', 0, ['Ada', 'Bo']], ['Loom', 0, ['Cy']], ['Past', -2, ['Nobody']]]);
+  const [launchPainted, sheetPainted] = ['/launch/Kite', '/sheet'].map(path => signalFrom(site, path, whenPainted));
   await app.browse(site.url);
   await app.record('founders');
   await app.point('For each item', line(0, 430));
@@ -45,6 +48,7 @@ test('job B: the founders of today\'s launches go into a sheet in another tab, a
   await page.getByLabel('Test').selectOption('is today');
   await app.click(line(1));
   await expect(page.getByLabel('Address', { exact: true })).toHaveValue(/Kite/);
+  await launchPainted;
   await app.point('For each item', line(1, 430));
   await app.stepShown('role');
   await inspect(page, 'list');
@@ -52,6 +56,7 @@ test('job B: the founders of today\'s launches go into a sheet in another tab, a
   await expect(page.getByLabel('Address', { exact: true })).toHaveValue('');
   await app.enter('Address', `${site.url}/sheet`);
   await expect(page.getByRole('button', { name: '/sheet', exact: true })).toBeVisible();
+  await sheetPainted;
   await app.type(line(0), 'Ada');
   await app.type(line(1), `${site.url}/people/Ada`);
   await app.click(line(2));
@@ -76,9 +81,11 @@ test('job B: the founders of today\'s launches go into a sheet in another tab, a
 });
 
 async function unsubscribe(page, index = 0) {
+  const rows = page.locator('.sender');
+  const before = await rows.count();
   await page.getByRole('button', { name: 'Unsubscribe' }).nth(index).click();
   await page.getByRole('button', { name: 'Confirm' }).click();
-  await page.waitForTimeout(400);
+  await expect(rows).toHaveCount(before - 1);
 }
 
 test('"do this for each one" makes a loop', async ({ mynah, site }) => {

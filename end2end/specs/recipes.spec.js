@@ -106,7 +106,7 @@ test('a step calls a recipe, and an imported plan asks before it does that or se
   await inspect(page, 'consent');
   await app.button('Allow').click();
   await app.enter('times', '2');
-  await app.button('Save').click();
+  await app.save();
   await app.run();
   expect(site.received).toEqual(['Hello you!', 'Hello you!Hello you!']);
 });

@@ -81,7 +81,7 @@ test('variables are renamed, fixed and made again', async ({ app, page, site }) 
   for (const name of ['method', 'reference']) await page.getByRole('group', { name: `Variable ${name}` }).getByRole('button', { name: 'Make fixed' }).click();
   await page.getByRole('group', { name: 'Fixed value REF-4711' }).getByRole('button').click();
   await expect(page.getByRole('form').getByRole('textbox')).toHaveCount(2);
-  await app.button('Save').click();
+  await app.save();
   await app.run({ reference: '9' });
   expect(site.received).toEqual(['Acme 9 t']);
 });
@@ -129,7 +129,7 @@ test('a new target is picked in the viewport, and only in the right row', async 
   await app.point('Point at the element', line(3));
   await expect(titles(page).last()).toHaveText('Click Refund in the row of Northwind');
   expect(site.received).toEqual([]);
-  await app.button('Save').click();
+  await app.save();
   await app.run({ item: 'Borel' });
   expect(site.received).toEqual(['Borel REF-4711 t']);
 });
@@ -149,7 +149,7 @@ test('a plan is recorded again from a step, with a check added by pointing', asy
   await app.button('Stop').click();
   await expect(titles(page)).toHaveText([/^Open/, /^Enter REF/, /^Choose/, 'Enter urgent in Memo', 'Click Pay in the row of Northwind', /^Check that the text “Open” in the row of “Northwind”/]);
   expect(site.received.splice(0)).toEqual(['memo urgent', 'Northwind REF-4711 t']);
-  await app.button('Save').click();
+  await app.save();
   await app.run({ item: 'Acme', memo: 'soon' });
   expect(site.received).toEqual(['memo soon', 'Acme REF-4711 t']);
 });

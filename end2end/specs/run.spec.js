@@ -5,6 +5,13 @@ import { recordIn } from '../support/teach.js';
 
 const button = name => ({ strategy: 'role', role: 'button', name });
 
+/** The colour in the middle of the viewport, with each channel either full or empty. */
+const colourShown = app => app.viewport.locator('canvas').evaluate(canvas => {
+  const pixel = new OffscreenCanvas(1, 1).getContext('2d');
+  pixel.drawImage(canvas, -canvas.width / 2, -canvas.height / 2);
+  return `#${[...pixel.getImageData(0, 0, 1, 1).data.slice(0, 3)].map(level => (level > 127 ? 'f' : '0')).join('')}`;
+});
+
 test('a newcomer runs the example plan with other values', async ({ app, page }) => {
   await app.open('/');
   await page.getByRole('link', { name: 'order-tea' }).click();
@@ -30,7 +37,7 @@ test('a heal is shown with its evidence, and offered as a revision', async ({ ap
     site.pages['/'] = `<button onclick="out.textContent = 'It was saved'">${label}</button><p id=out role=status></p>`;
   };
   show('Save');
-  await recordIn(mynah, site.url, [], tab => tab.click('button').then(() => tab.waitForTimeout(300)));
+  await recordIn(mynah, site.url, [], tab => tab.click('button'));
   show('Save changes');
   await app.open('/plans/task');
   await app.run();
@@ -41,7 +48,8 @@ test('a heal is shown with its evidence, and offered as a revision', async ({ ap
 });
 
 test('a run is watched live, survives a reload, and can be aborted', async ({ app, page, site, mynah }) => {
-  site.pages['/'] = TICKING;
+  site.pages['/'] = `${TICKING}<script>setInterval(async () => { document.body.style.background = (await fetch('/colour')).headers.get('colour') }, 100)</script>`;
+  site.pages['/colour'] = '';
   await mynah.save('wait', [{ action: 'navigate', value: site.url }, { action: 'click', target: button('Never'), timeoutMs: 600_000 }]);
   await app.open('/plans/wait');
   await app.run({}, 'Running');
@@ -49,7 +57,10 @@ test('a run is watched live, survives a reload, and can be aborted', async ({ ap
   await page.reload();
   await expect(page.locator('[data-state=passed]')).toHaveCount(1);
   await expect(page.locator('[data-state=running]')).toHaveCount(1);
-  await expect.poll(async () => Number(await app.viewport.locator('canvas').getAttribute('data-frames'))).toBeGreaterThan(5);
+  for (const colour of ['#f00', '#0f0', '#00f', '#ff0', '#0ff', '#f0f']) {
+    site.pages['/colour'] = ({ response }) => response.setHeader('colour', colour) && '';
+    await expect.poll(() => colourShown(app)).toBe(colour);
+  }
   await page.getByText('Run details').click();
   await expect(page.getByText(/Viewport: \d+ frames a second/).first()).toBeVisible();
   await app.button('Abort').click();

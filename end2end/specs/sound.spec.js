@@ -29,7 +29,7 @@ function expectTone(mynah, run, name) {
 }
 
 for (const browser of ['launched', 'attached']) {
-  test(`a tone keeps its pitch and length in a browser that is ${browser}`, async ({ app, mynah, site }) => {
+  test(`a tone keeps its pitch and length in a browser that is ${browser}`, { tag: '@realtime' }, async ({ app, mynah, site }) => {
     const button = `<button onclick="${OSCILLATOR}">Play</button>`;
     const other = await startSite({ '/': ({ response }) => (response.removeHeader('x-frame-options'), button) });
     const pages = {
@@ -54,7 +54,7 @@ for (const browser of ['launched', 'attached']) {
   });
 }
 
-test('capturing is taught by a button, shown with a waveform, and silence fails its check', async ({ app, page, site, mynah }) => {
+test('capturing is taught by a button, shown with a waveform, and silence fails its check', { tag: '@realtime' }, async ({ app, page, site, mynah }) => {
   site.pages['/'] = `<p class=at><button onclick="${OSCILLATOR}">Play</button></p>`;
   await app.browse(site.url);
   await app.record('tone');
@@ -74,7 +74,7 @@ test('capturing is taught by a button, shown with a waveform, and silence fails 
   expect((await mynah.cli(['run', 'tone'])).reason).toContain('Sought: that sound was played. Found: none was heard');
 });
 
-test('a run keeps whatever is heard, here the file that it plays into the microphone', async ({ app, mynah, site }) => {
+test('a run keeps whatever is heard, here the file that it plays into the microphone', { tag: '@realtime' }, async ({ app, mynah, site }) => {
   const echo = `navigator.mediaDevices.getUserMedia({ audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false } })
     .then(srcObject => Object.assign(window.player = new Audio(), { srcObject }).play())`;
   site.pages['/'] = `<button onclick="${echo}">Play</button>`;

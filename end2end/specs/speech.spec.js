@@ -1,8 +1,7 @@
 // Real speech through real Whisper. `scripts/test` fetches the model and names its folder in TEST_SPEECH_MODEL.
 import { once } from 'node:events';
-import { createReadStream, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createReadStream, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { App, expect, test } from '../support/fixtures.js';
 import { line } from '../support/site.js';
@@ -11,17 +10,10 @@ import { recordIn } from '../support/teach.js';
 
 const MODEL = process.env.TEST_SPEECH_MODEL;
 const RATE = 22_050;
-const microphone = join(mkdtempSync(join(tmpdir(), 'mynah-microphone-')), 'narration.wav');
-process.on('exit', () => rmSync(join(microphone, '..'), { recursive: true }));
-writeWav(microphone, mixed(40, RATE, [
-  [2, spoken('call-this-the-order-number')],
-  [7, spoken('pay-the-invoice-from-northwind')],
-  [12, spoken('make-sure-it-says-completed')],
-]), RATE);
 
 test.use({
   permissions: ['microphone'],
-  launchOptions: { executablePath: process.env.CHROME_PATH, args: ['--auto-accept-this-tab-capture', '--use-fake-device-for-media-stream', `--use-file-for-fake-audio-capture=${microphone}`] },
+  launchOptions: { executablePath: process.env.CHROME_PATH, args: ['--auto-accept-this-tab-capture', '--use-fake-device-for-media-stream'] },
 });
 
 test.beforeEach(({ site }) => {
@@ -30,17 +22,44 @@ test.beforeEach(({ site }) => {
   site.pages['/pay'] = '';
 });
 
+/**
+ * Runs in the app's page. Chromium's fake microphone plays its file by the clock, and loses pieces when the machine is busy. So this
+ * takes the microphone's place inside the app's own audio graph, which loses none. teach.spec.js listens through the device itself.
+ */
+function takeOverMicrophone() {
+  AudioContext.prototype.createMediaStreamSource = function (stream) {
+    const mouth = new GainNode(this);
+    window.microphoneSettings = stream.getAudioTracks()[0].getSettings();
+    window.say = async bytes => {
+      const sentence = new AudioBufferSourceNode(this, { buffer: await this.decodeAudioData(Uint8Array.from(bytes).buffer) });
+      sentence.connect(mouth);
+      // On a whole half second of the graph's clock, so that the samples are the same each time.
+      sentence.start(Math.ceil(2 * this.currentTime + 0.5) / 2);
+      await new Promise(resolve => { sentence.onended = resolve; });
+    };
+    return mouth;
+  };
+}
+
 async function demonstrate(app, site) {
+  /** Says a sentence, with a second of silence after it. */
+  const say = name => {
+    const [samples, path] = [spoken(name), join(app.mynah.folder, 'sentence.wav')];
+    writeWav(path, mixed(samples.length / RATE + 1, RATE, [[0, samples]]), RATE);
+    return app.page.evaluate(base64 => window.say([...atob(base64)].map(byte => byte.charCodeAt(0))), readFileSync(path, 'base64'));
+  };
+  await app.page.addInitScript(takeOverMicrophone);
   await app.browse(site.url);
   await app.record('pay');
-  await expect(app.page.getByText('No narration')).toHaveCount(0);
-  const began = Date.now();
-  const until = second => app.page.waitForTimeout(began + second * 1000 - Date.now());
-  await until(2);
+  await app.capturing();
+  const filters = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+  expect(await app.page.evaluate(() => window.microphoneSettings), 'the filters for calls swallow sounds').toMatchObject(filters);
   await app.type(line(0), '4711');
-  await until(9);
+  await say('call-this-the-order-number');
+  await say('pay-the-invoice-from-northwind');
   await app.click(line(2));
-  await until(16);
+  await app.stepShown('Click Pay');
+  await say('make-sure-it-says-completed');
   await app.stop('pay');
 }
 
@@ -63,7 +82,7 @@ test.describe('with the model in a folder', () => {
     return JSON.parse(readFileSync(join(mynah.home, 'recordings', recording, 'words.json'), 'utf8'));
   };
 
-  test('--audio takes stereo WAV and WebM/Opus, and words get their times', async ({ mynah, site, page }) => {
+  test('--audio takes stereo WAV and WebM/Opus, and words get their times', { tag: '@realtime' }, async ({ mynah, site, page }) => {
     const samples = mixed(6, RATE, [[3, spoken('make-sure-it-says-completed')]]);
     const [wav, webm] = ['stereo.wav', 'opus.webm'].map(name => join(mynah.folder, name));
     writeWav(wav, Int16Array.from({ length: samples.length * 4 }, (_, i) => samples[i >> 2]), 2 * RATE, 2);
@@ -75,6 +94,7 @@ test.describe('with the model in a folder', () => {
       const recorder = new MediaRecorder(sink.stream, { mimeType: 'audio/webm;codecs=opus' });
       source.connect(sink);
       source.onended = () => recorder.stop();
+      await context.resume();
       recorder.start();
       source.start();
       return [...await (await new Promise(resolve => { recorder.ondataavailable = resolve; })).data.bytes()];

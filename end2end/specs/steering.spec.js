@@ -26,14 +26,14 @@ test('a run goes step by step, and the person takes over for a code', async ({ a
   expect(site.received).toEqual([{ code: '4821', team: 'Blue' }]);
 });
 
-test('Pause holds a run before its next step', async ({ app, site, mynah }) => {
+test('Pause holds a run before its next step', async ({ app, page, site, mynah }) => {
   const slow = {};
   slow.promise = new Promise(resolve => { slow.resolve = resolve; });
   site.pages['/'] = () => slow.promise.then(() => '<form method=post><button>Send</button></form>');
   await mynah.save('send', [{ action: 'navigate', value: site.url }, { action: 'click', target: button('Send') }]);
   await app.open('/plans/send');
   await app.run({}, 'Running');
-  await app.button('Pause').click();
+  await Promise.all([page.waitForResponse('**/api/runs/steer'), app.button('Pause').click()]);
   await expect(app.button('Abort')).toBeEnabled();
   slow.resolve();
   await app.result('Paused');

@@ -19,7 +19,6 @@ function teach({ mynah, site }, args = [], { password, env } = {}) {
     await page.locator('input').first().pressSequentially('Porto');
     if (password) await page.locator('[type=password]').pressSequentially(password);
     await page.click('button');
-    await page.waitForTimeout(500);
   }, env);
 }
 

@@ -19,7 +19,7 @@ test.use({
   },
 });
 
-test('a task that is shown once runs again with new values', async ({ app, page, site, mynah }) => {
+test('a task that is shown once runs again with new values', { tag: '@realtime' }, async ({ app, page, site, mynah }) => {
   site.pages['/'] = `<form method=post action=/join>
     <label class=at><input name=email>Email</label>
     <label class=at><input name=password type=password>Password</label>
@@ -29,7 +29,7 @@ test('a task that is shown once runs again with new values', async ({ app, page,
   site.pages['/join'] = '<p role=status>Your account was created</p>';
   await app.browse(site.url);
   await app.record('join');
-  await expect(page.locator('.notice')).toHaveCount(0);
+  await app.capturing();
   const frame = await page.locator('iframe').boundingBox();
 
   await app.type(line(0), 'sales@example.orx');
@@ -62,12 +62,14 @@ test('a task that is shown once runs again with new values', async ({ app, page,
   expect(size[0] / size[1], 'the video is cropped to the iframe').toBeCloseTo(frame.width / frame.height, 1);
   expect(size[0]).toBeLessThan(frame.width + 8);
 
-  await page.getByRole('slider').fill('1500');
   const media = name => page.locator(name).evaluate(medium => medium.currentTime);
   const { audioAt, videoAt } = (await mynah.post('recordings/timeline', { recording })).body;
-  await expect.poll(async () => [await media('audio'), await media('video')]).toEqual([audioAt, videoAt].map(began => expect.closeTo((1500 - began) / 1000, 1)));
+  // Each medium begins when the browser gets round to it.
+  const moment = 100 * Math.ceil(Math.max(audioAt, videoAt) / 100) + 500;
+  await page.getByRole('slider').fill(String(moment));
+  await expect.poll(async () => [await media('audio'), await media('video')]).toEqual([audioAt, videoAt].map(began => expect.closeTo((moment - began) / 1000, 1)));
   await app.button('Play the recording').click();
-  await expect.poll(() => media('audio')).toBeGreaterThan(1.6);
+  await expect.poll(() => media('audio')).toBeGreaterThan((moment - audioAt) / 1000 + 0.2);
 
   await app.run({ email: 'büro@example.com', password: 'other-Secret-77', plan: 'Business', start: '2032-11-30' });
   expect(site.received).toEqual([

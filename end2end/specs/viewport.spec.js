@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from '../support/fixtures.js';
-import { line } from '../support/site.js';
+import { line, whenPainted } from '../support/site.js';
 
 const SEND = '<script>const send = body => fetch("/log", { method: "POST", body })</script>';
 
@@ -98,7 +98,7 @@ test('a value that is copied and pasted is read afresh on each run', async ({ ap
 
 test('the address bar, back, reload and tabs steer the browser', async ({ app, page, site }) => {
   let loads = 0;
-  site.pages['/'] = () => `<p class=at><a href=/help target=_blank>Help ${++loads}</a>`;
+  site.pages['/'] = () => `<p class=at><a href=/help target=_blank>Help ${++loads}</a>${SEND}${whenPainted(`send('painted ${loads}')`)}`;
   Object.assign(site.pages, { '/help': 'Help', '/other': 'Other' });
   await app.browse(site.url);
   const address = page.getByLabel('Address', { exact: true });
@@ -109,11 +109,10 @@ test('the address bar, back, reload and tabs steer the browser', async ({ app, p
   await expect(address).toHaveValue(`${site.url}/`);
   const before = loads;
   await app.button('Reload').click();
-  await expect.poll(() => loads).toBe(before + 1);
-  await expect(async () => {
-    await app.click(line(0));
-    await expect(address).toHaveValue(`${site.url}/help`, { timeout: 3000 });
-  }).toPass();
+  await expect.poll(() => site.received).toContain(`painted ${before + 1}`);
+  expect(loads).toBe(before + 1);
+  await app.click(line(0));
+  await expect(address).toHaveValue(`${site.url}/help`);
   await app.button('/').click();
   await expect(address).toHaveValue(`${site.url}/`);
   await app.button('Close /help').click();

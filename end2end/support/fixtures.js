@@ -69,6 +69,12 @@ export class App {
     await this.stepShown('Open ');
   }
 
+  /** Waits until the microphone and the tab are both being captured. What is missing is told only once Stop is enabled. */
+  async capturing() {
+    await expect(this.button('Stop')).toBeEnabled();
+    await expect(this.page.locator('.notice')).toHaveCount(0);
+  }
+
   stepShown(text) {
     return expect(this.page.getByRole('list', { name: 'Steps so far' })).toContainText(text);
   }
@@ -92,6 +98,12 @@ export class App {
   async type(point, text) {
     await this.click(point);
     await this.page.keyboard.type(text, { delay: 10 });
+  }
+
+  /** Saves the plan whose page is open. */
+  async save() {
+    await this.button('Save').click();
+    await expect(this.page.getByText(/^Saved as version/)).toBeVisible();
   }
 
   /** Runs the plan whose page is open, and waits for this result. */

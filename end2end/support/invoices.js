@@ -23,7 +23,7 @@ export async function teachInvoices(mynah, site, reference = 'REF-4711') {
     await page.keyboard.press('ArrowDown');
     await page.waitForTimeout(400);
     await page.locator('li:has-text("Northwind") button').click();
-    await page.waitForTimeout(500);
+    await page.getByText('Payment sent').waitFor();
   });
   site.received.length = 0;
   return plan;

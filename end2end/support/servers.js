@@ -10,12 +10,20 @@ import { Mynah } from './mynah.js';
 /** Postgres refuses to run as root. */
 const USER = process.getuid() ? {} : { uid: 65534, gid: 65534 };
 
+/**
+ * A server's port lies idle before it starts and while it restarts, when the system could give it to any connection. So ports come
+ * from below the range that the system draws on, and each worker has its own thousand.
+ */
+let nextPort = 20_000 + 1000 * Number(process.env.TEST_PARALLEL_INDEX ?? 0) + process.pid % 900;
+
 async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
+  for (;;) {
+    const port = nextPort++;
+    const server = createServer().listen(port, '127.0.0.1');
+    const refusal = await once(server, 'listening').then(() => {}, error => error);
+    if (!refusal) return once(server.close(), 'close').then(() => port);
+    if (refusal.code !== 'EADDRINUSE') throw refusal;
+  }
 }
 
 /** A program that is up once its output matches `ready`. */

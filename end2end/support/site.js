@@ -11,6 +11,24 @@ const STYLE = `<style>body{margin:0;font:18px sans-serif}
 /** A page that keeps sending pictures. An animation would too, but takes both cores of a small machine. */
 export const TICKING = '<p id=ticks>0</p><script>setInterval(() => ticks.textContent++, 250)</script>';
 
+/** Runs `script` once the page is on screen. Until then Chromium drops input, though the address and the title are known. */
+export const whenPainted = script => `<script>new PerformanceObserver(list => {
+  if (list.getEntriesByName('first-contentful-paint').length) { ${script} }
+}).observe({ type: 'paint', buffered: true })</script>`;
+
+/** Adds `scriptFor(signal)` to a page, where `signal` is a statement. Resolves once the page has run that, and takes the script away again. */
+export function signalFrom(site, path, scriptFor) {
+  const [page, address] = [site.pages[path], `/signal${path}`];
+  site.pages[path] = async request => (typeof page === 'function' ? await page(request) : page) + scriptFor(`fetch('${address}')`);
+  return new Promise(resolve => {
+    site.pages[address] = () => {
+      Object.assign(site.pages, { [path]: page, [address]: '' });
+      resolve();
+      return '';
+    };
+  });
+}
+
 export const line = (index, x = 100) => ({ x, y: index * 60 + 25 });
 
 /** `pages` maps a path to HTML, or to a function of the request that gives it. */
