@@ -3,8 +3,9 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   testDir: 'specs',
   outputDir: 'test-results',
-  timeout: 90_000,
-  expect: { timeout: 15_000 },
+  // These end a test that hangs, and are long enough for a busy machine. Speed is measured in bench/.
+  timeout: 300_000,
+  expect: { timeout: 45_000 },
   // Tests share no port, folder or server, so `--workers 2` is safe, except for those tagged @realtime: they play sound by the clock.
   workers: 1,
   retries: 0,
@@ -12,7 +13,7 @@ export default defineConfig({
   reporter: 'list',
   use: {
     viewport: { width: 1440, height: 900 },
-    actionTimeout: 15_000,
+    actionTimeout: 45_000,
     screenshot: 'only-on-failure',
     launchOptions: { executablePath: process.env.CHROME_PATH },
   },

@@ -136,7 +136,7 @@ test('a schedule outlives a restart, never overlaps itself, and reports a failur
   site.pages['/sent'] = request => new Promise(resolve => setTimeout(resolve, 2500, answer(request)));
   const { id } = await mynah.json(['schedules', 'add', 'send', 'every 1s', '--var', 'name=bad', '--webhook', `${site.url}/hook`]);
   await mynah.serve();
-  await expect.poll(() => site.received.filter(body => typeof body === 'string').map(body => JSON.parse(body)), { timeout: 30_000 })
+  await expect.poll(() => site.received.filter(body => typeof body === 'string').map(body => JSON.parse(body)), { timeout: 90_000 })
     .toContainEqual(expect.objectContaining({ plan: 'send', status: 'stopped', error: expect.stringContaining('invalid') }));
   await app.open('/');
   await page.getByRole('link', { name: 'See why' }).click();

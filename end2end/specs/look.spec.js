@@ -8,7 +8,6 @@ import { inspect } from '../support/look.js';
 import { line } from '../support/site.js';
 
 test('no screen has a serious violation', async ({ app, page, site, mynah }) => {
-  test.setTimeout(240_000);
   await teachInvoices(mynah, site);
   await app.open('/plans/task');
   await app.button('Dry run').click();

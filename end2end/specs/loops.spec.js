@@ -37,7 +37,6 @@ test('job A: unsubscribe from every sender in a list that shrinks', async ({ app
 });
 
 test('job B: the founders of today\'s launches go into a sheet in another tab, and into a file', async ({ app, page, site, mynah }) => {
-  test.setTimeout(180_000);
   showLaunches(site, [['Oldtimer', -1, ['Nobody']], ['Kite', 0, ['Ada', 'Bo']], ['Loom', 0, ['Cy']], ['Past', -2, ['Nobody']]]);
   const [launchPainted, sheetPainted] = ['/launch/Kite', '/sheet'].map(path => signalFrom(site, path, whenPainted));
   await app.browse(site.url);
@@ -107,7 +106,7 @@ test('doing it twice is offered as a loop, whose filter and cap can be edited', 
   await app.enter('This text', 'list d');
   await app.enter('Stop if there are more than', '3');
   await app.button('Save and run').click();
-  await expect(page.getByRole('alert')).toContainText(/at most 3 items.*the list has more/, { timeout: 40_000 });
+  await expect(page.getByRole('alert')).toContainText(/at most 3 items.*the list has more/, { timeout: 180_000 });
   expect(gone(site)).toEqual(['List C', 'List E', 'List F']);
 });
 

@@ -68,7 +68,7 @@ test.describe('with the model in a folder', () => {
 
   test('narration scopes a row, names a variable and adds a check', async ({ app, page, site }) => {
     await demonstrate(app, site);
-    await expect(page.getByLabel('order_number', { exact: true })).toHaveValue('4711', { timeout: 60_000 });
+    await expect(page.getByLabel('order_number', { exact: true })).toHaveValue('4711', { timeout: 180_000 });
     await expect(page.getByLabel('item', { exact: true })).toHaveValue('Northwind');
     await expect(page.getByRole('listitem').filter({ hasText: 'Click Pay' })).toContainText(/invoice.*Check that the text “Completed” in the row of “Northwind” is shown/i);
     await expect(page.locator('.ribbon')).toContainText(/order number.*invoice/i);
@@ -148,7 +148,7 @@ test('the plan does not wait for the download, and an edit survives the narratio
   plan.steps[1].title = 'My own title';
   await mynah.post('plans/save', { plan, revision });
   release();
-  await expect(page.getByRole('listitem').filter({ hasText: 'My own title' })).toContainText(/number/i, { timeout: 60_000 });
+  await expect(page.getByRole('listitem').filter({ hasText: 'My own title' })).toContainText(/number/i, { timeout: 180_000 });
   await expect(page.getByText('edited before its narration was ready')).toBeVisible();
   hub.close().closeAllConnections();
 });

@@ -9,7 +9,6 @@ const FOLDER = join(import.meta.dirname, '../surface');
 const snapshot = file => JSON.parse(readFileSync(join(FOLDER, file), 'utf8'));
 
 test('the surface includes that of every release', async () => {
-  test.setTimeout(240_000);
   const files = readdirSync(FOLDER).filter(file => file.endsWith('.json'));
   expect(files).toContain('d80b6de.json');
   const { surface, faults } = await observe();

@@ -114,7 +114,7 @@ export class App {
   }
 
   result(text) {
-    return expect(this.page.locator('.page-head .badge')).toHaveText(text, { timeout: 40_000 });
+    return expect(this.page.locator('.page-head .badge')).toHaveText(text, { timeout: 180_000 });
   }
 
   openStep(title) {

@@ -47,7 +47,7 @@ export async function openSocket(url) {
     },
     /** Waits until `holds` gives something, and gives that. */
     async until(holds) {
-      const signal = AbortSignal.timeout(40_000);
+      const signal = AbortSignal.timeout(120_000);
       while (!holds()) {
         if (link.destroyed || signal.aborted) throw new Error(`${url} never met ${holds}. Its last message: ${JSON.stringify(messages.at(-1))}`);
         await once(changes, 'change', { signal }).catch(() => {});

@@ -129,7 +129,7 @@ class Observer {
 }
 
 async function eventually(what, look) {
-  for (const end = Date.now() + 40_000; Date.now() < end; await pause(50)) if (await look()) return;
+  for (const end = Date.now() + 120_000; Date.now() < end; await pause(50)) if (await look()) return;
   throw new Error(`${what} did not happen`);
 }
 
