@@ -24,6 +24,8 @@ export async function teachInvoices(mynah, site, reference = 'REF-4711') {
     await page.waitForTimeout(400);
     await page.locator('li:has-text("Northwind") button').click();
     await page.getByText('Payment sent').waitFor();
+    // The timeline moves in tenths of a second, so the recording must go on past its last picture.
+    await page.waitForTimeout(500);
   });
   site.received.length = 0;
   return plan;
