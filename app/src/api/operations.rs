@@ -9,7 +9,7 @@ macro_rules! operations {
         $(#[doc = $about:tt])*
         trait $api:ident {$(
             $(#[doc = $doc:tt])*
-            $endpoint:tt => fn $name:ident($($argument:ident $(as $json_name:tt)?: $type:ty),* $(,)?) -> $output:ty;
+            $endpoint:literal => fn $name:ident($($argument:ident $(as $json_name:tt)?: $type:ty),* $(,)?) -> $output:ty;
         )*}
     )*) => {
         use leptos::{prelude::*, server_fn::codec::Json};
