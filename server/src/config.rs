@@ -86,8 +86,15 @@ impl Config {
                 s3_settings: variables.with_prefix("AWS_"),
             },
             redis_url: variables.non_empty("REDIS_URL"),
-            browser: mynah_browser::Settings { chrome_path: variables.path("CHROME_PATH"),
-            schemes: schemes.split(',').map(str::trim).filter(|scheme| !scheme.is_empty()).map(String::from).collect() },
+            browser: mynah_browser::Settings {
+                chrome_path: variables.path("CHROME_PATH"),
+                schemes: schemes
+                    .split(',')
+                    .map(str::trim)
+                    .filter(|scheme| !scheme.is_empty())
+                    .map(String::from)
+                    .collect(),
+            },
             gemini: gemini.map_err(|error| ProblemKind::Invalid.because(format!("{error}.")))?,
             speech: SpeechConfig {
                 model: speech_model(variables.non_empty("MYNAH_SPEECH_MODEL").as_deref()),

@@ -6,7 +6,9 @@ use std::{path::PathBuf, time::Duration};
 
 use mynah_browser::{Browser, BrowserEvent, Chord, Script, Tab, capture_flags};
 use mynah_gemini::Gemini;
-use mynah_model::{Action, Target, Check, CheckKind, Dialog, Locator, PLAN_FORMAT, Plan, Pointer, ProblemKind, Step, template};
+use mynah_model::{
+    Action, Check, CheckKind, Dialog, Locator, PLAN_FORMAT, Plan, Pointer, ProblemKind, Step, Target, template,
+};
 use mynah_replay::{AudioCapture, Replay};
 use mynah_store::Store;
 use mynah_topics::Topics;
@@ -124,11 +126,19 @@ impl Session {
 
     async fn carry_out(&mut self, command: BrowserCommand, topic: Option<String>) -> Result<Value> {
         use BrowserCommand::*;
-        let step = |action, target| Step { id: "s1".into(), timeout_ms: Some(STEP_TIMEOUT_MS), ..Step::new(action, target) };
+        let step =
+            |action, target| Step { id: "s1".into(), timeout_ms: Some(STEP_TIMEOUT_MS), ..Step::new(action, target) };
         match command {
-            Navigate { url } => self.act(step(Action::Navigate { value: template::escape(&self.browser.web_address(&url)?) }, Target::default())).await,
+            Navigate { url } => {
+                self.act(step(
+                    Action::Navigate { value: template::escape(&self.browser.web_address(&url)?) },
+                    Target::default(),
+                ))
+                .await
+            }
             Click { target, double, accept } => {
-                let mut click = step(Action::Click(Pointer { double, ..Pointer::default() }), self.target_at(&target).await?);
+                let mut click =
+                    step(Action::Click(Pointer { double, ..Pointer::default() }), self.target_at(&target).await?);
                 click.dialogs.extend(accept.map(|text| Dialog {
                     accept: true,
                     text: Some(template::escape(&text)),
@@ -141,7 +151,12 @@ impl Session {
                     self.target_at(&target).await?,
                     self.reader.inspect(&self.tab, &target).await.map_or(true, |element| element["isSecret"] == true),
                 );
-                let filled = self.act(step(Action::Fill(mynah_model::Fill { value: template::escape(&value), ..Default::default() }), field)).await;
+                let filled = self
+                    .act(step(
+                        Action::Fill(mynah_model::Fill { value: template::escape(&value), ..Default::default() }),
+                        field,
+                    ))
+                    .await;
                 let hide = |problem: mynah_model::Problem| {
                     problem.kind.because(problem.message.replace(&format!("“{value}”"), mynah_model::MASK))
                 };
@@ -281,7 +296,8 @@ impl Session {
         let home: PathBuf = self.store.home().into();
         std::fs::create_dir_all(home.join(&folder)).map_err(failed)?;
         let mut audio_capture =
-            AudioCapture::new(&self.browser, (home, format!("{folder}/browser")), false, self.browser.is_attached()).await?;
+            AudioCapture::new(&self.browser, (home, format!("{folder}/browser")), false, self.browser.is_attached())
+                .await?;
         audio_capture.turn_to(&self.tab).await?;
         audio_capture.start();
         self.audio_capture = Some(audio_capture);

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use async_trait::async_trait;
 use mynah_app::api::DryRunApi;
 use mynah_browser::Script;
-use mynah_model::{Check, CheckKind, Event, FrameRef, EventKind, Plan, Rehearsed, Step, template};
+use mynah_model::{Check, CheckKind, Event, EventKind, FrameRef, Plan, Rehearsed, Step, template};
 use mynah_replay::PageCopy;
 use mynah_store::Store;
 
@@ -124,7 +124,10 @@ impl DryRunner {
                     () if own.is_none() && step.kind() != mynah_model::ActionKind::Expect => {
                         untried(step, subject, "this step was not recorded")
                     }
-                    () if check.kind == CheckKind::Sound || step.target.item.is_some() || check.target.item.is_some() => {
+                    () if check.kind == CheckKind::Sound
+                        || step.target.item.is_some()
+                        || check.target.item.is_some() =>
+                    {
                         untried(step, subject, "it can be told only in a run")
                     }
                     () if template::names(&check.expect).any(|name| !plan.vars.contains_key(name)) => {
@@ -157,7 +160,11 @@ impl DryRunner {
         } else if step.action.list().is_some() || step.target.item.is_some() {
             results.push(untried(step, "Its row".into(), "a loop goes through its list only in a run"));
             return Ok(());
-        } else if step.target.templates().flat_map(|text| template::names(text)).any(|name| !plan.vars.contains_key(name))
+        } else if step
+            .target
+            .templates()
+            .flat_map(|text| template::names(text))
+            .any(|name| !plan.vars.contains_key(name))
         {
             results.push(untried(step, "Its element".into(), "it depends on a value that is known only in a run"));
             return Ok(());

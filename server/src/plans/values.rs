@@ -17,10 +17,7 @@ pub fn values_for(plan: &Plan, given: &Vars, now: &ZonedDateTime) -> Result<Vars
     let mut vars = plan.bind(given)?;
     for (name, day) in plan.dates.iter().filter(|(name, _)| given.get(*name).is_none_or(String::is_empty)) {
         let date = now.date().checked_add(day.offset.clamp(-FARTHEST_DAYS, FARTHEST_DAYS).days()).map_err(failed)?;
-        vars.insert(
-            name.clone(),
-            Date::from(date).write(&day.format),
-        );
+        vars.insert(name.clone(), Date::from(date).write(&day.format));
     }
     check_uploads(plan, &vars).map(|()| vars)
 }

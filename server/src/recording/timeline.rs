@@ -1,8 +1,8 @@
 //! A recording in time, as a person reviews it: its keyframes, its words and a mark for each gesture, on one clock.
 
 use mynah_model::{
-    Cause, Event, EventKind, Mark, NARRATION_RATE, Point, ElementSnapshot, Timeline, VIEWPORT_HEIGHT, VIEWPORT_WIDTH, Word,
-    shorten,
+    Cause, ElementSnapshot, Event, EventKind, Mark, NARRATION_RATE, Point, Timeline, VIEWPORT_HEIGHT, VIEWPORT_WIDTH,
+    Word, shorten,
 };
 use mynah_store::Store;
 

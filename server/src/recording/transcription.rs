@@ -155,12 +155,7 @@ impl Transcription {
         let file = std::fs::read(path).map_err(|error| unreadable(format!("cannot be read: {error}")))?;
         let browser = self.launcher.launch(Script::Replay, None, Vec::new()).await?;
         let decoding = async {
-            browser
-                .front_tab()
-                .await?
-                .main_frame()
-                .decode_sound(&BASE64_STANDARD.encode(file), NARRATION_RATE)
-                .await
+            browser.front_tab().await?.main_frame().decode_sound(&BASE64_STANDARD.encode(file), NARRATION_RATE).await
         };
         let decoded: mynah_browser::Result<Option<String>> = decoding.await;
         browser.close().await;

@@ -5,9 +5,8 @@
 use std::{path::PathBuf, sync::Arc};
 
 use mynah_browser::{Browser, BrowserEvent, Chord, Frame, Tab};
-use mynah_model::{FrameRef, Mode, Point, Pointing, ElementSnapshot, Prompt, View, ViewerInput, ViewerUpdate};
+use mynah_model::{ElementSnapshot, FrameRef, Mode, Point, Pointing, Prompt, View, ViewerInput, ViewerUpdate};
 use parking_lot::Mutex;
-use serde_json::{Value, json};
 use tokio::sync::{broadcast, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
@@ -216,9 +215,7 @@ impl Viewport {
             },
             ViewerInput::Answer { value } => match (self.ask(None), value) {
                 (Some(PromptSource::Dialog(tab)), value) => tab.answer_dialog(value.is_some(), value.as_deref()).await,
-                (Some(PromptSource::Picker(frame)), Some(value)) => {
-                    frame.answer_picker(&value).await
-                }
+                (Some(PromptSource::Picker(frame)), Some(value)) => frame.answer_picker(&value).await,
                 (Some(PromptSource::Chooser { frame, node, files }), Some(_)) if !files.is_empty() => {
                     frame.set_files(node, &files).await
                 }

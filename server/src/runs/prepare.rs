@@ -47,8 +47,8 @@ impl Prepared {
 }
 
 fn audio_capture_for(plan: &Plan, options: &RunOptions) -> Capturing {
-    let is_up_to_model =
-        options.computer_use == ComputerUse::Always || plan.steps.iter().any(|step| step.kind() == ActionKind::Instruct);
+    let is_up_to_model = options.computer_use == ComputerUse::Always
+        || plan.steps.iter().any(|step| step.kind() == ActionKind::Instruct);
     match () {
         () if options.sound => Capturing::Always,
         () if plan.uses_sound() || is_up_to_model => Capturing::OnRequest,

@@ -62,7 +62,9 @@ fn bench(page: Page, job: Job, browser: String) -> AnyView {
         // Inside a loop, the step's page is reached with the first item.
         let around =
             (0..depth).filter_map(|level| plan.steps.iter().rposition(|step| step.depth == level)).collect::<Vec<_>>();
-        around.into_iter().for_each(|outer| plan.steps[outer].list.iter_mut().for_each(|list| list.first = Some(1)));
+        around
+            .into_iter()
+            .for_each(|outer| plan.steps[outer].action.list_mut().into_iter().for_each(|list| list.first = Some(1)));
         plan.drop_unused_variables();
         let mut values = page.form.values();
         values.retain(|name, _| plan.inputs().any(|known| known == name));

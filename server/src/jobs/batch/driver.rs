@@ -106,5 +106,8 @@ impl Driver {
 fn uses_local_resources(plan: &Plan) -> bool {
     !plan.secrets.is_empty()
         || plan.microphone.is_some()
-        || plan.steps.iter().any(|step| matches!(step.kind(), ActionKind::Upload | ActionKind::Recipe | ActionKind::Instruct))
+        || plan
+            .steps
+            .iter()
+            .any(|step| matches!(step.kind(), ActionKind::Upload | ActionKind::Recipe | ActionKind::Instruct))
 }

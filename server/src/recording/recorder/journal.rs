@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, time::Instant};
 
-use mynah_model::{Event, FrameRef, EventKind, NARRATION_RATE, Plan, Pointing, ProblemKind, Remark, Word};
+use mynah_model::{Event, EventKind, FrameRef, NARRATION_RATE, Plan, Pointing, ProblemKind, Remark, Word};
 use mynah_store::RecordingFiles;
 use parking_lot::Mutex;
 use serde_json::Value;

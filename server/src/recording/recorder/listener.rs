@@ -7,7 +7,7 @@ use std::{
 };
 
 use mynah_browser::{Browser, BrowserEvent, Frame, Tab};
-use mynah_model::{Cause, FrameRef, EventKind, address::frame_pattern};
+use mynah_model::{Cause, EventKind, FrameRef, address::frame_pattern};
 use serde_json::Value;
 use tokio::{sync::mpsc, time::timeout};
 use tokio_util::sync::CancellationToken;
@@ -143,9 +143,7 @@ impl Listener {
             EventKind::State(_) if self.untouched.contains(&frame.tab.number) => return,
             EventKind::Upload { paths, chosen, .. } => {
                 *chosen = std::mem::take(&mut self.is_choosing_file);
-                while let Ok(Some(path)) =
-                    timeout(PAGE_TIMEOUT, frame.uploaded_file(paths.len())).await
-                {
+                while let Ok(Some(path)) = timeout(PAGE_TIMEOUT, frame.uploaded_file(paths.len())).await {
                     paths.push(path);
                 }
             }
