@@ -85,6 +85,7 @@ enum Command {
 #[tokio::main]
 async fn main() -> ExitCode {
     // The clients of HTTP, Redis and S3 all take this for their TLS.
+    #[expect(deprecated, reason = "only the lack of post-quantum key exchange is held against it")]
     rustls::crypto::ring::default_provider().install_default().ok();
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command.unwrap_or(Command::Serve(serve::Arguments::default())),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use mynah_model::{Plan, ProblemKind, RecipeInfo, template};
-use mynah_server::{BrowserChoice, BrowserCommand, Mynah, RecipeOptions, Result, words_for};
+use mynah_server::{BrowserChoice, BrowserCommand, Mynah, REHEARSE, RecipeOptions, Result, words_for};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -54,11 +54,14 @@ fn of_plan(plan: &Plan) -> (String, String, Value) {
     } else {
         template::render(&plan.goal, &plan.vars)
     };
+    let about_rehearsal = "Go as far as the first change, give it back, and send nothing";
+    let rehearsal = (REHEARSE.to_owned(), json!({"type": "boolean", "description": about_rehearsal}));
+    let rehearsal = Some(rehearsal).filter(|_| plan.can_hold_changes() && plan.inputs().all(|name| name != REHEARSE));
     // A value that an agent leaves out must not silently become the demonstrated one.
     (
         format!("plan_{}", plan.name),
         about,
-        object(plan.vars.iter().map(property), plan.vars.keys().filter(is_required).collect()),
+        object(plan.vars.iter().map(property).chain(rehearsal), plan.vars.keys().filter(is_required).collect()),
     )
 }
 

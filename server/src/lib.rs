@@ -29,10 +29,11 @@ pub use mynah_store::Overwrite;
 pub use mynah_topics::{Adapter, ClaudeCode};
 
 pub use crate::{
-    agent::{BrowserChoice, BrowserCommand, RecipeOptions, words_for},
+    agent::{BrowserChoice, BrowserCommand, REHEARSE, RecipeOptions, words_for},
     config::{Config, MAX_SLOTS},
     doctor::Finding,
     error::Result,
     http::{Client, Server},
     mynah::Mynah,
+    runs::LiveRun,
 };

@@ -15,7 +15,7 @@ use mynah_server::Mynah;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::arguments::pairs_of;
+use super::{arguments::pairs_of, rehearsal::rehearse_rows};
 use crate::{exit, output, signals::interruption};
 
 const SHOWN_FAILURES: u32 = 20;
@@ -37,6 +37,9 @@ pub struct Arguments {
     /// Show how the sheet is read, and run nothing
     #[arg(long)]
     preview: bool,
+    /// Take each row as far as its first change, show that, and send nothing
+    #[arg(long, conflicts_with_all = ["preview", "again", "skip_done", "output", "workers"])]
+    rehearse: bool,
     /// Run every row anew, though this sheet has been run before
     #[arg(long)]
     again: bool,
@@ -80,6 +83,10 @@ pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         );
     }
     let secrets = if arguments.workers { Vars::new() } else { gather_secrets(mynah, plan, preview, &given).await? };
+    if arguments.rehearse {
+        let rows = mynah.batches.rows(plan, &bytes, &given).await?;
+        return rehearse_rows(mynah, rows, &secrets, arguments.profile, arguments.json).await;
+    }
     if let Some(earlier) = preview.earlier.as_ref().filter(|_| !arguments.again) {
         output::note(format!(
             "This sheet was begun before, and {} of its {} rows are left. --again runs them all anew.",

@@ -9,6 +9,7 @@ pub mod migrate;
 pub mod plans;
 pub mod record;
 pub mod recordings;
+mod rehearsal;
 pub mod run;
 pub mod runs;
 pub mod schedules;

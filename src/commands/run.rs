@@ -5,13 +5,17 @@ use std::{
     path::Path,
     pin::pin,
     process::ExitCode,
+    sync::Arc,
 };
 
 use anyhow::Result;
 use futures::StreamExt;
-use mynah_model::{ActionKind, ComputerUse, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Usage, Vars, template};
+use mynah_model::{
+    ActionKind, ComputerUse, Evidence, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Sending, Sent, Usage, Vars,
+    template,
+};
 use mynah_server::{
-    Mynah,
+    LiveRun, Mynah,
     api::{PlansApi, RunsApi},
 };
 
@@ -47,6 +51,15 @@ pub struct Arguments {
     /// Let an imported plan, or a plan file, run its recipes and send its files
     #[arg(long)]
     allow: bool,
+    /// Go as far as the first change, show it, and send nothing
+    #[arg(long)]
+    rehearse: bool,
+    /// Ask before each change is sent
+    #[arg(long, conflicts_with = "rehearse")]
+    approve: bool,
+    /// Exit with 1 if neither the site nor its page confirmed the result
+    #[arg(long, conflicts_with = "rehearse")]
+    strict: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -77,6 +90,7 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         attended: stdin().is_terminal(),
         pictures: arguments.pictures,
         sound: arguments.sound,
+        sending: Sending::of(arguments.rehearse, arguments.approve),
         ..RunOptions::default()
     };
     let run = mynah.runs.start(plan.clone(), options).await?;
@@ -101,12 +115,11 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
             RunEvent::TokenUsage(Usage { model, input, output, cost_usd }) => {
                 output::note(format!("    {model}: {input} tokens in, {output} out, ${cost_usd:.4}"))
             }
+            RunEvent::ApprovalNeeded { change, .. } => {
+                ask(&run, format!("About to send {}. Send it?", change.content()))
+            }
             RunEvent::ConfirmationNeeded { details, .. } => {
-                let run = run.clone();
-                // Not a task of the runtime, which would wait for the line at exit.
-                std::thread::spawn(move || {
-                    run.confirm(output::ask(format!("Gemini asks before it goes on: {details} Allow it?")))
-                });
+                ask(&run, format!("Gemini asks before it goes on: {details} Allow it?"))
             }
             RunEvent::ItemStarted { number, label, .. } => {
                 output::note(format!("    Item {number} {label}").trim_end())
@@ -145,13 +158,27 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         && mynah.runs.get_run(run.id.clone()).await.is_ok_and(|run| run.proposal.is_some())
         && !Path::new(&arguments.plan).is_file()
     {
-        output::note(format!("To keep what was healed: mynah runs accept {}", run.id));
+        let is_lesson = plan.steps.iter().all(|step| step.traffic.is_none()) && result.sent != Some(Sent::No);
+        let offer = if is_lesson {
+            "If this run did the right thing, keep what it healed and sent, to check later runs by"
+        } else {
+            "To keep what was healed"
+        };
+        output::note(format!("{offer}: mynah runs accept {}", run.id));
     }
+    result.changes.iter().for_each(output::note);
     match &result.failure {
         Some(failure) => output::note(failure),
-        None => output::note(format!("Done: every step was checked, in {:.1} s.", result.duration_ms as f64 / 1000.0)),
+        None => output::note(format!("{} It took {:.1} s.", result.conclusion(), result.duration_ms as f64 / 1000.0)),
     }
-    Ok(if result.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let is_unproven = arguments.strict && result.evidence == Some(Evidence::None);
+    Ok(if result.ok && !is_unproven { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn ask(run: &Arc<LiveRun>, question: String) {
+    let run = run.clone();
+    // Not a task of the runtime, which would wait for the line at exit.
+    std::thread::spawn(move || run.confirm(output::ask(question)));
 }
 
 /// A saved plan comes before a file of the same name.

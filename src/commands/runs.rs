@@ -119,5 +119,6 @@ fn print_run(run: &Run) {
             _ => {}
         }
     }
+    summary.changes.iter().for_each(output::line);
     summary.failure.iter().for_each(output::line);
 }

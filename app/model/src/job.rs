@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{RunStatus, Vars};
+use crate::{RunStatus, Sent, Vars};
 
 /// One run that is to be made, or has been.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Job {
     pub vars: Vars,
     pub state: JobState,
     pub error: String,
+    /// Absent for a job of a release that did not keep track of this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sent: Option<Sent>,
     /// A hash of its row as the sheet has it.
     #[serde(skip)]
     pub cells: String,
@@ -36,6 +39,18 @@ pub enum JobState {
     Invalid,
     /// A scheduled time that was missed, or that came while the last run was going on.
     Skipped,
+}
+
+impl Job {
+    /// Whether running its row again could do the same thing twice.
+    pub fn may_have_sent(&self) -> bool {
+        use JobState::*;
+        match self.state {
+            Passed | Running => true,
+            Stopped | Aborted | Interrupted => self.sent != Some(Sent::No),
+            Waiting | Queued | Invalid | Skipped => false,
+        }
+    }
 }
 
 impl JobState {

@@ -3,6 +3,7 @@
 #[cfg(not(target_family = "wasm"))]
 pub mod address;
 mod batch;
+mod change;
 pub mod date;
 mod error;
 mod job;
@@ -20,7 +21,7 @@ mod transcript;
 mod viewport;
 
 pub use self::{
-    batch::*, error::*, job::*, limits::*, plan::*, recipe::*, recording::*, review::*, run::*, schedule::*,
+    batch::*, change::*, error::*, job::*, limits::*, plan::*, recipe::*, recording::*, review::*, run::*, schedule::*,
     secrets::*, topic::*, transcript::*, viewport::*,
 };
 

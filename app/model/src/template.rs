@@ -103,6 +103,15 @@ pub fn contains_in_order(text: &str, segments: &[String]) -> bool {
     segments.iter().try_fold(text, after).is_some()
 }
 
+/// Whether `text` is the `segments` with any text between them, and none around them.
+pub fn matches_whole(text: &str, segments: &[String]) -> bool {
+    match segments {
+        [only] => text == only,
+        [first, .., last] => text.starts_with(first) && text.ends_with(last) && contains_in_order(text, segments),
+        [] => text.is_empty(),
+    }
+}
+
 /// Where `value` stands in `text` as whole words.
 pub fn find_whole(text: &str, value: &str) -> Option<usize> {
     let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric());

@@ -19,6 +19,10 @@ pub struct Manner {
     pub paused: bool,
     pub pictures: bool,
     pub sound: bool,
+    /// Go as far as the first change, and send nothing.
+    pub rehearse: bool,
+    /// Wait at each change for `runs/confirm`.
+    pub approve: bool,
 }
 
 operations! {
@@ -33,7 +37,7 @@ operations! {
             manner: Option<Manner>,
         ) -> Started;
         "runs/abort" => fn abort_run(run_id as "runId": String) -> ();
-        /// Answers a `confirmation_needed` event.
+        /// Answers a `confirmation_needed` or `approval_needed` event.
         "runs/confirm" => fn confirm_run(run_id as "runId": String, allow: bool) -> ();
         "runs/steer" => fn steer_run(run_id as "runId": String, order: Steer) -> ();
         /// The newest first.

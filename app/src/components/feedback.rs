@@ -1,7 +1,7 @@
 //! Loading, empty and error states, and work that a button starts.
 
 use leptos::{html::Dialog, prelude::*, task::spawn_local};
-use mynah_model::{Job, JobState, RunStatus};
+use mynah_model::{Evidence, Job, JobState, RunStatus, RunSummary};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::api::ApiError;
@@ -128,6 +128,17 @@ pub fn status_badge(status: RunStatus) -> AnyView {
         RunStatus::Interrupted => "warn",
     };
     view! { <span class=format!("badge {tone}")>{status.label()}</span> }.into_any()
+}
+
+/// A run that passed is not called that if it was a rehearsal, or if nothing confirmed it.
+pub fn run_badge(run: &RunSummary) -> AnyView {
+    match run.status {
+        RunStatus::Passed if run.rehearsal => view! { <span class="badge plain">"Rehearsed"</span> }.into_any(),
+        RunStatus::Passed if run.evidence == Some(Evidence::None) => {
+            view! { <span class="badge warn">"Not confirmed"</span> }.into_any()
+        }
+        status => status_badge(status),
+    }
 }
 
 /// It leads to the job's run, if there is one.

@@ -28,6 +28,8 @@ interface Fingerprint {
 interface RowKey {
   pattern: Pattern;
   column: string;
+  /** All the headings of its table in the demonstration. */
+  headings?: string[];
   level: number;
 }
 

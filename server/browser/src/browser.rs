@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Error, Exchange, Frame, Result, Settings, Tab,
+    Error, Exchange, Frame, Outgoing, Reply, Result, Settings, Tab,
     cdp::{
         Connection, Transport, ask_endpoint, auto_attach, browser, by_value, network, page, runtime, storage, target,
     },
@@ -81,6 +81,11 @@ pub enum BrowserEvent {
         tab: usize,
         exchange: Exchange,
     },
+    /// While requests are held, it waits for `release` or `withhold`.
+    Requested(Arc<Outgoing>),
+    Replied(Arc<Reply>),
+    /// JSON that a page has read.
+    Read(Arc<str>),
     /// From the injected script.
     Message {
         frame: Frame,
@@ -335,16 +340,14 @@ impl Browser {
             self.shared.cdp.send(&page.session, page::StopScreencastParams {});
         }
         if let Some(page) = tab.and_then(|tab| state.tabs.get(tab)) {
-            self.shared.cdp.send(&page.session, page::BringToFrontParams {});
-            self.shared.cdp.send(
-                &page.session,
-                page::StartScreencastParams {
-                    format: Some(page::StartScreencastFormat::Jpeg),
-                    quality: Some(JPEG_QUALITY),
-                    ..Default::default()
-                },
-            );
+            self.start_casting(&page.session);
         }
+    }
+
+    pub(crate) fn start_casting(&self, session: &str) {
+        let (format, quality) = (Some(page::StartScreencastFormat::Jpeg), Some(JPEG_QUALITY));
+        self.shared.cdp.send(session, page::BringToFrontParams {});
+        self.shared.cdp.send(session, page::StartScreencastParams { format, quality, ..Default::default() });
     }
 
     /// Tells the script in every frame, and in each one that comes later.

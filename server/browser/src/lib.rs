@@ -21,6 +21,6 @@ pub use browser::{Browser, BrowserEvent, Picture, Script};
 pub use error::{Error, Result};
 pub use input::Chord;
 pub use launch::{find_chrome, sandbox_flag};
-pub use network::Exchange;
+pub use network::{Exchange, Holding, Outgoing, Reply};
 pub use page::{Frame, Tab};
 pub use settings::Settings;

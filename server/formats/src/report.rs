@@ -38,6 +38,14 @@ pub fn html_report(run: &Run, rows: &Table, file: impl Fn(&str) -> Option<Vec<u8
                     span.badge.(tone) { (summary.status.label()) }
                 }
                 @if let Some(failure) = &summary.failure { p.notice.bad { (failure) } }
+                @if summary.ok { p.muted { (summary.conclusion()) } }
+                @for change in &summary.changes {
+                    .card.stack {
+                        .between { h2 { (change.request) } span.badge.(change.outcome.tone()) { (change.outcome.label()) } }
+                        dl { @for field in &change.fields { dt { (field.label) } dd { (field.value) } } }
+                        p.muted { (change.answer) }
+                    }
+                }
                 @if !summary.vars.is_empty() || !summary.captured.is_empty() {
                     .card.stack { dl { @for (name, value) in summary.vars.iter().chain(&summary.captured) { dt { (name) } dd { (value) } } } }
                 }

@@ -8,6 +8,7 @@
 //! | `narration` | The texts that the person named, and what they asked of each step |
 //! | `passes` | The same actions, rewritten into what the person meant |
 //! | `steps` | A step for each action, with its target, variables and checks |
+//! | `traffic` | What each step may send to the site |
 //!
 //! `retarget`, `splice` and `refine` change a plan that exists, and `sentences` finds the task that a sentence asks
 //! for. Every list of words is in `vocabulary`.
@@ -22,6 +23,7 @@ mod sentences;
 mod splice;
 mod steps;
 mod text;
+mod traffic;
 mod vocabulary;
 
 pub use crate::{

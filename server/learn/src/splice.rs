@@ -2,7 +2,7 @@
 //!
 //! They are learned with the plan's variables at hand, then given ids, depths, tabs and names that fit their place.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use mynah_model::{ActionKind, Event, Plan};
 
@@ -15,7 +15,12 @@ pub fn splice(plan: &Plan, replaced: Range<usize>, events: &[Event], said: &str,
     let mut new = learn_with_variables(&plan.name, events, said, &[], &plan.vars);
     // The recording opens with the page that the earlier steps lead to.
     if start > 0 && new.steps.first().is_some_and(|step| step.kind() == ActionKind::Navigate) {
-        new.steps.remove(0);
+        let chatter = new.steps.remove(0).traffic.map(|traffic| traffic.chatter).unwrap_or_default();
+        new.steps
+            .iter_mut()
+            .find_map(|step| step.traffic.as_mut())
+            .into_iter()
+            .for_each(|first| first.chatter.extend(chatter.clone()));
     }
     let tab = plan.steps.get(start).or(plan.steps.last()).map_or(0, |step| step.tab);
     let depth = plan.steps.get(start).map_or(0, |step| step.depth);
@@ -33,7 +38,11 @@ pub fn splice(plan: &Plan, replaced: Range<usize>, events: &[Event], said: &str,
             new.rename_variable(&name, &new.free_name(&free)).ok();
         }
     }
+    let ids: HashMap<_, _> = new.steps.iter().map(|step| step.id.clone()).zip(plan.free_ids()).collect();
     for (step, id) in new.steps.iter_mut().zip(plan.free_ids()) {
+        step.traffic
+            .iter_mut()
+            .for_each(|traffic| traffic.rename_steps(|old| ids.get(old).cloned().unwrap_or_default()));
         (step.depth, step.target.item) = (depth + step.depth, step.target.item.map(|item| depth + item));
         (step.id, step.recording) = (id, Some(recording.into()));
         step.tab = if step.tab == 0 { tab } else { last_tab + step.tab };

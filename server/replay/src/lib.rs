@@ -1,12 +1,14 @@
 //! Following a plan in a browser: finding, acting, checking and healing.
 //!
 //! `sequence` goes through the steps, and `step` does one: `locate` finds its element, `actions` acts on it, and
-//! `verify` checks the effect. All of them work on a `Runner`, which holds the parts of a run.
+//! `verify` checks the effect. All of them work on a `Runner`, which holds the parts of a run. `changes` keeps
+//! each request in the browser until it is known to agree with the demonstration.
 //!
 //! An action is repeated only when the page is known not to have received it. Every other doubt is a `Stop`.
 
 mod actions;
 mod audio;
+mod changes;
 mod computer_use;
 mod locate;
 mod loops;
@@ -19,4 +21,9 @@ mod step;
 mod stop;
 mod verify;
 
-pub use crate::{audio::AudioCapture, options::*, page_copy::PageCopy};
+pub use crate::{
+    audio::AudioCapture,
+    changes::{answer_of, request_of},
+    options::*,
+    page_copy::PageCopy,
+};

@@ -9,9 +9,9 @@ use std::{
 use futures::future::BoxFuture;
 use mynah_browser::{Browser, Tab};
 use mynah_gemini::Gemini;
-use mynah_model::{Failure, Plan, RunEvent, Sound, Steer, Step, Vars};
+use mynah_model::{Evidence, Failure, Plan, Receipt, RunEvent, Sending, Sent, Sound, Steer, Step, Vars};
 use serde_json::Value;
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{Mutex, mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
 /// One run of a plan.
@@ -30,6 +30,11 @@ pub struct Replay {
     pub abort: CancellationToken,
     pub vision: Option<Vision>,
     pub steering: Option<Steering>,
+    pub sending: Sending,
+    /// `None` if nobody is there.
+    pub answers: Option<Answers>,
+    /// `None` if the run is not kept, and its browser goes on afterwards.
+    pub journal: Option<Journal>,
     /// A picture is taken after every step.
     pub pictures: bool,
     pub capturing: Capturing,
@@ -42,6 +47,9 @@ pub struct Replay {
 pub struct Outcome {
     pub failure: Option<Failure>,
     pub aborted: bool,
+    pub changes: Vec<Receipt>,
+    pub evidence: Evidence,
+    pub sent: Sent,
     pub cost_usd: f64,
     pub captured: Vars,
     pub downloads: Vec<String>,
@@ -59,9 +67,30 @@ pub struct Vision {
     pub gemini: Gemini,
     /// It does every step that it can, and not only those that rules could not.
     pub is_first_choice: bool,
-    /// A person's answers to safety questions. `None` if nobody is there.
-    pub answers: Option<mpsc::UnboundedReceiver<bool>>,
 }
+
+/// A person's answers to a run's questions.
+#[derive(Clone)]
+pub struct Answers(Arc<Mutex<mpsc::UnboundedReceiver<bool>>>);
+
+impl Answers {
+    pub fn new(answers: mpsc::UnboundedReceiver<bool>) -> Self {
+        Self(Arc::new(Mutex::new(answers)))
+    }
+
+    /// Whether they say yes to the question that `put` puts to them. Silence is a no.
+    pub(crate) async fn ask(&self, put: impl FnOnce()) -> bool {
+        const ANSWER_TIMEOUT: Duration = Duration::from_secs(600);
+        let mut answers = self.0.lock().await;
+        // An answer that came before the question is none.
+        while answers.try_recv().is_ok() {}
+        put();
+        tokio::time::timeout(ANSWER_TIMEOUT, answers.recv()).await == Ok(Some(true))
+    }
+}
+
+/// Stores, so that it outlasts a crash, that a change is about to be sent.
+pub type Journal = Arc<dyn Fn() -> BoxFuture<'static, Result<(), String>> + Send + Sync>;
 
 /// A person's hand on one run.
 pub struct Steering {
@@ -101,6 +130,9 @@ impl Replay {
             abort: CancellationToken::new(),
             vision: None,
             steering: None,
+            sending: Sending::AtOnce,
+            answers: None,
+            journal: None,
             pictures: false,
             capturing: Capturing::Off,
             recipes: None,

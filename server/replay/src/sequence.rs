@@ -6,7 +6,7 @@ use std::{
 };
 
 use jiff::ZonedDateTime;
-use mynah_model::{ActionKind, Failure, List, RunEvent, Step, shorten};
+use mynah_model::{ActionKind, Failure, List, RunEvent, Sent, Step, shorten};
 use tracing::Instrument;
 
 use crate::{
@@ -29,7 +29,7 @@ impl Replay {
             Ok(run) => run,
             Err(error) => {
                 return Outcome {
-                    failure: Some(Failure { found: error.to_string(), ..Failure::default() }),
+                    failure: Some(Failure { found: error.to_string(), sent: Some(Sent::No), ..Failure::default() }),
                     ..Outcome::default()
                 };
             }
@@ -92,6 +92,7 @@ impl Sequence {
     async fn begin(&mut self, step: &Step) -> Result<()> {
         let run = &mut self.run;
         let entered = run.enter_tab(step).await;
+        run.changes.begin(step, run.values.inputs_of(step));
         let screenshot = if run.reporter.wants_pictures() { run.pictures.current(run.tabs.current()) } else { None };
         run.reporter.emit(RunEvent::StepStarted {
             step_id: step.id.clone(),
@@ -115,6 +116,7 @@ impl Sequence {
             self.run.reporter.turn_to(steps.start);
             rows.finish_item(&mut self.run, visit).await?;
         }
+        self.run.is_confirmed |= body.is_empty();
         rows.report_end(&self.run);
         Ok(())
     }
@@ -134,6 +136,8 @@ impl Sequence {
             match steering::ask_for_help(&mut self.run, &step, stop).await? {
                 Help::TryAgain(new) => step = *new,
                 Help::DoneByHand => {
+                    self.run.changes.skip();
+                    self.run.is_confirmed = false;
                     self.run.note_skip(&step, "You did this step yourself, so it was not checked.");
                     return Ok(());
                 }

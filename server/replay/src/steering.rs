@@ -29,9 +29,14 @@ pub async fn heed_pause(run: &mut Runner, step: &Step) -> Result<()> {
 
 /// Gives the stop back unless the person gets the run past it.
 pub async fn ask_for_help(run: &mut Runner, step: &Step, stop: Stop) -> Result<Help> {
-    if run.tabs.browser().is_closed() || run.steering.as_ref().is_none_or(|steering| !steering.holds_stops) {
+    if run.tabs.browser().is_closed()
+        || run.changes.is_rehearsal()
+        || matches!(*stop.cause, Cause::NotApproved)
+        || run.steering.as_ref().is_none_or(|steering| !steering.holds_stops)
+    {
         return Err(stop);
     }
+    let stop = run.changes.judge().err().map_or(stop, Stop::after_acting);
     let can_retry = stop.sent == Sent::No;
     let failure = Some((run.failure(&stop), can_retry));
     let is_answer = |order: &Steer| match order {
@@ -55,6 +60,7 @@ async fn hand_over(
     run.tabs.in_frames(|frame| async move { frame.input_outcome().await }).await;
     run.tabs.number_new();
     run.signals.hand_to_person();
+    run.changes.hand_to_person();
     run.tabs.browser().set_mode(&Mode { person: true, pointing: None });
     let (failure, can_retry) = failure.map_or((None, true), |(failure, can_retry)| (Some(failure), can_retry));
     run.reporter.emit(RunEvent::RunPaused { step_id: step.id.clone(), failure, can_retry });
@@ -75,6 +81,7 @@ async fn hand_over(
     run.tabs.in_frames(|frame| async move { frame.aftermath().await }).await;
     run.tabs.ignore_new(step);
     run.signals.take_back();
+    run.changes.take_back();
     run.tab().bring_to_front().await.ok();
     Some(order)
 }

@@ -21,13 +21,20 @@ const MOST_REFILLS: usize = 2;
 pub async fn run_step(run: &mut Runner, step: &Step) -> Result<()> {
     use ActionKind::*;
     if step.optional && !locate::is_there(run, step).await? {
+        run.changes.skip();
         run.note_skip(step, "It is optional, and its element is not there.");
         return Ok(());
     }
     if let Some(audio) = run.audio.as_mut().filter(|_| !matches!(step.kind(), Expect | StopListening)) {
         audio.begin_step();
     }
-    let applied = attempt(run, step).await?;
+    let mut applied = attempt(run, step).await?;
+    if applied.is_needless {
+        run.changes.skip();
+    } else if !step.changes().is_empty() && applied.errors.is_none() {
+        // A field that saves by itself can be refused like a button.
+        applied.errors = run.changes.errors_before();
+    }
     run.reporter.emit(RunEvent::ActionApplied { step_id: step.id.clone(), action: step.kind() });
     let mut later = run.steps()[run.reporter.index() + 1..].iter().take_while(|later| later.depth >= step.depth);
     let is_last = later.all(|later| later.disabled || later.kind() == Expect);

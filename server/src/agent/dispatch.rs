@@ -99,7 +99,7 @@ impl Dispatcher {
             let (viewport, plan) =
                 (session.viewport()?, Plan { format: PLAN_FORMAT, steps: vec![step], ..Plan::default() });
             viewport.set_person(false);
-            let vision = Some(Vision { gemini, is_first_choice: false, answers: None });
+            let vision = Some(Vision { gemini, is_first_choice: false });
             let replay = Replay {
                 vision,
                 abort: self.shutdown.token(),

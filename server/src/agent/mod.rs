@@ -18,6 +18,6 @@ pub use self::{
     daemon::Daemon,
     dispatch::Dispatcher,
     protocol::BrowserChoice,
-    tools::{RecipeOptions, Tools},
+    tools::{REHEARSE, RecipeOptions, Tools},
     topics::TopicHistory,
 };

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use mynah_app::api::RecipesApi;
-use mynah_model::{LogLine, Plan, ProblemKind, RecipeInfo, RecipeRun, RunOptions, Runtime, Vars, shorten};
+use mynah_model::{LogLine, Plan, ProblemKind, RecipeInfo, RecipeRun, RunOptions, Runtime, Sending, Vars, shorten};
 use mynah_recipes::Recipe;
 use mynah_store::Store;
 use mynah_topics::Topics;
@@ -24,6 +24,9 @@ use crate::{
 
 /// How much of a recipe's result is stored.
 const LONGEST_OUTPUT: usize = 1000;
+
+/// The parameter that makes a call of a plan a rehearsal.
+pub const REHEARSE: &str = "rehearse";
 
 #[derive(Clone, Default)]
 pub struct RecipeOptions {
@@ -115,6 +118,13 @@ impl Tools {
         limit: Duration,
     ) -> Result<Value> {
         let plan = self.store.plan(name).await?.plan;
+        let mut params = params.clone();
+        let sending = match plan.inputs().all(|name| name != REHEARSE).then(|| params.shift_remove(REHEARSE)).flatten()
+        {
+            None | Some(Value::Null | Value::Bool(false)) => Sending::AtOnce,
+            Some(Value::Bool(true)) => Sending::Rehearsal,
+            Some(_) => return Err(ProblemKind::Invalid.because(format!("“{REHEARSE}” must be true or false."))),
+        };
         let mut vars: Vars = params
             .iter()
             .map(|(name, value)| (name.clone(), value.as_str().map_or_else(|| value.to_string(), String::from)))
@@ -128,6 +138,7 @@ impl Tools {
                     vars,
                     cdp: browser.cdp.clone(),
                     profile: browser.profile.clone(),
+                    sending,
                     ..RunOptions::default()
                 },
             )
@@ -150,6 +161,9 @@ impl Tools {
         let rows = if summary.row_count > 0 { self.store.rows_of(&run.id).await? } else { Vec::new() };
         let parts = [
             ("runId", json!(run.id)),
+            ("evidence", json!(summary.evidence)),
+            ("sent", json!(summary.sent)),
+            ("changes", json!(summary.changes)),
             ("captured", json!(summary.captured)),
             ("rows", json!(rows)),
             ("files", json!(files)),

@@ -5,7 +5,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use mynah_model::{Job, JobState, ProblemKind, RunOptions, Vars};
+use mynah_model::{Job, JobState, ProblemKind, RunOptions, Sent, Vars};
 use mynah_store::{SHARED_LINE, Store, with_retries};
 use parking_lot::Mutex;
 use tokio::{sync::Semaphore, task::JoinHandle};
@@ -178,6 +178,12 @@ impl Worker {
         }
         let options = RunOptions { vars, profile, ..RunOptions::default() };
         let run = self.runs.start_as(job.id.clone(), plan, options).await?.result().await;
+        if run.sent == Some(Sent::Yes) {
+            self.store
+                .note_sent(&job.id)
+                .await
+                .unwrap_or_else(|error| tracing::warn!(%error, "a job keeps “maybe sent”"));
+        }
         Ok((run.status.into(), run.failure.map(|failure| failure.to_string()).unwrap_or_default()))
     }
 

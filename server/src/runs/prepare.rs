@@ -3,10 +3,9 @@
 use jiff::ZonedDateTime;
 use mynah_browser::{capture_flags, microphone_flags};
 use mynah_gemini::Gemini;
-use mynah_model::{ActionKind, ComputerUse, Plan, ProblemKind, RunOptions, Vars};
+use mynah_model::{ActionKind, ComputerUse, Plan, ProblemKind, RunOptions, Sending, Vars};
 use mynah_replay::{Capturing, RecipeCaller, Vision};
 use tempfile::TempPath;
-use tokio::sync::mpsc;
 
 use super::microphone::microphone_of;
 use crate::{error::Result, plans::values_for, recipes::Recipes};
@@ -24,19 +23,13 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// `answers` are a person's, to the model's safety questions.
-    pub fn new(
-        plan: &Plan,
-        options: &RunOptions,
-        recipes: &Recipes,
-        gemini: Option<&Gemini>,
-        answers: mpsc::UnboundedReceiver<bool>,
-    ) -> Result<Self> {
+    pub fn new(plan: &Plan, options: &RunOptions, recipes: &Recipes, gemini: Option<&Gemini>) -> Result<Self> {
+        check_sending(plan, options)?;
         let now = ZonedDateTime::now();
         let vars = values_for(plan, &options.vars, &now)?;
         let microphone = microphone_of(plan, &vars, options)?;
         let recipes = recipes.caller_for(plan)?;
-        let vision = vision_for(gemini, plan, options, answers)?;
+        let vision = vision_for(gemini, plan, options)?;
         Ok(Self { now, vars, microphone, recipes, vision, capturing: audio_capture_for(plan, options) })
     }
 
@@ -44,6 +37,16 @@ impl Prepared {
         let flags = self.microphone.iter().flat_map(|file| microphone_flags(file));
         flags.chain(capture_flags().into_iter().filter(|_| self.capturing != Capturing::Off)).collect()
     }
+}
+
+fn check_sending(plan: &Plan, options: &RunOptions) -> Result<()> {
+    if options.sending == Sending::AtOnce || plan.can_hold_changes() {
+        return Ok(());
+    }
+    Err(ProblemKind::Invalid.because(match plan.steps.iter().any(|step| step.traffic.is_some()) {
+        true => "This plan showed no change that Mynah can hold back, so it cannot be rehearsed or wait for approval. Go step by step in the app instead.",
+        false => "This plan does not know its changes yet, so none can be held back. Teach it again, or run it once and accept what that run proposes.",
+    }))
 }
 
 fn audio_capture_for(plan: &Plan, options: &RunOptions) -> Capturing {
@@ -56,12 +59,7 @@ fn audio_capture_for(plan: &Plan, options: &RunOptions) -> Capturing {
     }
 }
 
-fn vision_for(
-    gemini: Option<&Gemini>,
-    plan: &Plan,
-    options: &RunOptions,
-    answers: mpsc::UnboundedReceiver<bool>,
-) -> Result<Option<Vision>> {
+fn vision_for(gemini: Option<&Gemini>, plan: &Plan, options: &RunOptions) -> Result<Option<Vision>> {
     let is_first_choice = options.computer_use == ComputerUse::Always;
     let gemini = gemini.cloned().filter(|_| options.computer_use != ComputerUse::Never);
     let need = match plan.steps.iter().find(|step| step.kind() == ActionKind::Instruct && !step.disabled) {
@@ -71,8 +69,6 @@ fn vision_for(
     match (gemini, need) {
         (None, Some(need)) => Err(ProblemKind::Invalid
             .because(format!("{need} needs Computer Use. Set GEMINI_API_KEY, and do not turn Computer Use off."))),
-        (gemini, _) => {
-            Ok(gemini.map(|gemini| Vision { gemini, is_first_choice, answers: options.attended.then_some(answers) }))
-        }
+        (gemini, _) => Ok(gemini.map(|gemini| Vision { gemini, is_first_choice })),
     }
 }

@@ -5,7 +5,7 @@
 
 use async_trait::async_trait;
 use mynah_app::api::{ProposalsApi, RecordingsApi, Saved};
-use mynah_model::{Heal, ProblemKind, Proposal, Run, Shot};
+use mynah_model::{Heal, Plan, ProblemKind, Proposal, Run, Shot, Step};
 use mynah_store::{Overwrite, Store};
 
 use crate::{error::Result, plans::Plans, recording::Recordings};
@@ -36,9 +36,17 @@ impl Proposals {
         }
         let mut heals = Vec::new();
         for ((old, new), progress) in run.followed.steps.iter().zip(&proposed.steps).zip(run.steps()) {
-            if old == new || stored.plan.steps.contains(new) {
+            let is_lesson = old.traffic.is_none() && new.traffic.is_some();
+            let is_same_step = *old == Step { traffic: old.traffic.clone(), ..new.clone() };
+            if old == new || stored.plan.steps.contains(new) || is_lesson && is_same_step && new.changes().is_empty() {
                 continue;
             }
+            let lessons = new.changes().iter().filter(|_| is_lesson).map(|change| {
+                format!(
+                    "It sent {}. If this run did the right thing, keep that, and later runs may send only the same.",
+                    change.endpoint.describe()
+                )
+            });
             let before = match old.recording.as_ref().or(plan.recording.as_ref()).zip(old.at) {
                 Some((recording, at)) => {
                     self.recordings.get_timeline(recording.clone()).await.ok().and_then(|timeline| timeline.before(at))
@@ -48,7 +56,7 @@ impl Proposals {
             let whole_page = progress.picture().map(|picture| Shot { picture: picture.into(), outline: None });
             heals.push(Heal {
                 title: progress.title,
-                evidence: progress.notes,
+                evidence: progress.notes.into_iter().chain(lessons).collect(),
                 before,
                 after: progress.measures.healed.or(whole_page),
             });
@@ -63,11 +71,15 @@ impl ProposalsApi for Proposals {
         let (mut proposals, mut seen) = (Vec::new(), Vec::new());
         for id in self.store.runs_with_proposals(&name, RUNS_WITH_PROPOSALS).await? {
             let run = self.store.run(&id).await?;
-            if !seen.contains(&run.proposal)
+            // Each run of a plan that knows no changes teaches them anew, and the latest is enough.
+            let without_traffic =
+                |plan: &Plan| plan.steps.iter().map(|step| Step { traffic: None, ..step.clone() }).collect::<Vec<_>>();
+            let proposed = run.proposal.as_ref().map(without_traffic);
+            if !seen.contains(&proposed)
                 && let Some(proposal) = self.proposal_of(&run).await?
             {
                 proposals.push(proposal);
-                seen.push(run.proposal);
+                seen.push(proposed);
             }
         }
         Ok(proposals)

@@ -37,6 +37,9 @@ impl Results {
         let Outcome {
             failure,
             aborted,
+            changes,
+            evidence,
+            sent,
             cost_usd,
             captured,
             downloads,
@@ -57,6 +60,9 @@ impl Results {
         let summary = RunSummary {
             ok: failure.is_none(),
             status,
+            changes,
+            evidence: Some(evidence),
+            sent: Some(sent),
             cost_usd,
             captured,
             downloads,

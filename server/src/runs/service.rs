@@ -10,9 +10,9 @@ use mynah_app::api::{Manner, RunsApi, Started};
 use mynah_browser::{Browser, Script};
 use mynah_gemini::Gemini;
 use mynah_model::{
-    ComputerUse, Plan, ProblemKind, Run, RunEvent, RunOptions, RunStatus, RunSummary, Steer, Table, Vars,
+    ComputerUse, Plan, ProblemKind, Run, RunEvent, RunOptions, RunStatus, RunSummary, Sending, Sent, Steer, Table, Vars,
 };
-use mynah_replay::{Replay, Steering};
+use mynah_replay::{Answers, Journal, Replay, Steering};
 use mynah_store::{RunLog, Store, run_folder};
 use tokio::sync::{mpsc, watch};
 use tracing::Instrument;
@@ -68,13 +68,15 @@ impl Runs {
     #[tracing::instrument(name = "run", skip_all, fields(id = %run_id, plan = %plan.name))]
     pub(crate) async fn start_as(&self, run_id: String, plan: Plan, options: RunOptions) -> Result<Arc<LiveRun>> {
         let (answers, asked) = mpsc::unbounded_channel();
-        let prepared = Prepared::new(&plan, &options, &self.recipes, self.gemini.as_ref(), asked)?;
+        let prepared = Prepared::new(&plan, &options, &self.recipes, self.gemini.as_ref())?;
         let began = Instant::now();
         let summary = RunSummary {
             run_id,
             plan: plan.name.clone(),
             started_at: mynah_store::now(),
             vars: prepared.vars.clone().into_iter().filter(|(name, _)| !plan.secrets.contains(name)).collect(),
+            sent: Some(Sent::No),
+            rehearsal: options.sending == Sending::Rehearsal,
             ..RunSummary::default()
         };
         let browser = self.open_browser(&options, &prepared).await?;
@@ -105,6 +107,9 @@ impl Runs {
             abort,
             vision,
             steering: Some(Steering { orders: ordered, is_paused: options.paused, holds_stops: options.hold }),
+            sending: options.sending,
+            answers: (options.attended || options.sending == Sending::OnApproval).then(|| Answers::new(asked)),
+            journal: Some(self.journal_of(&summary)),
             pictures: options.pictures,
             capturing,
             recipes: Some(recipes),
@@ -129,6 +134,14 @@ impl Runs {
             self.shutdown.spawn(redis.broadcast(run.clone()));
         }
         Ok(run)
+    }
+
+    fn journal_of(&self, summary: &RunSummary) -> Journal {
+        let (store, summary) = (self.store.clone(), summary.clone());
+        Arc::new(move || {
+            let (store, summary) = (store.clone(), summary.clone());
+            Box::pin(async move { store.about_to_send(&summary).await.map_err(|error| error.to_string()) })
+        })
     }
 
     async fn open_browser(&self, options: &RunOptions, prepared: &Prepared) -> Result<Browser> {
@@ -188,7 +201,7 @@ impl RunsApi for Runs {
         attended: Option<bool>,
         manner: Option<Manner>,
     ) -> Result<Started> {
-        let Manner { hold, paused, pictures, sound } = manner.unwrap_or_default();
+        let Manner { hold, paused, pictures, sound, rehearse, approve } = manner.unwrap_or_default();
         let options = RunOptions {
             vars: vars.unwrap_or_default(),
             profile,
@@ -199,6 +212,7 @@ impl RunsApi for Runs {
             paused,
             pictures,
             sound,
+            sending: Sending::of(rehearse, approve),
         };
         let plan = self.store.plan(&plan).await?.plan;
         Ok(Started { run_id: self.start(plan, options).await?.id.clone() })

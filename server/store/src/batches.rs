@@ -51,7 +51,7 @@ impl Store {
         let latest: String = sqlx::query_scalar(LATEST).bind(&batch.plan).fetch_one(&mut *transaction).await?;
         let mut is_current = succession.latest.as_ref().is_none_or(|known| *known == latest);
         for id in &succession.taken_over {
-            let close = "UPDATE jobs SET state = 'invalid', error = 'A later batch took this row over.' WHERE id = $1 AND state IN ('waiting', 'queued')";
+            let close = "UPDATE jobs SET state = 'invalid', error = 'A later batch took this row over.' WHERE id = $1 AND (state IN ('waiting', 'queued') OR state IN ('interrupted', 'aborted') AND sent = 'no')";
             is_current &= sqlx::query(close).bind(id).execute(&mut *transaction).await?.rows_affected() == 1;
         }
         if !is_current {
@@ -137,6 +137,8 @@ impl Store {
         {
             return Err(Error::BatchGoing);
         }
+        self.settle_jobs().await?;
+        self.requeue_unsent(id).await?;
         self.unqueue(id).await
     }
 

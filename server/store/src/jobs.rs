@@ -1,14 +1,16 @@
 //! The runs that batches and schedules ask for. Each is claimed once, by one process.
 
-use mynah_model::{Job, JobState};
+use mynah_model::{Job, JobState, RunSummary, Sent};
 
-use crate::{Result, Store, new_id, with_retries};
+use crate::{Error, Result, Store, new_id, with_retries};
 
-type Row = (String, i64, String, String, String, String, String);
+type Row = (String, i64, String, String, String, String, String, String);
 
 pub const CUT_OFF: &str = "Mynah ended while this was running. Look at the site to see whether it was done.";
 
-fn job_of((id, place, plan, vars, state, error, cells): Row) -> Result<Job> {
+const CUT_OFF_UNSENT: &str = "Mynah ended while this was running. Nothing was sent.";
+
+fn job_of((id, place, plan, vars, state, error, cells, sent): Row) -> Result<Job> {
     Ok(Job {
         id,
         place,
@@ -17,24 +19,26 @@ fn job_of((id, place, plan, vars, state, error, cells): Row) -> Result<Job> {
         state: serde_json::from_value(state.into())?,
         error,
         cells,
+        sent: serde_json::from_value(sent.into()).ok(),
     })
 }
 
 impl Store {
     pub(crate) async fn insert_job(connection: &mut sqlx::AnyConnection, owner: &str, job: &Job) -> Result<()> {
         let insert = sqlx::query(
-            "INSERT INTO jobs (id, owner, place, plan, vars, state, error, cells) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            "INSERT INTO jobs (id, owner, place, plan, vars, state, error, cells, sent) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
         );
         let insert =
             insert.bind(&job.id).bind(owner).bind(job.place).bind(&job.plan).bind(serde_json::to_string(&job.vars)?);
-        insert.bind(job.state.as_str()).bind(&job.error).bind(&job.cells).execute(connection).await?;
+        let insert = insert.bind(job.state.as_str()).bind(&job.error).bind(&job.cells);
+        insert.bind(job.sent.map_or("", Sent::as_str)).execute(connection).await?;
         Ok(())
     }
 
     /// Those after the place `after`, in order.
     pub async fn jobs(&self, owner: &str, after: i64, limit: u32) -> Result<Vec<Job>> {
         let query = sqlx::query_as(
-            "SELECT id, place, plan, vars, state, error, cells FROM jobs WHERE owner = $1 AND place > $2 ORDER BY place LIMIT $3",
+            "SELECT id, place, plan, vars, state, error, cells, sent FROM jobs WHERE owner = $1 AND place > $2 ORDER BY place LIMIT $3",
         );
         query
             .bind(owner)
@@ -50,7 +54,7 @@ impl Store {
     /// The newest first. With `only_failed`, none that passed or is still open.
     pub async fn latest_jobs(&self, owner: &str, only_failed: bool, limit: u32) -> Result<Vec<Job>> {
         let query = sqlx::query_as(
-            "SELECT id, place, plan, vars, state, error, cells FROM jobs WHERE owner = $1 AND (state <> 'waiting' OR error <> '')
+            "SELECT id, place, plan, vars, state, error, cells, sent FROM jobs WHERE owner = $1 AND (state <> 'waiting' OR error <> '')
              AND ($2 = 0 OR error <> '') ORDER BY place DESC LIMIT $3",
         );
         query
@@ -109,8 +113,8 @@ impl Store {
             let mark = format!("{}/{}", self.presence().await?, new_id());
             let claim = || async {
                 let claim = sqlx::query_as(
-                    "UPDATE jobs SET state = 'running', process = $2 WHERE id = $1 AND (state = 'queued' OR state = 'running' AND process = $2)
-                     RETURNING id, place, plan, vars, state, error, cells",
+                    "UPDATE jobs SET state = 'running', process = $2, sent = 'no' WHERE id = $1 AND (state = 'queued' OR state = 'running' AND process = $2)
+                     RETURNING id, place, plan, vars, state, error, cells, sent",
                 );
                 Ok(claim.bind(&id).bind(&mark).fetch_optional(&self.pool).await?)
             };
@@ -118,6 +122,49 @@ impl Store {
                 return job_of(row).map(Some);
             }
         }
+    }
+
+    /// Stores, so that it outlasts a power cut, that a run is about to send a change. It is refused for a run or a job that
+    /// has been given up as cut off, since that may be run again.
+    pub async fn about_to_send(&self, run: &RunSummary) -> Result<()> {
+        let summary = serde_json::to_string(&RunSummary { sent: Some(Sent::Maybe), ..run.clone() })?;
+        if !self.is_on_postgres() {
+            sqlx::query("PRAGMA synchronous = FULL").execute(&self.pool).await?;
+        }
+        with_retries(|| async {
+            let mut transaction = self.pool.begin().await?;
+            let of_job = sqlx::query_scalar("UPDATE jobs SET sent = 'maybe' WHERE id = $1 RETURNING state");
+            let job: Option<String> = of_job.bind(&run.run_id).fetch_optional(&mut *transaction).await?;
+            let of_run = sqlx::query("UPDATE runs SET summary = $2 WHERE id = $1 AND status = 'running'");
+            let is_running =
+                of_run.bind(&run.run_id).bind(&summary).execute(&mut *transaction).await?.rows_affected() == 1;
+            if !is_running || job.is_some_and(|state| state != "running") {
+                return Err(Error::GivenUp);
+            }
+            Ok(transaction.commit().await?)
+        })
+        .await
+    }
+
+    /// What a job's run knows at its end, which is never less than the journal said.
+    pub async fn note_sent(&self, id: &str) -> Result<()> {
+        sqlx::query("UPDATE jobs SET sent = 'yes' WHERE id = $1").bind(id).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Puts the rows that were cut off before they sent anything back in line. Each gets a new id, for its new run.
+    pub(crate) async fn requeue_unsent(&self, owner: &str) -> Result<()> {
+        let unsent = sqlx::query_scalar(
+            "SELECT id FROM jobs WHERE owner = $1 AND state IN ('interrupted', 'aborted') AND sent = 'no' AND cells <> ''",
+        );
+        let ids: Vec<String> = unsent.bind(owner).fetch_all(&self.pool).await?;
+        for id in ids {
+            let requeue = sqlx::query(
+                "UPDATE jobs SET id = $2, state = 'waiting', error = '' WHERE id = $1 AND state IN ('interrupted', 'aborted') AND sent = 'no'",
+            );
+            requeue.bind(id).bind(new_id()).execute(&self.pool).await?;
+        }
+        Ok(())
     }
 
     /// A job ends once. But one whose process was only taken for dead gets its true end. Only the process that
@@ -152,7 +199,13 @@ impl Store {
                     )
                     .await?
                 }
-                None => self.end_job(&id, JobState::Interrupted, CUT_OFF).await?,
+                None => {
+                    // One statement, so that the journal cannot come between the reading and the ending.
+                    let end = sqlx::query(
+                        "UPDATE jobs SET state = 'interrupted', error = CASE sent WHEN 'no' THEN $2 ELSE $3 END WHERE id = $1 AND state = 'running'",
+                    );
+                    end.bind(&id).bind(CUT_OFF_UNSENT).bind(CUT_OFF).execute(&self.pool).await?;
+                }
             }
         }
         Ok(())

@@ -58,6 +58,8 @@ pub enum Error {
     NoSchedule(String),
     #[error("This batch is running already. Wait for it, or pause it.")]
     BatchGoing,
+    #[error("another Mynah has taken this run for cut off")]
+    GivenUp,
     #[error("The queue failed: {0}. Check the free space, and run “mynah doctor”.")]
     Queue(String),
     #[error("A plan named “{0}” exists already. Choose another name.")]

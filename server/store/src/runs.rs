@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mynah_model::{Failure, Plan, ROWS_FILE, Run, RunEvent, RunStatus, RunSummary, Vars};
+use mynah_model::{Failure, Plan, ROWS_FILE, Run, RunEvent, RunStatus, RunSummary, Sent, Vars};
 
 use crate::{
     Error, Result, Store,
@@ -64,8 +64,8 @@ impl Store {
             sqlx::query_as("SELECT summary, COALESCE(process, '') FROM runs WHERE status = 'running'")
                 .fetch_all(&self.pool)
                 .await?;
-        for (summary, process) in running {
-            let summary: RunSummary = serde_json::from_str(&summary)?;
+        for (stored, process) in running {
+            let summary: RunSummary = serde_json::from_str(&stored)?;
             let is_going = if process.is_empty() {
                 Log::has_writer(&self.run_log(&summary.run_id))
             } else {
@@ -74,13 +74,19 @@ impl Store {
             if !is_going {
                 let failure = Failure {
                     found: "Mynah ended before this run did".into(),
-                    advice: "Look at the site to see what was done before you run it again.".into(),
+                    sent: Some(summary.sent.unwrap_or(Sent::Maybe)),
                     ..Failure::default()
                 };
                 let ended = RunSummary { status: RunStatus::Interrupted, failure: Some(failure), ..summary };
                 // On a full disk, what is stored can still be read.
-                self.end_run(&ended, None)
+                // A run that has said "about to send" since was not gone after all.
+                let end = sqlx::query(
+                    "UPDATE runs SET status = 'interrupted', summary = $2 WHERE id = $1 AND summary = $3 AND status = 'running'",
+                );
+                let end = end.bind(&ended.run_id).bind(serde_json::to_string(&ended)?).bind(&stored);
+                end.execute(&self.pool)
                     .await
+                    .map(drop)
                     .unwrap_or_else(|error| tracing::warn!(%error, "a run could not be marked"));
             }
         }

@@ -16,6 +16,9 @@ pub struct Check {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub timeout_ms: Option<u64>,
+    /// The text must begin where a sentence of the page does, so that “No payment sent” is not “Payment sent”.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub whole: bool,
     /// The element to look at, if it is not the step's own.
     #[serde(flatten)]
     pub target: Target,
@@ -51,7 +54,14 @@ impl CheckKind {
 
 impl Check {
     pub fn new(kind: CheckKind, expect: impl Into<String>) -> Self {
-        Self { kind, expect: expect.into(), name: String::new(), timeout_ms: None, target: Target::default() }
+        Self {
+            kind,
+            expect: expect.into(),
+            name: String::new(),
+            timeout_ms: None,
+            whole: false,
+            target: Target::default(),
+        }
     }
 
     pub fn on(self, target: Target) -> Self {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value};
 
-use crate::{Action, ActionKind, Check, Target, is_default};
+use crate::{Action, ActionKind, Check, Target, Traffic, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(!remote))]
@@ -75,6 +75,9 @@ pub struct Step {
     /// A picture of the demonstration, as a path in the data folder.
     #[serde(default, skip_serializing_if = "is_default")]
     pub keyframe: Option<String>,
+    /// What it may send to the site.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub traffic: Option<Box<Traffic>>,
     /// Fields that this version does not know, or that mean nothing to this action. They are kept.
     #[serde(flatten)]
     pub other: BTreeMap<String, Value>,

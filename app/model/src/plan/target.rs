@@ -73,6 +73,9 @@ pub struct RowKey {
     pub text: String,
     #[serde(skip_serializing_if = "is_default")]
     pub column: String,
+    /// All the headings of its table, by which its column is known after a renaming.
+    #[serde(skip_serializing_if = "is_default")]
+    pub headings: Vec<String>,
     /// 0 for the innermost row around the element, 1 for the one around that.
     #[serde(skip_serializing_if = "is_default")]
     pub level: usize,

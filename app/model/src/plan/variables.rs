@@ -131,6 +131,7 @@ impl Plan {
     /// Takes a variable's value out of the plan, so that each run must be given one.
     pub fn make_secret(&mut self, name: &str) {
         let Some(value) = self.vars.shift_remove(name) else { return };
+        self.steps.iter_mut().filter_map(|step| step.traffic.as_mut()).for_each(|traffic| traffic.forget(&value));
         if is_distinctive(&value) {
             self.change_templates(|text| with_value_as(text, &value, name));
         }

@@ -87,6 +87,9 @@ pub struct Row {
     /// How many rows its list has.
     pub count: usize,
     pub cells: Vec<Cell>,
+    /// Those of its table.
+    #[serde(skip_serializing_if = "is_default")]
+    pub headings: Vec<String>,
     /// The words that its neighbours all have.
     pub common: Vec<String>,
     /// The element says something else in each row, so its words are data.

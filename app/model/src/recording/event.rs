@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Dialog, ElementSnapshot, FrameRef, Listing, Point, Pointer, Pointing, Remark, State, is_default};
+use crate::{
+    Dialog, ElementSnapshot, FrameRef, Listing, Point, Pointer, Pointing, Remark, RequestLog, State, is_default,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
@@ -118,6 +120,8 @@ pub enum EventKind {
         status: u16,
         took_ms: u64,
     },
+    /// What was sent during the whole recording. It is written once, at the end.
+    Requests(Box<RequestLog>),
     State(State),
     Keyframe {
         file: String,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ActionKind, Failure, Point, Shot, Step};
+use crate::{ActionKind, Failure, Point, Receipt, Shot, Step};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -51,6 +51,15 @@ pub enum RunEvent {
     ConfirmationNeeded {
         step_id: String,
         details: String,
+    },
+    /// A change waits in the browser for a person's yes or no.
+    ApprovalNeeded {
+        step_id: String,
+        change: Receipt,
+    },
+    /// Something that may change the site is to leave the browser. A run that ends before this has sent nothing.
+    AboutToSend {
+        step_id: String,
     },
     ConfirmationGiven {
         step_id: String,

@@ -7,7 +7,7 @@ mod progress;
 use serde::{Deserialize, Serialize};
 
 pub use self::{event::*, options::*, progress::*};
-use crate::{Plan, Vars, is_default};
+use crate::{Evidence, Plan, Receipt, Sent, Vars, is_default};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,6 +54,9 @@ pub struct Failure {
     pub sought: String,
     pub found: String,
     pub advice: String,
+    /// Whether the run had sent a change by then.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sent: Option<Sent>,
     pub screenshot: Option<String>,
 }
 
@@ -65,7 +68,9 @@ impl std::fmt::Display for Failure {
         if !self.sought.is_empty() {
             write!(f, "Sought: {}. Found: ", self.sought)?;
         }
-        write!(f, "{}", format!("{}. {}", self.found.trim_end_matches('.'), self.advice).trim_end())
+        let found = format!("{}.", self.found.trim_end_matches('.'));
+        let sentences = [found.as_str(), self.sent.map_or("", Sent::sentence), &self.advice];
+        write!(f, "{}", sentences.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" "))
     }
 }
 
@@ -99,6 +104,30 @@ pub struct RunSummary {
     /// What models cost, in US dollars.
     #[serde(skip_serializing_if = "is_default")]
     pub cost_usd: f64,
+    /// What it sent, and what it held back.
+    pub changes: Vec<Receipt>,
+    /// Absent while it runs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub evidence: Option<Evidence>,
+    /// Absent for a run of a release that did not keep track of this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sent: Option<Sent>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rehearsal: bool,
+}
+
+impl RunSummary {
+    /// How a run that passed went, with no more claimed than its evidence shows.
+    pub fn conclusion(&self) -> &'static str {
+        let has_change = self.changes.iter().any(|change| change.outcome == crate::ChangeOutcome::Rehearsed);
+        match self.evidence {
+            _ if self.rehearsal && has_change => "Rehearsed as far as the first change. Nothing was sent.",
+            _ if self.rehearsal => "Rehearsed: with these values there is nothing to change. Nothing was sent.",
+            Some(Evidence::Request) => "Done: every step was checked, and the site accepted each change.",
+            Some(Evidence::Page) | None => "Done: every step was checked by what the page showed.",
+            Some(Evidence::None) => "The steps were done, but neither the site nor its page confirmed the result.",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,14 +166,4 @@ impl Sound {
     pub fn view_box(&self) -> String {
         format!("0 -50 {} 100", self.peaks.len().max(1))
     }
-}
-
-/// Whether anything that can change a site has left the browser.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Sent {
-    #[default]
-    No,
-    Maybe,
-    Yes,
 }

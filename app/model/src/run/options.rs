@@ -22,6 +22,28 @@ pub struct RunOptions {
     pub pictures: bool,
     /// Whatever sound the page plays is kept.
     pub sound: bool,
+    pub sending: Sending,
+}
+
+/// What becomes of a change that agrees with the demonstration.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Sending {
+    #[default]
+    AtOnce,
+    /// It waits for a person's yes.
+    OnApproval,
+    /// It is shown, and the run ends there.
+    Rehearsal,
+}
+
+impl Sending {
+    pub fn of(rehearse: bool, approve: bool) -> Self {
+        match (rehearse, approve) {
+            (true, _) => Self::Rehearsal,
+            (_, true) => Self::OnApproval,
+            _ => Self::AtOnce,
+        }
+    }
 }
 
 /// When a run asks the Computer Use model, if there is a key.

@@ -96,6 +96,8 @@ impl RunEvent {
             | Self::AssertFailed { step_id, .. }
             | Self::ModelTurn { step_id, .. }
             | Self::ConfirmationNeeded { step_id, .. }
+            | Self::ApprovalNeeded { step_id, .. }
+            | Self::AboutToSend { step_id }
             | Self::ConfirmationGiven { step_id, .. }
             | Self::StepMeasured { step_id, .. }
             | Self::PageProblem { step_id, .. }
@@ -112,6 +114,7 @@ impl RunEvent {
             Self::StepMeasured { measures, .. } => measures.describe(),
             Self::Healed { details, .. } => format!("Healed: {details}"),
             Self::PageProblem { details, .. } => details.clone(),
+            Self::AboutToSend { .. } => "About to send".into(),
             Self::FrameRate { per_second } => format!("Viewport: {per_second:.0} frames a second"),
             Self::ModelTurn { text, calls, .. } => {
                 let names: Vec<_> = calls.iter().filter_map(|call| call["name"].as_str()).collect();

@@ -1,5 +1,6 @@
 //! One plan: reading it, editing it, and running it.
 
+mod changes;
 mod dialogs;
 mod draft;
 mod editor;
@@ -57,7 +58,7 @@ fn plan_view(stored: StoredPlan, progress: Option<Progress>, proposals: Vec<Prop
     let refresh = Callback::new(move |()| spawn_local(async move { _ = draft.refresh().await }));
     let panel = move |tab| {
         match tab {
-        0 => view! { {page.timeline.view(draft)}{toolbar(draft)}{steps::step_list(page)} }.into_any(),
+        0 => view! { {page.timeline.view(draft)}{toolbar(draft)}{steps::step_list(page)}{changes::changes_view(draft)} }.into_any(),
         1 => view! {
             <div class="card stack">
                 {text_field("Goal", move || draft.plan.read().goal.clone(), move |goal| draft.edit(|plan| plan.goal = goal))}

@@ -55,7 +55,8 @@ impl RunForm {
         let (draft, work, go) = (self.draft, Work::new(), use_go());
         let (has_gemini, computer_use, paused) =
             (use_gemini(), RwSignal::new(ComputerUse::default()), StoredValue::new(false));
-        let keeps_sound = RwSignal::new(false);
+        let (keeps_sound, approves, rehearses) = (RwSignal::new(false), RwSignal::new(false), StoredValue::new(false));
+        let can_hold = Memo::new(move |_| draft.plan.read().can_hold_changes());
         let inputs = Memo::new(move |_| {
             draft.plan.with(|plan| {
                 plan.inputs().map(|name| (name.to_owned(), !plan.vars.contains_key(name))).collect::<Vec<_>>()
@@ -63,8 +64,14 @@ impl RunForm {
         });
         let run = move |event: web_sys::SubmitEvent| {
             event.prevent_default();
-            let manner =
-                Manner { hold: true, paused: paused.get_value(), pictures: true, sound: keeps_sound.get_untracked() };
+            let manner = Manner {
+                hold: true,
+                paused: paused.get_value(),
+                pictures: true,
+                sound: keeps_sound.get_untracked(),
+                rehearse: rehearses.get_value(),
+                approve: approves.get_untracked() && can_hold.get_untracked(),
+            };
             let (name, values, profile, when) =
                 (draft.name(), self.values(), chosen_profile(self.profile), computer_use.get_untracked());
             work.start(async move {
@@ -73,6 +80,10 @@ impl RunForm {
                 go.try_run(format!("/runs/{}", started.run_id));
                 Ok(())
             });
+        };
+        let choose = move |is_paused, is_rehearsal| {
+            paused.set_value(is_paused);
+            rehearses.set_value(is_rehearsal);
         };
         let about = move || {
             if inputs.read().is_empty() {
@@ -99,10 +110,14 @@ impl RunForm {
                 <For each=move || inputs.get() key=Clone::clone children=move |(name, is_secret)| self.field(name, is_secret) />
                 <ProfileField profile=self.profile hint="Choose the profile that you taught in to use its logins." />
                 {tick_field("Keep any sound that the page plays", move || keeps_sound.get(), move |on| keeps_sound.set(on))}
+                {move || can_hold.get().then(|| tick_field("Ask me before each change is sent", move || approves.get(), move |on| approves.set(on)))}
                 {move || has_gemini.get().then(vision)}
                 {work.error_view()}
-                <button class="button primary" disabled=move || work.is_blocked() on:click=move |_| paused.set_value(false)>{Icon::Play.view()}{label}</button>
-                <button class="button" disabled=move || work.is_blocked() on:click=move |_| paused.set_value(true)>"Go step by step"</button>
+                <button class="button primary" disabled=move || work.is_blocked() on:click=move |_| choose(false, false)>{Icon::Play.view()}{label}</button>
+                <Show when=move || can_hold.get()>
+                    <button class="button" title="Goes as far as the first change, shows it, and sends nothing" disabled=move || work.is_blocked() on:click=move |_| choose(false, true)>"Rehearse"</button>
+                </Show>
+                <button class="button" disabled=move || work.is_blocked() on:click=move |_| choose(true, false)>"Go step by step"</button>
             </form>
         }
         .into_any()

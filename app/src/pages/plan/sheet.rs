@@ -2,11 +2,11 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use leptos::prelude::*;
-use mynah_model::{ProblemKind, SheetPreview};
+use mynah_model::{Batch, Job, ProblemKind, SheetPreview};
 
 use super::Page;
 use crate::{
-    api::{self, SheetFile},
+    api::{self, Manner, SheetFile},
     capture::bytes_of,
     components::{Work, chosen_profile, count, fetched, file_button, rows_view, use_go},
 };
@@ -83,6 +83,8 @@ fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView 
     let refusals = refused
         .iter()
         .map(|job| view! { <p class="notice bad">{format!("Row {} will not be run. {}", job.place, job.error)}</p> });
+    let suggestion =
+        preview.sample.iter().find(|job| job.state.is_open()).map(|job| rehearsal_offer(page, job.clone()));
     let buttons = match &preview.earlier {
         None if has_repeats => view! {
             <p class="grow">{format!("A recent batch has run {} of these rows.", preview.repeats)}</p>
@@ -103,10 +105,39 @@ fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView 
             {defaults.collect_view()}
             {rows_view(&headings, rows.collect())}
             {refusals.collect_view()}
+            {suggestion}
             {(!preview.secrets.is_empty()).then(|| view! { <small>"Secrets come from the Run form, or else from the environment or the keyring."</small> })}
             {work.error_view()}
             <div class="actions">{buttons}</div>
         </section>
     }
     .into_any()
+}
+
+/// Before a plan's first batch.
+fn rehearsal_offer(page: Page, row: Job) -> AnyView {
+    let (work, row, started) = (Work::new(), StoredValue::new(row), RwSignal::new(None::<String>));
+    let rehearse = move || {
+        let (Job { plan, vars, .. }, manner) =
+            (row.get_value(), Manner { rehearse: true, pictures: true, ..Manner::default() });
+        let vars = vars.into_iter().chain(page.form.secrets()).collect();
+        let starting = api::start_run(plan, Some(vars), chosen_profile(page.form.profile), None, None, Some(manner));
+        work.start(async move { starting.await.map(|run| _ = started.try_set(Some(run.run_id))) });
+    };
+    let offer = move |batches: Vec<Batch>| {
+        let link = move || {
+            started
+                .get()
+                .map(|id| view! { <a href=format!("/runs/{id}") target="_blank">"Open the rehearsal in a new tab"</a> })
+        };
+        let offer = view! {
+            <div class="notice busy">
+                <p>"This is the plan's first batch. A rehearsal takes a row to the real site, shows its change, and sends nothing."</p>
+                <div class="actions">{work.button("Rehearse the first row", rehearse)}{link}</div>
+                {work.error_view()}
+            </div>
+        };
+        (batches.is_empty() && page.draft.plan.read().can_hold_changes()).then_some(offer).into_any()
+    };
+    fetched(move || api::list_batches(Some(page.draft.name())), offer)
 }

@@ -1,8 +1,9 @@
 //! What a person can do while a run waits for them.
 
 use leptos::prelude::*;
-use mynah_model::{Failure, Steer, Step, Vars};
+use mynah_model::{Failure, Receipt, Sent, Steer, Step, Vars};
 
+use super::receipt::fields_view;
 use crate::{api, components::Work};
 
 #[derive(Clone, PartialEq)]
@@ -12,9 +13,14 @@ pub struct Wait {
     pub can_retry: bool,
 }
 
-pub fn failure_view(Failure { step_title, sought, found, advice, .. }: Failure, actions: Option<AnyView>) -> AnyView {
+pub fn failure_view(
+    Failure { step_title, sought, found, advice, sent, .. }: Failure,
+    actions: Option<AnyView>,
+) -> AnyView {
     let rows =
-        [("Sought", sought), ("Found", found), ("Next", advice)].into_iter().filter(|(_, text)| !text.is_empty());
+        [("Sought", sought), ("Found", found), ("Sent", sent.map_or("", Sent::sentence).into()), ("Next", advice)]
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty());
     view! {
         <section class="notice bad" role="alert">
             <h2>{if step_title.is_empty() { "The run ended".into() } else { format!("Stopped at: {step_title}") }}</h2>
@@ -60,14 +66,27 @@ pub fn wait_view(run: StoredValue<String>, values: Vars, Wait { step, failure, c
     failure_view(failure, Some(actions.into_any()))
 }
 
-pub fn question_view(run: StoredValue<String>, details: String) -> AnyView {
+#[derive(Clone, PartialEq)]
+pub enum Question {
+    Safety(String),
+    Approval(Receipt),
+}
+
+pub fn question_view(run: StoredValue<String>, question: Question) -> AnyView {
     let work = Work::new();
     let answer = move |allow| move || work.start(api::confirm_run(run.get_value(), allow));
+    let (title, content, yes) = match question {
+        Question::Safety(details) => ("Gemini asks before it goes on", view! { <p>{details}</p> }.into_any(), "Allow"),
+        Question::Approval(change) => {
+            let content = view! { {fields_view(&change)}<p class="muted">{format!("It waits in the browser: {}", change.request)}</p> };
+            ("Send this change?", content.into_any(), "Send it")
+        }
+    };
     view! {
         <section class="notice warn" role="alert">
-            <h2>"Gemini asks before it goes on"</h2>
-            <p>{details}</p>
-            <div class="actions">{work.primary("Allow", answer(true))}{work.button("Stop the run", answer(false))}</div>
+            <h2>{title}</h2>
+            {content}
+            <div class="actions">{work.primary(yes, answer(true))}{work.button("Stop the run", answer(false))}</div>
             {work.error_view()}
         </section>
     }

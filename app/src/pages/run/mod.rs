@@ -2,17 +2,21 @@
 
 mod board;
 mod help;
+mod receipt;
 mod results;
 
 use leptos::prelude::*;
 use mynah_model::{Run, RunEvent, RunStatus, RunSummary, Steer, Step};
 
-use self::{board::Board, help::Wait};
+use self::{
+    board::Board,
+    help::{Question, Wait},
+};
 use crate::{
     api,
     components::{
         BrowserWindow, Confirm, Icon, PageHead, Remote, Work, duration, file_href, loaded, param, plan_href,
-        proposal_view, status_badge, use_go,
+        proposal_view, run_badge, status_badge, use_go,
     },
     socket::Socket,
 };
@@ -32,14 +36,15 @@ pub fn RunPage() -> impl IntoView {
 #[derive(Clone, Copy)]
 struct Live {
     wait: RwSignal<Option<Wait>>,
-    question: RwSignal<Option<String>>,
+    question: RwSignal<Option<Question>>,
     is_pausing: RwSignal<bool>,
 }
 
 impl Live {
     fn note(self, event: RunEvent, steps: &[Step]) {
         match event {
-            RunEvent::ConfirmationNeeded { details, .. } => self.question.set(Some(details)),
+            RunEvent::ConfirmationNeeded { details, .. } => self.question.set(Some(Question::Safety(details))),
+            RunEvent::ApprovalNeeded { change, .. } => self.question.set(Some(Question::Approval(change))),
             RunEvent::ConfirmationGiven { .. } => self.question.set(None),
             RunEvent::RunPaused { step_id, failure, can_retry } => {
                 self.is_pausing.set(false);
@@ -85,19 +90,25 @@ fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> Any
     } else {
         Effect::new(move || lines.iter().for_each(|line| log(line)));
     }
+    let ended = StoredValue::new(summary.clone());
     let badge = move || match live.wait.read().as_ref().map(|wait| wait.failure.is_some()) {
         Some(true) => status_badge(RunStatus::Stopped),
         Some(false) => view! { <span class="badge warn">"Paused"</span> }.into_any(),
-        None => status_badge(status),
+        None => run_badge(&ended.read_value()),
     };
     let actions = if is_live { live_actions(id, live, work) } else { past_actions(summary, work) };
     let (steps, results, plan) =
         (board.steps_view(&run.followed, &values, is_live), results::results_view(summary), plan_href(&summary.plan));
-    let (title, about, failure) = (format!("Run of {}", summary.plan), about(&run), summary.failure.clone());
-    let about =
-        Signal::derive(
-            move || if live.wait.read().is_some() { "The run is waiting for you.".into() } else { about.clone() },
-        );
+    let (kind, changes) =
+        (if summary.rehearsal { "Rehearsal" } else { "Run" }, receipt::receipt_view(&summary.changes));
+    let (title, about, failure) = (format!("{kind} of {}", summary.plan), about(&run), summary.failure.clone());
+    let about = Signal::derive(move || {
+        if live.wait.read().is_some() || live.question.read().is_some() {
+            "The run is waiting for you.".into()
+        } else {
+            about.clone()
+        }
+    });
     let (is_waiting, summary) = (Memo::new(move |_| live.wait.read().is_some()), run.summary.clone());
     let window = move || match is_waiting.get() {
         true => Some(view! { <BrowserWindow remote=Remote::connect(id.get_value()) /> }.into_any()),
@@ -114,7 +125,8 @@ fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> Any
             <div class="stack">
                 {failure.map(|failure| help::failure_view(failure, None))}
                 {move || live.wait.get().map(|wait| help::wait_view(id, values.clone(), wait))}
-                {move || live.question.get().map(|details| help::question_view(id, details))}
+                {move || live.question.get().map(|question| help::question_view(id, question))}
+                {changes}
                 {proposal}
                 {results}
                 {window}
@@ -132,7 +144,7 @@ fn about(run: &Run) -> String {
     let was_helped = run.events.iter().any(|event| matches!(event, RunEvent::RunPaused { failure: Some(_), .. }));
     let result = match summary.status {
         RunStatus::Passed if was_helped => "The run reached the end, with your help.".into(),
-        RunStatus::Passed => format!("Every step was done and checked, in {}.", duration(summary.duration_ms)),
+        RunStatus::Passed => format!("{} It took {}.", summary.conclusion(), duration(summary.duration_ms)),
         RunStatus::Running => "You can leave this page. The run goes on.".into(),
         _ => "The run did not reach the end.".into(),
     };

@@ -5,6 +5,7 @@ import { decodeSound } from '../audio/decode.js';
 import { offer } from '../dom/binding.js';
 import { setByPicker, textsAround, valueOf } from '../dom/control-state.js';
 import { changeCount, nextChange, nextFrame, quietMs, until } from '../dom/events.js';
+import { putBack } from '../dom/facts.js';
 import { shownErrors } from '../dom/messages.js';
 import { quoteList } from '../dom/strings.js';
 import { elementAt } from '../dom/tree.js';
@@ -57,6 +58,7 @@ const functions = {
   showsAny,
   stopWatching,
   watchPresses,
+  putBack,
   pageSize: () => ({ x: innerWidth, y: innerHeight }),
   /** What a model has pressed. If it may be the step's element, the step's checks will look at it. */
   takePress() {

@@ -25,6 +25,7 @@ import { MIN_REWORDING_SHARE, MIN_REWORDING_WORDS, QUOTED_MESSAGES, REST_MS } fr
  * @property {string} name
  * @property {Query | null} query its element, if not the step's
  * @property {'exact' | 'masked' | 'spread' | 'within' | 'chosen'} fit how a value is compared
+ * @property {boolean} [whole] whether the text must begin a sentence
  * @property {string[]} values the user's values in the pattern, which a rewording must keep
  */
 /** @typedef {{ok: boolean, found: string, gone?: boolean, evidence?: string}} Verdict */
@@ -56,19 +57,37 @@ function pageText(pattern) {
   return document.body ? textOf(document.body, isLeftOut) : '';
 }
 
+/**
+ * Whether a text stands only after other words of its sentence, which may turn its meaning round in any language.
+ * @param {Pattern} pattern
+ * @param {Element | Document} area
+ */
+function isOnlyQualified(pattern, area) {
+  const sought = matcher(pattern, 'within');
+  const longest = normalizeText(pattern.reduce((a, b) => (b.length > a.length ? b : a)));
+  const texts = runsNear(longest, area)
+    .filter(isLegible)
+    .map(run => textOf(run))
+    .filter(text => sought.test(text));
+  return (
+    !!pattern[0] &&
+    texts.length > 0 &&
+    texts.every(text => /[\p{L}\p{N}]\s*$/u.test(text.slice(0, text.search(sought))))
+  );
+}
+
 /** @param {Check} check @param {Element | null} within @returns {Verdict} */
-function saysText({ pattern, values }, within) {
+function saysText({ pattern, values, whole }, within) {
   const expected = pattern.join(' ');
   const sought = matcher(pattern, 'within');
   // Tags that stand side by side have no space between them.
   const saysItAlone = (/** @type {Element} */ run) =>
     sought.test(ownText(run)) && isLegible(run) && !run.matches(':read-write');
-  if (
+  const isThere =
     sought.test(within ? textOf(within) : pageText(pattern)) ||
-    runsNear(normalizeText(expected), within ?? document).some(saysItAlone)
-  ) {
-    return { ok: true, found: '' };
-  }
+    runsNear(normalizeText(expected), within ?? document).some(saysItAlone);
+  const isQualified = isThere && !!whole && isOnlyQualified(pattern, within ?? document);
+  if (isThere && !isQualified) return { ok: true, found: '' };
   const messages = shownMessages();
   const wanted = wordsOf(expected);
   /** @param {string} message */
@@ -83,7 +102,7 @@ function saysText({ pattern, values }, within) {
     const meansOtherwise = soundsLikeError(message) || contradicts(expected, message);
     return sharesMostWords && endsAlike && !meansOtherwise && values.every(value => message.includes(value));
   }
-  const reworded = !within && quietMs() > REST_MS && messages.find(isRewording);
+  const reworded = !within && !isQualified && quietMs() > REST_MS && messages.find(isRewording);
   if (reworded) {
     return { ok: true, found: '', evidence: `Took the message “${reworded}” for “${normalizeText(expected)}”.` };
   }
@@ -144,7 +163,10 @@ export function verdictOn(check, own) {
   if (kind === 'hidden' && !query) {
     return { ok: !own?.element.isConnected || !isUsable(own.element), found: 'it is still there' };
   }
-  if (kind === 'hidden' && query) return { ok: !locate(query).element, found: 'it is still there' };
+  if (kind === 'hidden' && query) {
+    const located = locate(query);
+    return { ok: !located.element && !located.ambiguous, found: 'it is still there' };
+  }
   if (kind === 'visibleText' && !query) return saysText(check, null);
   if (kind === 'visible' && !query && pattern.join('')) {
     return isCssShown(pattern.join('')) ? { ok: true, found: '' } : saysText(check, null);

@@ -81,6 +81,8 @@ export function guardInput() {
           nameOf(targetOf(origin)) !== '' &&
           origin.localName === expected.element.localName);
       if (event instanceof KeyboardEvent) expected.key = event.key;
+      // A key that the field has received is never sent again, though the page moves the focus before its text goes in.
+      if (!isRight && type === 'beforeinput' && expected.outcome === 'landed' && expected.commits) return block(event);
       if (expected.outcome !== 'blocked') expected.outcome = isRight ? 'landed' : 'blocked';
       if (expected.outcome === 'blocked') block(event);
     });

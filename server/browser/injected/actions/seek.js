@@ -2,6 +2,7 @@
 // input guard. `check` waits for the effect.
 import { isChecked, isSecret, valueOf } from '../dom/control-state.js';
 import { quietMs, until, watchShadowRoots } from '../dom/events.js';
+import { factsOf } from '../dom/facts.js';
 import { shownErrors } from '../dom/messages.js';
 import { nameOf } from '../dom/names.js';
 import { isRich } from '../dom/roles.js';
@@ -27,6 +28,7 @@ import { elementIn, held } from './slots.js';
  * @property {string} slot the name under which the element is kept
  * @property {boolean} heal
  * @property {boolean} first whether this begins a search
+ * @property {'none' | 'marks' | 'form'} [facts] what the check on changes needs to know
  * @property {Point | null} position
  * @property {string | null} caret how to place the caret, if the element is to be typed in
  * @property {boolean} commits whether the action may send what was filled in
@@ -116,7 +118,8 @@ export async function seek(query, purpose) {
     checked: isChecked(element),
     readonly: element.matches('[readonly]'),
     value: purpose.use === 'click' || isSecret(element) ? '' : valueOf(element),
-    errors: purpose.commits ? errorTexts() : [],
+    errors: purpose.commits || purpose.facts === 'form' ? errorTexts() : [],
+    facts: (purpose.facts ?? 'none') === 'none' ? null : factsOf(element, purpose.facts === 'form'),
     healed: located.evidence && { evidence: located.evidence, fingerprint, locators, outline: outlineOf(element) },
   };
 }

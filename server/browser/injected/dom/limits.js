@@ -92,3 +92,16 @@ export const MAX_ERRORS = 200;
 export const QUOTED_TEXTS = 6;
 /** A longer text is cut. */
 export const MAX_QUOTE_LENGTH = 90;
+
+// Facts for the check on changes
+
+/** A page with more controls is a grid, whose rows have marks of their own. */
+export const MAX_FORM_CONTROLS = 400;
+/** A row, and the group that it is in. */
+export const MARKED_ROWS = 2;
+/** How many elements and texts of a row are looked at for its id. */
+export const MAX_MARKED_PARTS = 40;
+/** A longer attribute is a picture or a document. */
+export const MAX_MARK_LENGTH = 400;
+/** Enough for a list of the world's airports. */
+export const MAX_OPTION_MARKS = 10000;

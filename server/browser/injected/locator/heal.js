@@ -21,7 +21,7 @@ import {
 } from './limits.js';
 import { TWIN_TESTS, candidatesFor, distinct, knownAs, sharedMark, wordsFor } from './locate.js';
 import { scopeOf } from './scope.js';
-import { contradicts, hasOtherUnit, similarity, withoutNumbers, wordsOf } from './similarity.js';
+import { contradicts, hasOtherAmount, hasOtherUnit, similarity, withoutNumbers, wordsOf } from './similarity.js';
 import { matches } from './strategies.js';
 
 /**
@@ -85,6 +85,7 @@ function reasonFor(element, query, page, kin) {
       : isPressed && similarity(before, iconOf(element)) >= ICON_SIMILARITY && 'its icon has the old name';
   }
   if (!isPressed && hasOtherUnit(before, after)) return false;
+  if (isPressed && hasOtherAmount(before, after)) return false;
   if (foldText(before) === foldText(after)) return 'it has the same name';
   if (withoutNumbers(before) === withoutNumbers(after)) {
     const numbered = page.rivals.some(

@@ -6,12 +6,27 @@ import { closest, holds } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { rowOf } from '../lists/items.js';
 import { factsIn, partsOf, rowsAround } from '../lists/rows.js';
-import { KEY_PARTS_LIMIT } from './limits.js';
+import { KEY_PARTS_LIMIT, SIMILARITY_FLOOR } from './limits.js';
+import { similarity } from './similarity.js';
+
+/**
+ * What a key's column is called now. After a renaming, the same text in another column means something else.
+ * @param {string[]} headings
+ * @param {RowKey} key
+ */
+function columnFor(headings, { column, headings: shown = [] }) {
+  if (headings.includes(column)) return column;
+  const renamed = headings.filter(heading => heading && !shown.includes(heading));
+  const alike = renamed.filter(heading => similarity(heading, column) >= SIMILARITY_FLOOR);
+  const inPlace = headings[Math.max(0, shown.indexOf(column))];
+  return [alike, renamed, renamed.filter(heading => heading === inPlace)].find(found => found.length === 1)?.[0];
+}
 
 /** @param {Element} run @param {RowKey} key */
 function isInColumn(run, key) {
   const table = key.column && closest(run, TABLES);
-  return !table || ![...headingsOf(table).values()].includes(key.column) || columnOf(run) === key.column;
+  const headings = table ? [...headingsOf(table).values()] : [];
+  return headings.filter(Boolean).length < 2 || columnOf(run) === columnFor(headings, key);
 }
 
 /**

@@ -115,3 +115,23 @@ const unitOf = label =>
 
 /** @param {string} before @param {string} after */
 export const hasOtherUnit = (before, after) => !!unitOf(before) && !!unitOf(after) && unitOf(before) !== unitOf(after);
+
+/**
+ * The signs and numbers in a label. A count in brackets at its end, as in "Inbox (3)", only says what is there.
+ * @param {string} label
+ */
+const amountsIn = label =>
+  (isCommand(label) ? label : label.replace(/\s*[([]\d+\+?[)\]]$/, ''))
+    .match(/(?<![\p{L}\d])[+−-](?=\s?\p{Sc}?\d|$)|\d+([.,]\d+)*/gu)
+    ?.join(' ') ?? '';
+
+/**
+ * Whether a button now speaks of another amount, and so would do something else.
+ * @param {string} before
+ * @param {string} after
+ */
+export function hasOtherAmount(before, after) {
+  const [old, now] = [before, after].map(amountsIn);
+  const isSigned = /[+−-] /.test(`${old} ${now}`);
+  return !!old && !!now && old !== now && (isSigned || commandsIn(before).length > 0);
+}

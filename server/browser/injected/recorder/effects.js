@@ -5,6 +5,7 @@ import { send } from '../dom/binding.js';
 import { clearCache } from '../dom/cache.js';
 import { isChecked, isSecret, markOn, stateAttribute, textsAround, valueOf } from '../dom/control-state.js';
 import { changeCount, listen, onChange, watchRoot } from '../dom/events.js';
+import { factsOf } from '../dom/facts.js';
 import { isUsable, visiblePartOf } from '../dom/hit-target.js';
 import { errorIn, isMessage } from '../dom/messages.js';
 import { nameOf } from '../dom/names.js';
@@ -335,6 +336,7 @@ export function beginGesture(element) {
   turn++;
   gestureAt = performance.now();
   pointerMoved = false;
+  send({ type: 'facts', document: DOCUMENT_ID, turn, facts: factsOf(element, true) });
   const target = snapshotWithHistory(element);
   const attrs = STATES.map(name => stateAttribute(element, name));
   const entry = {

@@ -7,7 +7,7 @@ import { isSecret, valueOf } from '../dom/control-state.js';
 import { layerOf } from '../dom/layout.js';
 import { CONTROLS, familyOf, isEditorKeyInput, isField, isRich } from '../dom/roles.js';
 import { classesOf, cssInRow, shapeOf, xpathOf } from '../dom/selectors.js';
-import { CELLS, columnOf } from '../dom/tables.js';
+import { CELLS, TABLES, columnOf, headingsOf } from '../dom/tables.js';
 import { closest, holds, lineage, queryAll } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { describeList } from '../lists/describe-list.js';
@@ -88,6 +88,7 @@ function describeRows(element, print, hits) {
       }));
     const words = neighbours.map(other => textOf(other).split(' '));
     const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, MAX_COMMON_WORDS);
+    const table = closest(row, TABLES);
     const likes = [element, ...neighbours.flatMap(other => queryAll(css, other).slice(0, 1))].map(like => textOf(like));
     const kinds = new Set(likes).size;
     const isColumnOfData = () => 2 * kinds > likes.length && !!columnOf(element) && !likes.some(isCommand);
@@ -98,6 +99,7 @@ function describeRows(element, print, hits) {
       shape: shapeOf(row),
       count: siblings.length + 1,
       cells,
+      headings: table ? [...headingsOf(table).values()] : [],
       common,
       css,
       listing: row.matches('[role=option], [role=treeitem]') ? null : describeList(row, numberOf, false),

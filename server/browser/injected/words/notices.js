@@ -2,7 +2,13 @@
 import { anyOf } from './languages.js';
 
 /** What a notice about cookies or tracking says. */
-export const ABOUT_CONSENT = new RegExp(anyOf({ en: /cookie|consent|tracking/, de: /datenschutz|einwillig/ }), 'i');
+export const ABOUT_CONSENT = new RegExp(
+  anyOf({
+    en: /cookie|consent|privacy (choices|settings|preferences)|tracking technolog|trackers/,
+    de: /datenschutz|einwillig/,
+  }),
+  'i',
+);
 
 /** Verbs that refuse. */
 const REFUSING = anyOf({
@@ -17,8 +23,20 @@ const REFUSING = anyOf({
 /** What the cookies are called that cannot be refused. */
 const NECESSARY = anyOf({ en: /necessary|essential|required/, de: /notwendige/ });
 
+/** What may follow a verb that refuses. Any other word says that something else is refused. */
+const CONSENT_OBJECTS = anyOf({
+  en: /all|cookies|optional|non-?essential|additional|tracking|and|&|close|continue/,
+  de: /alle/,
+  fr: /tout|tous|les|et|fermer/,
+  es: /tod[oa]s?|las/,
+  it: /tutt[oi]|i/,
+});
+
 /** A button that gives no consent. */
-export const REFUSE = new RegExp(`^(${REFUSING})|(${NECESSARY})( cookies)?( only)?$|without accepting`, 'i');
+export const REFUSE = new RegExp(
+  `^(i )?(${REFUSING})( (${CONSENT_OBJECTS}))*[.!]?$|(${NECESSARY})( cookies)?( only)?$|without accepting`,
+  'i',
+);
 
 /** Words that put a notice away. */
 const CLOSING = anyOf({
@@ -28,8 +46,13 @@ const CLOSING = anyOf({
   es: /cerrar/,
 });
 
+/** What a notice calls itself. “Close account” closes something else. */
+const NOTICES = anyOf({
+  en: /this|the|dialog|modal|window|pop-?up|banner|notice|notification|message|overlay|panel|alert|announcement|offer|tour|for now/,
+});
+
 /** A button that closes a notice without answering it. */
-export const LEAVE = new RegExp(`^(${CLOSING}|[×✕✖x])\\b[\\w ]{0,16}$|^[×✕✖]$`, 'i');
+export const LEAVE = new RegExp(`^([×✕✖x] ?)?(${CLOSING})( (${NOTICES}))*( ?[×✕✖x.!])?$|^[×✕✖x]$`, 'i');
 
 /** A button that agrees. */
 export const ACKNOWLEDGE = /^(ok(ay)?|i understand|understood|(i )?(accept|agree)|allow)\b/i;

@@ -6,7 +6,7 @@ mod connection;
 mod transport;
 
 pub use chromiumoxide_cdp::cdp::{
-    browser_protocol::{browser, dom, emulation, input, network, page, storage, target},
+    browser_protocol::{browser, dom, emulation, fetch, input, network, page, storage, target},
     js_protocol::runtime,
 };
 pub use chromiumoxide_types::Command;

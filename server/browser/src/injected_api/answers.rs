@@ -1,6 +1,6 @@
 //! What the injected script answers with.
 
-use mynah_model::{Fingerprint, Locator, Outline, Point};
+use mynah_model::{Facts, Fingerprint, Locator, Outline, Point};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -49,6 +49,7 @@ pub struct Element {
     pub value: String,
     pub errors: Vec<String>,
     pub healed: Option<Healed>,
+    pub facts: Option<Facts>,
     pub tried: Vec<usize>,
 }
 

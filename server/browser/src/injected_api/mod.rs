@@ -74,6 +74,8 @@ injected! {
     fn set_value = "setValue"(value: &str);
     /// Gives what is wrong, if it could not be done.
     fn highlight = "highlight"(text: Option<&str>, caret: TypingMode) -> Option<String>;
+    /// Sets a list or a box of the target's form to show this. False if it cannot.
+    fn put_back = "putBack"(key: &str, shown: &str) -> bool;
     fn scroll_to_edge = "scrollTo"(edge: &str, in_target: bool);
     fn pick_options = "pickOptions"(labels: &str) -> OptionPick;
     fn picked_option = "pickedOption"() -> Option<Point>;

@@ -49,6 +49,7 @@ pub struct Query {
 pub struct RowPattern {
     pub pattern: Pattern,
     pub column: String,
+    pub headings: Vec<String>,
     pub level: usize,
 }
 
@@ -96,6 +97,18 @@ pub struct SeekOptions {
     pub heal: bool,
     /// This begins a search.
     pub first: bool,
+    pub facts: WantedFacts,
+}
+
+/// What the check on changes needs to know of an element.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WantedFacts {
+    #[default]
+    None,
+    Marks,
+    /// With the other controls of its form.
+    Form,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -114,6 +127,8 @@ pub struct CheckQuery {
     /// Its element, if not the step's.
     pub query: Option<Query>,
     pub fit: Fit,
+    /// The text must begin a sentence.
+    pub whole: bool,
     /// The user's values in the pattern, which a rewording must keep.
     pub values: Vec<String>,
 }

@@ -1,5 +1,9 @@
-//! The requests of a tab.
+//! The requests of a tab: which it waits for, and holding those that can change something.
 
+mod intercept;
 mod pending;
 
-pub use pending::{Exchange, Network};
+pub use self::{
+    intercept::{Holding, Interception, Outgoing, Reply},
+    pending::{Exchange, Network},
+};

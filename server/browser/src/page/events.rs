@@ -19,7 +19,13 @@ impl Browser {
         let event = match (method.split_once('.'), tab) {
             (Some(("Target", _)), _) => self.target_event(&mut state, &method, &params, tab),
             (Some(("Browser", _)), _) => download_event(&mut state, &method, &params),
+            (Some(("Fetch", _)), _) => {
+                let tab = tab.or(state.workers.get(&session).copied());
+                tab.and_then(|tab| self.request_paused(&mut state, &params, tab, &session))
+            }
             (Some(("Network", _)), Some(tab)) => {
+                let failed = self.follow_request(&mut state.requests, &method, &params, &session);
+                failed.into_iter().for_each(|event| self.announce(Some(event)));
                 let TabState { network, target, .. } = &mut state.tabs[tab];
                 network.note(&method, &params, target).map(|exchange| BrowserEvent::Answered { tab, exchange })
             }

@@ -8,6 +8,6 @@ mod targets;
 
 pub use self::{
     frame::{Frame, Manner},
-    state::{FrameState, State},
+    state::{FrameState, State, text},
     tab::Tab,
 };

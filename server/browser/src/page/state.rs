@@ -8,7 +8,11 @@ use std::{
 use mynah_model::{Cause, Dialog, Mode};
 use serde_json::Value;
 
-use crate::{BrowserEvent, cdp::input::DragData, network::Network};
+use crate::{
+    BrowserEvent,
+    cdp::input::DragData,
+    network::{Interception, Network},
+};
 
 /// The name of the isolated world that the script runs in.
 pub const WORLD: &str = "mynah";
@@ -18,7 +22,10 @@ pub struct State {
     /// A tab's number is its place here. Closed tabs stay.
     pub tabs: Vec<TabState>,
     pub frames: HashMap<String, FrameState>,
-    pub(super) sessions: HashMap<String, usize>,
+    /// The tab of each session: those of pages and frames, and those of service workers.
+    pub sessions: HashMap<String, usize>,
+    pub workers: HashMap<String, usize>,
+    pub requests: Interception,
     frames_seen: u64,
     pub(super) downloads: HashMap<String, String>,
     /// In a shared browser, the targets that are Mynah's to drive.
@@ -63,7 +70,7 @@ pub struct FrameState {
     pub context: Option<(i64, String)>,
 }
 
-pub(super) fn text(value: &Value) -> String {
+pub fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().into()
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::state::{State, TabState, WORLD, text};
 use crate::{
     Browser, BrowserEvent, Script,
-    cdp::{auto_attach, emulation, input, network, page, runtime, target},
+    cdp::{auto_attach, emulation, input, page, runtime, target},
 };
 
 impl Browser {
@@ -22,6 +22,7 @@ impl Browser {
             "Target.attachedToTarget" => self.attached(state, info, session, parent),
             "Target.detachedFromTarget" => {
                 self.shared.cdp.abandon(&session);
+                state.workers.remove(&session);
                 let tab = state.sessions.remove(&session)?;
                 state
                     .frames
@@ -47,6 +48,13 @@ impl Browser {
     ) -> Option<BrowserEvent> {
         let cdp = &self.shared.cdp;
         let target = text(&info["targetId"]);
+        // What a service worker sends for a page is not seen in the page's session.
+        if let Some(tab) = parent.filter(|_| info["type"] == "service_worker") {
+            drop(self.intercept(state, &session));
+            cdp.send(&session, runtime::RunIfWaitingForDebuggerParams {});
+            state.workers.insert(session, tab);
+            return None;
+        }
         let opener = state.tabs.iter().position(|tab| info["openerId"] == tab.target);
         let is_ours = !self.shares_with_person() || opener.is_some() || state.own_targets.contains(&target);
         let is_new_tab =
@@ -77,12 +85,16 @@ impl Browser {
                 ..TabState::default()
             });
         }
-        self.prepare(&session, tab, is_new_tab, state.taps_pages);
+        self.prepare(state, &session, tab, is_new_tab);
+        // A viewer may have asked for it before it was there.
+        if is_new_tab && state.casting == Some(tab) {
+            self.start_casting(&session);
+        }
         is_new_tab.then_some(BrowserEvent::TabOpened { tab, opener })
     }
 
     /// A new target waits, paused, until all of this is in place.
-    fn prepare(&self, session: &str, tab: usize, is_tab: bool, is_tapped: bool) {
+    fn prepare(&self, state: &State, session: &str, tab: usize, is_tab: bool) {
         let (cdp, script) = (&self.shared.cdp, self.shared.script);
         let is_driven = script != Script::Teach && (script != Script::Agent || !self.is_attached());
         cdp.send(session, page::EnableParams { enable_file_chooser_opened_event: Some(true) });
@@ -98,12 +110,9 @@ impl Browser {
             ..page::AddScriptToEvaluateOnNewDocumentParams::new(script.source())
         };
         let injected = cdp.call(session, injection);
-        cdp.send(
-            session,
-            network::EnableParams { max_total_buffer_size: Some(0), max_post_data_size: Some(1), ..Default::default() },
-        );
+        drop(self.intercept(state, session));
         cdp.send(session, auto_attach(None));
-        if is_tapped {
+        if state.taps_pages {
             cdp.send(session, page::AddScriptToEvaluateOnNewDocumentParams::new(crate::audio::TAP));
         }
         if is_driven {

@@ -86,7 +86,10 @@ fn of_effects(action: &RecordedAction, context: &Context) -> Vec<Check> {
         (CheckKind::Url, arrival),
         (CheckKind::Request, request),
     ];
-    checks.into_iter().filter_map(|(kind, expect)| Some(Check::new(kind, expect?))).collect()
+    checks
+        .into_iter()
+        .filter_map(|(kind, expect)| Some(Check { whole: kind == CheckKind::VisibleText, ..Check::new(kind, expect?) }))
+        .collect()
 }
 
 /// The check for a click or a key that set off nothing beyond the page.
@@ -137,8 +140,10 @@ fn result_message(action: &RecordedAction, context: &Context) -> Option<String> 
 pub fn tolerated(action: &RecordedAction, context: &Context) -> Vec<String> {
     let errors = action.effects.appeared().filter(|shown| shown.kind == ShownKind::Error).take(MAX_TOLERATED_ERRORS);
     let refused = action.effects.requests.iter().filter(|(_, status)| !ACCEPTED_STATUSES.contains(status));
-    let mut all: Vec<_> =
-        errors.filter_map(|shown| context.message(shown)).chain(refused.map(|(url, _)| context.address(url))).collect();
+    let mut all: Vec<_> = errors
+        .filter_map(|shown| Some(context.message(shown)? + patterns::cut_off(&shown.text)))
+        .chain(refused.map(|(url, _)| context.address(url)))
+        .collect();
     all.dedup();
     all
 }

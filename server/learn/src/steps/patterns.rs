@@ -37,6 +37,11 @@ pub fn message(text: &str, variables: &Variables, row_texts: &[&str]) -> String 
     pattern_of(text, &variables.demonstrated(), row_texts)
 }
 
+/// What stands for the end of a text that is too long for its pattern.
+pub fn cut_off(text: &str) -> &'static str {
+    if text.len() > MAX_MESSAGE_BYTES { WILDCARD } else { "" }
+}
+
 /// The same for a plan that exists.
 pub fn message_with(text: &str, values: &Vars) -> String {
     pattern_of(text, values, &[])

@@ -126,7 +126,8 @@ fn is_element_itself(row: &Row) -> bool {
 }
 
 fn key(row: &Row, cell: &Cell, text: String) -> RowKey {
-    RowKey { text, column: cell.column.clone(), level: row.level }
+    let headings = if cell.column.is_empty() { Vec::new() } else { row.headings.clone() };
+    RowKey { text, column: cell.column.clone(), headings, level: row.level }
 }
 
 /// The text that no other row has and that is least likely to change: a name before a number, a number before a time.

@@ -4,6 +4,7 @@ use mynah_browser::{
     Chord, Frame,
     injected_api::{Element, FieldKind, Fit, Use},
 };
+use mynah_changes::parse::origin_of;
 use mynah_model::{Check, CheckKind, Step, Typing, TypingMode, template};
 
 use super::{press::focus, select::select};
@@ -31,6 +32,11 @@ pub async fn fill(run: &mut Runner, step: &Step, typing: &Typing, text: &str) ->
     let mut pace = if mode == TypingMode::Spread { Pace::Steady } else { Pace::Burst };
     loop {
         let (frame, field) = focus(run, step, &step.target, Purpose::to(Use::Keys).with_caret(mode)).await?;
+        let (shown, now) =
+            (step.traffic.as_ref().and_then(|traffic| traffic.secret_origin.as_ref()), origin_of(&frame.url()));
+        if let Some(shown) = shown.filter(|shown| **shown != now) {
+            return Err(Cause::SecretElsewhere { shown: shown.clone(), now }.into());
+        }
         let applied = run.about_to_act(&frame);
         match field.kind {
             FieldKind::Select => return select(run, step, None, &text).await,

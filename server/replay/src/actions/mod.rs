@@ -48,7 +48,11 @@ pub async fn apply(run: &mut Runner, step: &Step) -> Result<Applied> {
         Action::Adjust(adjust) => adjust::adjust(run, step, adjust, &value).await,
         Action::Upload(_) => upload::upload(run, step, &value).await,
         Action::Extract(extract) => extract::extract(run, step, extract).await,
-        Action::Recipe(call) => recipe::call(run, step, call).await,
+        Action::Recipe(call) => {
+            run.changes.before_unseen(step).await?;
+            run.changes.arm(run.tab());
+            recipe::call(run, step, call).await
+        }
         Action::Instruct { .. } => Err(Cause::Unavailable(Facility::ComputerUse).into()),
         Action::Listen => {
             run.audio()?.start();

@@ -33,6 +33,7 @@ pub async fn press(run: &mut Runner, step: &Step, key: &str) -> Result<Applied> 
     let chord = Chord::parse(key)?;
     if step.target.locator.is_none() {
         run.tabs.until_idle().await;
+        run.changes.before_unseen(step).await?;
         let frame = run.tabs.frame_for(&step.target);
         let applied = Applied { errors: Some(frame.expect_keys().await?), ..run.about_to_act(&frame) };
         return land(&frame, run.tab().press(&chord)).await.map(|_| applied);

@@ -18,7 +18,6 @@ use crate::{
     verify::is_proven,
 };
 
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(600);
 /// How long rules look for an element that the model may have brought out.
 const UNCOVERED_TIMEOUT: Duration = Duration::from_millis(300);
 /// After a move: the rest that is waited for, and the longest wait.
@@ -35,6 +34,7 @@ pub fn suits(step: &Step) -> bool {
 pub async fn attempt(run: &mut Runner, step: &Step) -> Result<Option<Applied>> {
     let gemini = run.vision.as_ref().ok_or(Cause::Unavailable(Facility::ComputerUse))?.gemini.clone();
     run.expect_dialogs(step);
+    run.changes.before_unseen(step).await?;
     run.tabs.until_idle().await;
     let frame = run.tabs.frame_for(&step.target);
     let applied = Applied { errors: Some(frame.expect_keys().await?), ..run.about_to_act(&frame) };
@@ -129,13 +129,11 @@ impl Attempt<'_> {
             Safety::Forbidden(reason) => return Err(stop(ModelFailure::Forbidden { reason })),
             Safety::Ask(reason) => shorten(&reason, LONGEST_QUESTION),
         };
-        let Some(answers) = run.vision.as_mut().and_then(|vision| vision.answers.as_mut()) else {
+        let Some(answers) = &run.answers else {
             return Err(stop(ModelFailure::NobodyToAsk { question }));
         };
-        // An answer that came before the question is none.
-        while answers.try_recv().is_ok() {}
-        run.reporter.emit(RunEvent::ConfirmationNeeded { step_id: self.step.id.clone(), details: question.clone() });
-        let allowed = tokio::time::timeout(ANSWER_TIMEOUT, answers.recv()).await == Ok(Some(true));
+        let needed = RunEvent::ConfirmationNeeded { step_id: self.step.id.clone(), details: question.clone() };
+        let allowed = answers.ask(|| run.reporter.emit(needed)).await;
         run.reporter.emit(RunEvent::ConfirmationGiven { step_id: self.step.id.clone(), allowed });
         if allowed { Ok(()) } else { Err(stop(ModelFailure::NotAllowed { question })) }
     }

@@ -3,6 +3,7 @@
 //! The injected script does each look, and recognises rows (`injected/locator`). `search` decides when to look again
 //! and when to give up, and `reveal` makes the moves that may bring the element out.
 
+mod form;
 mod guarded;
 mod purpose;
 pub mod query;
@@ -19,7 +20,10 @@ pub use self::{
     purpose::Purpose,
     search::find,
 };
-use crate::{runner::Runner, stop::Result};
+use crate::{
+    runner::Runner,
+    stop::{Cause, Result},
+};
 
 const OPTIONAL_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -27,6 +31,11 @@ const OPTIONAL_TIMEOUT: Duration = Duration::from_secs(1);
 pub async fn is_there(run: &mut Runner, step: &Step) -> Result<bool> {
     run.tabs.until_idle().await;
     let glance = Purpose::to(Use::Look).within(step.timeout_ms.map_or(OPTIONAL_TIMEOUT, Duration::from_millis));
-    let is_there = step.target.locator.is_none() || find(run, step, &step.target, glance).await.is_ok();
-    run.judge_signals(step).map(|()| is_there)
+    let found =
+        if step.target.locator.is_none() { Ok(()) } else { find(run, step, &step.target, glance).await.map(drop) };
+    run.judge_signals(step)?;
+    match found {
+        Err(stop) if matches!(*stop.cause, Cause::Ambiguous { .. } | Cause::FormDiffers(_)) => Err(stop),
+        found => Ok(found.is_ok()),
+    }
 }

@@ -19,7 +19,12 @@ pub fn of_target(target: &Target, values: &Values) -> Query {
     Query {
         locators: tried_locators(target).map(|locator| locator.map_template(|text| values.render(text))).collect(),
         keys: keys
-            .map(|key| RowPattern { pattern: values.pattern(&key.text), column: key.column.clone(), level: key.level })
+            .map(|key| RowPattern {
+                pattern: values.pattern(&key.text),
+                column: key.column.clone(),
+                headings: key.headings.clone(),
+                level: key.level,
+            })
             .collect(),
         print: target.fingerprint.clone(),
         named: is_named(target),
@@ -37,6 +42,7 @@ pub fn of_check(check: &Check, fit: Fit, values: &Values) -> CheckQuery {
         name: check.name.clone(),
         query: check.target.locator.is_some().then(element),
         fit,
+        whole: check.whole,
         values: values.used_in(&check.expect),
     }
 }

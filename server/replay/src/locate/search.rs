@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use mynah_browser::{
     Frame,
-    injected_api::{Element, Query, Sighting, Slot, Use},
+    injected_api::{Element, Query, Sighting, Slot, Use, WantedFacts},
 };
 use mynah_model::{Shot, Step, Target, template};
 
 use super::{
+    form::FormCheck,
     guarded::click_at,
     purpose::Purpose,
     query,
@@ -67,6 +68,7 @@ struct Search<'a> {
     query: Query,
     purpose: Purpose,
     revealer: Revealer,
+    form: FormCheck,
     began: Instant,
     timeout: Duration,
     deadline: Instant,
@@ -75,6 +77,7 @@ struct Search<'a> {
     obstacle: Option<String>,
     /// The last look found no row for the user's value, or several equally good elements.
     is_in_doubt: bool,
+    is_ambiguous: bool,
 }
 
 impl<'a> Search<'a> {
@@ -82,6 +85,11 @@ impl<'a> Search<'a> {
         let timeout = purpose.timeout.or(step.timeout_ms.map(Duration::from_millis)).unwrap_or(DEFAULT_TIMEOUT);
         let (began, timeout) = (Instant::now(), timeout.min(LONGEST_TIMEOUT));
         purpose.seek.first = true;
+        purpose.seek.facts = match purpose.seek.slot {
+            Slot::Target => run.changes.wanted_facts(step),
+            Slot::Option => WantedFacts::Marks,
+            _ => WantedFacts::None,
+        };
         Self {
             step,
             target,
@@ -93,6 +101,7 @@ impl<'a> Search<'a> {
                 ..query::of_target(target, &run.values)
             },
             revealer: Revealer::new(run, step, target, purpose.timeout.is_none()),
+            form: FormCheck::default(),
             purpose,
             began,
             timeout,
@@ -101,6 +110,7 @@ impl<'a> Search<'a> {
             dismissed: 0,
             obstacle: None,
             is_in_doubt: true,
+            is_ambiguous: false,
         }
     }
 
@@ -165,6 +175,7 @@ impl<'a> Search<'a> {
             measures.locators = locators.zip(tried.iter().copied()).collect();
             measures.find_ms = measures.find_ms.max(self.began.elapsed().as_millis() as u64);
         }
+        self.is_ambiguous = matches!(sighting, Some(Sighting::Ambiguous { .. }));
         self.is_in_doubt = match sighting {
             Some(Sighting::Missing { row_found, .. }) => {
                 self.query.named || self.target.item.is_some() || !self.target.scope.is_empty() && !row_found
@@ -183,6 +194,19 @@ impl<'a> Search<'a> {
                 return Ok(None);
             }
         }
+        match self.form.check(run, self.step, frame, &mut element, self.purpose.seek.slot).await? {
+            None => {}
+            Some(cause) if !self.form.take_change() && self.began.elapsed() > RESTLESS => return Err(cause.into()),
+            // The page may still be filling its form in.
+            Some(_) => {
+                self.extend();
+                pause(frame, POLL_MS).await;
+                return Ok(None);
+            }
+        }
+        if self.purpose.is_own() && self.purpose.seek.r#use != Use::Look {
+            run.changes.before_unseen(self.step).await?;
+        }
         if let pages @ 1.. = self.revealer.pages_turned() {
             run.note_heal(&format!("Found it after turning {pages} page{}.", if pages == 1 { "" } else { "s" }));
         }
@@ -198,6 +222,7 @@ impl<'a> Search<'a> {
     /// Closes what covers the element, once that has had time to go by itself.
     async fn dismiss(&mut self, run: &Runner, frame: &Frame, exit: &str) -> Result<()> {
         let is_due = self.dismissed < MOST_DISMISSALS && self.began.elapsed() > REST * (self.dismissed + 1);
+        run.changes.look_around();
         if is_due && click_at(frame, unless_replaced(frame.way_out(&self.query).await)?.flatten()).await? {
             self.dismissed += 1;
             run.note_heal(&format!("Clicked “{exit}” to close what covered the page."));
@@ -223,6 +248,7 @@ impl<'a> Search<'a> {
     }
 
     async fn reveal(&mut self, run: &Runner, frame: &Frame, row_found: bool) -> Result<bool> {
+        run.changes.look_around();
         let made = self.revealer.next_move(run, frame, &self.query, &mut self.purpose.seek, row_found).await?;
         if made == Move::WentFurther {
             // Hovering again would take the list back to its start.
@@ -238,6 +264,9 @@ impl<'a> Search<'a> {
             (_, Some(frame)) => frame.what_is_there(&self.query).await.unwrap_or_else(|error| error.to_string()),
             (_, None) => "the page has no such frame".into(),
         };
+        if self.is_ambiguous {
+            return Cause::Ambiguous { element: run.values.describe(self.target), seen }.into();
+        }
         Cause::NotFound {
             element: run.values.describe(self.target),
             seen,

@@ -1,6 +1,7 @@
 //! The parts of a run. Each keeps its own state, and `Runner` has only what takes several of them.
 
 mod files;
+mod finish;
 mod pictures;
 mod reporter;
 mod revisions;
@@ -11,7 +12,11 @@ mod values;
 use std::time::Instant;
 
 use mynah_browser::{Exchange, Frame, Tab};
-use mynah_model::{CheckKind, Dialog, Failure, RunEvent, Step, address, is_distinctive, shorten, template};
+use mynah_model::{
+    CheckKind, Dialog, Failure, RunEvent, Step,
+    address::{self, Address},
+    is_distinctive, shorten, template,
+};
 
 use self::{
     files::Files,
@@ -28,7 +33,8 @@ pub use self::{
 };
 use crate::{
     audio::AudioCapture,
-    options::{Outcome, RecipeCaller, Replay, Steering, Vision},
+    changes::Changes,
+    options::{Answers, RecipeCaller, Replay, Steering, Vision},
     stop::{Cause, Facility, Result, Stop},
 };
 
@@ -38,6 +44,7 @@ pub struct Runner {
     pub values: Values,
     pub tabs: Tabs,
     pub signals: Signals,
+    pub changes: Changes,
     pub reporter: Reporter,
     pub revisions: Revisions,
     pub pictures: Pictures,
@@ -45,7 +52,10 @@ pub struct Runner {
     pub audio: Option<AudioCapture>,
     pub vision: Option<Vision>,
     pub steering: Option<Steering>,
+    pub answers: Option<Answers>,
     pub recipes: Option<RecipeCaller>,
+    /// The page has confirmed the latest action by more than the lack of an error.
+    pub is_confirmed: bool,
 }
 
 /// What is known about an action once it has been applied.
@@ -79,7 +89,8 @@ impl Runner {
         if let Some(audio) = &audio {
             audio.turn_to(&tab).await?;
         }
-        let runner = Self { audio, ..Self::in_tab(replay, tab) };
+        let mut runner = Self { audio, ..Self::in_tab(replay, tab) };
+        runner.changes.start().await;
         // In a shared browser the setting covers the person's own downloads too.
         if downloads || !browser.is_attached() {
             browser.follow_downloads(Some(&runner.files.download_folder())).await?;
@@ -89,6 +100,9 @@ impl Runner {
 
     pub fn in_tab(replay: Replay, tab: Tab) -> Self {
         Self {
+            changes: Changes::new(&replay),
+            answers: replay.answers,
+            is_confirmed: false,
             values: Values::new(replay.vars, replay.plan.secrets.clone()),
             signals: Signals::listen(&replay.browser),
             tabs: Tabs::new(replay.browser, tab, replay.front),
@@ -100,31 +114,6 @@ impl Runner {
             vision: replay.vision,
             steering: replay.steering,
             recipes: replay.recipes,
-        }
-    }
-
-    /// Takes the last picture, and gives what the run has made.
-    pub async fn finish(mut self, result: Result<()>) -> Outcome {
-        let aborted = result.as_ref().is_err_and(|stop| matches!(*stop.cause, Cause::Aborted));
-        let hides_page = !aborted && self.shows_secret().await;
-        let screenshot = if hides_page { None } else { self.pictures.last(&self.tabs.last_open(), aborted).await };
-        let failure = result.err().map(|stop| Failure { screenshot: screenshot.clone(), ..self.failure(&stop) });
-        if let Some(failure) = &failure {
-            self.reporter
-                .emit(RunEvent::AssertFailed { step_id: self.step().id.clone(), details: failure.to_string() });
-        }
-        let (proposal, repairs) = self.revisions.finish();
-        Outcome {
-            failure,
-            aborted,
-            cost_usd: self.reporter.cost_usd(),
-            captured: self.values.results(),
-            downloads: self.files.keep_downloads(self.signals.downloads_after(0)),
-            screenshot,
-            proposal,
-            repairs,
-            rows: self.files.rows(),
-            sounds: self.audio.as_ref().map(AudioCapture::sounds).unwrap_or_default(),
         }
     }
 
@@ -157,6 +146,7 @@ impl Runner {
 
     /// The state of things just before an action in `frame`.
     pub fn about_to_act(&self, frame: &Frame) -> Applied {
+        self.changes.arm(self.tab());
         Applied {
             at: Instant::now(),
             frame: frame.clone(),
@@ -181,20 +171,31 @@ impl Runner {
 
     /// Stops on a dialog that the plan does not know, and on a page or a change that the site refused.
     pub fn judge_signals(&self, step: &Step) -> Result<()> {
+        self.changes.judge()?;
         let page = self.tab().url();
         self.signals.judge(|exchange: &Exchange| {
             // Some sites answer with their sign-in page under these codes.
             let is_sign_in = !exchange.is_change && matches!(exchange.status, 401 | 403);
             let is_bad = exchange.status >= 400 || exchange.status == 0 && exchange.is_change;
             let is_of_task = || exchange.is_page || address::is_same_site(&exchange.url, &page);
-            let is_known = || self.steps().iter().chain([step]).any(|step| self.tolerates(step, &exchange.url));
-            is_bad && !is_sign_in && is_of_task() && !is_known()
+            let is_known = || {
+                self.steps().iter().chain([step]).any(|step| {
+                    self.tolerates(step, &Address::parse(&exchange.url).path)
+                        || step.traffic.is_none() && self.tolerates(step, &exchange.url)
+                })
+            };
+            // A change is judged by its demonstrated answer, and chatter may fail.
+            let is_judged_apart = step.traffic.is_some() && exchange.is_change && !exchange.is_page;
+            is_bad && !is_sign_in && !is_judged_apart && is_of_task() && !is_known()
         })
     }
 
     /// Whether the demonstration of `step` had this error too.
     pub fn tolerates(&self, step: &Step, text: &str) -> bool {
-        step.tolerate.iter().any(|pattern| template::contains_in_order(text, &self.values.pattern(pattern)))
+        // A plan that was written by hand may name only a part of the message.
+        let is_whole = |pattern: &[String]| step.traffic.is_none() || template::matches_whole(text, pattern);
+        let mut patterns = step.tolerate.iter().map(|pattern| self.values.pattern(pattern));
+        patterns.any(|pattern| template::contains_in_order(text, &pattern) && is_whole(&pattern))
     }
 
     pub fn note_heal(&self, details: &str) {
@@ -213,6 +214,7 @@ impl Runner {
             sought: self.values.redact(&prose.sought),
             found: self.values.redact(&prose.found),
             advice: prose.advice.into(),
+            sent: Some(self.changes.sent()),
             screenshot: None,
         }
     }

@@ -55,6 +55,12 @@ impl Tabs {
         all.rev().find(|tab| !tab.is_closed()).unwrap_or_else(|| self.current.clone())
     }
 
+    /// The open ones that the run has used.
+    pub fn own(&mut self) -> Vec<Tab> {
+        self.number_new();
+        self.browser.tabs().into_iter().filter(|tab| self.known.contains(&tab.number) && !tab.is_closed()).collect()
+    }
+
     /// Gives the tabs that have opened since the plan's next numbers, and says how many have one.
     pub fn number_new(&mut self) -> usize {
         let count = self.browser.tabs().len();

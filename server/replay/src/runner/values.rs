@@ -1,7 +1,8 @@
 //! The values of a run: those that it was given, those that it has read, and the rows that its loops are at.
 
 use mynah_browser::injected_api::{Item, Pattern};
-use mynah_model::{MASK, Target, Vars, template, without_secret};
+use mynah_changes::Inputs;
+use mynah_model::{MASK, Step, Target, Vars, template, without_secret};
 
 #[derive(Clone, Default)]
 pub struct Values {
@@ -50,6 +51,11 @@ impl Values {
         self.secrets().fold(text.into(), |text, (_, secret)| {
             without_secret(&text, secret, MASK).replace(&format!("“{secret}”"), MASK)
         })
+    }
+
+    /// What a step brings to a change.
+    pub fn inputs_of(&self, step: &Step) -> Inputs {
+        Inputs::of(step, &self.vars, &self.secrets)
     }
 
     pub fn is_secret(&self, name: &str) -> bool {

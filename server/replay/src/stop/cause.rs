@@ -1,5 +1,6 @@
 //! The causes of a stop. Each names its culprit: `element` is a target in words, and `seen` what the page had.
 
+use mynah_changes::{FormDifference, Objection};
 use mynah_model::Sent;
 
 #[derive(Clone, Debug)]
@@ -99,6 +100,29 @@ pub enum Cause {
         status: u16,
         is_change: bool,
     },
+    /// A request did not agree with the demonstration, and stayed in the browser.
+    ChangeHeld(Objection),
+    ChangeMissing {
+        endpoint: String,
+    },
+    ChangeRefused {
+        why: String,
+    },
+    /// The browser sent a change more than once, or the site asked it to.
+    SentAgain {
+        times: usize,
+        was_redirected: bool,
+    },
+    FormDiffers(FormDifference),
+    SecretElsewhere {
+        shown: String,
+        now: String,
+    },
+    NotApproved,
+    /// The step may change the site in a way that cannot be held back.
+    CannotHoldBack,
+    /// A rehearsal has come to its first change. This ends the run, and is no failure.
+    Rehearsed,
     DownloadBroke {
         name: String,
     },
@@ -178,6 +202,8 @@ impl Cause {
             | Self::CheckFailed { commits: true, .. }
             | Self::NoDialog
             | Self::NoAnswer
+            | Self::ChangeRefused { .. }
+            | Self::SentAgain { .. }
             | Self::PageRefused { .. }
             | Self::RequestFailed { is_change: true, .. }
             | Self::RecipeFailed { .. }

@@ -5,7 +5,7 @@ mod prose;
 
 use mynah_model::Sent;
 
-pub use self::cause::*;
+pub use self::{cause::*, prose::form_words};
 
 pub type Result<T> = std::result::Result<T, Stop>;
 

@@ -1,12 +1,15 @@
 //! A stop in words: what was sought, what was there, and what to do next.
 
+use mynah_changes::{FormDifference, Objection};
 use mynah_model::shorten;
 
 use super::cause::{Cause, Facility, Flaw, ModelFailure, Wanted};
 
 const TEACH_AGAIN: &str = "If the site has changed, teach this step again.";
 const CHECK_VALUES: &str = "Check the values that you gave, or teach this step again.";
-const NOT_REPEATED: &str = "The action was not repeated. See whether it took effect before you run the plan again.";
+const NOT_REPEATED: &str = "The action was not repeated.";
+const IF_MEANT: &str = "If that is right, teach this step again.";
+const SEE_COPIES: &str = "The site may have stored it more than once.";
 const SITE_TAKES_IT: &str = "that the site takes it";
 
 /// How much of a page's or a model's text is quoted.
@@ -34,7 +37,7 @@ fn just(found: impl Into<String>) -> Prose {
 impl Cause {
     pub fn prose(&self) -> Prose {
         match self {
-            Self::Aborted => prose("", "The run was aborted", "The step may have taken effect."),
+            Self::Aborted => just("The run was aborted"),
             Self::EndedWhilePaused => {
                 prose("", "The run was ended while it was paused", "The steps before this one were done.")
             }
@@ -114,7 +117,36 @@ impl Cause {
                 },
                 if *is_change { NOT_REPEATED } else { "Check the address and that the site is up." },
             ),
-            Self::DownloadBroke { name } => just(format!("The download of “{name}” broke off. Run the plan again")),
+            Self::ChangeHeld(Objection::Differs(difference)) => prose("", difference.to_string(), IF_MEANT),
+            Self::ChangeHeld(Objection::Unexpected(request)) => prose(
+                "",
+                format!("The page would send {request}, which it did not when the task was shown"),
+                TEACH_AGAIN,
+            ),
+            Self::ChangeMissing { endpoint } => {
+                prose(format!("the change {endpoint}"), "the page did not send it", TEACH_AGAIN)
+            }
+            Self::ChangeRefused { why } => prose("", why, NOT_REPEATED),
+            Self::SentAgain { was_redirected: true, .. } => {
+                prose("", "The site asked for the same change again, and it was held back", SEE_COPIES)
+            }
+            Self::SentAgain { times, .. } => {
+                prose("", format!("The connection was cut, and the browser sent the change {times} times"), SEE_COPIES)
+            }
+            Self::FormDiffers(difference) => prose("", form_words(difference), IF_MEANT),
+            Self::SecretElsewhere { shown, now } => prose(
+                "",
+                format!("The secret was shown on {shown}, and would now be typed on {now}"),
+                "If the site has moved, teach this step again.",
+            ),
+            Self::NotApproved => just("The change was not approved"),
+            Self::CannotHoldBack => prose(
+                "",
+                "This step may change the site in a way that Mynah cannot hold back",
+                "Turn the step off, or run the plan in the ordinary way.",
+            ),
+            Self::Rehearsed => just("The rehearsal has come to its first change"),
+            Self::DownloadBroke { name } => just(format!("The download of “{name}” broke off")),
             Self::RecipeFailed { name, why } => {
                 prose(format!("a result from “{name}”"), why.trim_end_matches('.'), NOT_REPEATED)
             }
@@ -145,6 +177,16 @@ impl Cause {
                 prose(rules.sought, format!("{}. {}", rules.found, model.found), advice)
             }
         }
+    }
+}
+
+pub fn form_words(FormDifference { label, now, wanted, was_entered, .. }: &FormDifference) -> String {
+    let quoted =
+        |text: &str| if text.is_empty() { "empty".into() } else { format!("“{}”", shorten(text, SHORT_QUOTE)) };
+    match wanted {
+        None => format!("“{label}” is ticked, and the form had no such box when the task was shown"),
+        Some(wanted) if *was_entered => format!("{label} would be {}. You gave {}", quoted(now), quoted(wanted)),
+        Some(wanted) => format!("{label} would be {}. You showed {}", quoted(now), quoted(wanted)),
     }
 }
 

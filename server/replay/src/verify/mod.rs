@@ -2,14 +2,19 @@
 //!
 //! Each check is tried until it passes or its time is up, and the time does not run while the site is still answering.
 
+mod change;
 mod check;
 
 use std::time::{Duration, Instant};
 
 use mynah_browser::Error;
+use mynah_changes::Role;
 use mynah_model::{Check, CheckKind, Step};
 
-use self::check::{ROUND, checks_of, frame_now, try_check};
+use self::{
+    change::await_changes,
+    check::{ROUND, checks_of, frame_now, try_check},
+};
 use crate::{
     runner::{Applied, Runner, SITE_TIMEOUT},
     stop::{Cause, Result},
@@ -35,22 +40,23 @@ fn timeout_of(check: &Check, default: Duration) -> Duration {
 pub async fn verify(run: &mut Runner, step: &Step, applied: &Applied, is_last: bool) -> Result<String> {
     let checks = checks_of(step);
     let has = |kinds: &[CheckKind]| checks.iter().any(|check| kinds.contains(&check.kind));
-    if !run.tabs.until(CHECK_TIMEOUT, || run.signals.are_dialogs_over()).await {
+    if !run.tabs.until(CHECK_TIMEOUT, || run.signals.are_dialogs_over() || run.changes.is_deciding()).await {
         return Err(Cause::NoDialog.into());
     }
-    if applied.stale {
-        await_check(run, step, &Check::new(CheckKind::Changed, ""), applied).await?;
-        settle(run, applied, UNPROVEN_REST_MS).await?;
-    }
-    for check in &checks {
-        await_check(run, step, check, applied).await?;
+    await_changes(run, step, applied).await?;
+    match run.changes.take_doubt() {
+        Some((ticket, cause)) => {
+            let is_told = has(&[CheckKind::VisibleText]) && await_checks(run, step, &checks, applied).await.is_ok();
+            is_told.then(|| run.changes.accept_by_page(&ticket)).ok_or(cause)?;
+        }
+        None => await_checks(run, step, &checks, applied).await?,
     }
     if let Some(ms) = step.reacts_ms {
         await_reaction(run, applied, Duration::from_millis(ms).min(LONGEST_REACTION)).await;
     }
 
     let is_proven = has(&[CheckKind::VisibleText, CheckKind::Url, CheckKind::Download, CheckKind::TabOpened]);
-    let is_sent = has(&[CheckKind::Request]);
+    let is_sent = has(&[CheckKind::Request]) || !step.changes().is_empty();
     if applied.errors.is_some() || is_last {
         let rest_ms = match () {
             () if is_proven => 0,
@@ -64,8 +70,34 @@ pub async fn verify(run: &mut Runner, step: &Step, applied: &Applied, is_last: b
     if is_last {
         run.tabs.until(SITE_TIMEOUT, || !run.signals.is_downloading()).await;
     }
+    await_changes(run, step, applied).await?;
     run.judge_signals(step)?;
-    Ok(checks.iter().map(|check| run.values.words(&check.describe())).collect::<Vec<_>>().join(", and "))
+    let is_telling = checks.iter().any(|check| !is_weak(check));
+    run.is_confirmed = is_telling || run.is_confirmed && Role::of(step) == Role::Passive;
+    let accepted =
+        step.changes().iter().any(|change| !change.optional && change.answer.is_some()) && !applied.is_needless;
+    let of_change = accepted.then(|| "the site accepted its change".to_owned());
+    Ok(of_change
+        .into_iter()
+        .chain(checks.iter().map(|check| run.values.words(&check.describe())))
+        .collect::<Vec<_>>()
+        .join(", and "))
+}
+
+/// Many a wrong action would pass it too.
+fn is_weak(check: &Check) -> bool {
+    matches!(check.kind, CheckKind::Changed | CheckKind::NoError | CheckKind::Loaded)
+}
+
+async fn await_checks(run: &mut Runner, step: &Step, checks: &[Check], applied: &Applied) -> Result<()> {
+    if applied.stale {
+        await_check(run, step, &Check::new(CheckKind::Changed, ""), applied).await?;
+        settle(run, applied, UNPROVEN_REST_MS).await?;
+    }
+    for check in checks {
+        await_check(run, step, check, applied).await?;
+    }
+    Ok(())
 }
 
 /// Whether a condition holds once the page has settled.
@@ -83,7 +115,6 @@ pub async fn holds_now(run: &Runner, step: &Step, check: &Check) -> Result<bool>
 /// Whether every check passes now. `None` if they are of kinds that many a wrong action would pass too.
 pub async fn is_proven(run: &Runner, step: &Step, applied: &Applied) -> Result<Option<bool>> {
     let checks = checks_of(step);
-    let is_weak = |check: &Check| matches!(check.kind, CheckKind::Changed | CheckKind::NoError | CheckKind::Loaded);
     if checks.iter().all(is_weak) {
         return Ok(None);
     }
@@ -138,7 +169,10 @@ async fn await_check(run: &mut Runner, step: &Step, check: &Check, applied: &App
         if is_awaited && began.elapsed() < SITE_TIMEOUT && check.timeout_ms.is_none() {
             since = Instant::now();
         }
-        if since.elapsed() > timeout_of(check, CHECK_TIMEOUT) || run.tabs.browser().is_closed() {
+        if run.tabs.browser().is_closed() {
+            return Err(Error::Closed.into());
+        }
+        if since.elapsed() > timeout_of(check, CHECK_TIMEOUT) {
             look_for_refusal(run, step, applied, true).await?;
             let check = run.values.words(&check.describe());
             return Err(Cause::CheckFailed { check, seen: verdict.found, commits: applied.errors.is_some() }.into());

@@ -7,10 +7,10 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use mynah_formats::{Cell, Sheet, plain_name, write_csv, write_xlsx};
-use mynah_model::{Batch, JobState, Vars};
+use mynah_model::{Batch, JobState, Sent, Vars};
 use mynah_store::Store;
 
-use super::sheet::{LINKS, OUTCOME, earlier_results};
+use super::sheet::{LINKS, OUTCOME, RECEIPT, earlier_results};
 use crate::error::{Result, failed};
 
 /// A file's name, and the sheet with each row's result.
@@ -31,13 +31,21 @@ pub async fn with_results(store: &Store, batch: &Batch, mut sheet: Sheet) -> Res
             .zip([link(run.screenshot.as_ref()), link(run.sounds.first().map(|sound| &sound.path))]);
         columns.extend(run.captured.keys().cloned());
         let state = if job.state == JobState::Queued { JobState::Waiting } else { job.state };
+        let changes = run
+            .changes
+            .iter()
+            .filter(|change| !change.is_sign_in)
+            .map(ToString::to_string)
+            .collect::<Vec<_>>()
+            .join(" ");
+        let receipt = RECEIPT.map(String::from).into_iter().zip([job.sent.map_or("", Sent::as_str).into(), changes]);
         let outcome = OUTCOME.map(String::from).into_iter().zip([state.as_str().into(), job.error]);
         results.insert(
             job.place as usize - 1,
-            (run.captured.into_iter().chain(outcome).chain(links).collect::<Vars>(), has_run),
+            (receipt.chain(run.captured).chain(outcome).chain(links).collect::<Vars>(), has_run),
         );
     }
-    columns.extend(LINKS.map(String::from));
+    columns.extend(LINKS.into_iter().chain(RECEIPT).map(String::from));
     add_results(&mut sheet, &results, columns);
     Ok(match sheet.delimiter {
         Some(delimiter) => (results_name(batch, "csv"), write_csv(&sheet.rows, delimiter).map_err(failed)?),

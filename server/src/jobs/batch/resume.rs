@@ -1,12 +1,15 @@
 //! Where a batch resumes, and what becomes of rows that have been run before.
 //!
 //! A sheet with the same rows as an earlier batch is that batch. Every row's state is stored, so driving it again
-//! starts only those that wait; a row that was cut off is never started again by itself. A sheet that merely shares
+//! starts only those that wait; a row that got past “about to send” is never started again by itself. A sheet that merely shares
 //! rows with a recent batch is refused, until the user says to skip those rows or to run them again.
 
-use mynah_model::{Job, JobState, ProblemKind, Repeats, SheetPreview};
+use mynah_model::{Job, JobState, ProblemKind, Repeats, Sent, SheetPreview};
 
 use crate::error::Result;
+
+pub const IN_DOUBT: &str =
+    "An earlier batch may have sent it. Look at the site, and clear its status in the results to run it again.";
 
 /// The id of the batch that the sheet goes on with. `None` if it is to be a new one.
 pub fn batch_to_resume(preview: &SheetPreview, profile: Option<&str>, repeats: Repeats) -> Result<Option<String>> {
@@ -25,10 +28,11 @@ None => Ok(None),
 /// Marks the jobs whose rows an earlier batch has run, so that they are not started. `done` is by index.
 pub fn skip_done_rows(jobs: &mut [Job], done: &[(usize, JobState)]) {
     for &(index, ended) in done {
-        let (state, error) = match ended {
-            JobState::Passed => (ended, ""),
-            _ => (JobState::Interrupted, "An earlier batch began it. Look at the site."),
+        let (state, error, sent) = match ended {
+            JobState::Passed => (ended, "", None),
+            _ => (JobState::Interrupted, IN_DOUBT, Some(Sent::Maybe)),
         };
-        jobs[index] = Job { state, error: error.into(), cells: String::new(), ..std::mem::take(&mut jobs[index]) };
+        jobs[index] =
+            Job { state, error: error.into(), sent, cells: String::new(), ..std::mem::take(&mut jobs[index]) };
     }
 }

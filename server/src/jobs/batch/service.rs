@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use mynah_app::api::{BatchState, BatchesApi, SheetFile};
-use mynah_model::{Batch, ProblemKind, Repeats, SheetPreview, Vars, validate_name};
+use mynah_model::{Batch, Job, ProblemKind, Repeats, SheetPreview, Vars, validate_name};
 use mynah_store::{Store, Succession};
 use tokio::task::JoinHandle;
 
@@ -40,6 +40,11 @@ impl Batches {
     /// How a sheet would be read. `given` are values for the variables that have no column.
     pub async fn preview(&self, plan: &str, bytes: &[u8], given: &Vars) -> Result<SheetPreview> {
         Ok(self.reader.read(plan, bytes, given).await?.preview)
+    }
+
+    /// The rows as a batch would take them. Nothing is stored.
+    pub async fn rows(&self, plan: &str, bytes: &[u8], given: &Vars) -> Result<Vec<Job>> {
+        Ok(self.reader.read(plan, bytes, given).await?.jobs)
     }
 
     /// Stores a batch, or finds the one that has this sheet, and gives its id.

@@ -3,14 +3,19 @@
 //! A row's plan is the batch's, the one in its “plan” column, or the one that its “task” means. A row that cannot be
 //! run becomes a job that says why, and one that a sheet of results marks as begun is not run again.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use mynah_formats::{Cell, Sheet, SheetError, plain_name};
 use mynah_learn::{Description, fits_of};
-use mynah_model::{Fit, Job, JobState, Plan, Problem, ProblemKind, SheetPreview, Vars};
+use mynah_model::{Fit, Job, JobState, Plan, Problem, ProblemKind, Sent, SheetPreview, Vars};
 use mynah_store::Store;
 use sha2::{Digest, Sha256};
 
-use super::dedup::{Overlap, overlap};
+use super::{
+    dedup::{Overlap, overlap},
+    resume::IN_DOUBT,
+};
 use crate::{error::Result, plans::Plans};
 
 const PLAN: &str = "plan";
@@ -18,6 +23,7 @@ const TASK: &str = "task";
 const NO_PLAN: &str = "The sheet has no “plan” or “task” column. Add one, or name a plan before the file.";
 pub const OUTCOME: [&str; 2] = ["status", "error"];
 pub const LINKS: [&str; 2] = ["screenshot_link", "audio_link"];
+pub const RECEIPT: [&str; 2] = ["sent", "changes"];
 const TOTAL_WORDS: [&str; 8] = ["total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totaal"];
 const PREVIEWED_ROWS: usize = 5;
 
@@ -132,6 +138,12 @@ impl SheetReader {
         let tasks: Vec<_> = candidates.iter().map(Description::from).collect();
         let (mut plans, mut jobs, earlier) =
             (IndexMap::<String, Result<Plan>>::new(), Vec::new(), earlier_results(&sheet));
+        let is_sent = |(column, heading): &(usize, &str)| {
+            Some(*column) > earlier && heading.trim_start_matches("mynah_") == RECEIPT[0]
+        };
+        let sent_column =
+            sheet.headings().enumerate().filter(|_| earlier.is_some()).find(is_sent).map(|(column, _)| column);
+        let mut allowed = HashSet::new();
         for (number, row) in sheet.records() {
             let text =
                 |column: Option<usize>| column.and_then(|column| row.get(column)).map_or("", |cell| cell.text.trim());
@@ -155,10 +167,12 @@ impl SheetReader {
             });
             let (state, error) = match (text(earlier), &values) {
                 ("passed", _) => (JobState::Passed, String::new()),
-                ("interrupted" | "aborted" | "running", _) => (
-                    JobState::Interrupted,
-                    "It was cut off in an earlier batch. Clear its status to run it again.".into(),
-                ),
+                // A row that was running when the file was written may have sent since.
+                ("running", _) => (JobState::Interrupted, IN_DOUBT.into()),
+                ("interrupted" | "aborted", _) if text(sent_column) != "no" => (JobState::Interrupted, IN_DOUBT.into()),
+                (status, _) if !status.is_empty() && ["maybe", "yes"].contains(&text(sent_column)) => {
+                    (JobState::Interrupted, IN_DOUBT.into())
+                }
                 (_, Err(why)) => (JobState::Invalid, why.clone()),
                 _ => (JobState::Waiting, String::new()),
             };
@@ -169,7 +183,9 @@ impl SheetReader {
                 .enumerate()
                 .filter(|(_, text)| !text.is_empty())
                 .collect();
+            allowed.extend((earlier.is_some() && text(earlier).is_empty()).then_some(jobs.len()));
             jobs.push(Job {
+                sent: (state == JobState::Interrupted).then_some(Sent::Maybe),
                 cells: if state == JobState::Waiting { hash_of(&cells) } else { String::new() },
                 id: mynah_store::new_id(),
                 place: number as i64,
@@ -202,7 +218,7 @@ impl SheetReader {
         let fingerprint = hash_of(
             &jobs.iter().map(|job| (job.place, &job.plan, &job.vars, &job.cells, job.state)).collect::<Vec<_>>(),
         );
-        let overlap = overlap(&self.store, name, &jobs, earlier.is_some()).await?;
+        let overlap = overlap(&self.store, name, &jobs, &allowed).await?;
         preview.earlier = self.store.batch_of_sheet(name, &fingerprint).await?;
         preview.repeats = if preview.earlier.is_none() { overlap.done.len() } else { 0 };
         Ok(SheetJobs { preview, jobs, fingerprint, overlap })

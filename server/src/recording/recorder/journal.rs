@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, time::Instant};
 
+use mynah_changes::{Logger, Redactor};
 use mynah_model::{Event, EventKind, FrameRef, NARRATION_RATE, Plan, Pointing, ProblemKind, Remark, Word};
 use mynah_store::RecordingFiles;
 use parking_lot::Mutex;
@@ -24,6 +25,8 @@ struct State {
     sound: Option<mpsc::UnboundedSender<Vec<i16>>>,
     events: Vec<Event>,
     secrets: Secrets,
+    /// They hold secrets and tokens, so they stay in memory until the end.
+    requests: Logger,
     media: HashSet<&'static str>,
     /// The first write that failed.
     write_error: Option<String>,
@@ -48,6 +51,7 @@ impl Journal {
             sound: Some(sound),
             events: Vec::new(),
             secrets: Secrets::default(),
+            requests: Logger::default(),
             media: HashSet::new(),
             write_error: None,
         };
@@ -68,6 +72,11 @@ impl Journal {
         if !is_background {
             self.activity.send_replace(tab);
         }
+    }
+
+    /// `note` also gets the time.
+    pub fn log_requests(&self, note: impl FnOnce(&mut Logger, u64)) {
+        note(&mut self.state.lock().requests, self.now());
     }
 
     /// The number that stands for a password in the recording. `field` tells the fields apart.
@@ -123,7 +132,9 @@ impl Journal {
     }
 
     pub fn forget_since(&self, mark: usize) {
-        self.state.lock().events.truncate(mark);
+        let state = &mut *self.state.lock();
+        state.events.get(mark).map(|first| first.at).into_iter().for_each(|at| state.requests.forget_after(at));
+        state.events.truncate(mark);
     }
 
     pub fn write_error(&self) -> Option<String> {
@@ -151,12 +162,27 @@ impl Journal {
         let mut files =
             state.files.take().ok_or_else(|| ProblemKind::Conflict.because("This recording has ended already."))?;
         state.sound = None;
-        let events: Vec<_> =
+        let mut events: Vec<_> =
             std::mem::take(&mut state.events).into_iter().map(|event| state.secrets.scrub(event)).collect();
+        let redactor =
+            Redactor::new(state.secrets.values().cloned().collect(), events.iter().flat_map(entered_in).collect());
+        let log = std::mem::take(&mut state.requests).finish(&redactor, std::iter::empty());
+        let at = events.last().map_or(0, |last| last.at);
+        events.push(Event { at, tab: 0, frame: None, what: EventKind::Requests(Box::new(log)) });
         if state.secrets.values().next().is_some() {
             files.rewrite_pages(|copy| state.secrets.scrub_json(copy))?;
         }
         files.finish(&events)?;
         Ok(state.secrets.scrub_speech(said))
+    }
+}
+
+/// What the person typed, chose or attached, passwords aside.
+fn entered_in(event: &Event) -> Vec<String> {
+    match &event.what {
+        EventKind::Input(input) => vec![input.value.clone()],
+        EventKind::Choose { labels: texts, .. } | EventKind::Upload { paths: texts, .. } => texts.clone(),
+        EventKind::Dialog(dialog) => dialog.text.iter().cloned().collect(),
+        _ => Vec::new(),
     }
 }

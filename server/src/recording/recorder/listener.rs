@@ -7,7 +7,9 @@ use std::{
 };
 
 use mynah_browser::{Browser, BrowserEvent, Frame, Tab};
-use mynah_model::{Cause, EventKind, FrameRef, address::frame_pattern};
+use mynah_changes::parse;
+use mynah_model::{Cause, EventKind, FrameRef, LoggedGesture, address::frame_pattern};
+use mynah_replay::{answer_of, request_of};
 use serde_json::Value;
 use tokio::{sync::mpsc, time::timeout};
 use tokio_util::sync::CancellationToken;
@@ -26,6 +28,8 @@ pub struct Listener {
     untouched: HashSet<usize>,
     /// Each tab's place in its history.
     places: HashMap<usize, usize>,
+    /// For each tab: how many documents it had shown at its latest gesture.
+    acted_in: HashMap<usize, u64>,
     is_choosing_file: bool,
 }
 
@@ -38,6 +42,7 @@ impl Listener {
             journal,
             untouched,
             places: HashMap::new(),
+            acted_in: HashMap::new(),
             is_choosing_file: false,
         };
         listener.touch(front).await;
@@ -81,6 +86,21 @@ impl Listener {
             {
                 let took_ms = exchange.sent.elapsed().as_millis() as u64;
                 (tab, EventKind::Request { url: exchange.url, status: exchange.status, took_ms })
+            }
+            BrowserEvent::Requested(outgoing) if !self.untouched.contains(&outgoing.tab) => {
+                let is_on_arrival = self
+                    .acted_in
+                    .get(&outgoing.tab)
+                    .map_or(outgoing.documents > 0, |known| *known != outgoing.documents);
+                return self
+                    .journal
+                    .log_requests(|log, at| log.add_request(&outgoing.id, at, request_of(&outgoing), is_on_arrival));
+            }
+            BrowserEvent::Replied(reply) => {
+                return self.journal.log_requests(|log, _| log.add_answer(&reply.id, &answer_of(&reply)));
+            }
+            BrowserEvent::Read(json) => {
+                return self.journal.log_requests(|log, at| log.add_read(at, parse::records(&json)));
             }
             BrowserEvent::TabOpened { tab, opener } => (tab, EventKind::TabOpened { opener }),
             BrowserEvent::TabClosed { tab } => (tab, EventKind::TabClosed),
@@ -130,6 +150,12 @@ impl Listener {
                     reference_to(&frame),
                     message["page"].as_str().unwrap_or("null"),
                 );
+            }
+            Some("facts") => {
+                let Ok(gesture) = serde_json::from_value::<LoggedGesture>(message) else { return };
+                self.acted_in.insert(frame.tab.number, frame.tab.documents());
+                self.touch(&frame.tab).await;
+                return self.journal.log_requests(|log, at| log.add_gesture(LoggedGesture { at, ..gesture }));
             }
             Some("scrolled") if is_joined => {
                 self.journal.activity.send_replace(frame.tab.number);

@@ -44,6 +44,7 @@ impl Recorder {
         let (id, stop) = (files.id.clone(), CancellationToken::new());
         let journal = Arc::new(Journal::new(files, sound));
         let listener = Listener::new(browser, front, journal.clone()).await;
+        browser.watch_requests(true).await;
         let listener = tokio::spawn(listener.listen(stop.clone()));
         let keyframes = tokio::spawn(keyframes::take(browser.clone(), journal.clone(), stop.clone()));
         look_at_pages(browser).await;

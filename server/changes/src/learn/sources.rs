@@ -1,0 +1,300 @@
+//! Where the value of each field came from. The kinds of source are tried from the most telling to the least.
+
+use mynah_model::{Control, ControlKind, ExpectedChange, FieldRule, MASK, Record, Request, Source, Turn};
+
+use crate::{
+    endpoint, form,
+    inputs::{Inputs, is_mark},
+    meaning::{self, MIN_TELLING_LETTERS, fold},
+    words,
+};
+
+/// A request with more fields is a whole document, most of which is not the task's.
+const MOST_FIELDS: usize = 200;
+/// A longer text that no step entered is the page's own.
+const LONGEST_CONSTANT: usize = 120;
+const MOST_SOURCES: usize = 4;
+
+/// What was known when a request was sent.
+pub struct Evidence<'a> {
+    /// Up to the step that sent it.
+    pub inputs: &'a [Inputs],
+    pub records: &'a [&'a Record],
+    /// The records in the answers to earlier changes.
+    pub answers: &'a [&'a Record],
+    pub is_imprecise: bool,
+}
+
+/// Whether the value may be there by chance, so that the demonstrated one must do as well.
+#[derive(Clone, Copy, PartialEq)]
+enum Certainty {
+    /// The field has the name of its control.
+    Named,
+    Sure,
+    Doubtful,
+}
+
+/// Whether a request's field has the name of a control: `user[city]` and `user.city` have `city`.
+pub fn is_named_after(field: &str, name: &str) -> bool {
+    let last = |text: &str| fold(endpoint::family(text).rsplit('.').next().unwrap_or_default());
+    field == name || !last(name).is_empty() && last(field) == last(name)
+}
+
+pub fn holds(control: &Control, value: &str) -> bool {
+    let sends = |own: &String| meaning::is_same(own, value) || own.lines().any(|line| line == value);
+    match control.kind {
+        ControlKind::Box if control.is_blank() => meaning::is_nothing(value),
+        ControlKind::Box => value == "1" || control.value.iter().chain([&control.shown]).any(sends),
+        _ => control.value.iter().chain([&control.shown]).any(sends),
+    }
+}
+
+fn is_short(value: &str) -> bool {
+    fold(value).chars().count() < MIN_TELLING_LETTERS || meaning::flag(value).is_some()
+}
+
+impl Evidence<'_> {
+    fn controls(&self) -> &[Control] {
+        self.inputs.last().and_then(|inputs| inputs.facts.as_ref()).map_or(&[], |facts| &facts.controls)
+    }
+
+    /// Whether a text holds a value of the task.
+    pub fn is_data(&self, text: &str) -> bool {
+        let has = |own: &str| meaning::is_within(own, text) || meaning::is_same(own, text);
+        let is_of_pick = |inputs: &Inputs| {
+            let parts = inputs.mark_parts().into_iter();
+            inputs.picked.is_some()
+                && parts.filter(|(name, _)| !name.starts_with("address")).any(|(name, part)| {
+                    let is_last_part = inputs
+                        .mark_parts()
+                        .iter()
+                        .rfind(|(other, _)| same_mark(other, &name))
+                        .is_some_and(|last| last.0 == name);
+                    is_last_part && is_mark(part, text)
+                })
+        };
+        self.inputs.iter().any(|inputs| inputs.texts().flat_map(str::lines).any(has) || is_of_pick(inputs))
+    }
+
+    pub fn explain(&self, request: &Request) -> ExpectedChange {
+        let endpoint = endpoint::endpoint_of(request, |segment| self.is_data(segment));
+        let fields = endpoint::fields_of(request, &endpoint.path);
+        let explained: Vec<_> = fields.iter().map(|(name, value)| (value, self.rule(name, value))).collect();
+        let is_shared = |value: &String| {
+            explained.iter().filter(|(other, (rule, _))| *other == value && !rule.from.is_empty()).count() > 1
+        };
+        let rules = explained.iter().map(|(value, (rule, certainty))| {
+            // Of two fields with one short value, one may be a constant.
+            let may_be_constant = *certainty == Certainty::Doubtful
+                || *certainty == Certainty::Sure && is_short(value) && is_shared(value);
+            let shown = rule.shown.clone().or_else(|| may_be_constant.then(|| (*value).clone()));
+            FieldRule { shown, ..rule.clone() }
+        });
+        let is_partial = fields.len() > MOST_FIELDS;
+        let is_kept = |rule: &FieldRule| {
+            let is_input = matches!(rule.from.first(), Some(Source::Entered { .. } | Source::Picked { .. }));
+            !is_partial || !rule.name.contains(['.', '[']) || is_input && rule.shown.is_none()
+        };
+        let fields = rules.filter(is_kept).take(MOST_FIELDS).collect();
+        ExpectedChange { endpoint, fields, is_partial, ..ExpectedChange::default() }
+    }
+
+    fn rule(&self, name: &str, value: &str) -> (FieldRule, Certainty) {
+        let rule = |label: &str, from| FieldRule { name: name.into(), label: label.into(), from, shown: None };
+        if value.contains(MASK) {
+            let own = self.inputs.iter().rfind(|inputs| inputs.is_secret);
+            return (rule(own.map_or("", |inputs| &inputs.label), vec![Source::Secret]), Certainty::Named);
+        }
+        let named = self.named_control(name, value);
+        if let Some(control) = named.filter(|control| control.kind != ControlKind::Hidden) {
+            let step = form::step_for(control, self.inputs).and_then(|inputs| entered_whole(inputs, value));
+            // A box that is off sends nothing, which only the control can explain.
+            let source = step.filter(|_| control.kind != ControlKind::Box);
+            let source = source.unwrap_or_else(|| Source::Control { key: control.key.clone() });
+            return (rule(&control.label, vec![source]), Certainty::Named);
+        }
+        if let Some((mut from, certainty)) = self.sources(name, value) {
+            from.truncate(MOST_SOURCES);
+            return (rule(&self.label_of(&from[0]), from), certainty);
+        }
+        let is_position = self.is_imprecise && (meaning::is_number(value) || endpoint::family(name) != name);
+        let is_free =
+            meaning::is_passing(value) || value.len() > LONGEST_CONSTANT || words::is_technical(name) || is_position;
+        match named {
+            // A count of the page's own, such as the version of a record.
+            Some(hidden)
+                if !is_free
+                    && (meaning::is_number(value) || value.starts_with(['/', '?']) || value.contains("://")) =>
+            {
+                (rule("", vec![Source::Control { key: hidden.key.clone() }]), Certainty::Named)
+            }
+            _ => (FieldRule { shown: (!is_free).then(|| value.into()), ..rule("", Vec::new()) }, Certainty::Named),
+        }
+    }
+
+    fn named_control(&self, name: &str, value: &str) -> Option<&Control> {
+        let holders = || self.controls().iter().filter(|control| holds(control, value));
+        let mut alike =
+            holders().filter(|control| is_named_after(name, &control.name) || is_named_after(name, &control.label));
+        let only = alike.next().filter(|_| alike.next().is_none());
+        // The box of a row says which row it is, which the control that happens to be ticked does not.
+        holders()
+            .find(|control| control.name == name)
+            .or(only)
+            .filter(|control| !(control.in_row && control.touched && control.kind != ControlKind::Text))
+    }
+
+    fn label_of(&self, source: &Source) -> String {
+        let inputs = self.inputs.iter().find(|inputs| source.step() == Some(&inputs.step));
+        match (source, inputs) {
+            (Source::Control { key }, _) => self.controls().iter().find(|it| it.key == *key).map(|it| it.label.clone()),
+            (Source::Entered { .. }, Some(inputs)) => Some(inputs.label.clone()),
+            (_, Some(inputs)) if inputs.picked.is_some() => Some(inputs.pick_label.clone()),
+            (_, Some(inputs)) if inputs.entered.is_some() => Some(inputs.label.clone()),
+            _ => None,
+        }
+        .unwrap_or_default()
+    }
+
+    /// Each step's source of one kind, the latest first.
+    fn of_steps(&self, source: impl Fn(&Inputs) -> Option<Source>) -> Vec<Source> {
+        self.inputs.iter().rev().filter_map(source).collect()
+    }
+
+    fn sources(&self, name: &str, value: &str) -> Option<(Vec<Source>, Certainty)> {
+        use Certainty::{Doubtful, Sure};
+        let doubtful_if = |is_doubtful: bool| if is_doubtful { Doubtful } else { Sure };
+        let is_flag = meaning::flag(value).is_some() || meaning::is_nothing(value);
+        let is_pick = |inputs: &Inputs| inputs.picked.is_some();
+        let tiers: [&dyn Fn() -> (Vec<Source>, Certainty); 10] = [
+            &|| {
+                let from = self.of_steps(|inputs| entered_whole(inputs, value));
+                // 1 and 100 meet by chance.
+                let is_scaled = matches!(from.first(), Some(Source::Entered { turn: Turn::Scaled(_), .. }));
+                (from, doubtful_if(is_scaled && ["100", "1000"].contains(&value)))
+            },
+            &|| (self.of_steps(|inputs| picked_whole(inputs, value)), Sure),
+            &|| {
+                (
+                    self.marks(value, |inputs, mark| {
+                        (is_pick(inputs) || mark.starts_with("picked:")) && !is_flag && is_attribute(mark)
+                    }),
+                    doubtful_if(!endpoint::is_id(value)),
+                )
+            },
+            &|| (self.of_steps(|inputs| self.in_record(inputs, value, |key| is_named_after(name, key))), Sure),
+            &|| (self.visible_controls(value), doubtful_if(is_short(value))),
+            &|| {
+                (
+                    self.marks(value, |inputs, mark| is_pick(inputs) && !is_flag && is_text(mark)),
+                    doubtful_if(is_short(value)),
+                )
+            },
+            &|| {
+                (
+                    self.of_steps(|inputs| self.in_record(inputs, value, |_| !is_flag)),
+                    doubtful_if(!endpoint::is_id(value)),
+                )
+            },
+            &|| (self.ids_on_page(name, value), doubtful_if(is_short(value) && !name.starts_with('/'))),
+            &|| (self.texts(value, Turn::Within, meaning::is_within), Sure),
+            &|| (self.texts(value, Turn::Part, meaning::is_part), Doubtful),
+        ];
+        tiers.iter().map(|tier| tier()).find(|(from, _)| !from.is_empty())
+    }
+
+    fn marks(&self, value: &str, counts: impl Fn(&Inputs, &str) -> bool) -> Vec<Source> {
+        self.of_steps(|inputs| {
+            let (mark, _) =
+                inputs.mark_parts().into_iter().find(|(mark, part)| is_mark(part, value) && counts(inputs, mark))?;
+            Some(Source::Mark { step: inputs.step.clone(), mark })
+        })
+    }
+
+    /// An id in an element that is not picked, in the address or in an earlier answer; or the value of the button.
+    fn ids_on_page(&self, name: &str, value: &str) -> Vec<Source> {
+        let is_button = |inputs: &Inputs, mark: &str| {
+            mark == "own@value" && inputs.mark_parts().contains(&("own@name".into(), name))
+        };
+        let is_id = endpoint::is_id(value) && !meaning::is_nothing(value);
+        let last = self.inputs.last().map(|inputs| &inputs.step);
+        let counts = |inputs: &Inputs, mark: &str| {
+            let is_near = Some(&inputs.step) == last || !mark.starts_with("address");
+            is_near && (is_id && !is_text(mark) || is_button(inputs, mark) && !is_technical_value(inputs, value))
+        };
+        let is_answer = is_id && self.answers.iter().any(|record| record.values().any(|own| own == value));
+        self.marks(value, counts).into_iter().chain(is_answer.then_some(Source::Answer)).collect()
+    }
+
+    fn visible_controls(&self, value: &str) -> Vec<Source> {
+        let shown = self.controls().iter().filter(|control| control.kind != ControlKind::Hidden && !control.in_row);
+        shown
+            .filter(|control| holds(control, value))
+            .map(|control| Source::Control { key: control.key.clone() })
+            .collect()
+    }
+
+    fn in_record(&self, inputs: &Inputs, value: &str, counts: impl Fn(&str) -> bool) -> Option<Source> {
+        let mut own = self.records.iter().rev().filter(|record| is_record_of(record, inputs));
+        let (key, _) = own.find_map(|record| record.iter().find(|(key, own)| *own == value && counts(key)))?;
+        Some(Source::Record { step: inputs.step.clone(), key: key.clone() })
+    }
+
+    fn texts(&self, value: &str, turn: Turn, is_turned: fn(&str, &str) -> bool) -> Vec<Source> {
+        self.of_steps(|inputs| {
+            let (step, turn) = (inputs.step.clone(), turn.clone());
+            let fits = |text: &Option<String>| text.as_ref().is_some_and(|text| is_turned(text, value));
+            match () {
+                () if !inputs.is_secret && fits(&inputs.entered) => Some(Source::Entered { step, turn }),
+                () => fits(&inputs.picked).then_some(Source::Picked { step, turn }),
+            }
+        })
+    }
+}
+
+/// A button's value is its label, which may be reworded, unless it says something else.
+fn is_technical_value(inputs: &Inputs, value: &str) -> bool {
+    !inputs.mark_parts().iter().any(|(mark, text)| mark == "own:text" && *text == value)
+}
+
+/// Whether a record has the text that a step picks or enters.
+pub fn is_record_of(record: &Record, inputs: &Inputs) -> bool {
+    let shown =
+        inputs.mark_parts().into_iter().filter(|(mark, _)| mark == "cell0:0" && inputs.picked.as_deref() == Some(""));
+    let mut texts =
+        inputs.texts().flat_map(str::lines).chain(shown.map(|(_, text)| text)).filter(|text| !is_short(text));
+    texts.any(|text| record.values().any(|own| own == text))
+}
+
+fn same_mark(a: &str, b: &str) -> bool {
+    a.split('#').next() == b.split('#').next()
+}
+
+fn is_attribute(mark: &str) -> bool {
+    mark.contains('@')
+}
+
+/// The whole text of a cell, or a number in it.
+fn is_text(mark: &str) -> bool {
+    !is_attribute(mark) && !mark.starts_with("address")
+}
+
+fn entered_whole(inputs: &Inputs, value: &str) -> Option<Source> {
+    let text = inputs.entered.as_ref().filter(|_| !inputs.is_secret)?;
+    let is_option = inputs.option_values(text).any(|own| own == value && !value.is_empty());
+    let turn = match is_option {
+        true if text.contains('\n') => Turn::Part,
+        true => Turn::Same,
+        false => meaning::whole_turn(text, value)?,
+    };
+    Some(Source::Entered { step: inputs.step.clone(), turn })
+}
+
+fn picked_whole(inputs: &Inputs, value: &str) -> Option<Source> {
+    let text = inputs.picked.as_ref()?;
+    let turn = meaning::whole_turn(text, value).filter(|turn| !matches!(turn, Turn::Scaled(_)));
+    let turn = turn.or_else(|| {
+        text.lines().any(|line| meaning::is_same(line, value) && !value.is_empty()).then_some(Turn::Part)
+    })?;
+    Some(Source::Picked { step: inputs.step.clone(), turn })
+}

@@ -1,0 +1,34 @@
+//! The demonstration is the permission: a run may send what was shown, with its own values, and nothing else.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `parse` | A request's bytes to fields, and an answer's to its shape |
+//! | `log`, `redact` | Gather a demonstration's requests, and take secrets and tokens out of them |
+//! | `learn` | Tells changes from chatter, and finds where each field's value came from |
+//! | `gate` | Decides, for each request of a run, whether it leaves |
+//! | `form` | Compares the whole form before the step that sends it |
+//! | `answer` | Judges the site's answer by the demonstrated one |
+//!
+//! Nothing here has a browser or a clock.
+
+mod answer;
+mod endpoint;
+mod form;
+mod gate;
+mod inputs;
+mod learn;
+mod log;
+mod meaning;
+pub mod parse;
+mod redact;
+mod words;
+
+pub use crate::{
+    answer::Judgement,
+    form::FormDifference,
+    gate::{Decision, Difference, Gate, Objection, Ticket},
+    inputs::Inputs,
+    learn::{Role, ShownStep, learn},
+    log::Logger,
+    redact::Redactor,
+};

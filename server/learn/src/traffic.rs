@@ -1,0 +1,40 @@
+//! Gives each step of a new plan what it may send. The judging is all in `mynah_changes`.
+
+use mynah_changes::{Inputs, ShownStep};
+use mynah_model::{Check, CheckKind, ElementSnapshot, Event, EventKind, RequestLog, Step, Traffic, Vars};
+
+use crate::events::{RecordedAction, RecordedKind};
+
+/// `None` for a recording of a release that kept no requests, or one that was cut off.
+pub fn log_of(events: &[Event]) -> Option<&RequestLog> {
+    events.iter().rev().find_map(|event| if let EventKind::Requests(log) = &event.what { Some(&**log) } else { None })
+}
+
+/// `steps` and `actions` go one for one. `values` are the demonstrated ones.
+pub fn add(steps: &mut [Step], actions: &[RecordedAction], log: &RequestLog, values: &Vars, secrets: &[String]) {
+    let gesture_on = |element: &ElementSnapshot| {
+        log.gestures.iter().find(|gesture| gesture.document == element.document && gesture.turn == element.turn)
+    };
+    let shown = steps.iter().zip(actions).map(|(step, action)| {
+        let gesture = action.target.as_ref().and_then(gesture_on);
+        let mut facts = gesture.map(|gesture| gesture.facts.clone());
+        if let (RecordedKind::Choose { dropdown: Some(dropdown), .. }, Some(facts)) = (&action.kind, &mut facts) {
+            let option = gesture_on(&dropdown.option).filter(|option| Some(option.turn) != gesture.map(|own| own.turn));
+            option.into_iter().for_each(|option| facts.add_option(&option.facts));
+        }
+        let began = gesture.map_or(action.began, |gesture| gesture.at.min(action.began));
+        ShownStep::new(step, Inputs { facts, ..Inputs::of(step, values, secrets) }, (began, action.at))
+    });
+    let learned = mynah_changes::learn(shown.collect(), log);
+    steps.iter_mut().zip(learned).for_each(|(step, traffic)| set(step, traffic));
+}
+
+/// A check for a request is needless beside a change, and would wait for a tracker where there is none.
+fn set(step: &mut Step, traffic: Traffic) {
+    let waits_for_draft = traffic.changes.is_empty() && traffic.chatter.iter().any(|chatter| chatter.is_draft);
+    if !waits_for_draft && step.checks().any(|check| check.kind == CheckKind::Request) {
+        step.set_checks(step.checks().filter(|check| check.kind != CheckKind::Request).cloned().collect());
+        step.assert.get_or_insert(Check::new(CheckKind::NoError, ""));
+    }
+    step.traffic = Some(Box::new(traffic));
+}
