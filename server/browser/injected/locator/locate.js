@@ -12,7 +12,7 @@ import { isCutOff, isShown, textOf } from '../dom/visibility.js';
 import { rowsAround } from '../lists/rows.js';
 import { MANY_HITS, QUOTED_HITS, READ_HITS } from './limits.js';
 import { scopeOf } from './scope.js';
-import { contradicts, hasOtherUnit } from './similarity.js';
+import { contradicts, hasOtherAmount, hasOtherUnit } from './similarity.js';
 import { isSameKind, matches } from './strategies.js';
 
 /** Elements that were there before a list opened, and so are not its entries. */
@@ -61,10 +61,8 @@ function isSameThing(element, { strategy }, { print, named, locators: [first] })
   // An editor may have been known by its line numbers.
   if (isRich(element) && /^1[\d ]*$/.test(knownAs(print))) return true;
   if (knownAs(print)) {
-    return (
-      foldText(wordsFor(element, print)) === foldText(knownAs(print)) &&
-      !hasOtherUnit(knownAs(print), wordsFor(element, print))
-    );
+    const [before, now] = [knownAs(print), wordsFor(element, print)];
+    return foldText(now) === foldText(before) && !hasOtherUnit(before, now) && !hasOtherAmount(before, now);
   }
   if (print.content) return element.localName === print.tag;
   return (
