@@ -27,8 +27,8 @@ test('a bad row does not stop the rest, and the results are a copy of the sheet'
   expect(site.received).toEqual([{ name: 'Müller', code: '01234' }, { name: 'bad', code: '2' }, { name: '=cmd', code: '5' }]);
   expect(readFileSync(path)).toEqual(content);
   expect(results(mynah).slice(2)).toEqual([
-    'NAME;Post Code;plan;;status;error;receipt;screenshot_link;audio_link',
-    expect.stringMatching(/^Müller;01234;;;passed;;'=R-01234;\/.*jpg;$/), expect.stringMatching(/;stopped;.*that name is invalid/), ';;',
+    'NAME;Post Code;plan;;status;error;receipt;screenshot_link;audio_link;sent;changes;evidence;attempt',
+    expect.stringMatching(/^Müller;01234;;;passed;;'=R-01234;\/.*jpg;;/), expect.stringMatching(/;stopped;.*that name is invalid/), ';;',
     expect.stringMatching(/;invalid;There is no plan named/), expect.stringMatching(/;invalid;It has more cells/), expect.stringMatching(/^'=cmd;5;other;;passed/),
   ]);
 

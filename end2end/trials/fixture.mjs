@@ -14,7 +14,7 @@ import { startBrowser } from './lib/browser.mjs';
 import { person } from './lib/person.mjs';
 
 const MYNAH = process.env.MYNAH ?? 'mynah';
-const SUITES = ['widgets', 'drift', 'hazards', 'gestures', 'premises', 'fixtures'];
+const SUITES = ['widgets', 'drift', 'hazards', 'gestures', 'preconditions', 'fixtures'];
 
 const [fixture, caseName] = process.argv.slice(2);
 const suites = await Promise.all(SUITES.map(suite => import(`./cases/${suite}.mjs`)));

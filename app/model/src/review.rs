@@ -86,6 +86,9 @@ pub struct Heal {
     pub evidence: Vec<String>,
     pub before: Option<Shot>,
     pub after: Option<Shot>,
+    /// Nothing was healed: the run only showed what the step sends.
+    #[serde(default)]
+    pub is_lesson: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -44,17 +44,29 @@ pub fn proposal_view(proposal: Proposal, on_accept: Callback<()>) -> AnyView {
             Ok(())
         });
     };
+    let (title, about) = match proposal.heals.iter().all(|heal| heal.is_lesson) {
+        true => (
+            "This plan can check what it sends",
+            "Look at the site. If the run did the right thing, later runs can be held to it.",
+        ),
+        false => (
+            "The site has changed",
+            "Mynah found its way, and the run passed. If it took the right element, the plan can remember that.",
+        ),
+    };
     let heals = proposal.heals.into_iter().map(|heal| {
         view! {
             <p class="strong">{heal.title}</p>
             <p class="muted">{heal.evidence.join(" ").replace("Healed: ", "")}</p>
-            <div class="pair">{shot_view("When it was taught", heal.before)}{shot_view("In this run", heal.after)}</div>
+            {(!heal.is_lesson).then(|| view! {
+                <div class="pair">{shot_view("When it was taught", heal.before)}{shot_view("In this run", heal.after)}</div>
+            })}
         }
     });
     view! {
         <section class="notice busy" aria-label="Proposal" class:hidden=move || verdict.read().is_some()>
-            <h2>"The site has changed"</h2>
-            <p>"Mynah found its way, and the run passed. If it took the right element, the plan can remember that."</p>
+            <h2>{title}</h2>
+            <p>{about}</p>
             {heals.collect_view()}
             <div class="actions">{work.primary("Update the plan", accept)}{work.button("Reject", reject)}</div>
             {work.error_view()}

@@ -34,6 +34,7 @@ pub fn export(plan: &Plan, format: PlanFormat) -> Exported {
                 .keys()
                 .map(|name| format!("The variable {name} has a fixed default, and does not follow today's date.")),
         );
+        losses.extend(plan.can_hold_changes().then(|| "What is sent is not compared with the demonstration.".into()));
         losses.extend(plan.microphone.iter().map(|_| "No file is played into the microphone.".to_owned()));
     }
     let (extension, content) = match format {

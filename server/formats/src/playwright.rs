@@ -248,7 +248,10 @@ fn lines_of(step: &Step, losses: &mut Vec<String>) -> Result<Vec<String>, Unwrit
         _ => return Err("it raises several dialogs"),
     }
     let (action, mut afters) = (action_of(step)?, Vec::new());
-    for check in step.checks() {
+    let change = step.changes().iter().rfind(|change| !change.optional && change.answer.is_some());
+    let accepted = change.map(|change| Check::new(CheckKind::Request, &change.endpoint.path));
+    let has_own = step.checks().any(|check| check.kind == CheckKind::Request);
+    for check in step.checks().chain(accepted.iter().filter(|_| !has_own)) {
         match check_of(check, step) {
             Ok((before, after)) => {
                 lines.push(before);

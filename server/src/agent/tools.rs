@@ -150,7 +150,8 @@ impl Tools {
         }
         let summary = run.result().await;
         if let Some(failure) = summary.failure {
-            return Err(ProblemKind::Failed.because(failure));
+            let lines = [failure.to_string()].into_iter().chain(summary.changes.iter().map(ToString::to_string));
+            return Err(ProblemKind::Failed.because(lines.collect::<Vec<_>>().join("\n")));
         }
         let files: Vec<_> = summary
             .downloads

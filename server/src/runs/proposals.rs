@@ -59,6 +59,7 @@ impl Proposals {
                 evidence: progress.notes.into_iter().chain(lessons).collect(),
                 before,
                 after: progress.measures.healed.or(whole_page),
+                is_lesson: is_lesson && is_same_step,
             });
         }
         Ok(Some(Proposal { run_id: run.summary.run_id.clone(), heals }))
@@ -99,7 +100,9 @@ impl ProposalsApi for Proposals {
         match plan.take_changes(&run.followed.steps, &proposal.steps) {
             true if plan == stored.plan => Ok(Saved { revision: stored.revision }),
             true => {
-                let revision = self.plans.save(&plan, Overwrite::Revision(stored.revision), "Healed").await?;
+                let is_lesson = plan.can_hold_changes() && !stored.plan.can_hold_changes();
+                let note = if is_lesson { "Learned what it sends" } else { "Healed" };
+                let revision = self.plans.save(&plan, Overwrite::Revision(stored.revision), note).await?;
                 Ok(Saved { revision })
             }
             false => {

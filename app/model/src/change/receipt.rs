@@ -63,6 +63,16 @@ pub enum Sent {
     Yes,
 }
 
+impl Evidence {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Request => "request",
+            Self::Page => "page",
+            Self::None => "none",
+        }
+    }
+}
+
 impl Sent {
     pub fn as_str(self) -> &'static str {
         match self {

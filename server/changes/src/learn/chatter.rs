@@ -62,9 +62,9 @@ impl Sorter<'_> {
         let chosen = meaning::fold(self.steps[own.step].inputs.entered.as_deref().unwrap_or_default());
         let is_typed = |value: &String| chosen.contains(&meaning::fold(value)) && !meaning::fold(value).is_empty();
         let is_try = |it: &Candidate| it.step == own.step && it.shown.request.fields.values().any(is_typed);
-        let has_other_tries = self.likes(index).any(|other| {
-            is_try(&self.all[other]) && self.all[other].shown.request != own.shown.request
-        });
+        let has_other_tries = self
+            .likes(index)
+            .any(|other| is_try(&self.all[other]) && self.all[other].shown.request != own.shown.request);
         self.role(index) == Role::Choice && !own.carries() && (has_other_tries || is_try(own) && self.is_list(index))
     }
 
@@ -106,7 +106,8 @@ impl Sorter<'_> {
                 return Class::Change(change);
             }
             let keeps_something = own.carries() || own.shown.request.method != "POST";
-            let only_reads = self.is_list(index) || self.is_search(index) || own.shown.request.operation.starts_with(QUERY);
+            let only_reads =
+                self.is_list(index) || self.is_search(index) || own.shown.request.operation.starts_with(QUERY);
             return Class::Chatter { is_draft: keeps_something && !only_reads };
         }
         let is_beside_another = !own.carries()

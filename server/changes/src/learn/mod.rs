@@ -63,7 +63,8 @@ impl Role {
             Fill => Self::Typing,
             Select | Check | Date | Adjust | Upload => Self::Choice,
             Click | Press | Drag | Wheel | Instruct | Recipe => Self::Press,
-            _ => Self::Passive,
+            Navigate | Back | Forward | Reload | CloseTab | Hover | Scroll | Highlight => Self::Passive,
+            Extract | Expect | Each | Listen | StopListening => Self::Passive,
         }
     }
 }

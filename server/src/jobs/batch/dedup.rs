@@ -9,6 +9,9 @@ use crate::error::Result;
 
 const REMEMBERED_MS: i64 = 7 * 24 * 60 * 60 * 1000;
 
+/// By index: the rows that a person has said may run again, each with the attempt whose result they had before them.
+pub type Consents = HashMap<usize, Option<String>>;
+
 #[derive(Default)]
 pub struct Overlap {
     /// The index of each new job whose row has been run, or may have been, with how that ended.
@@ -22,27 +25,33 @@ fn keys(job: &Job) -> [String; 2] {
     [job.cells.clone(), format!("{} {:?}", job.plan, job.vars)]
 }
 
-/// Whether `new` may be `old` with one value corrected.
-fn is_corrected(old: &Job, new: &Job) -> bool {
+/// A yes does not cover an attempt that was made after it. Ids sort by time.
+fn is_allowed(consents: &Consents, index: usize, old: &Job) -> bool {
+    consents.get(&index).is_some_and(|seen| seen.as_ref().is_none_or(|seen| old.id <= *seen))
+}
+
+/// Whether `new` may be `old` with something corrected. `is_revision` says that their sheets have other rows in common.
+fn is_corrected(old: &Job, new: &Job, is_revision: bool) -> bool {
     let same = old.vars.iter().filter(|(name, value)| new.vars.get(*name) == Some(value)).count();
-    old.place == new.place && old.plan == new.plan && same > 0 && same + 1 == new.vars.len()
+    let signs = [old.place == new.place, is_revision, same > 0 && same + 1 == new.vars.len()];
+    old.plan == new.plan && signs.into_iter().filter(|sign| *sign).count() >= 2
 }
 
 /// A row that passed is remembered for a week, or while its batch has rows left. One that may have sent its change
-/// without passing is remembered until it does pass. `allowed` are the indexes of the rows that a person has said may
-/// run again all the same.
-pub async fn overlap(store: &Store, plan: &str, jobs: &[Job], allowed: &HashSet<usize>) -> Result<Overlap> {
+/// without passing is remembered until it does pass.
+pub async fn overlap(store: &Store, plan: &str, jobs: &[Job], consents: &Consents) -> Result<Overlap> {
     let open = || jobs.iter().enumerate().rev().filter(|(_, job)| job.state == JobState::Waiting);
     let mut unmatched = HashMap::<String, Vec<usize>>::new();
     for (index, job) in open() {
         keys(job).into_iter().for_each(|key| unmatched.entry(key).or_default().push(index));
     }
     let (mut overlap, mut is_matched) = (Overlap::default(), vec![false; jobs.len()]);
-    let (mut settled, mut doubtful) = (HashSet::new(), Vec::new());
+    let (mut settled, mut corrected) = (HashSet::new(), Vec::new());
     for batch in store.batches(Some(plan), u32::MAX).await? {
         let is_recent = batch.left() > 0 || batch.started_at > mynah_store::now() - REMEMBERED_MS;
         let olds: Vec<_> =
             store.jobs(&batch.id, 0, u32::MAX).await?.into_iter().filter(|old| !old.cells.is_empty()).collect();
+        let mut missing = Vec::new();
         for old in &olds {
             let is_known = keys(old).iter().any(|key| unmatched.contains_key(key));
             let is_cut_off =
@@ -51,21 +60,30 @@ pub async fn overlap(store: &Store, plan: &str, jobs: &[Job], allowed: &HashSet<
             if is_known && (is_cut_off || matches!(old.state, JobState::Waiting | JobState::Queued)) {
                 overlap.waiting.push(old.id.clone());
             } else if is_doubtful && !is_known {
-                doubtful.extend((is_recent && !settled.contains(&old.cells)).then(|| old.clone()));
+                missing.extend((is_recent && !settled.contains(&old.cells)).then_some(old));
             } else if old.may_have_sent() && if is_doubtful { !settled.contains(&old.cells) } else { is_recent } {
                 let same = keys(old).iter().find_map(|key| {
+                    let counts =
+                        |index: &usize| !is_matched[*index] && !(is_doubtful && is_allowed(consents, *index, old));
                     let indexes = unmatched.get_mut(key)?;
-                    let mut counted =
-                        std::iter::from_fn(|| indexes.pop()).filter(|index| !(is_doubtful && allowed.contains(index)));
-                    counted.find(|index| !std::mem::replace(&mut is_matched[*index], true))
+                    Some(indexes.remove(indexes.iter().rposition(counts)?))
                 });
+                same.into_iter().for_each(|index| is_matched[index] = true);
                 overlap.done.extend(same.map(|index| (index, old.state)));
+            }
+        }
+        if !missing.is_empty() {
+            let known: HashSet<_> = olds.iter().flat_map(keys).collect();
+            let (kept, new): (Vec<_>, Vec<_>) =
+                open().partition(|(_, job)| keys(job).iter().any(|key| known.contains(key)));
+            for (index, job) in new {
+                let may_be_it =
+                    |old: &&&Job| is_corrected(old, job, !kept.is_empty()) && !is_allowed(consents, index, old);
+                corrected.extend(missing.iter().find(may_be_it).map(|old| (index, old.state)));
             }
         }
         settled.extend(olds.into_iter().filter(|old| old.state == JobState::Passed).map(|old| old.cells));
     }
-    for (index, job) in open().filter(|(index, _)| !is_matched[*index] && !allowed.contains(index)) {
-        overlap.done.extend(doubtful.iter().find(|old| is_corrected(old, job)).map(|old| (index, old.state)));
-    }
+    overlap.done.extend(corrected.into_iter().filter(|(index, _)| !std::mem::replace(&mut is_matched[*index], true)));
     Ok(overlap)
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use mynah_formats::{Cell, Sheet, plain_name, write_csv, write_xlsx};
-use mynah_model::{Batch, JobState, Sent, Vars};
+use mynah_model::{Batch, Evidence, JobState, Sent, Vars};
 use mynah_store::Store;
 
 use super::sheet::{LINKS, OUTCOME, RECEIPT, earlier_results};
@@ -38,7 +38,8 @@ pub async fn with_results(store: &Store, batch: &Batch, mut sheet: Sheet) -> Res
             .map(ToString::to_string)
             .collect::<Vec<_>>()
             .join(" ");
-        let receipt = RECEIPT.map(String::from).into_iter().zip([job.sent.map_or("", Sent::as_str).into(), changes]);
+        let (sent, evidence) = (job.sent.map_or("", Sent::as_str), run.evidence.map_or("", Evidence::as_str));
+        let receipt = RECEIPT.map(String::from).into_iter().zip([sent.into(), changes, evidence.into(), job.id]);
         let outcome = OUTCOME.map(String::from).into_iter().zip([state.as_str().into(), job.error]);
         results.insert(
             job.place as usize - 1,

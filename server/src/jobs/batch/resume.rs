@@ -10,19 +10,24 @@ use crate::error::Result;
 
 pub const IN_DOUBT: &str =
     "An earlier batch may have sent it. Look at the site, and clear its status in the results to run it again.";
+const OTHER_PROFILE: &str =
+    "This sheet was begun with another profile. Go on with that one, or run it all again (--again).";
+const CHOOSE: &str = "Leave them out with --skip-done, or run them too with --again.";
 
 /// The id of the batch that the sheet goes on with. `None` if it is to be a new one.
 pub fn batch_to_resume(preview: &SheetPreview, profile: Option<&str>, repeats: Repeats) -> Result<Option<String>> {
     let has_other_profile = |earlier: Option<&str>| profile.is_some() && profile != earlier;
     match preview.earlier.as_ref().filter(|_| repeats != Repeats::RunAgain) {
-Some(earlier) if has_other_profile(earlier.profile.as_deref()) => Err(ProblemKind::Conflict.because("This sheet was begun with another profile. Go on with that one, or run it all again (--again).")),
-Some(earlier) => Ok(Some(earlier.id.clone())),
-None if preview.repeats > 0 && repeats == Repeats::Refuse => Err(ProblemKind::Conflict.because(format!(
-            "A recent batch has run {} of this sheet's rows, so nothing was started. Leave them out with --skip-done, or run them too with --again.",
-            preview.repeats
-))),
-None => Ok(None),
-}
+        Some(earlier) if has_other_profile(earlier.profile.as_deref()) => {
+            Err(ProblemKind::Conflict.because(OTHER_PROFILE))
+        }
+        Some(earlier) => Ok(Some(earlier.id.clone())),
+        None if preview.repeats > 0 && repeats == Repeats::Refuse => {
+            let found = format!("A recent batch has run {} of this sheet's rows", preview.repeats);
+            Err(ProblemKind::Conflict.because(format!("{found}, so nothing was started. {CHOOSE}")))
+        }
+        None => Ok(None),
+    }
 }
 
 /// Marks the jobs whose rows an earlier batch has run, so that they are not started. `done` is by index.

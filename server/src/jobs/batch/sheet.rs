@@ -3,8 +3,6 @@
 //! A row's plan is the batch's, the one in its “plan” column, or the one that its “task” means. A row that cannot be
 //! run becomes a job that says why, and one that a sheet of results marks as begun is not run again.
 
-use std::collections::HashSet;
-
 use indexmap::IndexMap;
 use mynah_formats::{Cell, Sheet, SheetError, plain_name};
 use mynah_learn::{Description, fits_of};
@@ -13,7 +11,7 @@ use mynah_store::Store;
 use sha2::{Digest, Sha256};
 
 use super::{
-    dedup::{Overlap, overlap},
+    dedup::{Consents, Overlap, overlap},
     resume::IN_DOUBT,
 };
 use crate::{error::Result, plans::Plans};
@@ -23,7 +21,10 @@ const TASK: &str = "task";
 const NO_PLAN: &str = "The sheet has no “plan” or “task” column. Add one, or name a plan before the file.";
 pub const OUTCOME: [&str; 2] = ["status", "error"];
 pub const LINKS: [&str; 2] = ["screenshot_link", "audio_link"];
-pub const RECEIPT: [&str; 2] = ["sent", "changes"];
+const SENT: &str = "sent";
+/// The id of the job whose result the row shows.
+const ATTEMPT: &str = "attempt";
+pub const RECEIPT: [&str; 4] = [SENT, "changes", "evidence", ATTEMPT];
 const TOTAL_WORDS: [&str; 8] = ["total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totaal"];
 const PREVIEWED_ROWS: usize = 5;
 
@@ -48,6 +49,11 @@ pub fn earlier_results(sheet: &Sheet) -> Option<usize> {
     let headings: Vec<_> = sheet.headings().collect();
     let start = headings.windows(2).rposition(|pair| pair[0].ends_with(OUTCOME[0]) && pair[1].ends_with(OUTCOME[1]))?;
     headings[start..].contains(&LINKS[0]).then_some(start)
+}
+
+fn result_column(sheet: &Sheet, name: &str) -> Option<usize> {
+    let start = earlier_results(sheet)?;
+    Some(start + sheet.headings().skip(start).position(|heading| heading.trim_start_matches("mynah_") == name)?)
 }
 
 /// The plan that a row's sentence means, with its values. Nobody can be asked, so a doubt refuses the row.
@@ -138,12 +144,8 @@ impl SheetReader {
         let tasks: Vec<_> = candidates.iter().map(Description::from).collect();
         let (mut plans, mut jobs, earlier) =
             (IndexMap::<String, Result<Plan>>::new(), Vec::new(), earlier_results(&sheet));
-        let is_sent = |(column, heading): &(usize, &str)| {
-            Some(*column) > earlier && heading.trim_start_matches("mynah_") == RECEIPT[0]
-        };
-        let sent_column =
-            sheet.headings().enumerate().filter(|_| earlier.is_some()).find(is_sent).map(|(column, _)| column);
-        let mut allowed = HashSet::new();
+        let (sent_column, attempt_column) = (result_column(&sheet, SENT), result_column(&sheet, ATTEMPT));
+        let (mut consents, mut retried) = (Consents::new(), Vec::new());
         for (number, row) in sheet.records() {
             let text =
                 |column: Option<usize>| column.and_then(|column| row.get(column)).map_or("", |cell| cell.text.trim());
@@ -183,7 +185,9 @@ impl SheetReader {
                 .enumerate()
                 .filter(|(_, text)| !text.is_empty())
                 .collect();
-            allowed.extend((earlier.is_some() && text(earlier).is_empty()).then_some(jobs.len()));
+            let attempt = Some(text(attempt_column).to_owned()).filter(|id| !id.is_empty());
+            retried.extend(attempt.clone().filter(|_| state == JobState::Waiting));
+            consents.extend((earlier.is_some() && text(earlier).is_empty()).then_some((jobs.len(), attempt)));
             jobs.push(Job {
                 sent: (state == JobState::Interrupted).then_some(Sent::Maybe),
                 cells: if state == JobState::Waiting { hash_of(&cells) } else { String::new() },
@@ -214,11 +218,10 @@ impl SheetReader {
         let refused = jobs.iter().skip(PREVIEWED_ROWS).filter(|job| job.state.is_failure()).take(PREVIEWED_ROWS);
         (preview.rows, preview.sample) =
             (jobs.len(), jobs.iter().take(PREVIEWED_ROWS).chain(refused).cloned().collect());
-        // Saving the file in another way does not make it another sheet.
-        let fingerprint = hash_of(
-            &jobs.iter().map(|job| (job.place, &job.plan, &job.vars, &job.cells, job.state)).collect::<Vec<_>>(),
-        );
-        let overlap = overlap(&self.store, name, &jobs, &allowed).await?;
+        // Saving the file in another way does not make it another sheet. Asking for another try does.
+        let rows: Vec<_> = jobs.iter().map(|job| (job.place, &job.plan, &job.vars, &job.cells, job.state)).collect();
+        let fingerprint = if retried.is_empty() { hash_of(&rows) } else { hash_of(&(rows, retried)) };
+        let overlap = overlap(&self.store, name, &jobs, &consents).await?;
         preview.earlier = self.store.batch_of_sheet(name, &fingerprint).await?;
         preview.repeats = if preview.earlier.is_none() { overlap.done.len() } else { 0 };
         Ok(SheetJobs { preview, jobs, fingerprint, overlap })
