@@ -104,7 +104,7 @@ for (const [way, { kill, retry }] of Object.entries(WAYS)) {
   });
 }
 
-test('a change whose connection is reset is stored once, or else the run says how often it went out', async ({ mynah, bank }) => {
+test('a change whose connection is reset is stored once', async ({ mynah, bank }) => {
   bank.answers['R-1'] = ({ request }) => {
     delete bank.answers['R-1'];
     request.socket.resetAndDestroy();
@@ -112,7 +112,7 @@ test('a change whose connection is reset is stored once, or else the run says ho
   };
   const stop = await run(mynah, ['task', ...paying('R-1')]);
   expect(stop, `the site stored ${bank.payments.length}`).toMatchObject({ code: 1, result: { ok: false, sent: expect.stringMatching(/maybe|yes/) } });
-  expect(stop.reason).toMatch(bank.payments.length === 1 ? /look at the site/ : new RegExp(`sent the change ${bank.payments.length} times.*more than once`));
+  expect([stop.reason, bank.references()]).toEqual([expect.stringContaining('look at the site'), ['R-1']]);
 });
 
 test('a site that redirects a change to itself with 307 gets it once', async ({ mynah, bank }) => {

@@ -128,6 +128,8 @@ pub(crate) struct Shared {
     pub address: Option<String>,
     pub state: Mutex<State>,
     pub pictures: watch::Sender<Option<Picture>>,
+    /// Its session, once it is open.
+    pub network_page: tokio::sync::OnceCell<String>,
     schemes: Vec<String>,
     changes: watch::Sender<()>,
     listeners: Mutex<Vec<mpsc::UnboundedSender<BrowserEvent>>>,
@@ -180,6 +182,7 @@ impl Browser {
             address,
             state: Mutex::default(),
             pictures: watch::Sender::new(None),
+            network_page: Default::default(),
             changes: watch::Sender::new(()),
             listeners: Mutex::default(),
             process: Mutex::default(),

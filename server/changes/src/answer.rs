@@ -2,7 +2,7 @@
 
 use mynah_model::Answer;
 
-use crate::{endpoint, meaning, words};
+use crate::{endpoint, meaning, parse::HEADING, words};
 
 /// Each has the site's answer, in words.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,13 +19,29 @@ fn without_query(redirect: &str) -> (&str, &str) {
 
 /// The answer as a plan keeps it. Whatever `is_data` will differ from run to run.
 pub fn generalised(shown: &Answer, is_data: impl Fn(&str) -> bool) -> Answer {
-    let redirect =
-        shown.redirect.as_deref().map(without_query).map(|(path, names)| {
-            format!("{}?{names}", endpoint::pattern(path, &is_data)).trim_end_matches('?').to_owned()
-        });
-    let mut verdicts = shown.verdicts.clone();
-    verdicts.retain(|_, value| meaning::flag(value).is_some() || !is_data(value));
-    Answer { redirect, verdicts, text: shown.text.clone().filter(|text| !is_data(text)), ..shown.clone() }
+    let redirect = shown.redirect.as_deref().map(without_query).map(|(path, query)| {
+        let items =
+            query.split('&').map(|item| item.split_once('=').filter(|it| is_data(it.1)).map_or(item, |it| it.0));
+        let query = items.collect::<Vec<_>>().join("&");
+        format!("{}?{query}", endpoint::pattern(path, &is_data)).trim_end_matches('?').to_owned()
+    });
+    let mut kept = Answer { redirect, text: shown.text.clone().filter(|text| !is_data(text)), ..shown.clone() };
+    kept.verdicts.retain(|key, value| {
+        (meaning::flag(value).is_some() || !is_data(value)) && (value != "0" || words::is_status(key))
+    });
+    kept.traits.retain(|_, value| !is_data(value) && !meaning::is_passing(value));
+    kept.echoes.retain(|_, is_same| *is_same);
+    kept
+}
+
+/// Whether a redirect's query says something else than the shown one. Each is a list of `name` and `name=word`.
+fn is_other_query(shown: &str, now: &str) -> bool {
+    let name = |item: &str| item.split('=').next().map(String::from);
+    let mut said = shown.split('&').filter(|item| item.contains('=')).peekable();
+    match said.peek() {
+        Some(_) => said.any(|item| now.split('&').all(|own| own != item)),
+        None => !now.is_empty() && now.split('&').any(|own| shown.split('&').all(|item| name(item) != name(own))),
+    }
 }
 
 /// Why an answer is a refusal, whatever a demonstration showed.
@@ -51,13 +67,24 @@ fn difference(shown: &Answer, answer: &Answer) -> Option<String> {
     let other_verdict = shown.verdicts.iter().find_map(|(key, was)| {
         let now = answer.verdicts.get(key).filter(|now| *now != was)?;
         // A count or a new id under such a key says nothing, unless it has become none or negative.
-        let is_count = |text: &str| text.parse::<u64>().is_ok_and(|count| count > 0) && key.ends_with("result");
+        let is_count = |text: &str| {
+            text.parse::<u64>().is_ok_and(|count| count > 0) && (key.ends_with("result") || !words::is_status(key))
+        };
         (!is_count(was) || !is_count(now)).then(|| format!("The site answered that “{key}” is {now}, and not {was}."))
     });
+    let other_trait = shown.traits.iter().find_map(|(key, was)| {
+        let now = answer.traits.get(key).filter(|now| wording(now) != wording(was))?;
+        Some(match key.as_str() {
+            HEADING => format!("The site answered with the page “{now}”, and not “{was}”."),
+            key => format!("The site answered that “{key}” is {now}, and not {was}."),
+        })
+    });
+    let other_echo = shown.echoes.keys().find(|key| answer.echoes.get(*key) == Some(&false));
+    let other_echo = other_echo.map(|key| format!("The site answered with another “{key}” than was sent."));
+    let other_verdict = other_verdict.or(other_trait).or(other_echo);
     match (shown.redirect.as_deref().map(without_query), answer.redirect.as_deref().map(without_query)) {
         (Some((wanted, known)), Some((path, names))) => {
-            let has_new_name = names.split('&').any(|name| known.split('&').all(|known| known != name));
-            let is_other = !endpoint::fits(wanted, path) || has_new_name && !names.is_empty();
+            let is_other = !endpoint::fits(wanted, path) || is_other_query(known, names);
             let whole = answer.redirect.as_deref().unwrap_or_default();
             is_other.then(|| format!("The site went on to {whole}, which it did not when the task was shown."))
         }
@@ -101,7 +128,8 @@ mod tests {
     /// Each answer is a body, or an address after `>`.
     fn judged(shown: &str, now: &str) -> Judgement {
         let fields = [("amount".into(), "5".into())].into();
-        let request = Request { origin: "https://bank.example".into(), fields, ..Request::default() };
+        let request =
+            Request { method: "POST".into(), origin: "https://bank.example".into(), fields, ..Request::default() };
         let read = |text: &str| {
             let location = text.strip_prefix('>');
             let status = if location.is_some() { 303 } else { 200 };
@@ -114,7 +142,10 @@ mod tests {
     fn other_data_in_the_same_shape_is_success() {
         for (shown, now) in [
             (">/orders/12", ">/orders/977"),
-            (r#"{"id":1,"status":"open"}"#, r#"{"id":2,"status":"paid","errors":[]}"#),
+            (r#"{"id":1,"status":"open"}"#, r#"{"id":2,"status":"open","errors":[]}"#),
+            (">/orders?result=done", ">/orders?result=done&from=form"),
+            (r#"{"changed":1,"queued":0}"#, r#"{"changed":3,"queued":1}"#),
+            ("<h1>Order 12</h1>", "<h1>Order 977</h1>"),
             ("{}", r#"{"id":2}"#),
             ("Saved 1 row", "Saved 3 row"),
             (r#"{"result":12}"#, r#"{"result":13}"#),
@@ -136,6 +167,11 @@ mod tests {
             (r#"{"gespeichert":true}"#, r#"{"gespeichert":false}"#),
             (r#"{"status":"done"}"#, r#"{"status":"locked"}"#),
             (r#"{"id":1}"#, r#"{"message":"Locked"}"#),
+            (">/orders?result=done", ">/orders?result=full"),
+            ("<h1>Paid</h1>", "<h1>One more step</h1>"),
+            (r#"{"id":1,"status":"paid"}"#, r#"{"id":2,"status":"declined"}"#),
+            (r#"{"changed":1}"#, r#"{"changed":0,"note":"x"}"#),
+            (r#"{"id":1,"amount":5}"#, r#"{"id":1,"amount":4}"#),
             ("Saved", "This week is closed."),
         ] {
             assert!(!matches!(judged(shown, now), Judgement::Accepted(_)), "{shown} {now}");

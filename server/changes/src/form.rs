@@ -1,10 +1,11 @@
 //! The whole form, before the step that sends it. It needs no readable request.
 
-use mynah_model::{Control, ControlKind, ControlRule, Form};
+use mynah_model::{Control, ControlKind, ControlRule, Facts, Form};
 
 use crate::{
     inputs::Inputs,
     meaning::{self, fold},
+    summary,
 };
 
 /// With this many digits, a default is a serial number or a year.
@@ -35,8 +36,9 @@ fn follows_calendar(control: &Control) -> bool {
     meaning::is_passing(&control.shown) || control.kind == ControlKind::Text && digits >= SERIAL_DIGITS
 }
 
-/// `earlier` are the steps before the one that sends it.
-pub fn learn(controls: &[Control], earlier: &[Inputs]) -> Form {
+/// `earlier` are the steps before the one that sends it. `may_be_record` says that something leads to one stored record.
+pub fn learn(facts: &Facts, earlier: &[Inputs], may_be_record: bool) -> Form {
+    let controls = &facts.controls;
     let shown = controls.iter().filter(|control| control.kind != ControlKind::Hidden && !control.in_row);
     let has_dates = shown.clone().filter(|control| control.kind == ControlKind::Choice).any(follows_calendar);
     let rule = |control: &Control| {
@@ -57,11 +59,12 @@ pub fn learn(controls: &[Control], earlier: &[Inputs]) -> Form {
     };
     let has_picks = earlier.iter().any(|inputs| inputs.picked.is_some());
     let mut prefilled = shown.clone().filter(|control| control.prefilled);
-    let is_record = prefilled.any(|control| control.touched || has_picks && !follows_calendar(control));
+    let is_record = prefilled
+        .any(|control| control.touched && (may_be_record || has_picks) || has_picks && !follows_calendar(control));
     let mut controls: Vec<_> = shown.map(rule).collect();
     // A record's data is not the plan's to keep.
     controls.iter_mut().filter(|_| is_record).for_each(|rule| rule.shown = None);
-    Form { controls, is_record }
+    Form { controls, is_record, terms: summary::learn(facts, earlier) }
 }
 
 /// How this run differs from the demonstration so far.
@@ -71,7 +74,8 @@ pub struct Variation {
     pub enters_another: bool,
 }
 
-pub fn compare(form: &Form, controls: &[Control], inputs: &[Inputs], run: &Variation) -> Vec<FormDifference> {
+pub fn compare(form: &Form, facts: &Facts, inputs: &[Inputs], run: &Variation) -> Vec<FormDifference> {
+    let controls = &facts.controls;
     let shown = controls.iter().filter(|control| control.kind != ControlKind::Hidden && !control.in_row);
     let is_new_form = !run.has_picks && controls.iter().all(|control| !control.prefilled);
     let differs = |control: &Control| {
@@ -120,5 +124,5 @@ pub fn compare(form: &Form, controls: &[Control], inputs: &[Inputs], run: &Varia
             }
         }
     };
-    shown.filter_map(differs).collect()
+    shown.filter_map(differs).chain(summary::compare(&form.terms, facts, inputs, run)).collect()
 }

@@ -6,7 +6,7 @@
 //! | `log`, `redact` | Gather a demonstration's requests, and take secrets and tokens out of them |
 //! | `learn` | Tells changes from chatter, and finds where each field's value came from |
 //! | `gate` | Decides, for each request of a run, whether it leaves |
-//! | `form` | Compares the whole form before the step that sends it |
+//! | `form`, `summary` | Compare the whole form, and what the page says of it, before the step that sends it |
 //! | `answer` | Judges the site's answer by the demonstrated one |
 //!
 //! Nothing here has a browser or a clock.
@@ -21,6 +21,7 @@ mod log;
 mod meaning;
 pub mod parse;
 mod redact;
+mod summary;
 mod words;
 
 pub use crate::{

@@ -67,16 +67,27 @@ impl Logger {
     /// The log, with no more of the site's data than explains a request, and fit to be stored.
     /// `facts` are those of any gestures that were not added.
     pub fn finish<'a>(self, redactor: &Redactor, facts: impl Iterator<Item = &'a Facts>) -> RequestLog {
-        let mut log = self.log;
+        let (mut log, facts): (_, Vec<_>) = (self.log, facts.collect());
+        let all_facts = log.gestures.iter().map(|gesture| &gesture.facts).chain(facts.iter().copied());
+        let marks: HashSet<_> = all_facts.flat_map(|facts| facts.marks.values().cloned()).collect();
+        for logged in &mut log.requests {
+            logged.request.headers.retain(|_, value| marks.contains(value) || redactor.is_entered(value));
+        }
         let requests = || log.requests.iter().map(|logged| &logged.request);
         let in_paths = requests().flat_map(|request| endpoint::segments(&request.path));
-        let sent: HashSet<_> =
-            requests().flat_map(|request| request.fields.values().cloned()).chain(in_paths).collect();
+        let sent: HashSet<_> = requests()
+            .flat_map(|request| request.fields.values().chain(request.headers.values()).cloned())
+            .chain(in_paths)
+            .collect();
         let texts = |facts: &Facts| {
             facts.marks.iter().filter(|(name, _)| !name.contains('@')).map(|(_, text)| text.clone()).collect::<Vec<_>>()
         };
-        let shown: HashSet<_> =
-            log.gestures.iter().flat_map(|gesture| texts(&gesture.facts)).chain(facts.flat_map(texts)).collect();
+        let shown: HashSet<_> = log
+            .gestures
+            .iter()
+            .flat_map(|gesture| texts(&gesture.facts))
+            .chain(facts.into_iter().flat_map(texts))
+            .collect();
         let trim = |records: &mut Vec<Record>| {
             records.iter_mut().for_each(|record| {
                 record.retain(|_, value| sent.contains(value) || shown.contains(value) || redactor.is_entered(value))
@@ -92,6 +103,7 @@ impl Logger {
         for (gesture, end) in log.gestures.iter_mut().zip(times.into_iter().skip(GESTURES_TO_REQUEST)) {
             if log.requests.iter().all(|logged| !(gesture.at..=end).contains(&logged.at)) {
                 gesture.facts.controls.clear();
+                gesture.facts.terms.clear();
             }
         }
         for marks in log.gestures.iter_mut().map(|gesture| &mut gesture.facts.marks) {

@@ -83,7 +83,9 @@ pub fn is_same(entered: &str, sent: &str) -> bool {
         return true;
     }
     if is_number(entered) && is_number(sent) {
-        return is_scaled(entered, sent, 0);
+        // A float cannot tell two long numbers apart.
+        return is_scaled(entered, sent, 0)
+            && (fold(entered).len() <= f64::DIGITS as usize - 2 || fold(sent).starts_with(&fold(entered)));
     }
     let letters = fold(entered);
     let has_same_letters = !letters.is_empty() && [fold(sent), without_markup(sent)].contains(&letters);
@@ -210,6 +212,7 @@ mod tests {
             ("1,2,3", "123"),
             ("-10", "10"),
             ("01067", "1067"),
+            ("60418825730019247", "60418825730019250"),
             ("Tom & Co", "Tom"),
             ("2030-02-15", "2030-02-14"),
             ("Lyon", ""),

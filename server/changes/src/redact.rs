@@ -91,6 +91,7 @@ impl Redactor {
         request.path = request.path.split('/').map(|segment| self.segment(segment)).collect::<Vec<_>>().join("/");
         let fields = request.fields.drain(..).map(|(name, value)| (self.segment(&name), self.field(&name, &value)));
         request.fields = fields.collect();
+        request.headers.values_mut().for_each(|value| *value = self.text(value));
     }
 
     /// A plain word in a path or a name is no password, even if it is spelled like one.
@@ -99,7 +100,12 @@ impl Redactor {
     }
 
     fn answer(&self, answer: &mut Answer) {
-        let texts = answer.error.iter_mut().chain(&mut answer.text).chain(answer.verdicts.values_mut());
+        let texts = answer
+            .error
+            .iter_mut()
+            .chain(&mut answer.text)
+            .chain(answer.verdicts.values_mut())
+            .chain(answer.traits.values_mut());
         texts.chain(&mut answer.redirect).for_each(|text| *text = self.text(text));
     }
 
@@ -118,7 +124,7 @@ impl Redactor {
     }
 
     pub fn facts(&self, facts: &mut Facts) {
-        facts.marks.values_mut().for_each(|mark| *mark = self.text(mark));
+        facts.marks.values_mut().chain(facts.terms.values_mut()).for_each(|mark| *mark = self.text(mark));
         for control in &mut facts.controls {
             let name = if control.kind == ControlKind::Hidden { control.name.as_str() } else { "" };
             for text in control.value.iter_mut().chain([&mut control.shown]) {
@@ -149,7 +155,8 @@ mod tests {
     fn a_token_is_kept_only_as_far_as_it_equals_another() {
         let id = "3b241101-e2bb-4255-8caf-4136c566a962";
         assert!(!kept("id", id).contains(id));
-        assert_eq!(kept("", &format!("/files/{id}/edit")), format!("/files/{}/edit", kept("id", id)));
+        let redactor = Redactor::new(Vec::new(), Vec::new());
+        assert_eq!(redactor.text(&format!("/files/{id}/edit")), format!("/files/{}/edit", redactor.text(id)));
         assert!(kept("api_key", "short").starts_with(DIGEST));
     }
 

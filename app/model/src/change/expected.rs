@@ -101,6 +101,9 @@ stored! {
         /// It was filled from a record, so what was left alone may differ.
         #[serde(skip_serializing_if = "is_default")]
         pub is_record: bool,
+        /// The lines of a summary that repeats what was entered.
+        #[serde(skip_serializing_if = "is_default")]
+        pub terms: Vec<ControlRule>,
     }
 
     pub struct ControlRule {
@@ -194,7 +197,7 @@ impl FieldRule {
         match self.label.as_str() {
             "" if self.name.is_empty() => "The value",
             "" if self.name.starts_with('/') => "The record in the address",
-            "" => self.name.trim_start_matches('?'),
+            "" => self.name.trim_start_matches(['?', '^']),
             label => label,
         }
     }
@@ -232,17 +235,23 @@ impl ExpectedChange {
     }
 }
 
+impl Form {
+    fn rules_mut(&mut self) -> impl Iterator<Item = &mut ControlRule> {
+        self.controls.iter_mut().chain(&mut self.terms)
+    }
+}
+
 impl Traffic {
     /// For steps that are given other ids.
     pub fn rename_steps(&mut self, renamed: impl Fn(&str) -> String) {
-        let in_form = self.form.iter_mut().flat_map(|form| &mut form.controls).filter_map(|rule| rule.step.as_mut());
+        let in_form = self.form.iter_mut().flat_map(Form::rules_mut).filter_map(|rule| rule.step.as_mut());
         self.changes.iter_mut().flat_map(ExpectedChange::steps_mut).chain(in_form).for_each(|id| *id = renamed(id));
     }
 
     /// Drops each copy of a value that has become a secret.
     pub(crate) fn forget(&mut self, value: &str) {
         let in_fields = self.changes.iter_mut().flat_map(|change| &mut change.fields).map(|field| &mut field.shown);
-        let in_form = self.form.iter_mut().flat_map(|form| &mut form.controls).map(|rule| &mut rule.shown);
+        let in_form = self.form.iter_mut().flat_map(Form::rules_mut).map(|rule| &mut rule.shown);
         for shown in in_fields.chain(in_form).chain([&mut self.entered, &mut self.picked]) {
             shown.take_if(|shown| template::find_whole(shown, value).is_some());
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::is_default;
 
-/// A request that is not a read. It has no headers, and so no cookie.
+/// A request that is not a read. It has no cookie and no authorisation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Request {
@@ -24,6 +24,9 @@ pub struct Request {
     pub sender: Sender,
     /// The query's fields as `?name`, and the body's by their path, as in `items.0.count`.
     pub fields: IndexMap<String, String>,
+    /// Those of the site's own making, as `^x-tenant`. One counts only if the demonstration showed a step's value in it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub headers: IndexMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,7 +47,7 @@ pub enum Sender {
 pub struct Answer {
     /// 0 if there was none.
     pub status: u16,
-    /// The path that it redirects to, and the names in its query. A pattern, in a plan.
+    /// The path that it redirects to, and its query without the values that are data. A pattern, in a plan.
     #[serde(skip_serializing_if = "is_default")]
     pub redirect: Option<String>,
     /// The keys of its JSON that hold something.
@@ -53,6 +56,12 @@ pub struct Answer {
     /// The values of its JSON that say how the call went, as in `ok`.
     #[serde(skip_serializing_if = "is_default")]
     pub verdicts: BTreeMap<String, String>,
+    /// What it says of the thing that was changed, which may differ for another: a page's heading, a record's status.
+    #[serde(skip_serializing_if = "is_default")]
+    pub traits: BTreeMap<String, String>,
+    /// The fields of the request that its JSON gives back, each with whether it has the value that was sent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub echoes: BTreeMap<String, bool>,
     /// What its JSON reports as an error.
     #[serde(skip_serializing_if = "is_default")]
     pub error: Option<String>,
@@ -86,6 +95,9 @@ pub struct Facts {
     /// What may identify the element and its row, by where it stands: `row0:a@href`, `cell0:1`, `option:Globex`.
     #[serde(skip_serializing_if = "is_default")]
     pub marks: IndexMap<String, String>,
+    /// The labelled values that the page lists, as a summary before an order does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub terms: IndexMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

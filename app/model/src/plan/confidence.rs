@@ -41,7 +41,7 @@ impl Step {
                 "It aims at a spot inside the element, whatever is there.",
             ),
             (
-                is_unproven && !self.optional,
+                is_unproven && !self.optional && self.changes().iter().all(|change| change.answer.is_none()),
                 Fair,
                 "Nothing proves that it worked. Add a check for what the page should show.",
             ),

@@ -41,7 +41,7 @@ fn change_view(draft: Draft, plan: &Plan, (step, place): (usize, usize), change:
                 change.and_then(|change| change.fields.get_mut(index)).into_iter().for_each(|rule| rule.shown = None);
             })
         };
-        let label = format!("Let {title} differ");
+        let label = format!("Let it differ: {title}");
         let button = rule
             .from
             .is_empty()

@@ -11,7 +11,7 @@ import { groupOf, nameOf } from './names.js';
 import { FIELDS, familyOf, isInput } from './roles.js';
 import { attrsOf } from './selectors.js';
 import { closest, holds, lineage, queryAll } from './tree.js';
-import { textOf } from './visibility.js';
+import { isShown, textOf } from './visibility.js';
 
 const FORM_CONTROLS = `${FIELDS}, input[type=hidden]`;
 /** Attributes that say how an element looks or behaves, and never which record it stands for. */
@@ -20,6 +20,8 @@ const PRESENTATIONAL =
 
 /** @type {WeakMap<Element, string>} */
 const firstShown = new WeakMap();
+/** What a control held before it was shown. A record that is opened replaces that. @type {WeakMap<Element, string>} */
+const whileHidden = new WeakMap();
 const touched = new WeakSet();
 
 const allControls = cached((/** @type {Document} */ page) =>
@@ -113,7 +115,7 @@ function describe(control, key) {
     inRow: !!row && !isLayout(),
     touched: touched.has(control),
     moved: first !== undefined && first !== shown,
-    prefilled: kind === 'text' && /\p{L}{2}/u.test(first ?? shown),
+    prefilled: kind === 'text' && /\p{L}{2}/u.test(first ?? shown) && whileHidden.get(control) !== first,
   };
 }
 
@@ -167,13 +169,22 @@ function marksOf(element) {
   return marks;
 }
 
+/** The page's labelled values: those of a description list, and of a table with one beside each heading. */
+function termsOnPage() {
+  const values = queryAll('dt + dd, th:first-child + td:last-child').slice(0, MAX_MARKED_PARTS).filter(isShown);
+  const pairs = values.map(value => [textOf(value.previousElementSibling ?? value), textOf(value)]);
+  return Object.fromEntries(pairs.filter(pair => pair.every(text => text && text.length <= MAX_MARK_LENGTH)));
+}
+
 /**
  * @param {Element} element that of a gesture which is about to be made
  * @param {boolean} withForm
  */
 export function factsOf(element, withForm) {
   for (const control of keys(document).keys()) {
-    if (!firstShown.has(control) && groupWith(control).some(isUsable)) firstShown.set(control, shownIn(control));
+    if (firstShown.has(control)) continue;
+    if (groupWith(control).some(isUsable)) firstShown.set(control, shownIn(control));
+    else if (!whileHidden.has(control)) whileHidden.set(control, shownIn(control));
   }
   const [own] = groupWith(element);
   touched.add(own);
@@ -182,6 +193,7 @@ export function factsOf(element, withForm) {
     own: keys(document).get(own),
     controls: others.map(([control, key]) => describe(control, key)),
     marks: marksOf(element),
+    terms: withForm ? termsOnPage() : {},
   };
 }
 

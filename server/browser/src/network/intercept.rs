@@ -34,6 +34,8 @@ pub struct Outgoing {
     pub page: String,
     pub sender: Sender,
     pub content_type: String,
+    /// Those whose names begin with `x-`, as a site's own do.
+    pub headers: Vec<(String, String)>,
     /// Without the content of files.
     pub body: Vec<u8>,
 }
@@ -48,8 +50,6 @@ pub struct Reply {
     pub content_type: String,
     /// Empty unless it is text.
     pub body: String,
-    /// Chromium sends a request again by itself when a connection that it has used before is cut.
-    pub times_sent: usize,
 }
 
 /// Where a request is paused: its session, and its id there.
@@ -69,7 +69,6 @@ pub struct Interception {
 
 struct Released {
     url: String,
-    times_sent: usize,
     was_redirected: bool,
 }
 
@@ -91,6 +90,11 @@ fn header(headers: &Value, wanted: &str) -> Option<String> {
     let listed = headers.as_array().into_iter().flatten().filter_map(|it| Some((it["name"].as_str()?, &it["value"])));
     let mut all = listed.chain(headers.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value)));
     all.find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| text(value))
+}
+
+fn own_headers(headers: &Value) -> Vec<(String, String)> {
+    let all = headers.as_object().into_iter().flatten().map(|(name, value)| (name.to_ascii_lowercase(), text(value)));
+    all.filter(|(name, _)| name.starts_with("x-")).collect()
 }
 
 fn body_of(reply: &Value) -> String {
@@ -143,7 +147,7 @@ impl Browser {
     pub fn release(&self, id: &str) {
         let requests = &mut self.shared.state.lock().requests;
         if let Some((pause, url)) = requests.held.remove(id) {
-            requests.released.insert(id.into(), Released { url, times_sent: 0, was_redirected: false });
+            requests.released.insert(id.into(), Released { url, was_redirected: false });
             self.resume(pause, true);
         }
         self.resume_reads(requests);
@@ -199,7 +203,6 @@ impl Browser {
                 && released.url != url
                 && is_same_site(&released.url, &url)
             {
-                released.times_sent = 0;
                 self.resume(pause, true);
                 return None;
             }
@@ -233,12 +236,13 @@ impl Browser {
                 _ => Sender::Script,
             },
             content_type: header(&request["headers"], "content-type").unwrap_or_default(),
+            headers: own_headers(&request["headers"]),
             body: entries.flat_map(|entry| BASE64_STANDARD.decode(text(&entry["bytes"])).unwrap_or_default()).collect(),
         };
         if state.requests.is_holding {
             state.requests.held.insert(id, (pause, url));
         } else {
-            state.requests.released.insert(id, Released { url, times_sent: 0, was_redirected: false });
+            state.requests.released.insert(id, Released { url, was_redirected: false });
             self.resume(pause, true);
         }
         Some(BrowserEvent::Requested(Arc::new(outgoing)))
@@ -251,9 +255,9 @@ impl Browser {
         let (content_type, location) =
             (header(headers, "content-type").unwrap_or_default(), header(headers, "location"));
         let is_passed_on = matches!(status, 307 | 308) && location.is_some();
-        let Some(released) = (!is_passed_on).then(|| requests.released.remove(&id)).flatten() else {
+        if is_passed_on || requests.released.remove(&id).is_none() {
             return self.resume(pause, false);
-        };
+        }
         let is_text =
             content_type.is_empty() || ["json", "html", "text/plain"].iter().any(|kind| content_type.contains(kind));
         let is_file = header(headers, "content-disposition").is_some_and(|kind| kind.starts_with("attachment"));
@@ -265,7 +269,7 @@ impl Browser {
         tokio::spawn(async move {
             let read = futures::future::OptionFuture::from(reading).await;
             let body = read.and_then(Result::ok).map(|reply| body_of(&reply)).unwrap_or_default();
-            let reply = Reply { id, status, location, content_type, body, times_sent: released.times_sent };
+            let reply = Reply { id, status, location, content_type, body };
             browser.announce(Some(BrowserEvent::Replied(Arc::new(reply))));
             browser.resume(pause, false);
         });
@@ -281,11 +285,10 @@ impl Browser {
     ) -> Option<BrowserEvent> {
         let id = params["requestId"].as_str()?;
         match method {
-            "Network.requestWillBeSentExtraInfo" => requests.released.get_mut(id)?.times_sent += 1,
             "Network.loadingFailed" => {
                 requests.reads.retain(|read| read != id);
-                let times_sent = requests.released.remove(id)?.times_sent;
-                return Some(BrowserEvent::Replied(Arc::new(Reply { id: id.into(), times_sent, ..Reply::default() })));
+                requests.released.remove(id)?;
+                return Some(BrowserEvent::Replied(Arc::new(Reply { id: id.into(), ..Reply::default() })));
             }
             "Network.responseReceived"
                 if requests.reads_json && params["response"]["mimeType"].as_str()?.contains("json") =>

@@ -7,6 +7,7 @@ use super::state::{State, TabState, WORLD, text};
 use crate::{
     Browser, BrowserEvent, Script,
     cdp::{auto_attach, emulation, input, page, runtime, target},
+    network::NETWORK_PAGE,
 };
 
 impl Browser {
@@ -48,6 +49,9 @@ impl Browser {
     ) -> Option<BrowserEvent> {
         let cdp = &self.shared.cdp;
         let target = text(&info["targetId"]);
+        if info["url"] == NETWORK_PAGE && info["type"] != "page" {
+            return None;
+        }
         // What a service worker sends for a page is not seen in the page's session.
         if let Some(tab) = parent.filter(|_| info["type"] == "service_worker") {
             drop(self.intercept(state, &session));

@@ -46,7 +46,10 @@ fn is_input(source: &Source) -> bool {
 
 impl<'a> Comparison<'a> {
     pub fn of(change: &'a ExpectedChange, step: &'a str, request: &Request, state: &'a RunState) -> Self {
-        Self { change, step, fields: endpoint::fields_of(request, &change.endpoint.path), state }
+        let mut fields = endpoint::fields_of(request, &change.endpoint.path);
+        let headers = change.fields.iter().filter_map(|rule| request.headers.get_key_value(&rule.name));
+        fields.extend(headers.map(|(name, value)| (name.clone(), value.clone())));
+        Self { change, step, fields, state }
     }
 
     /// If the request agrees: the change in its new shape, if it has one.
@@ -245,8 +248,8 @@ fn is_constant(shown: &str, value: &str) -> bool {
 
 /// The change at the request's path, if that may be where a new release has put it.
 ///
-/// A path may gain or change a prefix, or be renamed when the body shows what it is for. One that gains an ending,
-/// as in `/orders/publish`, asks for something else.
+/// A path may gain or change a prefix, and with that be renamed when the body shows what it is for. One that gains an
+/// ending, or has only another one, asks for something else: `/orders/publish` is neither `/orders` nor `/orders/save`.
 pub fn moved(change: &ExpectedChange, request: &Request) -> Option<ExpectedChange> {
     let path = endpoint::pattern(&request.path, |_| false);
     let words = |path: &str| {
@@ -254,18 +257,18 @@ pub fn moved(change: &ExpectedChange, request: &Request) -> Option<ExpectedChang
     };
     let (old, new) = (words(&change.endpoint.path), words(&path));
     let has_ending = old.last().is_some_and(|last| new.contains(last) && new.last() != Some(last));
-    // `/orders/5/save` and `/orders/5/delete` are two actions on one thing.
-    let is_sibling = old.len() > 1
-        && old.len() == new.len()
-        && old[..old.len() - 1] == new[..new.len() - 1]
-        && change.endpoint.path.contains(WILDCARD);
+    let is_sibling = old.split_last().zip(new.split_last()).is_some_and(|((old, before), (new, now))| {
+        let (old, new) = (meaning::fold(old), meaning::fold(new));
+        // `order` may become `orders`, and `lock` may not become `unlock`.
+        before == now && old.trim_end_matches('s') != new.trim_end_matches('s')
+    });
     let has_values =
         change.fields.iter().any(|rule| rule.from.iter().any(|source| matches!(source, Source::Entered { .. })));
     let is_same_kind = path.matches(WILDCARD).count() == change.endpoint.path.matches(WILDCARD).count();
     let may_be_moved = old.last() == new.last() || has_values && !has_ending && !is_sibling;
     let mut moved = change.clone();
     moved.endpoint.path = path;
-    // Where it redirects to has probably moved too.
+    // Where it redirects to may have moved too.
     moved.answer.iter_mut().filter_map(|answer| answer.redirect.as_mut()).for_each(|redirect| {
         *redirect = redirect.replacen(&change.endpoint.path, &moved.endpoint.path, 1);
     });

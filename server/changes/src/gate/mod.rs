@@ -8,8 +8,7 @@ mod receipt;
 mod state;
 
 use mynah_model::{
-    Answer, ChangeOutcome, Chatter, Control, ExpectedChange, Facts, Plan, Receipt, Record, Request, Sender, Step,
-    Traffic,
+    Answer, ChangeOutcome, Chatter, ExpectedChange, Facts, Plan, Receipt, Record, Request, Sender, Step, Traffic,
 };
 
 pub use self::compare::Difference;
@@ -52,6 +51,8 @@ pub struct Ticket {
     pub is_sign_in: bool,
     pub is_optional: bool,
     shown: Option<Answer>,
+    /// Of a change that has moved: its answer as it was before, which may have stayed.
+    unmoved: Option<Answer>,
 }
 
 impl Ticket {
@@ -147,11 +148,9 @@ impl Gate {
     }
 
     /// How the form of the step in hand differs from the one that was shown.
-    pub fn compare_form(&self, controls: &[Control]) -> Vec<FormDifference> {
+    pub fn compare_form(&self, facts: &Facts) -> Vec<FormDifference> {
         let shown = self.step.1.as_ref().and_then(|traffic| traffic.form.as_ref());
-        shown
-            .map(|shown| form::compare(shown, controls, &self.state.inputs, &self.state.variation()))
-            .unwrap_or_default()
+        shown.map(|shown| form::compare(shown, facts, &self.state.inputs, &self.state.variation())).unwrap_or_default()
     }
 
     /// A change that the step in hand has yet to send, with the objection to what came in its place.
@@ -222,8 +221,10 @@ impl Gate {
         slot.is_filled = true;
         let change = revised.as_ref().unwrap_or(&slot.change);
         self.receipts.push(receipt::of(change, &slot.step, request, &self.state, true));
-        let (number, shown) = (self.receipts.len() - 1, change.answer.clone());
-        let ticket = Ticket { number, is_sign_in: change.is_sign_in, is_optional: change.optional, shown };
+        let (number, mut shown) = (self.receipts.len() - 1, change.answer.clone());
+        let unmoved = slot.change.answer.clone().filter(|before| Some(before) != shown.as_ref());
+        shown.iter_mut().filter(|_| self.state.variation().picks_another).for_each(|shown| shown.traits.clear());
+        let ticket = Ticket { number, is_sign_in: change.is_sign_in, is_optional: change.optional, shown, unmoved };
         self.required.extend((!change.is_sign_in && !change.optional).then_some(number));
         // With another row, a name or a path may differ because it holds the row's.
         if let Some(revised) = revised.filter(|_| !self.state.variation().picks_another) {
@@ -278,7 +279,13 @@ impl Gate {
     }
 
     pub fn note_answer(&mut self, ticket: &Ticket, answer: &Answer, records: Vec<Record>) -> Judgement {
-        let judgement = judge(ticket.shown.as_ref(), answer);
+        let mut judgement = judge(ticket.shown.as_ref(), answer);
+        let as_before = ticket.unmoved.as_ref().map(|before| judge(Some(before), answer));
+        if let (Judgement::Unlike(_), Some(accepted @ Judgement::Accepted(_))) = (&judgement, as_before) {
+            judgement = accepted;
+            let own = self.revised.iter_mut().filter(|(.., change)| change.answer == ticket.shown);
+            own.for_each(|(.., change)| change.answer.clone_from(&ticket.unmoved));
+        }
         match &judgement {
             Judgement::Accepted(words) => self.settle(ticket, ChangeOutcome::Accepted, words),
             Judgement::Refused(words) => self.settle(ticket, ChangeOutcome::Refused, words),

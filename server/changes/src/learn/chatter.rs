@@ -1,6 +1,6 @@
 //! Tells changes from chatter. In doubt a request is a change: that costs a check, and the other mistake a promise.
 
-use mynah_model::{Endpoint, ExpectedChange, Sender};
+use mynah_model::{Endpoint, ExpectedChange, Sender, Source};
 
 use super::{Candidate, Role, ShownStep};
 use crate::{endpoint, meaning, parse::QUERY};
@@ -111,6 +111,7 @@ impl Sorter<'_> {
             return Class::Chatter { is_draft: keeps_something && !only_reads };
         }
         let is_beside_another = !own.carries()
+            && own.change.fields.iter().all(|rule| !rule.from.contains(&Source::Answer))
             && own.shown.request.method == "POST"
             && (0..self.all.len()).filter(is_of_step).any(|other| self.all[other].carries());
         let may_be_no_change = is_beside_another || self.is_list(index) && !self.is_last(index);

@@ -12,7 +12,7 @@ use mynah_model::{
 };
 
 use self::{chatter::Class, sources::Evidence};
-use crate::{answer, endpoint, form, inputs::Inputs};
+use crate::{answer, endpoint, form, inputs::Inputs, meaning};
 
 /// A sign-in has a password, and at most a name and one box besides.
 const SIGN_IN_INPUTS: usize = 3;
@@ -166,10 +166,24 @@ pub fn learn(mut steps: Vec<ShownStep>, log: &RequestLog) -> Vec<Traffic> {
     }
     mark_sign_in(&mut all, steps);
     for index in sending_steps(&all, steps) {
-        let controls = steps[index].inputs.facts.as_ref().map(|facts| &facts.controls);
-        all[index].form = controls.map(|controls| form::learn(controls, &inputs[..index]));
+        let may_be_record = leads_to_record(&steps[..=index], &all[index]);
+        all[index].form =
+            steps[index].inputs.facts.as_ref().map(|facts| form::learn(facts, &inputs[..index], may_be_record));
     }
     all
+}
+
+/// Whether the form that the last of `steps` sends may hold a stored record: it replaces one, it has an id in its
+/// address, or it came after a search.
+fn leads_to_record(steps: &[ShownStep], traffic: &Traffic) -> bool {
+    let Some((last, earlier)) = steps.split_last() else { return false };
+    let address = last.mark("address").and_then(|address| url::Url::parse(address).ok());
+    let has_id =
+        address.is_some_and(|url| meaning::tokens(&url[url::Position::BeforePath..]).into_iter().any(endpoint::is_id));
+    let mut after_entry = earlier.iter().skip_while(|step| step.inputs.entered.is_none());
+    has_id
+        || traffic.changes.iter().any(|change| change.endpoint.method != "POST")
+        || after_entry.any(|step| step.role == Role::Press)
 }
 
 fn own_traffic(step: &ShownStep) -> Traffic {

@@ -95,7 +95,11 @@ impl Evidence<'_> {
             let is_input = matches!(rule.from.first(), Some(Source::Entered { .. } | Source::Picked { .. }));
             !is_partial || !rule.name.contains(['.', '[']) || is_input && rule.shown.is_none()
         };
-        let fields = rules.filter(is_kept).take(MOST_FIELDS).collect();
+        let headers = request.headers.iter().map(|(name, value)| self.rule(name, value));
+        let has_step = |(rule, certainty): &(FieldRule, Certainty)| {
+            *certainty != Certainty::Doubtful && rule.from.iter().any(|source| source.step().is_some())
+        };
+        let fields = rules.filter(is_kept).take(MOST_FIELDS).chain(headers.filter(has_step).map(|it| it.0)).collect();
         ExpectedChange { endpoint, fields, is_partial, ..ExpectedChange::default() }
     }
 
@@ -120,11 +124,13 @@ impl Evidence<'_> {
         let is_position = self.is_imprecise && (meaning::is_number(value) || endpoint::family(name) != name);
         let is_free =
             meaning::is_passing(value) || value.len() > LONGEST_CONSTANT || words::is_technical(name) || is_position;
+        let is_count_of_record = meaning::is_number(value)
+            && !["0", "1"].contains(&value)
+            && self.controls().iter().any(|control| control.prefilled);
         match named {
-            // A count of the page's own, such as the version of a record.
+            // A stored record has counts of its own, and a page its address.
             Some(hidden)
-                if !is_free
-                    && (meaning::is_number(value) || value.starts_with(['/', '?']) || value.contains("://")) =>
+                if !is_free && (is_count_of_record || value.starts_with(['/', '?']) || value.contains("://")) =>
             {
                 (rule("", vec![Source::Control { key: hidden.key.clone() }]), Certainty::Named)
             }

@@ -63,6 +63,7 @@ pub struct Changes {
     unseen: Option<String>,
     reads_json: bool,
     has_autosave: bool,
+    will_send: bool,
     watch: Option<(AbortOnDropHandle<()>, Holding)>,
 }
 
@@ -129,6 +130,7 @@ impl Changes {
             unseen: last_press.filter(|_| !plan.can_hold_changes()).map(|step| step.id.clone()),
             reads_json: state.lesson.is_some() || sources().any(|source| matches!(source, Source::Record { .. })),
             has_autosave: plan.steps.iter().flat_map(Step::changes).any(|change| change.repeats),
+            will_send: plan.can_hold_changes() && replay.sending != Sending::Rehearsal,
             shared: Shared {
                 state: Arc::new(Mutex::new(state)),
                 browser: replay.browser.clone(),
@@ -147,6 +149,9 @@ impl Changes {
         let watcher = tokio::spawn(Watcher::new(self.shared.clone(), self.reads_json).watch(browser.events()));
         self.watch = Some((AbortOnDropHandle::new(watcher), browser.hold_requests()));
         browser.watch_requests(self.reads_json).await;
+        if self.will_send {
+            browser.prepare_fresh_connections();
+        }
     }
 
     pub fn begin(&self, step: &Step, inputs: Inputs) {
@@ -191,7 +196,7 @@ impl Changes {
     /// Takes in what the page holds just before the step, and says how its form differs from the one that was shown.
     pub fn note_facts(&self, step: &Step, facts: Facts, errors: &[String]) -> Vec<FormDifference> {
         let state = &mut *self.shared.state.lock();
-        let differences = if state.step == step.id { state.gate.compare_form(&facts.controls) } else { Vec::new() };
+        let differences = if state.step == step.id { state.gate.compare_form(&facts) } else { Vec::new() };
         state.lesson.iter_mut().for_each(|lesson| lesson.note_facts(step, &facts));
         state.gate.note_facts(&step.id, facts);
         state.errors = Some(errors.to_vec());

@@ -21,8 +21,8 @@ pub struct Watcher {
 
 /// What the browser's request is to `mynah_changes`.
 pub fn request_of(outgoing: &Outgoing) -> Request {
-    let Outgoing { method, url, page, sender, content_type, body, .. } = outgoing;
-    parse::request(&Raw { method, url, page, sender: *sender, content_type, body })
+    let Outgoing { method, url, page, sender, content_type, headers, body, .. } = outgoing;
+    parse::request(&Raw { method, url, page, sender: *sender, content_type, headers, body })
 }
 
 pub fn answer_of(reply: &Reply) -> RawAnswer<'_> {
@@ -92,6 +92,10 @@ impl Watcher {
             self.await_approval(ticket).await?;
         }
         if ticket.as_ref().is_none_or(|ticket| !ticket.is_sign_in) {
+            let is_tracking = ticket.is_none() && (!request.is_own_site || request.sender == Sender::Beacon);
+            if !is_tracking && let Err(error) = self.shared.browser.close_idle_connections().await {
+                tracing::warn!(%error, "a change may go over a used connection, and twice if that is cut");
+            }
             self.shared.about_to_send().await?;
         }
         let state = &mut *self.shared.state.lock();
@@ -129,8 +133,8 @@ impl Watcher {
         let Some((ticket, request)) = state.unanswered.remove(&reply.id) else { return };
         let stores = ticket.as_ref().is_some_and(|ticket| !ticket.is_sign_in);
         let was_redirected = matches!(reply.status, 307 | 308);
-        if (reply.times_sent > 1 || was_redirected) && (stores || ticket.is_none() && request.is_own_site) {
-            let cause = Cause::SentAgain { times: reply.times_sent, was_redirected };
+        if was_redirected && (stores || ticket.is_none() && request.is_own_site) {
+            let cause = Cause::AskedAgain;
             ticket.iter().for_each(|ticket| {
                 state.gate.settle(ticket, ChangeOutcome::Sent, &format!("{}.", cause.prose().found))
             });

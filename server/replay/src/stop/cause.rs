@@ -108,11 +108,8 @@ pub enum Cause {
     ChangeRefused {
         why: String,
     },
-    /// The browser sent a change more than once, or the site asked it to.
-    SentAgain {
-        times: usize,
-        was_redirected: bool,
-    },
+    /// The site redirected a change in a way that would send it again.
+    AskedAgain,
     FormDiffers(FormDifference),
     SecretElsewhere {
         shown: String,
@@ -203,7 +200,7 @@ impl Cause {
             | Self::NoDialog
             | Self::NoAnswer
             | Self::ChangeRefused { .. }
-            | Self::SentAgain { .. }
+            | Self::AskedAgain
             | Self::PageRefused { .. }
             | Self::RequestFailed { is_change: true, .. }
             | Self::RecipeFailed { .. }

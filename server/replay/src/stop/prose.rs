@@ -127,12 +127,7 @@ impl Cause {
                 prose(format!("the change {endpoint}"), "the page did not send it", TEACH_AGAIN)
             }
             Self::ChangeRefused { why } => prose("", why, NOT_REPEATED),
-            Self::SentAgain { was_redirected: true, .. } => {
-                prose("", "The site asked for the same change again, and it was held back", SEE_COPIES)
-            }
-            Self::SentAgain { times, .. } => {
-                prose("", format!("The connection was cut, and the browser sent the change {times} times"), SEE_COPIES)
-            }
+            Self::AskedAgain => prose("", "The site asked for the same change again, and it was held back", SEE_COPIES),
             Self::FormDiffers(difference) => prose("", form_words(difference), IF_MEANT),
             Self::SecretElsewhere { shown, now } => prose(
                 "",

@@ -30,11 +30,20 @@ fn is_allowed(consents: &Consents, index: usize, old: &Job) -> bool {
     consents.get(&index).is_some_and(|seen| seen.as_ref().is_none_or(|seen| old.id <= *seen))
 }
 
-/// Whether `new` may be `old` with something corrected. `is_revision` says that their sheets have other rows in common.
-fn is_corrected(old: &Job, new: &Job, is_revision: bool) -> bool {
+fn differs_in_one_value(old: &Job, new: &Job) -> bool {
     let same = old.vars.iter().filter(|(name, value)| new.vars.get(*name) == Some(value)).count();
-    let signs = [old.place == new.place, is_revision, same > 0 && same + 1 == new.vars.len()];
-    old.plan == new.plan && signs.into_iter().filter(|sign| *sign).count() >= 2
+    same > 0 && same + 1 == new.vars.len()
+}
+
+/// The indexes of the `new` rows that may be `old`, corrected. `is_revision` says that the sheets share other rows.
+fn corrections_of(old: &Job, new: &[(usize, &Job)], is_revision: bool) -> Vec<usize> {
+    let of_plan = || new.iter().filter(|(_, job)| job.plan == old.plan);
+    let near: Vec<_> = of_plan().filter(|(_, job)| differs_in_one_value(old, job)).map(|(index, _)| *index).collect();
+    let is_in_its_place =
+        |(index, job): &&(usize, &Job)| job.place == old.place && (is_revision || near.contains(index));
+    // What many rows have in common identifies none of them.
+    let alone = near.iter().copied().filter(|_| near.len() == 1);
+    of_plan().filter(is_in_its_place).map(|(index, _)| *index).chain(alone).collect()
 }
 
 /// A row that passed is remembered for a week, or while its batch has rows left. One that may have sent its change
@@ -76,10 +85,10 @@ pub async fn overlap(store: &Store, plan: &str, jobs: &[Job], consents: &Consent
             let known: HashSet<_> = olds.iter().flat_map(keys).collect();
             let (kept, new): (Vec<_>, Vec<_>) =
                 open().partition(|(_, job)| keys(job).iter().any(|key| known.contains(key)));
-            for (index, job) in new {
-                let may_be_it =
-                    |old: &&&Job| is_corrected(old, job, !kept.is_empty()) && !is_allowed(consents, index, old);
-                corrected.extend(missing.iter().find(may_be_it).map(|old| (index, old.state)));
+            for old in missing {
+                let rows = corrections_of(old, &new, !kept.is_empty()).into_iter();
+                corrected
+                    .extend(rows.filter(|index| !is_allowed(consents, *index, old)).map(|index| (index, old.state)));
             }
         }
         settled.extend(olds.into_iter().filter(|old| old.state == JobState::Passed).map(|old| old.cells));
