@@ -30,8 +30,9 @@ pub async fn run_step(run: &mut Runner, step: &Step) -> Result<()> {
     }
     let mut applied = attempt(run, step).await?;
     if applied.is_needless {
-        run.changes.skip();
-    } else if !step.changes().is_empty() && applied.errors.is_none() {
+        run.changes.excuse();
+    }
+    if !step.changes().is_empty() && applied.errors.is_none() {
         // A field that saves by itself can be refused like a button.
         applied.errors = run.changes.errors_before();
     }

@@ -134,6 +134,11 @@ impl Gate {
         self.slots.retain(|slot| slot.step != self.step.0);
     }
 
+    /// The changes of the step in hand may still leave, but none is waited for.
+    pub fn excuse(&mut self) {
+        self.slots.iter_mut().filter(|slot| slot.step == self.step.0).for_each(|slot| slot.change.optional = true);
+    }
+
     pub fn note_facts(&mut self, step: &str, facts: Facts) {
         self.state.facts_of(step).into_iter().for_each(|known| *known = Some(facts.clone()));
     }

@@ -30,6 +30,7 @@ enum Pace {
 pub async fn fill(run: &mut Runner, step: &Step, typing: &Typing, text: &str) -> Result<Applied> {
     let (mut mode, mut text) = (typing.mode, text.replace("\r\n", "\n"));
     let mut pace = if mode == TypingMode::Spread { Pace::Steady } else { Pace::Burst };
+    let mut held_it = None;
     loop {
         let (frame, field) = focus(run, step, &step.target, Purpose::to(Use::Keys).with_caret(mode)).await?;
         let (shown, now) =
@@ -37,7 +38,9 @@ pub async fn fill(run: &mut Runner, step: &Step, typing: &Typing, text: &str) ->
         if let Some(shown) = shown.filter(|shown| **shown != now) {
             return Err(Cause::SecretElsewhere { shown: shown.clone(), now }.into());
         }
-        let applied = run.about_to_act(&frame);
+        // A page may send nothing for a field that ends as it began.
+        let is_needless = *held_it.get_or_insert(mode == TypingMode::Replace && field.value == text);
+        let applied = Applied { is_needless: is_needless && !step.changes().is_empty(), ..run.about_to_act(&frame) };
         match field.kind {
             FieldKind::Select => return select(run, step, None, &text).await,
             FieldKind::Picked => return Ok(frame.set_value(&text).await.map(|()| applied)?),

@@ -179,6 +179,11 @@ impl Changes {
         self.shared.state.lock().gate.skip();
     }
 
+    /// The step in hand left the page as it was, so its changes need not come.
+    pub fn excuse(&self) {
+        self.shared.state.lock().gate.excuse();
+    }
+
     pub fn wanted_facts(&self, step: &Step) -> WantedFacts {
         let sends = step.traffic.as_ref().is_some_and(|traffic| traffic.form.is_some() || !traffic.changes.is_empty());
         match () {
