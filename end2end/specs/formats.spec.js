@@ -1,5 +1,5 @@
 // Data folders as earlier releases left them. They are never changed, and every later release must open them.
-import { cpSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/fixtures.js';
 
@@ -24,4 +24,21 @@ test('a data folder of format 1 opens whole', async ({ mynah }) => {
   const sheet = { name: 'more.csv', content: btoa('tea,name\nAssam,Attic') };
   const id = (await mynah.post('batches/start', { plan: 'sencha', sheet })).body;
   await expect.poll(async () => (await mynah.post('batches/get', { id })).body.batch.passed).toBe(1);
+});
+
+test('a data folder of format 2 opens whole', async ({ mynah }) => {
+  cpSync(join(import.meta.dirname, '../formats/2'), mynah.home, { recursive: true });
+  const plan = await mynah.json(['plans', 'show', 'task']);
+  const fieldsOf = ({ steps }) => steps.at(-1).traffic.changes[0].fields.map(({ name }) => name);
+  expect(fieldsOf(plan)).toEqual(['csrf', 'ccy', 'ref', 'amt', 'spd']);
+  expect(fieldsOf(await mynah.json(['recordings', 'learn', plan.recording]))).toEqual(fieldsOf(plan));
+  const runs = await Promise.all((await mynah.json(['runs', 'list'])).map(({ runId }) => mynah.json(['runs', 'show', runId])));
+  expect(runs.map(({ vars, sent, evidence, changes }) => [vars.reference, sent, evidence, changes[0].outcome]).sort()).toEqual([
+    ['R-1', 'yes', 'request', 'accepted'],
+    ['R-2', 'yes', 'none', 'sent'],
+  ]);
+
+  writeFileSync(join(mynah.folder, 'rest.csv'), 'reference,amount\nR-2,80');
+  const { stderr } = await mynah.cli(['batch', 'task', 'rest.csv']);
+  expect([stderr, (await mynah.json(['runs', 'list'])).length], 'the row in doubt is not run').toEqual([expect.stringMatching(/look at the site/i), 2]);
 });
