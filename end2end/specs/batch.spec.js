@@ -32,9 +32,11 @@ test('a bad row does not stop the rest, and the results are a copy of the sheet'
     expect.stringMatching(/;invalid;There is no plan named/), expect.stringMatching(/;invalid;It has more cells/), expect.stringMatching(/^'=cmd;5;other;;passed/),
   ]);
 
-  const mended = sheet(mynah, results(mynah).join('\n').replace('bad;', 'good;'));
-  await mynah.cli(['batch', 'send', mended]);
-  expect(names(site).slice(3), 'only rows that had not passed are run').toEqual(['good']);
+  const mended = results(mynah).join('\n').replace('bad;', 'good;').replace('x;3;missing', 'x;3;other');
+  await mynah.cli(['batch', 'send', sheet(mynah, mended)]);
+  expect(names(site).slice(3), 'only failed rows that had sent nothing are run').toEqual(['x']);
+  await mynah.cli(['batch', 'send', sheet(mynah, results(mynah).join('\n').replace(';interrupted;', ';;'))]);
+  expect(names(site).slice(4), 'an emptied status allows the row that was sent').toEqual(['good']);
 });
 
 test('a sheet that lacks a column is refused before any row is run', async ({ mynah, site }) => {
@@ -64,10 +66,10 @@ test('a batch that is killed resumes, repeats no row, and flags the one that was
 test('a sheet that was edited, or is started twice at once, sends no row twice unless it is told to', async ({ mynah, site, app, page }) => {
   const batch = (content, ...flags) => mynah.cli(['batch', 'send', sheet(mynah, `name,post_code\n${content}`), ...flags]);
   await Promise.all([batch('a,1\nbad,2'), mynah.cli(['batch', 'send', 'rows.csv'])]);
-  expect(await batch('good,2\na,1')).toMatchObject({ code: 2, reason: expect.stringContaining('has run 1 of this sheet') });
-  expect((await batch('good,2\na,1', '--skip-done')).reason).toContain('2 of 2 rows passed');
+  expect(await batch('good,2\na,1')).toMatchObject({ code: 2, reason: expect.stringContaining('has run 2 of this sheet') });
+  expect((await batch('a,1\nbad,2\ngood,5', '--skip-done')).reason).toContain('2 of 3 rows passed');
   expect(readFileSync(join(mynah.folder, 'rows.results.before.csv'), 'utf8')).toContain('bad,2,stopped');
-  expect((await batch('good,2\na,1', '--profile', 'other')).reason).toContain('another profile');
+  expect((await batch('a,1\nbad,2\ngood,5', '--profile', 'other')).reason).toContain('another profile');
   await app.open('/plans/send');
   await page.getByRole('tab', { name: 'Batch' }).click();
   await page.getByLabel('Choose a sheet').setInputFiles(sheet(mynah, 'post_code,name,remark\n1,a,x\n3,c,x'));

@@ -84,10 +84,10 @@ test('every legacy action reaches the page', async ({ mynah, site, gemini }) => 
 test('the model finds what rules cannot, is kept off other buttons, and its revision needs no model', async ({ mynah, site, gemini }) => {
   site.pages['/'] = buttons('Pay', 'Print');
   const taught = await recordIn(mynah, site.url, [], page => page.click('text=Pay'), { GEMINI_API_KEY: '' });
-  site.pages['/'] = buttons('Print', 'Refund', 'Settle up');
+  site.pages['/'] = buttons('Print', 'Refund', 'Settle up').replace("send('Settle up')", "send('Pay')");
   gemini.script = [click(0), click(1), click(2)];
   const result = await run({ mynah, site }, [{ ...taught.steps[1], timeoutMs: 600 }]);
-  expect([result.ok, site.received]).toEqual([true, ['Pay', 'Settle up']]);
+  expect([result.ok, site.received]).toEqual([true, ['Pay', 'Pay']]);
   expect(lastErrors(gemini)).toEqual([expect.stringContaining('showed it as a different element'), expect.stringContaining('does something else')]);
   expect((await run({ mynah, site }, result.proposal.steps.slice(1), { args: ['--computer-use', 'never'] })).ok).toBe(true);
 });
@@ -135,7 +135,7 @@ const CAREFUL = { intent: 'Pay the bill', safety_decision: { decision: 'require_
 test('a safety decision waits for a yes or a no in the app', async ({ gemini, app, page, site, mynah }) => {
   site.pages['/'] = buttons('Pay');
   await mynah.save('pay', [{ action: 'navigate', value: site.url }, { action: 'instruct', value: 'Pay the bill' }]);
-  for (const [answer, result, received] of [['Stop the run', 'Stopped', []], ['Allow', 'Passed', ['Pay']]]) {
+  for (const [answer, result, received] of [['Stop the run', 'Stopped', []], ['Allow', 'Not confirmed', ['Pay']]]) {
     gemini.script = [click(0, CAREFUL), DONE];
     await app.open('/plans/pay');
     await expect(page.getByText('pictures of the page are sent to Google')).toBeVisible();

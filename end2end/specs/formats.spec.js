@@ -31,7 +31,8 @@ test('a data folder of format 2 opens whole', async ({ mynah }) => {
   const plan = await mynah.json(['plans', 'show', 'task']);
   const fieldsOf = ({ steps }) => steps.at(-1).traffic.changes[0].fields.map(({ name }) => name);
   expect(fieldsOf(plan)).toEqual(['csrf', 'ccy', 'ref', 'amt', 'spd']);
-  expect(fieldsOf(await mynah.json(['recordings', 'learn', plan.recording]))).toEqual(fieldsOf(plan));
+  await mynah.cli(['recordings', 'learn', plan.recording]);
+  expect(fieldsOf(await mynah.json(['plans', 'show', 'task 2'])), 'learned again').toEqual(fieldsOf(plan));
   const runs = await Promise.all((await mynah.json(['runs', 'list'])).map(({ runId }) => mynah.json(['runs', 'show', runId])));
   expect(runs.map(({ vars, sent, evidence, changes }) => [vars.reference, sent, evidence, changes[0].outcome]).sort()).toEqual([
     ['R-1', 'yes', 'request', 'accepted'],

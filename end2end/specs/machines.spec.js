@@ -42,7 +42,7 @@ test('a worker is killed midway: the other finishes, and the row that was cut of
   expect((await batch.exit).reason).toContain('5 of 6 rows passed, 1 failed');
   expect(site.received.map(({ name }) => name).sort()).toEqual([...'abcdef']);
   expect(results().map(row => row[2])).toEqual(['passed', 'interrupted', 'passed', 'passed', 'passed', 'passed']);
-  expect(existsSync(results()[0].at(-2)), 'a picture from another machine').toBe(true);
+  expect(existsSync(results()[0].find(cell => cell.endsWith('.jpg'))), 'a picture from another machine').toBe(true);
   expect((await desk.json(['runs', 'list'])).filter(({ status }) => status === 'interrupted')).toHaveLength(1);
 });
 

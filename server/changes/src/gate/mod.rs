@@ -33,7 +33,7 @@ pub enum Decision {
     Hold,
     /// It stays in the browser, and the run stops.
     Stop(Objection),
-    Send(Ticket),
+    Send(Box<Ticket>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -236,7 +236,7 @@ impl Gate {
             self.revised.retain(|(step, index, _)| (step, *index) != (&slot.step, slot.index));
             self.revised.push((slot.step.clone(), slot.index, revised));
         }
-        Decision::Send(ticket)
+        Decision::Send(Box::new(ticket))
     }
 
     fn unexpected(&mut self, request: &Request, is_on_arrival: bool) -> Decision {

@@ -82,7 +82,7 @@ impl Watcher {
                 return Ok(true);
             }
             Decision::Unchecked => None,
-            Decision::Send(ticket) => Some(ticket),
+            Decision::Send(ticket) => Some(*ticket),
         };
         if let Some(ticket) = ticket.as_ref().filter(|ticket| !ticket.is_sign_in) {
             if is_rehearsal {
