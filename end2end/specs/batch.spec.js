@@ -72,9 +72,9 @@ test('a sheet that was edited, or is started twice at once, sends no row twice u
   expect((await batch('a,1\nbad,2\ngood,5', '--profile', 'other')).reason).toContain('another profile');
   await app.open('/plans/send');
   await page.getByRole('tab', { name: 'Batch' }).click();
-  await page.getByLabel('Choose a sheet').setInputFiles(sheet(mynah, 'post_code,name,remark\n1,a,x\n3,c,x'));
+  await page.getByLabel('Choose a sheet').setInputFiles(sheet(mynah, 'post_code,name,remark\n1,a,x\n2,bad,x\n3,c,x'));
   await app.button('Run only the others').click();
-  await app.result('Done');
+  await app.result('Done, with failures');
   await batch('a,1', '--again');
   expect(names(site)).toEqual(['a', 'bad', 'good', 'c', 'a']);
 });

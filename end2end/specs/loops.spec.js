@@ -232,7 +232,7 @@ test('a step can depend on what the page says, and a value on today\'s date', as
   await page.getByLabel("From today's date").check();
   await app.enter('Days to add', '-3');
   await app.button('Save and run').click();
-  await app.result('Passed');
+  await app.result('Not confirmed');
   await expect(page.locator('[data-state=skipped]')).toContainText('Never');
   expect(site.received).toEqual([{ due: new Date(Date.now() - 3 * 86_400_000).toLocaleDateString('de-DE', { dateStyle: 'medium' }) }]);
 });

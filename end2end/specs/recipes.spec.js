@@ -107,7 +107,7 @@ test('a step calls a recipe, and an imported plan asks before it does that or se
   await app.button('Allow').click();
   await app.enter('times', '2');
   await app.save();
-  await app.run();
+  await app.run({}, 'Not confirmed');
   expect(site.received).toEqual(['Hello you!', 'Hello you!Hello you!']);
 });
 

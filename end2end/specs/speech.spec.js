@@ -148,7 +148,7 @@ test('the plan does not wait for the download, and an edit survives the narratio
   plan.steps[1].title = 'My own title';
   await mynah.post('plans/save', { plan, revision });
   release();
-  await expect(page.getByRole('listitem').filter({ hasText: 'My own title' })).toContainText(/number/i, { timeout: 180_000 });
-  await expect(page.getByText('edited before its narration was ready')).toBeVisible();
+  await expect(page.getByText('edited before its narration was ready')).toBeVisible({ timeout: 180_000 });
+  await expect(page.getByRole('listitem').filter({ hasText: 'My own title' })).toContainText(/number/i);
   hub.close().closeAllConnections();
 });

@@ -8,8 +8,8 @@ export function showInvoices(site, { pay = 'Pay' } = {}) {
   site.pages['/'] = `<label class=at><input id=ref>Reference</label>
     <label class=at><select id=method><option value=c>Card<option value=t>Transfer</select>Method</label>
     <ul style="margin:0;padding:0">${['Acme', 'Northwind', 'Borel'].map(row).join('')}</ul>
-    <p class=at id=out role=status></p><label class=at><input id=memo onchange="fetch('/pay', { method: 'POST', body: 'memo ' + value })">Memo</label>`;
-  site.pages['/pay'] = '';
+    <p class=at id=out role=status></p><label class=at><input id=memo onchange="fetch('/memo', { method: 'POST', body: 'memo ' + value })">Memo</label>`;
+  Object.assign(site.pages, { '/pay': '', '/memo': '' });
 }
 
 /** The plan "task": open, enter the reference, choose the method, pay Northwind. */

@@ -72,9 +72,12 @@ impl Store {
                 self.is_alive(&process).await?
             };
             if !is_going {
+                let sent = summary.sent.unwrap_or(Sent::Maybe);
+                let advice = if sent == Sent::No { "Run it again." } else { "Look at the site to see what was done." };
                 let failure = Failure {
                     found: "Mynah ended before this run did".into(),
-                    sent: Some(summary.sent.unwrap_or(Sent::Maybe)),
+                    sent: Some(sent),
+                    advice: advice.into(),
                     ..Failure::default()
                 };
                 let ended = RunSummary { status: RunStatus::Interrupted, failure: Some(failure), ..summary };

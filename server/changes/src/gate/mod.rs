@@ -253,7 +253,9 @@ impl Gate {
         if request.operation.starts_with(QUERY) || only_loads && !self.state.has_secret(request) {
             return Decision::Pass;
         }
-        if self.step.1.is_none() && !self.is_strict {
+        // A field saves when it is left, which is in the step after its own.
+        let is_late = is_plain && !is_expected_elsewhere && self.state.is_of_added_steps(request);
+        if (self.step.1.is_none() || is_late) && !self.is_strict {
             return Decision::Unchecked;
         }
         let receipt = receipt::of_unexpected(&self.step.0, request, &self.state);

@@ -186,6 +186,14 @@ impl RunState {
         self.inputs.iter().filter(move |inputs| inputs.texts().any(has))
     }
 
+    /// Whether the only values that a request has are those of steps that were added by hand.
+    pub fn is_of_added_steps(&self, request: &Request) -> bool {
+        let mut steps = self.carried_by(request).peekable();
+        steps.peek().is_some()
+            && steps.all(|inputs| !self.shown.contains_key(&inputs.step))
+            && !self.has_secret(request)
+    }
+
     pub fn is_carried_by(&self, request: &Request) -> bool {
         self.carried_by(request).next().is_some() || self.has_secret(request)
     }

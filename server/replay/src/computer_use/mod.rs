@@ -120,7 +120,7 @@ impl Attempt<'_> {
             }
             conversation.answer(results);
         }
-        Err(stop(ModelFailure::TurnLimit { turns: limits.max_turns as usize }))
+        Err(stop(ModelFailure::TurnLimit { turns: limits.max_turns }))
     }
 
     async fn confirm(&self, run: &mut Runner, call: &Call) -> Result<()> {

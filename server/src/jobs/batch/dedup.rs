@@ -72,8 +72,8 @@ pub async fn overlap(store: &Store, plan: &str, jobs: &[Job], consents: &Consent
                 missing.extend((is_recent && !settled.contains(&old.cells)).then_some(old));
             } else if old.may_have_sent() && if is_doubtful { !settled.contains(&old.cells) } else { is_recent } {
                 let same = keys(old).iter().find_map(|key| {
-                    let counts =
-                        |index: &usize| !is_matched[*index] && !(is_doubtful && is_allowed(consents, *index, old));
+                    let has_consent = |index: usize| is_doubtful && is_allowed(consents, index, old);
+                    let counts = |index: &usize| !is_matched[*index] && !has_consent(*index);
                     let indexes = unmatched.get_mut(key)?;
                     Some(indexes.remove(indexes.iter().rposition(counts)?))
                 });

@@ -12,7 +12,7 @@ pub const IN_DOUBT: &str =
     "An earlier batch may have sent it. Look at the site, and clear its status in the results to run it again.";
 const OTHER_PROFILE: &str =
     "This sheet was begun with another profile. Go on with that one, or run it all again (--again).";
-const CHOOSE: &str = "Leave them out with --skip-done, or run them too with --again.";
+const CHOOSE: &str = "Leave them out with --skip-done, or look at the site and run them too with --again.";
 
 /// The id of the batch that the sheet goes on with. `None` if it is to be a new one.
 pub fn batch_to_resume(preview: &SheetPreview, profile: Option<&str>, repeats: Repeats) -> Result<Option<String>> {
