@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test';
+import { launchWith } from './support/launch.js';
 
 export default defineConfig({
   testDir: 'specs',
@@ -15,6 +16,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 45_000,
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: process.env.CHROME_PATH },
+    launchOptions: launchWith(),
   },
 });

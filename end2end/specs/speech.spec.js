@@ -4,6 +4,7 @@ import { createReadStream, readFileSync, statSync, writeFileSync } from 'node:fs
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { App, expect, test } from '../support/fixtures.js';
+import { launchWith } from '../support/launch.js';
 import { line } from '../support/site.js';
 import { beeps, mixed, spoken, writeWav } from '../support/sound.js';
 import { recordIn } from '../support/teach.js';
@@ -13,7 +14,7 @@ const RATE = 22_050;
 
 test.use({
   permissions: ['microphone'],
-  launchOptions: { executablePath: process.env.CHROME_PATH, args: ['--auto-accept-this-tab-capture', '--use-fake-device-for-media-stream'] },
+  launchOptions: launchWith('--auto-accept-this-tab-capture', '--use-fake-device-for-media-stream'),
 });
 
 test.beforeEach(({ site }) => {

@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from '../support/fixtures.js';
+import { launchWith } from '../support/launch.js';
 import { line } from '../support/site.js';
 import { beeps, readWav, strengthAt, writeWav } from '../support/sound.js';
 
@@ -13,10 +14,7 @@ process.on('exit', () => rmSync(join(microphone, '..'), { recursive: true }));
 test.use({
   permissions: ['microphone'],
   viewport: null,
-  launchOptions: {
-    executablePath: process.env.CHROME_PATH,
-    args: ['--window-size=1440,1000', '--auto-accept-this-tab-capture', '--use-fake-device-for-media-stream', `--use-file-for-fake-audio-capture=${microphone}`],
-  },
+  launchOptions: launchWith('--window-size=1440,1000', '--auto-accept-this-tab-capture', '--use-fake-device-for-media-stream', `--use-file-for-fake-audio-capture=${microphone}`),
 });
 
 test('a task that is shown once runs again with new values', { tag: '@realtime' }, async ({ app, page, site, mynah }) => {

@@ -1,12 +1,13 @@
 import { test as base, expect } from '@playwright/test';
 import { KEY, startGemini } from './gemini.js';
+import { launchWith } from './launch.js';
 import { Mynah } from './mynah.js';
 import { startSite } from './site.js';
 
 export { expect };
 
 /** For tests that record: an open question about sharing the tab would block the page's buttons. */
-export const SHARING_THE_TAB = { launchOptions: { executablePath: process.env.CHROME_PATH, args: ['--auto-accept-this-tab-capture'] } };
+export const SHARING_THE_TAB = { launchOptions: launchWith('--auto-accept-this-tab-capture') };
 
 export const test = base.extend({
   /** Environment variables for Mynah. */

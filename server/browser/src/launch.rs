@@ -50,7 +50,8 @@ const FLAGS: [&str; 14] = [
     "--disable-breakpad",
     "--disable-component-update",
     "--disable-sync",
-    "--disable-features=Translate,MediaRouter,OptimizationHints,BackForwardCache",
+    // The address bar's popups are web pages that nobody sees, and loading them is over half the work of a start.
+    "--disable-features=Translate,MediaRouter,OptimizationHints,BackForwardCache,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--disable-smooth-scrolling",
     "--password-store=basic",
     "--use-mock-keychain",

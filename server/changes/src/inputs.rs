@@ -16,6 +16,8 @@ pub struct Inputs {
     pub entered: Option<String>,
     /// `entered` is a secret. A demonstration does not have its text.
     pub is_secret: bool,
+    /// `entered` names files, which the page may read.
+    pub is_file: bool,
     /// The text by which it finds its row or element. Empty for the row that a loop is at.
     pub picked: Option<String>,
     /// The page's word for what it picks.
@@ -50,6 +52,7 @@ impl Inputs {
             label: names.cloned().chain(named).find(|name| !name.is_empty()).unwrap_or_default(),
             entered,
             is_secret: template::names(value).any(|name| secrets.iter().any(|secret| secret == name)),
+            is_file: matches!(step.action, Action::Upload(_)),
             picked: (step.picks() || pick.is_some()).then(|| template::render(&pick.unwrap_or_default(), vars)),
             pick_label: column.cloned().chain(pick_name).find(|name| !name.is_empty()).unwrap_or_else(|| "Item".into()),
             facts: None,

@@ -158,3 +158,13 @@ fn a_renamed_variable_is_renamed_in_every_template() {
     );
     assert_eq!(plan.validate(), Ok(()));
 }
+
+#[test]
+fn a_late_afterthought_is_shown_at_the_step_that_it_names() {
+    let mut events = events(vec![typed(&element(1, "textbox", "Ref"), "4711"), pay_in_row_of("Globex")]);
+    events[2].at = 14_000;
+    let words = heard(&[(7400, "Call this the order number."), (11_000, "Pay the invoice from Globex.")]);
+    let plan = learn("task", &events, "", &words);
+    assert_eq!(plan.steps[1].voice_snippet.as_deref(), Some("Call this the order number"));
+    assert_eq!(plan.vars["order_number"], "4711");
+}

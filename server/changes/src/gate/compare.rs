@@ -136,7 +136,11 @@ impl<'a> Comparison<'a> {
                 inputs.entered.as_deref().is_some_and(|text| meaning::is_number(text) || meaning::is_date(text))
             })
         };
+        // A single word is a setting. Anything else may be a file's content, size or type.
+        let is_of_file = !shown.chars().all(char::is_alphabetic)
+            && state.inputs.iter().any(|inputs| inputs.is_file && state.enters_another(inputs));
         state.has_unexplained(None)
+            || is_of_file
             || picks_another && is_record
             || is_count(shown)
                 && is_count(value)

@@ -76,6 +76,13 @@ impl Directives {
                 if index == 0 && clause.cue == Cue::Goal {
                     directives.goal = Some(as_imperative(&clause.text));
                 }
+                // An afterthought may come too late to be placed by its time, and is still about that step.
+                let is_afterthought =
+                    alignment.places[index].is_none() && matches!(clause.cue, Cue::Name(_) | Cue::Varies);
+                let snippets = latest.filter(|_| is_afterthought).map(|step| &mut directives.snippets[step]);
+                if let Some(snippets) = snippets.filter(|snippets| !snippets.contains(&clause.text)) {
+                    snippets.push(clause.text.clone());
+                }
                 directives.add(clause, alignment.places[index].or(latest), draft, actions);
             }
         }
