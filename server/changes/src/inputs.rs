@@ -20,6 +20,8 @@ pub struct Inputs {
     pub is_file: bool,
     /// The text by which it finds its row or element. Empty for the row that a loop is at.
     pub picked: Option<String>,
+    /// It is a click with Shift, which picks the rows on the way too.
+    pub ends_range: bool,
     /// The page's word for what it picks.
     pub pick_label: String,
     pub facts: Option<Facts>,
@@ -54,6 +56,7 @@ impl Inputs {
             is_secret: template::names(value).any(|name| secrets.iter().any(|secret| secret == name)),
             is_file: matches!(step.action, Action::Upload(_)),
             picked: (step.picks() || pick.is_some()).then(|| template::render(&pick.unwrap_or_default(), vars)),
+            ends_range: step.action.pointer().modifiers.iter().any(|key| key == "Shift"),
             pick_label: column.cloned().chain(pick_name).find(|name| !name.is_empty()).unwrap_or_else(|| "Item".into()),
             facts: None,
         }

@@ -165,6 +165,9 @@ function marksOf(element) {
   for (const option of element instanceof HTMLSelectElement ? [...element.options].slice(0, MAX_OPTION_MARKS) : []) {
     add(`option:${option.label.trim()}`, option.value);
   }
+  // Text that is selected inside a field does not count: the page's selection is collapsed then.
+  const selection = getSelection();
+  if (selection && !selection.isCollapsed) add('picked:selection@text', String(selection).trim());
   marks.address = location.href;
   return marks;
 }

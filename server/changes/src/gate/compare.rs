@@ -55,11 +55,11 @@ impl<'a> Comparison<'a> {
     /// If the request agrees: the change in its new shape, if it has one.
     pub fn agreement(&self) -> Result<Option<ExpectedChange>, Difference> {
         let is_known = |name: &String| self.change.fields.iter().any(|rule| rule.name == *name);
-        let mut new: Vec<_> = self.fields.iter().filter(|(name, _)| !is_known(name)).collect();
+        let mut new: Vec<_> = self.fields.iter().filter(|(name, _)| !is_known(name) && !self.is_range(name)).collect();
         let mut revised = self.change.clone();
         for (rule, own) in self.change.fields.iter().zip(&mut revised.fields) {
             let value = self.fields.get(&rule.name);
-            if value.is_some_and(|value| self.allows(rule, value)) {
+            if value.is_some_and(|value| self.allows(rule, value)) || self.is_range(&rule.name) {
                 continue;
             }
             let is_telling = |value: &str| self.is_given(rule, value) == Some(true) && !meaning::is_nothing(value);
@@ -76,6 +76,21 @@ impl<'a> Comparison<'a> {
         let harmful =
             new.iter().filter(|_| !self.change.is_partial).find_map(|(name, value)| self.objection_to_new(name, value));
         harmful.map_or(Ok((revised != *self.change && !self.change.is_partial).then_some(revised)), Err)
+    }
+
+    /// Whether a field is an item of the list that holds a range of rows, and that list has both ends of this run's.
+    /// With other ends, it has other items between them.
+    fn is_range(&self, name: &str) -> bool {
+        if !self.state.inputs.iter().any(|inputs| inputs.ends_range) || !self.state.variation().picks_another {
+            return false;
+        }
+        let is_kin = |other: &str| family(other) == family(name) && family(other) != other;
+        let is_end = |rule: &&FieldRule| is_kin(&rule.name) && rule.from.iter().any(|source| source.step().is_some());
+        let is_in_list = |end: &FieldRule| {
+            self.fields.iter().any(|(name, value)| is_kin(name) && self.is_given(end, value) == Some(true))
+        };
+        let mut ends = self.change.fields.iter().filter(is_end).peekable();
+        is_kin(name) && ends.peek().is_some() && ends.all(is_in_list)
     }
 
     /// Whether one of its sources, or its constant, gives the value. `None` if nothing says.
