@@ -54,6 +54,7 @@ pub fn learn(facts: &Facts, earlier: &[Inputs], may_be_record: bool) -> Form {
             label: control.label.clone(),
             kind: control.kind,
             shown: stands.then(|| control.shown.clone()),
+            preset: stands && control.preset,
             step: step.filter(is_kept).map(|inputs| inputs.step.clone()),
         }
     };
@@ -65,6 +66,14 @@ pub fn learn(facts: &Facts, earlier: &[Inputs], may_be_record: bool) -> Form {
     // A record's data is not the plan's to keep.
     controls.iter_mut().filter(|_| is_record).for_each(|rule| rule.shown = None);
     Form { controls, is_record, terms: summary::learn(facts, earlier) }
+}
+
+/// Whether the form had this control, perhaps under another name, and it may stand as it does now.
+pub fn had(form: &Form, control: &Control) -> bool {
+    let is_its = |rule: &&ControlRule| rule.key == control.key || !rule.label.is_empty() && rule.label == control.label;
+    let mut own = form.controls.iter().filter(|rule| rule.kind == control.kind).filter(is_its);
+    !control.in_row
+        && own.any(|rule| rule.shown.as_ref().map_or(form.is_record, |shown| meaning::is_same(shown, &control.shown)))
 }
 
 /// How this run differs from the demonstration so far.
@@ -115,9 +124,9 @@ pub fn compare(form: &Form, facts: &Facts, inputs: &[Inputs], run: &Variation) -
                     rule.kind == ControlKind::Box && is_gone(rule) && rule.shown.as_deref() != Some(Control::OFF)
                 };
                 let is_new = control.kind == ControlKind::Box && !form.controls.iter().any(was_ticked);
-                (is_new && !control.is_blank() && !(run.picks_another && form.is_record)).then(|| difference(None))
+                (is_new && !control.is_blank()).then(|| difference(None))
             }
-            Some(_) if run.picks_another => None,
+            Some(rule) if run.picks_another && !(rule.preset && control.preset) => None,
             Some(rule) => {
                 let wanted = rule.shown.as_ref().filter(|wanted| !meaning::is_same(wanted, &control.shown))?;
                 Some(difference(Some(wanted)))

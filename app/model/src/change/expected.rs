@@ -113,6 +113,9 @@ stored! {
         /// What it must show. Absent if it may show anything.
         #[serde(skip_serializing_if = "is_default")]
         pub shown: Option<String>,
+        /// It showed that before its form was opened, and so must show it for any row.
+        #[serde(skip_serializing_if = "is_default")]
+        pub preset: bool,
         /// The step whose value it must still show.
         #[serde(skip_serializing_if = "is_default")]
         pub step: Option<String>,

@@ -126,6 +126,9 @@ pub struct Control {
     /// It held words when it was first seen, as a field of a stored record does.
     #[serde(skip_serializing_if = "is_default")]
     pub prefilled: bool,
+    /// It held the same before its form was opened, so that is a default and no record's value.
+    #[serde(skip_serializing_if = "is_default")]
+    pub preset: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -53,7 +53,7 @@ export function idsFor(random, count) {
 /** @type {(random: Random) => Control[]} */
 export const controlsFor = random => random.shuffle(KINDS).slice(0, random.between(2, 6)).map(([kind, label]) => {
   /** @type {Control} */
-  const control = { kind, label, name: random.chance(0.7) ? label.toLowerCase() : `f_${label.slice(0, 3).toLowerCase()}`, initial: '' };
+  const control = { kind, label, name: random.chance(0.7) ? label.toLowerCase() : `f_${label.slice(0, 4).toLowerCase()}`, initial: '' };
   if (kind === 'amount') control.format = random.pick(['typed', 'number', 'cents', 'cents']);
   if (kind === 'date') control.format = random.pick(['native', 'dotted']);
   if (label in CHOICES) {

@@ -116,6 +116,7 @@ function describe(control, key) {
     touched: touched.has(control),
     moved: first !== undefined && first !== shown,
     prefilled: kind === 'text' && /\p{L}{2}/u.test(first ?? shown) && whileHidden.get(control) !== first,
+    preset: whileHidden.get(control) === shown,
   };
 }
 

@@ -6,6 +6,7 @@ use mynah_model::{ControlKind, ExpectedChange, FieldRule, MASK, Request, Source,
 use super::state::RunState;
 use crate::{
     endpoint::{self, family},
+    form,
     learn::sources::{holds, is_named_after},
     meaning, words,
 };
@@ -209,6 +210,7 @@ impl<'a> Comparison<'a> {
             || is_part
             || is_of_rows && control.is_some_and(|it| it.in_row && it.kind != ControlKind::Box)
             || control.is_some_and(|it| it.touched)
+            || control.zip(self.state.forms.get(self.step)).is_some_and(|(control, shown)| form::had(shown, control))
             || self.may_vary("", value);
         let asks = match control {
             Some(control) => control.kind != ControlKind::Hidden || control.in_row || !kin.is_empty(),

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use mynah_model::{Control, Facts, Plan, Record, Request, Source, Turn, is_distinctive};
+use mynah_model::{Control, Facts, Form, Plan, Record, Request, Source, Turn, is_distinctive};
 
 use crate::{
     endpoint,
@@ -19,6 +19,8 @@ pub struct RunState {
     pub inputs: Vec<Inputs>,
     /// What each step entered and picked in the demonstration.
     shown: HashMap<String, (Option<String>, Option<String>)>,
+    /// By the step that sends it.
+    pub forms: HashMap<String, Form>,
     /// The sources of every change of the plan.
     sources: Vec<Source>,
     records: VecDeque<Record>,
@@ -36,6 +38,7 @@ impl RunState {
         let rules = plan.steps.iter().flat_map(|step| step.changes()).flat_map(|change| &change.fields);
         Self {
             inputs: Vec::new(),
+            forms: traffic.clone().filter_map(|(id, traffic)| Some((id, traffic.form.clone()?))).collect(),
             shown: traffic.map(|(id, traffic)| (id, (traffic.entered.clone(), traffic.picked.clone()))).collect(),
             sources: rules.flat_map(|rule| rule.from.clone()).collect(),
             records: VecDeque::new(),

@@ -70,7 +70,8 @@ impl Evidence<'_> {
                         .iter()
                         .rfind(|(other, _)| same_mark(other, &name))
                         .is_some_and(|last| last.0 == name);
-                    is_last_part && is_mark(part, text)
+                    let is_whole_code = !name.contains('#') && part.contains(|c: char| c.is_ascii_digit());
+                    (is_last_part || is_whole_code) && is_mark(part, text)
                 })
         };
         self.inputs.iter().any(|inputs| inputs.texts().flat_map(str::lines).any(has) || is_of_pick(inputs))
