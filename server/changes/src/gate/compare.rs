@@ -1,7 +1,9 @@
 //! One request beside one expected change, field by field.
 
 use indexmap::IndexMap;
-use mynah_model::{ControlKind, ExpectedChange, FieldRule, MASK, Request, Source, Turn, shorten, template::WILDCARD};
+use mynah_model::{
+    Control, ControlKind, ExpectedChange, FieldRule, MASK, Request, Source, Turn, shorten, template::WILDCARD,
+};
 
 use super::state::RunState;
 use crate::{
@@ -64,10 +66,11 @@ impl<'a> Comparison<'a> {
                 continue;
             }
             let is_telling = |value: &str| self.is_given(rule, value) == Some(true) && !meaning::is_nothing(value);
-            let renamed = new
-                .iter()
-                .position(|(_, value)| is_telling(value))
-                .filter(|_| value.is_none() || self.change.is_partial);
+            // The items of a whole document move as it grows.
+            if self.change.is_partial && self.fields.values().any(|value| is_telling(value)) {
+                continue;
+            }
+            let renamed = new.iter().position(|(_, value)| is_telling(value)).filter(|_| value.is_none());
             match renamed {
                 Some(place) => own.name.clone_from(new.remove(place).0),
                 None if value.is_none() && self.may_be_missing(rule) => {}
@@ -218,7 +221,14 @@ impl<'a> Comparison<'a> {
         };
         let label = control.map(|it| it.label.as_str()).filter(|label| !label.is_empty()).unwrap_or(name);
         let sent = control.map_or(value, |it| &it.shown);
-        (asks && !is_harmless).then(|| Difference {
+        let is_new_box = |it: &Control| {
+            let is_ticked = it.kind == ControlKind::Box && !it.is_blank() && !it.touched && !it.in_row;
+            is_ticked && self.state.forms.get(self.step).is_some_and(|shown| !form::had(shown, it))
+        };
+        let may_be_of_new_box = !meaning::is_nothing(value)
+            && !words::is_technical(name)
+            && controls.iter().any(|it| it.name.is_empty() && is_new_box(it));
+        (asks && !is_harmless || may_be_of_new_box).then(|| Difference {
             label: label.into(),
             sent: Some(self.masked(sent)),
             wanted: "The demonstration had no such field".into(),

@@ -18,7 +18,7 @@ use crate::{
     endpoint,
     form::{self, FormDifference},
     inputs::Inputs,
-    parse::QUERY,
+    parse::{HEADING, QUERY},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -155,7 +155,13 @@ impl Gate {
     /// How the form of the step in hand differs from the one that was shown.
     pub fn compare_form(&self, facts: &Facts) -> Vec<FormDifference> {
         let shown = self.step.1.as_ref().and_then(|traffic| traffic.form.as_ref());
-        shown.map(|shown| form::compare(shown, facts, &self.state.inputs, &self.state.variation())).unwrap_or_default()
+        let compare = |shown| form::compare(shown, facts, &self.state.inputs, &self.state.variation());
+        let mut differences = shown.map(compare).unwrap_or_default();
+        // A new switch with no name may be a tab of the page. The change will show whether it adds anything.
+        let is_whole = self.awaited().is_some_and(|(change, _)| !change.is_partial && change.fields.len() > 1);
+        let is_nameless = |key: &str| facts.controls.iter().any(|it| it.key == key && it.name.is_empty());
+        differences.retain(|it| !(is_whole && it.wanted.is_none() && is_nameless(&it.key)));
+        differences
     }
 
     /// A change that the step in hand has yet to send, with the objection to what came in its place.
@@ -200,8 +206,9 @@ impl Gate {
 
     fn object(&mut self, index: usize, request: &Request, difference: Difference) -> Decision {
         let slot = &self.slots[index];
-        // It may hold the value as far as it has been typed.
-        if slot.change.repeats {
+        let signs_in = self.slots.iter().any(|other| other.step == slot.step && other.change.is_sign_in);
+        // It may hold the value as far as it has been typed. And a task can do without what a page saves on signing in.
+        if slot.change.repeats || slot.change.optional && signs_in {
             self.held = Some(Objection::Differs(difference));
             return Decision::Hold;
         }
@@ -229,6 +236,11 @@ impl Gate {
         let (number, mut shown) = (self.receipts.len() - 1, change.answer.clone());
         let unmoved = slot.change.answer.clone().filter(|before| Some(before) != shown.as_ref());
         shown.iter_mut().filter(|_| self.state.variation().picks_another).for_each(|shown| shown.traits.clear());
+        // A page on the way to another change is checked by the steps that work in it.
+        let mut later = self.expected.iter().skip_while(|(step, _)| *step != slot.step);
+        if later.any(|(step, change)| *step != slot.step && !change.optional) && !change.is_sign_in {
+            shown.iter_mut().for_each(|shown| shown.traits.retain(|key, _| key != HEADING));
+        }
         let ticket = Ticket { number, is_sign_in: change.is_sign_in, is_optional: change.optional, shown, unmoved };
         self.required.extend((!change.is_sign_in && !change.optional).then_some(number));
         // With another row, a name or a path may differ because it holds the row's.
@@ -252,6 +264,15 @@ impl Gate {
         let only_loads = is_on_arrival && is_plain && !carries && !is_expected_elsewhere && !is_mutation;
         if request.operation.starts_with(QUERY) || only_loads && !self.state.has_secret(request) {
             return Decision::Pass;
+        }
+        // The first page was open before the demonstration began, so what it saves as it loads was not recorded.
+        let is_first_page = is_on_arrival && self.state.inputs.iter().all(|inputs| inputs.facts.is_none());
+        if is_first_page
+            && request.sender != Sender::Form
+            && ["PUT", "PATCH"].contains(&request.method.as_str())
+            && !carries
+        {
+            return Decision::Draft;
         }
         // A field saves when it is left, which is in the step after its own.
         let is_late = is_plain && !is_expected_elsewhere && self.state.is_of_added_steps(request);

@@ -1,6 +1,6 @@
 //! Tells changes from chatter. In doubt a request is a change: that costs a check, and the other mistake a promise.
 
-use mynah_model::{Endpoint, ExpectedChange, Sender, Source};
+use mynah_model::{Endpoint, ExpectedChange, Sender, Source, template::WILDCARD};
 
 use super::{Candidate, Role, ShownStep};
 use crate::{endpoint, meaning, parse::QUERY};
@@ -90,6 +90,20 @@ impl Sorter<'_> {
         }
     }
 
+    /// Whether it writes to an address to which a later step sends this method.
+    fn is_put_before(&self, index: usize, method: &str) -> bool {
+        let own = &self.all[index];
+        let is_next = |other: &Candidate| {
+            let request = &other.shown.request;
+            // A record may be deleted under another prefix.
+            let is_same = request.path == own.shown.request.path
+                || method == "DELETE"
+                    && request.path.rsplit('/').take(2).eq(own.shown.request.path.rsplit('/').take(2));
+            other.step > own.step && request.method == method && is_same
+        };
+        own.shown.request.method == "PUT" && self.all.iter().any(is_next)
+    }
+
     fn class(&self, index: usize, is_change: &[bool]) -> Class {
         let (own, role) = (&self.all[index], self.role(index));
         let is_of_step = |other: &usize| self.all[*other].step == own.step && is_change[*other];
@@ -98,6 +112,15 @@ impl Sorter<'_> {
             return Class::Superseded;
         }
         let mut change = Box::new(own.change.clone());
+        // What the task itself deletes or replaces later is a working copy, which a page saves when it sees fit.
+        let is_deleted = self.is_put_before(index, "DELETE");
+        if is_deleted && !change.endpoint.path.contains(WILDCARD) {
+            return Class::Chatter { is_draft: true };
+        }
+        if is_deleted || role == Role::Press && self.is_put_before(index, "PUT") {
+            (change.optional, change.repeats) = (true, true);
+            return Class::Change(change);
+        }
         if !is_change[index] {
             // As chatter it would let through a change that differs, so it must agree like one.
             let is_like_change = self.likes(index).any(|other| is_change[other]) && !self.is_list(index);

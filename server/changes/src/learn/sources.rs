@@ -11,6 +11,8 @@ use crate::{
 
 /// A request with more fields is a whole document, most of which is not the task's.
 const MOST_FIELDS: usize = 200;
+/// So is one that sends back more than this many values of the records that its page has read.
+const MOST_ECHOED_FIELDS: usize = 20;
 /// A longer text that no step entered is the page's own.
 const LONGEST_CONSTANT: usize = 120;
 const MOST_SOURCES: usize = 4;
@@ -91,7 +93,8 @@ impl Evidence<'_> {
             let shown = rule.shown.clone().or_else(|| may_be_constant.then(|| (*value).clone()));
             FieldRule { shown, ..rule.clone() }
         });
-        let is_partial = fields.len() > MOST_FIELDS;
+        let is_partial = fields.len() > MOST_FIELDS
+            || fields.iter().filter(|(name, value)| self.is_echoed_item(name, value)).count() > MOST_ECHOED_FIELDS;
         let is_kept = |rule: &FieldRule| {
             let is_input = matches!(rule.from.first(), Some(Source::Entered { .. } | Source::Picked { .. }));
             !is_partial || !rule.name.contains(['.', '[']) || is_input && rule.shown.is_none()
@@ -102,6 +105,13 @@ impl Evidence<'_> {
         };
         let fields = rules.filter(is_kept).take(MOST_FIELDS).chain(headers.filter(has_step).map(|it| it.0)).collect();
         ExpectedChange { endpoint, fields, is_partial, ..ExpectedChange::default() }
+    }
+
+    /// Whether a field is in an item of a list, and the page has read it from the site just so.
+    fn is_echoed_item(&self, name: &str, value: &str) -> bool {
+        let key = name.rsplit('.').next().unwrap_or_default();
+        endpoint::family(name) != name
+            && self.records.iter().any(|record| record.get(key).is_some_and(|own| own == value))
     }
 
     fn rule(&self, name: &str, value: &str) -> (FieldRule, Certainty) {
