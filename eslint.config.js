@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  { ignores: ['target', 'server/browser/injected/dist', '**/node_modules', 'end2end/test-results'] },
+  { ignores: ['end2end/trials/apps/.cache/', 'target', 'server/browser/injected/dist', '**/node_modules', 'end2end/test-results'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   { files: ['server/**'], languageOptions: { globals: { ...globals.browser, mynahSend: 'readonly' } } },
