@@ -127,9 +127,13 @@ mod tests {
 
     /// Each answer is a body, or an address after `>`.
     fn judged(shown: &str, now: &str) -> Judgement {
+        judged_after("POST", shown, now)
+    }
+
+    fn judged_after(method: &str, shown: &str, now: &str) -> Judgement {
         let fields = [("amount".into(), "5".into())].into();
         let request =
-            Request { method: "POST".into(), origin: "https://bank.example".into(), fields, ..Request::default() };
+            Request { method: method.into(), origin: "https://bank.example".into(), fields, ..Request::default() };
         let read = |text: &str| {
             let location = text.strip_prefix('>');
             let status = if location.is_some() { 303 } else { 200 };
@@ -152,6 +156,15 @@ mod tests {
         ] {
             assert!(matches!(judged(shown, now), Judgement::Accepted(_)), "{shown} {now}");
         }
+    }
+
+    #[test]
+    fn the_status_after_an_edit_counts_unless_it_is_the_records_own() {
+        let report = judged_after("PUT", r#"{"id":1,"status":"saved"}"#, r#"{"id":1,"status":"rejected"}"#);
+        assert!(matches!(report, Judgement::Unlike(_)), "{report:?}");
+        let record =
+            judged_after("PUT", r#"{"id":1,"amount":5,"status":"open"}"#, r#"{"id":2,"amount":5,"status":"paid"}"#);
+        assert!(matches!(record, Judgement::Accepted(_)), "{record:?}");
     }
 
     #[test]

@@ -99,6 +99,14 @@ fn read_json(answer: &mut Answer, request: &Request, path: &str, json: &Value, d
         }
         _ => return,
     };
+    // An edited record has a status of its own, but then it repeats what was sent.
+    let mut edited =
+        request.fields.keys().filter_map(|field| field.rsplit('.').next()).filter(|key| *key != "id").peekable();
+    let is_about_call = request.method == "POST"
+        || depth == 0
+            && request.method != "DELETE"
+            && edited.peek().is_some()
+            && !edited.any(|key| entries.contains_key(key));
     for (key, value) in entries {
         let name = format!("{path}{key}");
         let mut sent = request.fields.iter().filter(|(field, _)| field.rsplit('.').next() == Some(key)).map(|it| it.1);
@@ -124,7 +132,7 @@ fn read_json(answer: &mut Answer, request: &Request, path: &str, json: &Value, d
             let entry = (name.clone(), shorten(&text, LONGEST_SHORT_TEXT));
             if is_flag || is_report && (is_status && (is_small || value.is_string()) || is_count) {
                 answer.verdicts.extend([entry]);
-            } else if is_status && request.method == "POST" && text.chars().all(|c| c.is_alphabetic() || c == '_') {
+            } else if is_status && is_about_call && text.chars().all(|c| c.is_alphabetic() || c == '_') {
                 answer.traits.extend([entry]);
             }
         }
