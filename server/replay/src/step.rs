@@ -29,6 +29,7 @@ pub async fn run_step(run: &mut Runner, step: &Step) -> Result<()> {
         audio.begin_step();
     }
     let mut applied = attempt(run, step).await?;
+    run.is_field_unchanged &= step.kind() == Fill;
     if applied.is_needless {
         run.changes.excuse();
     }

@@ -40,6 +40,7 @@ pub async fn fill(run: &mut Runner, step: &Step, typing: &Typing, text: &str) ->
         }
         // A page may send nothing for a field that ends as it began.
         let is_needless = *held_it.get_or_insert(mode == TypingMode::Replace && field.value == text);
+        run.is_field_unchanged = is_needless;
         let applied = Applied { is_needless: is_needless && !step.changes().is_empty(), ..run.about_to_act(&frame) };
         match field.kind {
             FieldKind::Select => return select(run, step, None, &text).await,

@@ -43,7 +43,9 @@ pub async fn press(run: &mut Runner, step: &Step, key: &str) -> Result<Applied> 
         let (frame, element) = focus(run, step, &step.target, purpose).await?;
         let applied = Applied { errors: Some(element.errors), stale: element.already, ..run.about_to_act(&frame) };
         if land(&frame, run.tab().press(&chord)).await? {
-            return Ok(applied);
+            // A field that saves when it is left has nothing to save if it is as it was.
+            let is_needless = key == "Tab" && run.is_field_unchanged && !step.changes().is_empty();
+            return Ok(Applied { is_needless, ..applied });
         }
     }
     Err(Cause::FocusLost { element: Some(run.values.describe(&step.target)) }.into())

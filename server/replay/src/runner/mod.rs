@@ -56,6 +56,8 @@ pub struct Runner {
     pub recipes: Option<RecipeCaller>,
     /// The page has confirmed the latest action by more than the lack of an error.
     pub is_confirmed: bool,
+    /// The latest action typed what its field held already.
+    pub is_field_unchanged: bool,
 }
 
 /// What is known about an action once it has been applied.
@@ -103,6 +105,7 @@ impl Runner {
             changes: Changes::new(&replay),
             answers: replay.answers,
             is_confirmed: false,
+            is_field_unchanged: false,
             values: Values::new(replay.vars, replay.plan.secrets.clone()),
             signals: Signals::listen(&replay.browser),
             tabs: Tabs::new(replay.browser, tab, replay.front),
