@@ -58,7 +58,11 @@ pub fn learn(facts: &Facts, earlier: &[Inputs], may_be_record: bool) -> Form {
             step: step.filter(is_kept).map(|inputs| inputs.step.clone()),
         }
     };
-    let has_picks = earlier.iter().any(|inputs| inputs.picked.is_some());
+    // Choosing among the form's own options opens no record.
+    let is_option = |inputs: &Inputs| {
+        shown.clone().filter_map(|control| step_for(control, earlier)).any(|own| own.step == inputs.step)
+    };
+    let has_picks = earlier.iter().any(|inputs| inputs.picked.is_some() && !is_option(inputs));
     let mut prefilled = shown.clone().filter(|control| control.prefilled);
     let is_record = prefilled
         .any(|control| control.touched && (may_be_record || has_picks) || has_picks && !follows_calendar(control));

@@ -192,12 +192,12 @@ impl Evidence<'_> {
             },
             &|| (self.of_steps(|inputs| picked_whole(inputs, value)), Sure),
             &|| {
-                (
-                    self.marks(value, |inputs, mark| {
-                        (is_pick(inputs) || mark.starts_with("picked:")) && !is_flag && is_attribute(mark)
-                    }),
-                    doubtful_if(!endpoint::is_id(value)),
-                )
+                let counts = |inputs: &Inputs, mark: &str| {
+                    (is_pick(inputs) || mark.starts_with("picked:")) && !is_flag && is_attribute(mark)
+                };
+                // A form around a later pick only repeats the id that the page means to send, right or wrong.
+                let own = self.marks(value, |inputs, mark| counts(inputs, mark) && !mark.starts_with("around:"));
+                (if own.is_empty() { self.marks(value, counts) } else { own }, doubtful_if(!endpoint::is_id(value)))
             },
             &|| (self.of_steps(|inputs| self.in_record(inputs, value, |key| is_named_after(name, key))), Sure),
             &|| (self.visible_controls(value), doubtful_if(is_short(value))),

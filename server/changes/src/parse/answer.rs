@@ -107,6 +107,7 @@ fn read_json(answer: &mut Answer, request: &Request, path: &str, json: &Value, d
             && request.method != "DELETE"
             && edited.peek().is_some()
             && !edited.any(|key| entries.contains_key(key));
+    let says_success = entries.iter().any(|(key, value)| value.is_boolean() && words::is_success_flag(key));
     for (key, value) in entries {
         let name = format!("{path}{key}");
         let mut sent = request.fields.iter().filter(|(field, _)| field.rsplit('.').next() == Some(key)).map(|it| it.1);
@@ -130,9 +131,12 @@ fn read_json(answer: &mut Answer, request: &Request, path: &str, json: &Value, d
         let is_count = matches!(value.as_u64(), Some(0 | 1));
         if let Some(text) = plain_text(value).filter(|text| !meaning::is_passing(text)) {
             let entry = (name.clone(), shorten(&text, LONGEST_SHORT_TEXT));
-            if is_flag || is_report && (is_status && (is_small || value.is_string()) || is_count) {
+            let is_status_word = is_status && text.chars().all(|c| c.is_alphabetic() || c == '_');
+            // Beside "ok", a status is that of the call, whichever record it was about.
+            let is_outcome = is_status_word && says_success;
+            if is_flag || is_outcome || is_report && (is_status && (is_small || value.is_string()) || is_count) {
                 answer.verdicts.extend([entry]);
-            } else if is_status && is_about_call && text.chars().all(|c| c.is_alphabetic() || c == '_') {
+            } else if is_status_word && is_about_call {
                 answer.traits.extend([entry]);
             }
         }
