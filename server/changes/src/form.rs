@@ -10,6 +10,8 @@ use crate::{
 
 /// With this many digits, a default is a serial number or a year.
 const SERIAL_DIGITS: usize = 3;
+/// A number with a longer run of digits is a code, which the site may draw anew for each form.
+const AMOUNT_DIGITS: usize = 4;
 
 /// A control that does not stand as it should.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +38,18 @@ fn follows_calendar(control: &Control) -> bool {
     meaning::is_passing(&control.shown) || control.kind == ControlKind::Text && digits >= SERIAL_DIGITS
 }
 
+fn may_be_amount(control: &Control) -> bool {
+    let is_short = control.shown.split(|c: char| !c.is_ascii_digit()).all(|digits| digits.len() <= AMOUNT_DIGITS);
+    let is_number = meaning::is_number(&control.shown) && !meaning::is_date(&control.shown);
+    control.kind == ControlKind::Text && is_number && is_short && !control.shown.starts_with('0')
+}
+
+/// A serial number or a year has gone up, and begins as it did. Any other number is another amount.
+fn has_counted_on(shown: &str, now: &str) -> bool {
+    let is_serial = |text: &str| text.len() >= SERIAL_DIGITS && text.bytes().all(|byte| byte.is_ascii_digit());
+    is_serial(shown) && is_serial(now) && shown.len() == now.len() && shown[..1] == now[..1] && now > shown
+}
+
 /// `earlier` are the steps before the one that sends it. `may_be_record` says that something leads to one stored record.
 pub fn learn(facts: &Facts, earlier: &[Inputs], may_be_record: bool) -> Form {
     let controls = &facts.controls;
@@ -47,7 +61,8 @@ pub fn learn(facts: &Facts, earlier: &[Inputs], may_be_record: bool) -> Form {
             !inputs.is_secret && inputs.entered.as_ref().is_some_and(|text| meaning::is_same(text, &control.shown))
         };
         // A year in a list has its day and month in the lists beside it.
-        let is_of_date = follows_calendar(control) || has_dates && control.kind == ControlKind::Choice;
+        let is_of_date =
+            follows_calendar(control) && !may_be_amount(control) || has_dates && control.kind == ControlKind::Choice;
         let stands = step.is_none() && !control.touched && !control.moved && !is_of_date;
         ControlRule {
             key: control.key.clone(),
@@ -133,7 +148,7 @@ pub fn compare(form: &Form, facts: &Facts, inputs: &[Inputs], run: &Variation) -
             Some(rule) if run.picks_another && !(rule.preset && control.preset) => None,
             Some(rule) => {
                 let wanted = rule.shown.as_ref().filter(|wanted| !meaning::is_same(wanted, &control.shown))?;
-                Some(difference(Some(wanted)))
+                (!has_counted_on(wanted, &control.shown)).then(|| difference(Some(wanted)))
             }
         }
     };
