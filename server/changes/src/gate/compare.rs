@@ -70,7 +70,11 @@ impl<'a> Comparison<'a> {
             if self.change.is_partial && self.fields.values().any(|value| is_telling(value)) {
                 continue;
             }
-            let renamed = new.iter().position(|(_, value)| is_telling(value)).filter(|_| value.is_none());
+            // A box that was off, and so not sent, is no new name for another box.
+            let shown = self.state.forms.get(self.step).into_iter().flat_map(|form| &form.controls);
+            let is_new_name = |name: &str| shown.clone().all(|control| control.key != name);
+            let renamed =
+                new.iter().position(|(name, value)| is_telling(value) && is_new_name(name)).filter(|_| value.is_none());
             match renamed {
                 Some(place) => own.name.clone_from(new.remove(place).0),
                 None if value.is_none() && self.may_be_missing(rule) => {}
