@@ -148,7 +148,8 @@ pub fn compare(form: &Form, facts: &Facts, inputs: &[Inputs], run: &Variation) -
             Some(rule) if run.picks_another && !(rule.preset && control.preset) => None,
             Some(rule) => {
                 let wanted = rule.shown.as_ref().filter(|wanted| !meaning::is_same(wanted, &control.shown))?;
-                (!has_counted_on(wanted, &control.shown)).then(|| difference(Some(wanted)))
+                let is_next = control.kind == ControlKind::Text && has_counted_on(wanted, &control.shown);
+                (!is_next).then(|| difference(Some(wanted)))
             }
         }
     };
