@@ -1,0 +1,4 @@
+import gitea from './gitea.mjs';
+import syncthing from './syncthing.mjs';
+
+export default [...gitea, ...syncthing];
