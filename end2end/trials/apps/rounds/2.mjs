@@ -1,3 +1,4 @@
+// Gitea and Syncthing.
 import gitea from './gitea.mjs';
 import syncthing from './syncthing.mjs';
 

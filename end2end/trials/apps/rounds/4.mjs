@@ -1,0 +1,5 @@
+// Wagtail and Kinto Admin.
+import kinto from './kinto.mjs';
+import wagtail from './wagtail.mjs';
+
+export default [...wagtail, ...kinto];
