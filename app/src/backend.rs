@@ -16,6 +16,7 @@ pub struct Backend {
     pub dry_runner: Arc<dyn api::DryRunApi>,
     pub repairer: Arc<dyn api::RepairApi>,
     pub runs: Arc<dyn api::RunsApi>,
+    pub again: Arc<dyn api::AgainApi>,
     pub proposals: Arc<dyn api::ProposalsApi>,
     pub batches: Arc<dyn api::BatchesApi>,
     pub schedules: Arc<dyn api::SchedulesApi>,
@@ -37,6 +38,7 @@ impl Backend {
             dry_runner,
             repairer,
             runs,
+            again,
             proposals,
             batches,
             schedules,
@@ -53,6 +55,7 @@ impl Backend {
         provide_context(dry_runner.clone());
         provide_context(repairer.clone());
         provide_context(runs.clone());
+        provide_context(again.clone());
         provide_context(proposals.clone());
         provide_context(batches.clone());
         provide_context(schedules.clone());

@@ -175,8 +175,8 @@ test.describe('overlays', () => {
       await tab.open(
         `<button id="go">Go</button>${cover(`<p>${notice}</p><button>${buttons.join('</button><button>')}</button>`)}`,
       );
-      expect(await tab.seek(css('#go'), CLICK)).toMatchObject({ state: 'blocked', exit });
-      expect(!!(await tab.call('dismiss', css('#go')))).toBe(!!exit);
+      expect(await tab.seek(css('#go'), CLICK)).toMatchObject({ state: 'blocked', isCovered: true });
+      expect((await tab.call('dismiss', css('#go'), []))?.name ?? null).toBe(exit);
     });
   }
 });

@@ -16,7 +16,7 @@ use crate::{
     error::Result,
     jobs::{Batches, Schedules, Throttle, Worker},
     launcher::Launcher,
-    plans::{DryRunner, Plans, Redactor, Refiner, Repairer},
+    plans::{Again, Auditor, DryRunner, Plans, Redactor, Refiner, Repairer},
     recipes::Recipes,
     recording::{Recordings, Sessions, Transcription},
     runs::{ActiveRuns, Proposals, Redis, Results, Runs},
@@ -42,6 +42,7 @@ pub struct Mynah {
     pub dry_runner: DryRunner,
     pub repairer: Repairer,
     pub runs: Runs,
+    pub again: Again,
     pub proposals: Proposals,
     pub worker: Worker,
     pub batches: Batches,
@@ -73,12 +74,13 @@ impl Mynah {
         let recipes = Recipes::new(store.home().into(), config.recipe_folders.clone());
 
         let transcription = Transcription::new(config.speech.clone(), store.clone(), launcher.clone());
-        let recordings = Recordings::new(store.clone(), transcription.clone());
+        let auditor = Auditor::new(store.clone(), launcher.clone());
+        let recordings = Recordings::new(store.clone(), transcription.clone(), auditor.clone());
         let sessions =
             Sessions::new(store.clone(), launcher.clone(), recordings.clone(), transcription.clone(), shutdown.clone());
 
         let plans = Plans::new(store.clone(), recordings.clone());
-        let refiner = Refiner::new(store.clone(), plans.clone(), transcription.clone(), gemini.clone());
+        let refiner = Refiner::new(store.clone(), plans.clone(), transcription.clone(), auditor, gemini.clone());
         let redactor = Redactor::new(store.clone(), plans.clone(), refiner.clone());
         let dry_runner = DryRunner::new(store.clone(), launcher.clone());
         let repairer = Repairer::new(store.clone(), sessions.clone(), shutdown.clone());
@@ -95,6 +97,7 @@ impl Mynah {
             redis.clone(),
             shutdown.clone(),
         );
+        let again = Again::new(store.clone(), plans.clone(), sessions.clone(), transcription.clone(), runs.clone());
         let proposals = Proposals::new(store.clone(), plans.clone(), recordings.clone());
 
         let throttle = Throttle::new(config.throttle.clone(), redis.clone());
@@ -135,6 +138,7 @@ impl Mynah {
             dry_runner,
             repairer,
             runs,
+            again,
             proposals,
             worker,
             batches,
@@ -161,6 +165,7 @@ impl Mynah {
             dry_runner: Arc::new(self.dry_runner.clone()),
             repairer: Arc::new(self.repairer.clone()),
             runs: Arc::new(self.runs.clone()),
+            again: Arc::new(self.again.clone()),
             proposals: Arc::new(self.proposals.clone()),
             batches: Arc::new(self.batches.clone()),
             schedules: Arc::new(self.schedules.clone()),

@@ -212,9 +212,12 @@ pub fn print_plan(plan: &Plan, json: bool) -> Result<()> {
         } else {
             ""
         };
+        for heading in plan.branch_headings(number - 1) {
+            output::line(format!("     {}{}", "  ".repeat(step.depth), template::render(&heading, &names)));
+        }
         output::line(format!(
             "{number:>3}. {}{}{state}",
-            "  ".repeat(step.depth),
+            "  ".repeat(step.depth + usize::from(step.branch.is_some())),
             template::render(&step.heading(), &names)
         ));
         step.checks()

@@ -6,7 +6,7 @@ use anyhow::Result;
 use mynah_model::{SENT_WHEN_TEACHING, validate_name};
 use mynah_server::{
     Mynah, Overwrite, Server,
-    api::{PlansApi, RecordingsApi},
+    api::{AgainApi, PlansApi, RecordingsApi},
 };
 
 use super::plans::{print_plan, refine};
@@ -16,6 +16,9 @@ use crate::{client::CLIENT, output, signals::interruption};
 pub struct Arguments {
     /// The name for the plan. A plan of that name gets a new revision
     name: String,
+    /// Show the task of this plan once more, and merge the two demonstrations
+    #[arg(long)]
+    again: bool,
     /// The page to start on
     #[arg(long)]
     url: Option<String>,
@@ -37,13 +40,15 @@ pub struct Arguments {
 }
 
 pub async fn record(mynah: &Mynah, arguments: Arguments) -> Result<()> {
-    let Arguments { name, url, cdp, profile, say, audio, json } = arguments;
+    let Arguments { name, again, url, cdp, profile, say, audio, json } = arguments;
     validate_name(&name)?;
+    let earlier = if again { Some(mynah.plans.get_plan(name.clone()).await?.plan) } else { None };
+    let url = url.or_else(|| earlier.filter(|_| cdp.is_none())?.start_address());
     let sound = match &audio {
         Some(path) => Some(mynah.transcription.read_sound(path).await?),
         None => None,
     };
-    if mynah.config.gemini.is_some() {
+    if mynah.config.gemini.is_some() && !again {
         output::note(SENT_WHEN_TEACHING);
     }
     let interrupted = interruption()?;
@@ -63,6 +68,14 @@ pub async fn record(mynah: &Mynah, arguments: Arguments) -> Result<()> {
     }
     session.ended.run_until_cancelled(interrupted).await;
     mynah.sessions.stop(&session, &say.unwrap_or_default()).await?;
+    if again {
+        let revision = mynah.again.merge_recording(name.clone(), recording).await?.revision;
+        let plan = mynah.plans.get_plan(name.clone()).await?.plan;
+        plan.notes.iter().for_each(output::note);
+        print_plan(&plan, json)?;
+        output::note(format!("Merged, as version {revision}. Run it with: mynah run '{name}'"));
+        return Ok(());
+    }
     let plan = mynah.recordings.synthesize_plan(recording).await?;
     mynah.plans.save(&plan, Overwrite::Anything, "Taught").await?;
     print_plan(&refine(mynah, &name).await?, json)?;

@@ -41,6 +41,16 @@ operations! {
         "plans/progress" => fn plan_progress(name: String) -> Option<Progress>;
     }
 
+    /// Adding to a plan what a person shows later.
+    trait AgainApi {
+        /// Starts a recording for a plan that exists. The browser of a run that has stopped will do too.
+        "recordings/again" => fn start_again(browser: String, name: String) -> ();
+        /// Merges a further demonstration into a plan, as a new revision.
+        "plans/merge" => fn merge_recording(name: String, recording: String) -> Saved;
+        /// Ends the recording in a run that has stopped, saves it as a branch for that stop, and lets the run go on.
+        "runs/learn" => fn learn_exception(run_id as "runId": String, then: Then) -> Saved;
+    }
+
     /// Taking values out of what is stored.
     trait RedactApi {
         /// Makes a variable a secret, and scrubs what is stored. Gives the new revision.

@@ -1,6 +1,7 @@
 //! Teaching: the browser, the Record and Stop buttons, and the steps so far.
 
 use leptos::prelude::*;
+use leptos_router::hooks::use_query_map;
 use mynah_model::{ProblemKind, SENT_WHEN_TEACHING, validate_name};
 
 use crate::{
@@ -12,12 +13,18 @@ use crate::{
     },
 };
 
+const FIRST: &str = "Log in and go to where the task begins. Nothing is recorded until you press Record.";
+const AGAIN: &str = "Do the whole task once more, with another row or in another situation. If the page makes you do \
+    something else, say what on it tells you so.";
+
 #[derive(Clone, Copy)]
 struct Teaching {
     remote: Remote,
     name: RwSignal<String>,
     said: RwSignal<String>,
     capture: Capture,
+    /// `name` is that of a plan, whose task is shown once more.
+    is_again: bool,
 }
 
 impl Teaching {
@@ -29,7 +36,10 @@ impl Teaching {
             .frame
             .get_untracked()
             .ok_or_else(|| ProblemKind::Failed.because("The browser has closed. Open the site again."))?;
-        api::start_recording(self.remote.id.get_value(), name).await?;
+        match self.is_again {
+            true => api::start_again(self.remote.id.get_value(), name).await?,
+            false => _ = api::start_recording(self.remote.id.get_value(), name).await?,
+        }
         self.capture.start(frame.into(), self.remote.socket);
         Ok(())
     }
@@ -46,14 +56,23 @@ impl Teaching {
         self.remote.flush().await;
         let recording = api::stop_recording(browser, Some(said)).await?.recording;
         self.remote.socket.close();
-        api::learn_recording(recording).await
+        if self.is_again {
+            let name = self.name.get_untracked();
+            return api::merge_recording(name.clone(), recording).await.map(|_| name);
+        }
+        let name = api::learn_recording(recording).await?;
+        api::improve_plan(name.clone()).await.map(|()| name)
     }
 }
 
 #[component]
 pub fn RecordPage() -> impl IntoView {
     let remote = Remote::connect(param("id").get_untracked());
-    let teaching = Teaching { remote, name: RwSignal::default(), said: RwSignal::default(), capture: Capture::new() };
+    let again = use_query_map().get_untracked().get("again");
+    let (is_again, title) =
+        (again.is_some(), again.as_ref().map_or("Teach a task".into(), |name| format!("Show {name} again")));
+    let name = RwSignal::new(again.unwrap_or_default());
+    let teaching = Teaching { remote, name, said: RwSignal::default(), capture: Capture::new(), is_again };
     let (work, go) = (Work::new(), use_go());
     let has_gemini = use_gemini();
     let is_recording = Memo::new(move |_| remote.view.read().recording);
@@ -67,7 +86,6 @@ pub fn RecordPage() -> impl IntoView {
     let stop = move |_| {
         work.start(async move {
             let name = teaching.finish().await?;
-            api::improve_plan(name.clone()).await?;
             go.try_run(plan_href(&name));
             Ok(())
         });
@@ -76,8 +94,8 @@ pub fn RecordPage() -> impl IntoView {
         view! {
             <form class="stack" on:submit=move |event| { event.prevent_default(); work.start(teaching.start()) }>
                 <h2>"Get ready"</h2>
-                <p class="muted">"Log in and go to where the task begins. Nothing is recorded until you press Record."</p>
-                <div class="field">
+                <p class="muted">{if is_again { AGAIN } else { FIRST }}</p>
+                <div class="field" class:hidden=is_again>
                     <label for="name">"Name of the task"</label>
                     <input id="name" required placeholder="pay-invoice" autocomplete="off" bind:value=teaching.name />
                 </div>
@@ -86,7 +104,7 @@ pub fn RecordPage() -> impl IntoView {
                     <button type="button" class="button" on:click=move |_| discard()>"Close"</button>
                 </div>
                 <small>"Your browser will ask for this tab and the microphone. Both are optional."</small>
-                {move || has_gemini.get().then(|| view! { <p class="notice busy">{SENT_WHEN_TEACHING}</p> })}
+                {move || (has_gemini.get() && !is_again).then(|| view! { <p class="notice busy">{SENT_WHEN_TEACHING}</p> })}
             </form>
         }
         .into_any()
@@ -110,7 +128,7 @@ pub fn RecordPage() -> impl IntoView {
         .into_any()
     };
     view! {
-        <PageHead title="Teach a task">{move || is_recording.get().then(|| view! { <span class="badge bad live">"Recording"</span> })}</PageHead>
+        <PageHead title>{move || is_recording.get().then(|| view! { <span class="badge bad live">"Recording"</span> })}</PageHead>
         <div class="split">
             <div class="stack"><BrowserWindow remote />{list_preview(remote)}</div>
             <aside class="card stack" class:hidden=move || remote.socket.is_lost.get() && !work.is_busy() && work.error.read().is_none()>

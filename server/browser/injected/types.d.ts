@@ -22,6 +22,7 @@ interface Fingerprint {
   twins?: Twins;
   rowShapes?: string[];
   page?: string;
+  frameTitle?: string;
   peers?: Peer[];
 }
 
@@ -30,6 +31,8 @@ interface RowKey {
   column: string;
   /** All the headings of its table in the demonstration. */
   headings?: string[];
+  /** The title of its list. */
+  list?: string;
   level: number;
 }
 
@@ -50,6 +53,8 @@ interface Query {
   opener?: string | null;
   /** The name of the search that it is for. */
   search?: string;
+  /** A selector for the part of the page that it is in. */
+  within?: string | null;
   /** It is in this row of a loop. */
   item?: Item | null;
 }

@@ -5,6 +5,7 @@
 //! | `parse` | A request's bytes to fields, and an answer's to its shape |
 //! | `log`, `redact` | Gather a demonstration's requests, and take secrets and tokens out of them |
 //! | `learn` | Tells changes from chatter, and finds where each field's value came from |
+//! | `blend` | Widens what was learned by a second demonstration |
 //! | `gate` | Decides, for each request of a run, whether it leaves |
 //! | `form`, `summary` | Compare the whole form, and what the page says of it, before the step that sends it |
 //! | `answer` | Judges the site's answer by the demonstrated one |
@@ -12,6 +13,7 @@
 //! Nothing here has a browser or a clock.
 
 mod answer;
+mod blend;
 mod endpoint;
 mod form;
 mod gate;
@@ -26,6 +28,7 @@ mod words;
 
 pub use crate::{
     answer::Judgement,
+    blend::blend,
     form::FormDifference,
     gate::{Decision, Difference, Gate, Objection, Ticket},
     inputs::Inputs,

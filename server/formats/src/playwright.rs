@@ -23,7 +23,7 @@ pub fn write(plan: &Plan, losses: &mut Vec<String>) -> String {
             losses.push(loss(step, "it is turned off, so it is left out"));
             continue;
         }
-        let lines = lines_of(step, losses).unwrap_or_else(|why| {
+        let lines = lines_of(plan, step, losses).unwrap_or_else(|why| {
             losses.push(loss(step, &format!("{why}, so the test fails here until you write that step")));
             vec![format!("throw new Error({});", quoted(&loss(step, why)))]
         });
@@ -215,8 +215,8 @@ fn check_of(check: &Check, step: &Step) -> Result<(String, String), Unwritable> 
     Ok((String::new(), after))
 }
 
-fn lines_of(step: &Step, losses: &mut Vec<String>) -> Result<Vec<String>, Unwritable> {
-    if step.depth > 0 || step.kind() == ActionKind::Each || step.condition().is_some() {
+fn lines_of(plan: &Plan, step: &Step, losses: &mut Vec<String>) -> Result<Vec<String>, Unwritable> {
+    if step.depth > 0 || step.kind() == ActionKind::Each || !plan.is_plain(step) {
         return Err("loops and conditions are not exported");
     }
     let mut lines = Vec::new();

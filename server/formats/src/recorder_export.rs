@@ -90,7 +90,7 @@ fn selectors_of(target: &Target, plan: &Plan) -> Result<Value, Unwritable> {
 fn action_of(step: &Step, plan: &Plan) -> Result<Vec<Value>, Unwritable> {
     if step.templates().flat_map(|text| template::names(text)).any(|name| !plan.vars.contains_key(name)) {
         return Err("it needs a secret, or text that is read during the run");
-    } else if step.depth > 0 || step.kind() == ActionKind::Each || step.condition().is_some() {
+    } else if step.depth > 0 || step.kind() == ActionKind::Each || !plan.is_plain(step) {
         return Err("a flow has no loops or conditions");
     } else if step.tab > 0 {
         return Err("a flow knows other tabs by their exact address");

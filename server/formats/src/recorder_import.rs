@@ -104,8 +104,13 @@ impl Reader {
                     "secondary" => Button::Right,
                     _ => return Err("a plan has no such mouse button"),
                 };
-                let pointer =
-                    Pointer { button, double: kind == "doubleClick", modifiers: self.held.clone(), position: None };
+                let pointer = Pointer {
+                    hold_ms: 0,
+                    button,
+                    double: kind == "doubleClick",
+                    modifiers: self.held.clone(),
+                    position: None,
+                };
                 step.action = if kind == "hover" { Action::Hover(pointer) } else { Action::Click(pointer) };
             }
             "change" => {

@@ -9,10 +9,14 @@
 //! | `passes` | The same actions, rewritten into what the person meant |
 //! | `steps` | A step for each action, with its target, variables and checks |
 //! | `traffic` | What each step may send to the site |
+//! | `sign_in` | One branch for the steps of a sign-in |
+//! | `account` | A note for each gesture that is in no step |
 //!
-//! `retarget`, `splice` and `refine` change a plan that exists, and `sentences` finds the task that a sentence asks
-//! for. Every list of words is in `vocabulary`.
+//! `again`, `retarget`, `splice` and `refine` change a plan that exists, and `sentences` finds the task that a sentence
+//! asks for. Every list of words is in `vocabulary`.
 
+mod account;
+mod again;
 mod events;
 mod narration;
 mod passes;
@@ -20,6 +24,7 @@ mod plan;
 pub mod refine;
 mod retarget;
 mod sentences;
+mod sign_in;
 mod splice;
 mod steps;
 mod text;
@@ -27,7 +32,8 @@ mod traffic;
 mod vocabulary;
 
 pub use crate::{
-    plan::{learn, learn_as_loop},
+    again::{AgainError, Pages, Showing, Stopped, learn_exception, merge},
+    plan::{Demonstration, learn, learn_as_loop},
     retarget::{OtherValue, retarget},
     sentences::{Description, fits_of},
     splice::splice,

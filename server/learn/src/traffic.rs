@@ -1,13 +1,21 @@
 //! Gives each step of a new plan what it may send. The judging is all in `mynah_changes`.
 
 use mynah_changes::{Inputs, ShownStep};
-use mynah_model::{Check, CheckKind, ElementSnapshot, Event, EventKind, RequestLog, Step, Traffic, Vars};
+use mynah_model::{Check, CheckKind, ElementSnapshot, Event, EventKind, MadeIn, RequestLog, Step, Traffic, Vars};
 
 use crate::events::{RecordedAction, RecordedKind};
 
 /// `None` for a recording of a release that kept no requests, or one that was cut off.
-pub fn log_of(events: &[Event]) -> Option<&RequestLog> {
-    events.iter().rev().find_map(|event| if let EventKind::Requests(log) = &event.what { Some(&**log) } else { None })
+/// What the `refused` ones among the `shown` actions sent is left out.
+pub fn log_of(events: &[Event], shown: &[RecordedAction], refused: &[RecordedAction]) -> Option<RequestLog> {
+    let in_event =
+        |event: &Event| if let EventKind::Requests(log) = &event.what { Some((**log).clone()) } else { None };
+    let mut log = events.iter().rev().find_map(in_event)?;
+    for press in refused {
+        let end = shown.iter().map(|action| action.began).find(|began| *began > press.at).unwrap_or(u64::MAX);
+        log.requests.retain(|request| !(press.began..end).contains(&request.at));
+    }
+    Some(log)
 }
 
 /// `steps` and `actions` go one for one. `values` are the demonstrated ones.
@@ -26,7 +34,13 @@ pub fn add(steps: &mut [Step], actions: &[RecordedAction], log: &RequestLog, val
         ShownStep::new(step, Inputs { facts, ..Inputs::of(step, values, secrets) }, (began, action.at))
     });
     let learned = mynah_changes::learn(shown.collect(), log);
-    steps.iter_mut().zip(learned).for_each(|(step, traffic)| set(step, traffic));
+    let files = steps.iter().flat_map(|step| &step.makes).filter(|made| made.from == MadeIn::Download);
+    let files: Vec<_> = files.map(|made| made.into.clone()).collect();
+    for (step, mut traffic) in steps.iter_mut().zip(learned) {
+        // A download has other content each time, under the same name.
+        traffic.entered.take_if(|_| files.iter().any(|file| step.uses(file)));
+        set(step, traffic);
+    }
 }
 
 /// A check for a request is needless beside a change, and would wait for a tracker where there is none.

@@ -4,18 +4,24 @@
 //! `verify` checks the effect. All of them work on a `Runner`, which holds the parts of a run. `changes` keeps
 //! each request in the browser until it is known to agree with the demonstration.
 //!
+//! `branches` decides which way a run takes, and `sign_in` whether it signs in.
+//!
 //! An action is repeated only when the page is known not to have received it. Every other doubt is a `Stop`.
 
 mod actions;
 mod audio;
+mod branches;
 mod changes;
 mod computer_use;
+mod in_between;
 mod locate;
 mod loops;
+mod made;
 mod options;
 mod page_copy;
 mod runner;
 mod sequence;
+mod sign_in;
 mod steering;
 mod step;
 mod stop;

@@ -29,6 +29,11 @@ impl PageCopy {
         Ok(counts)
     }
 
+    /// The XPath of each element that a run would have to choose from.
+    pub async fn hits(&self, target: &Target, vars: &Vars) -> Result<Vec<String>> {
+        self.0.paths_of_hits(&query::of_target(target, &Values::new(vars.clone(), Vec::new()))).await
+    }
+
     /// `Err` holds what is there instead.
     pub async fn check(&self, check: &Check, own: &Target, vars: &Vars) -> Result<std::result::Result<(), String>> {
         let values = Values::new(vars.clone(), Vec::new());

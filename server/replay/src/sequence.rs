@@ -6,17 +6,20 @@ use std::{
 };
 
 use jiff::ZonedDateTime;
-use mynah_model::{ActionKind, Failure, List, RunEvent, Sent, Step, shorten};
+use mynah_model::{ActionKind, Branch, Failure, List, RunEvent, Sent, Step, Then, When, shorten};
 use tracing::Instrument;
 
 use crate::{
+    actions,
     audio::SOUND_TIMEOUT,
+    branches,
     loops::Loop,
     options::{Outcome, Replay},
     runner::Runner,
+    sign_in,
     steering::{self, Help},
     step::run_step,
-    stop::{Cause, Result},
+    stop::{Cause, Result, Stop},
     verify::holds_now,
 };
 
@@ -34,9 +37,10 @@ impl Replay {
                 };
             }
         };
-        let all = 0..run.steps().len();
-        let mut sequence = Sequence { run, now, pictures_each_step, has_just_arrived: false };
-        let mut result = abort.run_until_cancelled(sequence.follow(all)).await.unwrap_or(Err(Cause::Aborted.into()));
+
+        let mut sequence =
+            Sequence { run, now, pictures_each_step, has_just_arrived: false, checkpoint: Some(Checkpoint::default()) };
+        let mut result = abort.run_until_cancelled(sequence.follow_plan()).await.unwrap_or(Err(Cause::Aborted.into()));
         if let Some(audio) = sequence.run.audio.as_ref().filter(|audio| audio.is_keeping()) {
             if result.is_ok() {
                 result = abort.run_until_cancelled(audio.stop(SOUND_TIMEOUT)).await.unwrap_or(Ok(()));
@@ -53,25 +57,139 @@ struct Sequence {
     pictures_each_step: bool,
     /// The page is as its address gives it: no step has acted on it since it loaded.
     has_just_arrived: bool,
+    /// `None` if the run cannot begin again after a sign-in: it has done so already, or has stored part of a loop.
+    checkpoint: Option<Checkpoint>,
+}
+
+/// The step after the last one that stored something, with the address that it began at.
+#[derive(Clone, Default)]
+struct Checkpoint {
+    index: usize,
+    url: String,
+}
+
+/// How a run goes on after a step.
+#[derive(PartialEq)]
+enum Flow {
+    Next,
+    /// The rest of the task is not needed, or in a loop the rest of the item.
+    Finished,
 }
 
 impl Sequence {
-    async fn follow(&mut self, steps: Range<usize>) -> Result<()> {
+    async fn follow_plan(&mut self) -> Result<()> {
+        let end = self.run.steps().len();
+        match self.follow(0..end, None).await {
+            Err(stop) if matches!(*stop.cause, Cause::SignedOut) => {}
+            result => return result.map(drop),
+        }
+        let Checkpoint { index, url } = self.checkpoint.take().unwrap_or_default();
+        let way_in = sign_in::way_in(&self.run).map_or(0..0, |(steps, _)| steps);
+        let run = &mut self.run;
+        run.note_heal("The site asked for a sign-in, so the run signed in and did again what was not stored.");
+        run.leave_pages().await;
+        run.signals.take_back();
+        run.changes.take_back();
+        run.enter_tab(&run.steps()[0].clone()).await?;
+        run.tabs.close_after(1).await;
+        self.follow(way_in.clone(), None).await?;
+        if index > way_in.end {
+            actions::open(&self.run, &url).await?;
+        }
+        self.follow(index.max(way_in.end)..end, None).await.map(drop)
+    }
+
+    /// `taken` is the branch that was chosen for these steps. Those of its alternatives are passed over.
+    async fn follow(&mut self, steps: Range<usize>, taken: Option<(&Branch, Option<&str>)>) -> Result<Flow> {
         let mut index = steps.start;
         while index < steps.end {
             self.run.reporter.turn_to(index);
-            let (step, end) = (self.run.step().clone(), self.run.revisions.plan().end_of(index));
-            let span = tracing::info_span!("step", id = step.id, action = ?step.kind());
-            match (self.reason_to_skip(&step).await?, step.action.list()) {
-                (Some(reason), _) => {
-                    self.run.steps()[index..end].iter().for_each(|inner| self.run.note_skip(inner, &reason))
+            let plan = self.run.revisions.plan();
+            let (step, mut end) = (self.run.step().clone(), plan.end_of(index));
+            let is_decided = |own: &Branch| taken.is_some_and(|(fork, _)| plan.alternatives(fork).any(|it| it == own));
+            let flow = match plan.branch_of(&step).cloned() {
+                Some(own) if !is_decided(&own) && !plan.is_exception(&step) => {
+                    end = plan.fork_at(index).end.min(steps.end);
+                    Box::pin(self.fork(&step, &own, index..end)).await?
                 }
-                (None, Some(list)) => Box::pin(self.each(&step, list, index..end)).instrument(span).await?,
-                (None, None) => Box::pin(self.step_with_help(step)).instrument(span).await?,
+                Some(own) if taken.and_then(|(_, id)| id) != Some(&own.id) => self
+                    .skip(index..end, &self.run.values.words(&format!("It is done only if {}.", own.when.describe()))),
+                _ => self.step_or_loop(step, index..end).await?,
+            };
+            if flow == Flow::Finished {
+                self.skip(end..steps.end, "The steps before it have finished the task.");
+                return Ok(flow);
             }
             index = end;
         }
-        Ok(())
+        Ok(Flow::Next)
+    }
+
+    fn skip(&self, steps: Range<usize>, reason: &str) -> Flow {
+        // The steps for a stop are reported when they are done, and not when the run passes them afterwards.
+        let own = self.run.steps()[steps].iter().filter(|step| !self.run.revisions.plan().is_exception(step));
+        own.for_each(|step| self.run.note_skip(step, reason));
+        Flow::Next
+    }
+
+    /// `steps` are those of `own`, which begins with `first`, and of its alternatives.
+    async fn fork(&mut self, first: &Step, own: &Branch, steps: Range<usize>) -> Result<Flow> {
+        let plan = self.run.revisions.plan();
+        let is_sure = |step: &&Step| !step.disabled && !step.optional && !plan.is_exception(step);
+        let next = self.run.steps()[steps.end..].iter().find(is_sure).cloned();
+        let taken = loop {
+            let stop = match branches::choose(&mut self.run, first, own, next.as_ref()).await {
+                Ok(taken) => break taken,
+                Err(stop) => stop,
+            };
+            self.stop_if_signed_out(&stop).await?;
+            match steering::ask_for_help(&mut self.run, first, stop).await? {
+                Help::TryAgain(_) => {}
+                Help::DoneByHand => return Ok(self.skip(steps, "You did this part yourself, so it was not checked.")),
+                Help::Finished => return Ok(Flow::Finished),
+            }
+        };
+        if taken.is_none() && steps.len() == 1 && matches!(own.when, When::Page { .. }) {
+            self.run.expect_late(first);
+        }
+        self.follow(steps, Some((own, taken.as_deref()))).await
+    }
+
+    async fn step_or_loop(&mut self, step: Step, steps: Range<usize>) -> Result<Flow> {
+        let span = tracing::info_span!("step", id = step.id, action = ?step.kind());
+        let (end, is_resumable) = (steps.end, step.depth == 0 && step.tab == 0);
+        let flow = match (self.reason_to_skip(&step).await?, step.action.list()) {
+            (Some(reason), _) => self.skip(steps, &reason),
+            (None, Some(list)) => {
+                Box::pin(self.each(&step, list, steps)).instrument(span).await.map(|()| Flow::Next)?
+            }
+            (None, None) => Box::pin(self.step_with_help(step)).instrument(span).await?,
+        };
+        if self.run.changes.take_stored() {
+            let is_resumable = is_resumable && self.checkpoint.is_some();
+            self.checkpoint = is_resumable.then(|| Checkpoint { index: end, url: self.run.tab().url() });
+        }
+        Ok(flow)
+    }
+
+    async fn stop_if_signed_out(&self, stop: &Stop) -> Result<()> {
+        match self.checkpoint.as_ref().filter(|_| self.run.files.rows() == 0) {
+            Some(since) if sign_in::has_run_out(&self.run, stop, since.index).await => Err(Cause::SignedOut.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Does the steps that a person has shown for this stop, if any, and gives where the run goes on.
+    async fn take_exception(&mut self, stop: &Stop, used: &mut Vec<String>) -> Result<Option<Then>> {
+        let index = self.run.reporter.index();
+        let Some(branch) = branches::for_stop(&self.run, index, stop, used).await? else { return Ok(None) };
+        let When::Stopped { then, .. } = branch.when else { return Ok(None) };
+        used.push(branch.id.clone());
+        self.run.changes.skip();
+        let steps = self.run.revisions.plan().exceptions_to(index);
+        Box::pin(self.follow(steps, Some((&branch, Some(&branch.id))))).await?;
+        self.run.reporter.turn_to(index);
+        Ok(Some(then))
     }
 
     async fn reason_to_skip(&mut self, step: &Step) -> Result<Option<String>> {
@@ -112,7 +230,7 @@ impl Sequence {
             return Ok(());
         }
         while let Some(visit) = rows.next_item(&mut self.run).await? {
-            Box::pin(self.follow(body.clone())).await?;
+            Box::pin(self.follow(body.clone(), None)).await?;
             self.run.reporter.turn_to(steps.start);
             rows.finish_item(&mut self.run, visit).await?;
         }
@@ -121,8 +239,9 @@ impl Sequence {
         Ok(())
     }
 
-    async fn step_with_help(&mut self, written: Step) -> Result<()> {
+    async fn step_with_help(&mut self, written: Step) -> Result<Flow> {
         let mut step = written.clone();
+        let mut used = Vec::new();
         loop {
             let (began, page) = (Instant::now(), self.page());
             let result = async {
@@ -133,20 +252,28 @@ impl Sequence {
             self.report(&step, began, page != self.page()).await;
             let Err(stop) = result else { break };
             tracing::debug!(sent = ?stop.sent, "stopped");
+            self.stop_if_signed_out(&stop).await?;
+            if let Some(then) = self.take_exception(&stop, &mut used).await? {
+                if then == Then::Retry {
+                    continue;
+                }
+                self.run.note_skip(&step, "It stopped, and the steps that were shown for that were done.");
+                return Ok(if then == Then::Finish { Flow::Finished } else { Flow::Next });
+            }
             match steering::ask_for_help(&mut self.run, &step, stop).await? {
                 Help::TryAgain(new) => step = *new,
-                Help::DoneByHand => {
+                help => {
                     self.run.changes.skip();
                     self.run.is_confirmed = false;
                     self.run.note_skip(&step, "You did this step yourself, so it was not checked.");
-                    return Ok(());
+                    return Ok(if let Help::Finished = help { Flow::Finished } else { Flow::Next });
                 }
             }
         }
         if step != written {
             self.run.revisions.repair(self.run.reporter.index(), step);
         }
-        Ok(())
+        Ok(Flow::Next)
     }
 
     /// The tab and the document that are worked in.

@@ -1,8 +1,9 @@
 //! Waiting for a person: when they pause the run, and when it has stopped and they can help.
 
-use mynah_model::{Failure, Mode, RunEvent, Sent, Steer, Step};
+use mynah_model::{Failure, Mode, RunEvent, Sent, Steer, Step, Stuck};
 
 use crate::{
+    branches,
     runner::Runner,
     stop::{Cause, Result, Stop},
 };
@@ -11,6 +12,8 @@ use crate::{
 pub enum Help {
     TryAgain(Box<Step>),
     DoneByHand,
+    /// The person has done the rest too.
+    Finished,
 }
 
 /// Waits here if the person has asked for a pause.
@@ -38,13 +41,14 @@ pub async fn ask_for_help(run: &mut Runner, step: &Step, stop: Stop) -> Result<H
     }
     let stop = run.changes.judge().err().map_or(stop, Stop::after_acting);
     let can_retry = stop.sent == Sent::No;
-    let failure = Some((run.failure(&stop), can_retry));
+    let failure = Some((run.failure(&stop), can_retry, branches::stuck(step, &stop)));
     let is_answer = |order: &Steer| match order {
         Steer::Resume | Steer::Step | Steer::Repair { .. } => can_retry,
-        order => *order == Steer::Skip,
+        order => matches!(order, Steer::Skip | Steer::Finish),
     };
     match hand_over(run, step, failure, is_answer).await.ok_or(stop)? {
         Steer::Skip => Ok(Help::DoneByHand),
+        Steer::Finish => Ok(Help::Finished),
         Steer::Repair { step: new } => Ok(Help::TryAgain(Box::new(Step { id: step.id.clone(), ..*new }))),
         _ => Ok(Help::TryAgain(Box::new(step.clone()))),
     }
@@ -54,7 +58,7 @@ pub async fn ask_for_help(run: &mut Runner, step: &Step, stop: Stop) -> Result<H
 async fn hand_over(
     run: &mut Runner,
     step: &Step,
-    failure: Option<(Failure, bool)>,
+    failure: Option<(Failure, bool, Option<Stuck>)>,
     is_answer: impl Fn(&Steer) -> bool,
 ) -> Option<Steer> {
     run.tabs.in_frames(|frame| async move { frame.input_outcome().await }).await;
@@ -62,8 +66,9 @@ async fn hand_over(
     run.signals.hand_to_person();
     run.changes.hand_to_person();
     run.tabs.browser().set_mode(&Mode { person: true, pointing: None });
-    let (failure, can_retry) = failure.map_or((None, true), |(failure, can_retry)| (Some(failure), can_retry));
-    run.reporter.emit(RunEvent::RunPaused { step_id: step.id.clone(), failure, can_retry });
+    let (failure, can_retry, stuck) =
+        failure.map_or((None, true, None), |(failure, can_retry, stuck)| (Some(failure), can_retry, stuck));
+    run.reporter.emit(RunEvent::RunPaused { step_id: step.id.clone(), failure, can_retry, stuck });
 
     let steering = run.steering.as_mut()?;
     let order = loop {

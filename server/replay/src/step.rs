@@ -7,8 +7,9 @@ use mynah_model::{ActionKind, Failure, Locator, RunEvent, Step};
 
 use crate::{
     actions::apply,
-    computer_use,
+    computer_use, in_between,
     locate::{self, Purpose},
+    made,
     options::Replay,
     runner::{Applied, Runner},
     stop::{Cause, Result, Stop},
@@ -23,6 +24,12 @@ pub async fn run_step(run: &mut Runner, step: &Step) -> Result<()> {
     if step.optional && !locate::is_there(run, step).await? {
         run.changes.skip();
         run.note_skip(step, "It is optional, and its element is not there.");
+        run.expect_late(step);
+        return Ok(());
+    }
+    if in_between::is_behind(run, step).await {
+        run.changes.skip();
+        run.note_skip(step, "Its page did not come this time.");
         return Ok(());
     }
     if let Some(audio) = run.audio.as_mut().filter(|_| !matches!(step.kind(), Expect | StopListening)) {
@@ -39,12 +46,14 @@ pub async fn run_step(run: &mut Runner, step: &Step) -> Result<()> {
     }
     run.reporter.emit(RunEvent::ActionApplied { step_id: step.id.clone(), action: step.kind() });
     let mut later = run.steps()[run.reporter.index() + 1..].iter().take_while(|later| later.depth >= step.depth);
-    let is_last = later.all(|later| later.disabled || later.kind() == Expect);
+    let is_last = later
+        .all(|later| later.disabled || later.kind() == Expect || later.branch.is_some() && later.branch != step.branch);
     let checking = Instant::now();
     let checked = verify(run, step, &applied, is_last).await;
     run.reporter.measures().check_ms = checking.elapsed().as_millis() as u64;
     let has_acted = !matches!(step.kind(), Expect | Navigate | Extract);
     let details = checked.map_err(|stop| if has_acted { stop.after_acting() } else { stop })?;
+    made::keep(run, step, &applied).await.map_err(Stop::after_acting)?;
     run.reporter.emit(RunEvent::AssertPassed { step_id: step.id.clone(), details });
     Ok(())
 }

@@ -3,59 +3,15 @@
 //! The recording is cut where each step began. A step's locators are tried on the last copy before it, and its checks
 //! on the events and the copies that follow.
 
-use std::collections::HashMap;
-
 use async_trait::async_trait;
 use mynah_app::api::DryRunApi;
 use mynah_browser::Script;
-use mynah_model::{Check, CheckKind, Event, EventKind, FrameRef, Plan, Rehearsed, Step, template};
+use mynah_model::{Check, CheckKind, Event, EventKind, Plan, Rehearsed, Step, template};
 use mynah_replay::PageCopy;
 use mynah_store::Store;
 
+use super::recorded::{Moment, Recordings, copies};
 use crate::{error::Result, launcher::Launcher};
-
-/// A recording, cut where each of its steps began.
-struct Recorded {
-    events: Vec<Event>,
-    /// Each step's time, with the index of its first event.
-    starts: Vec<(u64, usize)>,
-}
-
-/// The events before a step, and those from it until the next.
-#[derive(Clone, Copy)]
-struct Moment<'a> {
-    before: &'a [Event],
-    during: &'a [Event],
-}
-
-impl Recorded {
-    fn new(events: Vec<Event>) -> Self {
-        let is_action = |event: &Event| {
-            event.what.target().is_some()
-                || matches!(event.what, EventKind::Navigate { .. } | EventKind::Press | EventKind::Key { .. })
-        };
-        let times = mynah_learn::learn("", &events, "", &[]).steps.into_iter().filter_map(|step| step.at);
-        let starts = times
-            .filter_map(|at| Some((at, events.iter().position(|event| event.at >= at && is_action(event))?)))
-            .collect();
-        Self { events, starts }
-    }
-
-    fn moment(&self, at: u64) -> Option<Moment<'_>> {
-        let place = self.starts.iter().position(|(began, _)| *began == at)?;
-        let start = self.starts[place].1;
-        let end = self.starts.get(place + 1).map_or(self.events.len(), |(_, next)| start.max(*next));
-        Some(Moment { before: &self.events[..start], during: &self.events[start..end] })
-    }
-}
-
-/// The copies of a frame among `events`, the newest first.
-fn copies<'a>(events: &'a [Event], frame: &'a Option<FrameRef>) -> impl Iterator<Item = Option<&'a str>> {
-    events.iter().rev().filter(move |event| event.frame == *frame).filter_map(|event| match &event.what {
-        EventKind::Page { file } => Some(file.as_deref()),
-        _ => None,
-    })
-}
 
 /// What the events alone say about a check. `None` if it takes a page.
 fn judge_by_events(check: &Check, plan: &Plan, Moment { before, during }: Moment) -> Option<bool> {
@@ -96,17 +52,10 @@ impl DryRunner {
     }
 
     async fn rehearse(&self, page: &PageCopy, plan: &Plan) -> Result<Vec<Rehearsed>> {
-        let mut recordings = HashMap::new();
-        for id in plan.steps.iter().filter_map(|step| step.recording.as_ref()).chain(&plan.recording) {
-            if !recordings.contains_key(id)
-                && let Ok(recording) = self.store.recording(id).await
-            {
-                recordings.insert(id, Recorded::new(self.store.events_of(&recording)?));
-            }
-        }
+        let recordings = Recordings::of(&self.store, plan).await?;
         let (mut results, mut latest) = (Vec::new(), None);
         for step in plan.steps.iter().filter(|step| !step.disabled) {
-            let recorded = step.recording.as_ref().or(plan.recording.as_ref()).and_then(|id| recordings.get(id));
+            let recorded = recordings.of_step(step);
             let own = recorded.zip(step.at).and_then(|(recorded, at)| recorded.moment(at));
             // A step that was added by hand meets the page that the one before it left.
             let Some(moment) = own.or(latest) else {

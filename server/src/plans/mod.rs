@@ -2,8 +2,11 @@
 //!
 //! `Plans` is the library, through which each of the others saves.
 
+mod again;
+mod audit;
 mod dry_run;
 mod import_export;
+mod recorded;
 mod redact;
 mod refine;
 mod repair;
@@ -11,5 +14,6 @@ mod service;
 mod values;
 
 pub use self::{
-    dry_run::DryRunner, redact::Redactor, refine::Refiner, repair::Repairer, service::Plans, values::values_for,
+    again::Again, audit::Auditor, dry_run::DryRunner, redact::Redactor, refine::Refiner, repair::Repairer,
+    service::Plans, values::values_for,
 };

@@ -19,7 +19,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
 
-use super::service::Plans;
+use super::{audit::Auditor, service::Plans};
 use crate::{
     error::{Result, failed},
     recording::{NOT_YET_TRANSCRIBED, Transcription, learned, without_passwords},
@@ -36,14 +36,21 @@ pub struct Refiner {
     store: Store,
     plans: Plans,
     transcription: Transcription,
+    auditor: Auditor,
     gemini: Option<Gemini>,
     /// By plan.
     progress: Arc<Mutex<HashMap<String, Progress>>>,
 }
 
 impl Refiner {
-    pub(crate) fn new(store: Store, plans: Plans, transcription: Transcription, gemini: Option<Gemini>) -> Self {
-        Self { store, plans, transcription, gemini, progress: Arc::default() }
+    pub(crate) fn new(
+        store: Store,
+        plans: Plans,
+        transcription: Transcription,
+        auditor: Auditor,
+        gemini: Option<Gemini>,
+    ) -> Self {
+        Self { store, plans, transcription, auditor, gemini, progress: Arc::default() }
     }
 
     pub fn progress_of(&self, plan: &str) -> Option<Progress> {
@@ -84,6 +91,7 @@ impl Refiner {
         let words = self.store.words_of(recording)?.unwrap_or_default();
         let mut narrated = if words.is_empty() { silent.clone() } else { learned(recording, &events, &words) };
         narrated.notes.extend(transcribed.err().map(|problem| format!("The narration is not in this plan. {problem}")));
+        narrated.notes.extend(self.auditor.notes_on(&narrated).await);
         let unedited = [silent, narrated.clone()];
         self.offer(name, &unedited, &narrated, "Narration added").await?;
 

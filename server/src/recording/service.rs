@@ -6,7 +6,7 @@ use mynah_model::{Event, Plan, ProblemKind, RecordingSummary, Timeline, Word};
 use mynah_store::Store;
 
 use super::{clock::on_clock, timeline::timeline_of, transcription::Transcription};
-use crate::error::Result;
+use crate::{error::Result, plans::Auditor};
 
 pub const NOT_YET_TRANSCRIBED: &str = "The narration is not in this plan yet.";
 
@@ -21,11 +21,12 @@ pub fn learned(recording: &RecordingSummary, events: &[Event], words: &[Word]) -
 pub struct Recordings {
     store: Store,
     transcription: Transcription,
+    auditor: Auditor,
 }
 
 impl Recordings {
-    pub(crate) fn new(store: Store, transcription: Transcription) -> Self {
-        Self { store, transcription }
+    pub(crate) fn new(store: Store, transcription: Transcription, auditor: Auditor) -> Self {
+        Self { store, transcription, auditor }
     }
 }
 
@@ -56,6 +57,7 @@ impl RecordingsApi for Recordings {
                 ProblemKind::Invalid.because("Nothing was recorded. Open a site and do the task while Mynah records.")
             );
         }
+        plan.notes.extend(self.auditor.notes_on(&plan).await);
         Ok(plan)
     }
 

@@ -106,6 +106,23 @@ impl Sessions {
     pub(crate) fn take_back(&self, session: &RecordingSession) {
         self.by_id.lock().remove(&session.id);
         session.ended.cancel();
+        // The run has gone on without what the person began to show.
+        if let Some(recorder) = session.take_recorder() {
+            let (store, id) = (self.store.clone(), recorder.id.clone());
+            self.shutdown.spawn(async move {
+                recorder.stop("").await.ok();
+                store.delete_recording(&id).await.ok();
+            });
+        }
+    }
+
+    /// Ends the recording in a run's browser, which stays open. Gives the recording's id.
+    pub(crate) async fn stop_lent(&self, session: &RecordingSession) -> Result<String> {
+        let recorder = session.take_recorder().ok_or_else(not_recorded)?;
+        let id = recorder.id.clone();
+        session.viewport()?.view.send_modify(|view| view.recording = false);
+        recorder.stop("").await?;
+        Ok(id)
     }
 
     pub(crate) fn get(&self, id: &str) -> Result<Arc<RecordingSession>> {
@@ -131,9 +148,7 @@ impl Sessions {
 
     /// Ends the session, and gives the recording's id. `said` is the narration as text.
     pub async fn stop(&self, session: &RecordingSession, said: &str) -> Result<String> {
-        let recorder = session
-            .take_recorder()
-            .ok_or_else(|| ProblemKind::Conflict.because("This browser is not being recorded. Press Record first."))?;
+        let recorder = session.take_recorder().ok_or_else(not_recorded)?;
         let id = recorder.id.clone();
         let said = recorder.stop(said).await;
         self.close(session).await;
@@ -179,6 +194,10 @@ impl Sessions {
         }
         self.close(session).await;
     }
+}
+
+fn not_recorded() -> mynah_model::Problem {
+    ProblemKind::Conflict.because("This browser is not being recorded. Press Record first.")
 }
 
 #[async_trait]

@@ -120,6 +120,11 @@ impl LiveRun {
         matches!(self.events.borrow().last(), Some(RunEvent::RunPaused { failure: Some(_), .. }))
     }
 
+    /// The `RunPaused` for which it waits.
+    pub(crate) fn stop_in_hand(&self) -> Option<RunEvent> {
+        self.events.borrow().last().filter(|_| self.is_held()).cloned()
+    }
+
     pub(crate) fn add_viewer(self: &Arc<Self>) -> Viewer {
         self.viewers.send_modify(|count| *count += 1);
         Viewer(self.clone())

@@ -145,9 +145,11 @@ impl Runs {
     }
 
     async fn open_browser(&self, options: &RunOptions, prepared: &Prepared) -> Result<Browser> {
+        // A person who helps at a stop may want that recorded.
+        let script = if options.hold { Script::Viewport } else { Script::Replay };
         match &options.cdp {
             Some(address) => self.launcher.attach(Script::Replay, address).await,
-            None => self.launcher.launch(Script::Replay, options.profile.as_deref(), prepared.browser_flags()).await,
+            None => self.launcher.launch(script, options.profile.as_deref(), prepared.browser_flags()).await,
         }
     }
 

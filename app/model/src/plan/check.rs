@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Target, is_default};
+use crate::{Locator, Target, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -79,6 +79,9 @@ impl Check {
             CheckKind::VisibleText => format!("the page says “{expect}”"),
             CheckKind::Url => format!("the address has “{expect}”"),
             CheckKind::Attribute => format!("{subject} has {name}=“{expect}”"),
+            CheckKind::Value if matches!(self.target.locator, Some(Locator::Xpath { .. })) => {
+                format!("the page shows “{expect}” in its place")
+            }
             CheckKind::Value => format!("{subject} shows “{expect}”"),
             CheckKind::Checked if expect == "false" => format!("{subject} is off"),
             CheckKind::Checked => format!("{subject} is on"),

@@ -86,6 +86,13 @@ impl Plan {
                 compare(format!("Step {number}, {facet}"), filled(before), filled(after));
             }
         }
+        let situation = |plan: &Plan, id: &str| {
+            plan.branches.iter().find(|it| it.id == id).map(|it| words(&format!("If {}", it.when.describe())))
+        };
+        let mut seen = HashSet::new();
+        for branch in older.branches.iter().chain(&self.branches).filter(|branch| seen.insert(&branch.id)) {
+            compare("Branch".into(), situation(older, &branch.id), situation(self, &branch.id));
+        }
         for (step, number) in older.steps.iter().zip(1..).filter(|(step, _)| !kept.contains(&step.id)) {
             compare(format!("Step {number}"), Some(words(&step.heading())), None);
         }

@@ -62,7 +62,7 @@ impl Step {
     }
 
     /// As `templates`, with the title, the intent, the question and what is tolerated.
-    pub(crate) fn change_templates(&mut self, change: impl Fn(&str) -> String) {
+    pub fn change_templates(&mut self, change: impl Fn(&str) -> String) {
         self.action.value_mut().into_iter().for_each(|text| *text = change(text));
         let targets = [&mut self.target].into_iter().chain(&mut self.reveal.hover).chain(&mut self.reveal.pager);
         let checks = self.assert.iter_mut().chain(&mut self.also).chain(&mut self.r#if).chain(&mut self.unless);
@@ -73,6 +73,7 @@ impl Step {
             .chain(&mut self.intent)
             .chain(&mut self.question)
             .chain(&mut self.tolerate)
+            .chain(self.makes.iter_mut().flat_map(|made| [&mut made.before, &mut made.after]))
             .chain(self.action.inner_templates_mut());
         targets
             .flat_map(Target::templates_mut)

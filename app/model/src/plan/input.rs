@@ -12,6 +12,9 @@ pub struct Pointer {
     pub button: Button,
     #[serde(skip_serializing_if = "is_default")]
     pub double: bool,
+    /// How long the button is held down, for a long press.
+    #[serde(rename = "holdMs", skip_serializing_if = "is_default")]
+    pub hold_ms: u64,
     /// Any of `Alt`, `Control`, `Meta` and `Shift`.
     #[serde(skip_serializing_if = "is_default")]
     pub modifiers: Vec<String>,
@@ -91,6 +94,9 @@ pub struct Picker {
     /// Where it was typed, if not in the step's own element.
     #[serde(skip_serializing_if = "is_default")]
     pub search: Option<Target>,
+    /// For a value with parts, such as a time: a CSS selector for the list of each part.
+    #[serde(skip_serializing_if = "is_default")]
+    pub columns: Vec<String>,
     /// The key that enters a typed value which the list does not offer.
     #[serde(skip_serializing_if = "is_default")]
     pub key: Option<String>,

@@ -28,6 +28,9 @@ pub struct List {
     /// The loop ends after this many items.
     #[serde(skip_serializing_if = "is_default")]
     pub first: Option<usize>,
+    /// Only the last item is done, on whichever page the list ends.
+    #[serde(skip_serializing_if = "is_default")]
+    pub last: bool,
     /// The run stops if there are more items than this.
     #[serde(skip_serializing_if = "is_default")]
     pub cap: Option<usize>,
@@ -108,6 +111,9 @@ pub struct Listing {
     /// No row comes before the one that was meant.
     #[serde(default)]
     pub is_first: bool,
+    /// No row comes after it, on its page or another.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_last: bool,
     pub has_pager: bool,
     /// The `element` numbers of the rows that it is inside, each with the CSS from there to its holder.
     pub within: Vec<(u64, String)>,

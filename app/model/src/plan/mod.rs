@@ -1,6 +1,7 @@
 //! The plan: what a user reads and edits, and what a run follows.
 
 mod action;
+mod branch;
 mod check;
 mod confidence;
 mod consent;
@@ -20,7 +21,9 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::Value;
 
-pub use self::{action::*, check::*, confidence::*, diff::*, input::*, list::*, step::*, target::*, validate::*};
+pub use self::{
+    action::*, branch::*, check::*, confidence::*, diff::*, input::*, list::*, step::*, target::*, validate::*,
+};
 use crate::{Vars, is_default};
 
 pub const PLAN_FORMAT: u32 = 1;
@@ -48,6 +51,9 @@ pub struct Plan {
     #[serde(default, rename = "needsConsent", skip_serializing_if = "is_default")]
     pub needs_consent: bool,
     pub steps: Vec<Step>,
+    /// When the steps that name a branch are done.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub branches: Vec<Branch>,
     /// The recording that it was learned from.
     #[serde(default, skip_serializing_if = "is_default")]
     pub recording: Option<String>,

@@ -48,6 +48,12 @@ pub struct Step {
     /// It is skipped if this holds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unless: Option<Check>,
+    /// The id of the branch that it is in. It is done only if the run takes that branch.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub branch: Option<String>,
+    /// What the site makes in answer to it, for later steps.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub makes: Vec<Made>,
     /// Kept in the plan, and never done.
     #[serde(default, skip_serializing_if = "is_default")]
     pub disabled: bool,
@@ -81,6 +87,42 @@ pub struct Step {
     /// Fields that this version does not know, or that mean nothing to this action. They are kept.
     #[serde(flatten)]
     pub other: BTreeMap<String, Value>,
+}
+
+/// Something that is new in each run, such as the number of a record.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Made {
+    /// The variable that it fills.
+    pub into: String,
+    pub from: MadeIn,
+    /// Templates for what stands before and after it in the text or the address.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub before: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub after: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum MadeIn {
+    /// The path of the file that the step downloads.
+    Download,
+    Text,
+    Address,
+}
+
+impl Made {
+    /// In plain words, as a template.
+    pub fn describe(&self) -> String {
+        let Self { into, before, after, .. } = self;
+        match self.from {
+            MadeIn::Download => format!("Keep the downloaded file as {into}"),
+            MadeIn::Text => format!("Keep what the page says in “{before}…{after}” as {into}"),
+            MadeIn::Address => format!("Keep what the address has in “{before}…{after}” as {into}"),
+        }
+    }
 }
 
 /// How the person brought the step's element out.
@@ -172,7 +214,7 @@ impl Step {
 
     /// The variables that it fills.
     pub fn captures(&self) -> impl Iterator<Item = &str> {
-        self.action.captures().into_iter()
+        self.action.captures().into_iter().chain(self.makes.iter().map(|made| made.into.as_str()))
     }
 
     /// Every text in the step that may hold variables, the title aside.
@@ -187,5 +229,6 @@ impl Step {
             .chain(self.action.value())
             .chain(checks().map(|check| &check.expect))
             .chain(dialogs)
+            .chain(self.makes.iter().flat_map(|made| [&made.before, &made.after]))
     }
 }

@@ -26,6 +26,9 @@ pub struct Target {
     pub item: Option<usize>,
     #[serde(skip_serializing_if = "is_default")]
     pub fingerprint: Option<Box<Fingerprint>>,
+    /// A CSS selector for the part of the page that it is in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub within: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +79,9 @@ pub struct RowKey {
     /// All the headings of its table, by which its column is known after a renaming.
     #[serde(skip_serializing_if = "is_default")]
     pub headings: Vec<String>,
+    /// The title of its list, if the page had another list like it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub list: String,
     /// 0 for the innermost row around the element, 1 for the one around that.
     #[serde(skip_serializing_if = "is_default")]
     pub level: usize,
@@ -126,6 +132,9 @@ pub struct Fingerprint {
     /// A pattern for the path of the page that it was on.
     #[serde(skip_serializing_if = "is_default")]
     pub page: String,
+    /// The title of its frame, which tells that from other frames with the same address.
+    #[serde(skip_serializing_if = "is_default")]
+    pub frame_title: String,
     /// The nearest other controls. None of them is ever taken for this one.
     #[serde(skip_serializing_if = "is_default")]
     pub peers: Vec<Peer>,

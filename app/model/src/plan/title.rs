@@ -47,6 +47,7 @@ impl Step {
             Action::CloseTab => "Close the tab".into(),
             Action::Click(pointer) if pointer.double => format!("Double-click {it}"),
             Action::Click(pointer) if pointer.button == Button::Right => format!("Right-click {it}"),
+            Action::Click(pointer) if pointer.hold_ms > 0 => format!("Press and hold {it}"),
             Action::Click(_) => format!("Click {it}"),
             Action::Hover(_) => format!("Point at {it}"),
             Action::Drag(Drag { to, .. }) if !to.path.is_empty() => format!("Draw on {it}"),
@@ -73,6 +74,7 @@ impl Step {
             Action::Check(_) if self.target.fingerprint.as_ref().is_some_and(|print| print.family == Family::Radio) => {
                 format!("Choose {it}")
             }
+            Action::Check(_) if template::names(value).next().is_some() => format!("Set {it} to {value}"),
             Action::Check(_) => format!("{} {it}", if value == "false" { "Untick" } else { "Tick" }),
             Action::Date(_) if !has_element => format!("Pick {value} in the calendar"),
             Action::Date(PickDate { readout, .. }) | Action::Adjust(Adjust { readout, .. }) => {
@@ -93,7 +95,11 @@ fn loop_title(list: &List) -> String {
     let filters: Vec<_> = list.filters.iter().map(|filter| filter.describe()).collect();
     let only = if filters.is_empty() { String::new() } else { format!(" where {}", filters.join(" and ")) };
     let names: Vec<_> = list.fields.iter().filter(|field| !field.hidden).map(|field| field.name.as_str()).collect();
-    let which = if list.first == Some(1) { "the first" } else { "each" };
+    let which = match list.first {
+        _ if list.last => "the last",
+        Some(1) => "the first",
+        _ => "each",
+    };
     format!("For {which} item{only}: read {}", shorten(&names.join(", "), LONGEST_FIELD_LIST))
 }
 

@@ -108,9 +108,12 @@ impl Plan {
                 () if step.target.item.is_some_and(|depth| depth >= step.depth) => {
                     Some("acts on the item of a loop that it is not in. Move it into that loop".into())
                 }
+                () if step.branch.is_some() && self.branch_of(step).is_none() => {
+                    Some("is in a branch that the plan does not have. Add it to “branches”".into())
+                }
                 () => None,
             };
-            if let Some(problem) = repeated.or(misplaced).or_else(|| problem_in(step, &known)) {
+            if let Some(problem) = repeated.or(misplaced).or_else(|| problem_in(self, step, &known)) {
                 return Err(PlanError::Step { step: step.id.clone(), problem });
             }
             scopes.extend(step.action.list().map(|_| Vec::new()));
@@ -153,7 +156,7 @@ impl Plan {
     }
 }
 
-fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
+fn problem_in(plan: &Plan, step: &Step, known: &HashSet<&str>) -> Option<String> {
     let is_incomplete = |list: &List| list.holder.is_empty() || list.row.is_empty() || list.fields.is_empty();
     let needs_expect = |kind| matches!(kind, CheckKind::VisibleText | CheckKind::Url);
     let missing = [
@@ -185,7 +188,12 @@ fn problem_in(step: &Step, known: &HashSet<&str>) -> Option<String> {
             return Some(format!("has the unknown field “{field}”. Write “{meant}” if you meant that"));
         }
     }
-    let unknown = step.templates().flat_map(|text| template::names(text)).find(|name| !known.contains(name))?;
+    let branches = plan.branch_of(step).into_iter().flat_map(|branch| plan.alternatives(branch));
+    let mut unknown = step
+        .templates()
+        .chain(branches.flat_map(|branch| branch.when.templates()))
+        .flat_map(|text| template::names(text));
+    let unknown = unknown.find(|name| !known.contains(name))?;
     Some(format!(
         "uses {{{unknown}}}, which is not a variable. Add it to “vars”, or write {{{{{unknown}}}}} for the text itself"
     ))

@@ -54,6 +54,12 @@ impl Step {
 }
 
 impl Plan {
+    /// Where the task begins, with the plan's own values.
+    pub fn start_address(&self) -> Option<String> {
+        let first = self.steps.iter().find(|step| step.kind() == ActionKind::Navigate)?;
+        Some(template::render(first.value()?, &self.vars))
+    }
+
     /// The names that steps fill as the run goes.
     pub fn captured_names(&self) -> impl Iterator<Item = &str> {
         self.steps.iter().flat_map(Step::captures)
@@ -77,6 +83,7 @@ impl Plan {
 
     fn change_templates(&mut self, change: impl Fn(&str) -> String) {
         self.steps.iter_mut().for_each(|step| step.change_templates(&change));
+        self.branches.iter_mut().for_each(|branch| branch.when.change_templates(&change));
         self.goal = change(&self.goal);
         self.microphone = self.microphone.as_deref().map(change);
     }
@@ -93,7 +100,13 @@ impl Plan {
         self.dates = std::mem::take(&mut self.dates).into_iter().map(|(name, day)| (renamed(name), day)).collect();
         for step in self.steps.iter_mut().filter(|step| step.captures().any(|name| name == old)) {
             step.edit(|step| {
-                step.action.captures_mut().into_iter().filter(|name| *name == old).for_each(|name| *name = new.into())
+                let made = step.makes.iter_mut().map(|made| &mut made.into);
+                step.action
+                    .captures_mut()
+                    .into_iter()
+                    .chain(made)
+                    .filter(|name| *name == old)
+                    .for_each(|name| *name = new.into())
             });
         }
         Ok(())
@@ -140,9 +153,11 @@ impl Plan {
     }
 
     pub fn drop_unused_variables(&mut self) {
+        self.drop_unused_branches();
         let steps = &self.steps;
-        let played: Vec<_> = self.microphone.iter().flat_map(|path| template::names(path)).collect();
-        self.vars.retain(|name, _| played.contains(&name.as_str()) || steps.iter().any(|step| step.uses(name)));
+        let besides = self.microphone.iter().chain(self.branches.iter().flat_map(|branch| branch.when.templates()));
+        let besides: Vec<_> = besides.flat_map(|text| template::names(text)).collect();
+        self.vars.retain(|name, _| besides.contains(&name.as_str()) || steps.iter().any(|step| step.uses(name)));
         self.dates.retain(|name, _| self.vars.contains_key(name));
         self.secrets.retain(|name| steps.iter().any(|step| step.uses(name)));
     }

@@ -46,6 +46,9 @@ pub struct ElementSnapshot {
     pub conduit: bool,
     /// It is in a notice about cookies.
     pub consent: bool,
+    /// It is in a dialog, or in a layer that covers other controls.
+    #[serde(skip_serializing_if = "is_default")]
+    pub covering: bool,
     /// It is in a layer that floats above the page.
     pub floating: bool,
     /// If it turns the pages of a list: the shape of that list's rows.
@@ -94,6 +97,12 @@ pub struct Row {
     pub common: Vec<String>,
     /// The element says something else in each row, so its words are data.
     pub varied: bool,
+    /// The rows beside it have an element of the same name, if only while the pointer is over them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repeated: bool,
+    /// The title of its list, if the page has another list like it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub list: String,
     /// From the row to the element.
     pub css: String,
     pub twins: Option<Twins>,

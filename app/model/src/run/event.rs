@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ActionKind, Failure, Point, Receipt, Shot, Step};
+use crate::{ActionKind, Failure, Point, Receipt, Shot, Step, Stuck};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -86,6 +86,9 @@ pub enum RunEvent {
         step_id: String,
         failure: Option<Failure>,
         can_retry: bool,
+        /// It has stopped in a way for which the person can show what to do.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        stuck: Option<Stuck>,
     },
     RunResumed,
     /// A loop is at its item of this number. One with no steps tells only of the last item of each page.
@@ -135,6 +138,8 @@ pub enum Steer {
     Skip,
     /// After a stop: do this in its place, and keep it in the plan if it passes.
     Repair { step: Box<Step> },
+    /// After a stop: the person has done the rest of the task, or in a loop of the item.
+    Finish,
     /// End a run that is waiting.
     End,
 }

@@ -1,13 +1,13 @@
-//! Exporting a plan, and deleting it.
+//! Showing a plan's task again, exporting the plan, and deleting it.
 
 use leptos::prelude::*;
 use leptos_router::location::Url;
-use mynah_model::PlanFormat;
+use mynah_model::{PlanFormat, ProblemKind};
 
-use super::draft::Draft;
+use super::{Page, draft::Draft};
 use crate::{
     api,
-    components::{Confirm, Icon, choice_field, fetched, labelled, modal, tick_field, use_go},
+    components::{Confirm, Icon, choice_field, chosen_profile, fetched, labelled, modal, tick_field, use_go},
 };
 
 const FORMATS: [((PlanFormat, &str), &str); 3] = [
@@ -15,6 +15,21 @@ const FORMATS: [((PlanFormat, &str), &str); 3] = [
     ((PlanFormat::Recorder, "recorder"), "Chrome DevTools Recorder flow"),
     ((PlanFormat::Playwright, "playwright"), "Playwright test"),
 ];
+
+pub fn again_button(Page { draft, form, .. }: Page) -> AnyView {
+    let go = use_go();
+    draft.work.button("Show it again", move || {
+        draft.work.start(async move {
+            draft.save().await?;
+            let url = draft.plan.read_untracked().start_address();
+            let url = url
+                .ok_or_else(|| ProblemKind::Invalid.because("This plan opens no address. Insert a step that does."))?;
+            let browser = api::open_browser(url, chosen_profile(form.profile)).await?.browser;
+            go.try_run(format!("/record/{browser}?again={}", Url::escape(&draft.name())));
+            Ok(())
+        })
+    })
+}
 
 pub fn export_button(draft: Draft) -> AnyView {
     let (is_open, format) = (RwSignal::new(false), RwSignal::new(FORMATS[0].0));

@@ -91,6 +91,7 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
             </div>
             <div class="fields">
                 {loops::condition_editor(draft, step)}
+                {loops::branch_editor(draft, step)}
                 {choice_field("Insert a step below", labelled(&NEW_STEPS), || None, move |action| action.into_iter().for_each(|action| insert(draft, place() + 1, action)))}
                 {icon_button(Icon::Up, "Move the step up", move || shift(-1))}
                 {icon_button(Icon::Down, "Move the step down", move || shift(1))}
@@ -165,10 +166,14 @@ fn placeholder_step(kind: ActionKind) -> Step {
 fn insert(draft: Draft, place: usize, kind: ActionKind) {
     draft.edit(|plan| {
         let tab = plan.steps.get(place - 1).map_or(0, |before| before.tab);
+        // Between two steps of a branch, it joins that.
+        let branch = plan.steps.get(place - 1).and_then(|before| before.branch.clone());
+        let branch = branch.filter(|id| plan.steps.get(place).is_some_and(|after| after.branch.as_ref() == Some(id)));
         let mut step = Step {
             id: plan.free_ids().next().unwrap_or_default(),
             tab,
             depth: plan.room_at(place),
+            branch,
             ..placeholder_step(kind)
         };
         step.title = step.sentence();

@@ -1,7 +1,7 @@
 //! Editing loops and conditions, and the offer of a loop.
 
 use leptos::{prelude::*, task::spawn_local};
-use mynah_model::{Check, CheckKind, List, Step};
+use mynah_model::{Branch, Check, CheckKind, List, Step, template};
 
 use super::draft::Draft;
 use crate::{
@@ -40,12 +40,23 @@ pub fn loop_editor(draft: Draft, step: Memo<Step>) -> AnyView {
         {filters_editor(names.into(), Signal::derive(move || list.get().filters), Callback::new(move |all: Vec<_>| change(&|list| list.filters.clone_from(&all))))}
         <div class="fields">
             {number("Only the first", |list| list.first, |list, first| list.first = first)}
+            {tick_field("Only the last", move || list.read().last, move |on| change(&|list| list.last = on))}
             {number("Stop if there are more than", |list| list.cap, |list, cap| list.cap = cap)}
             {tick_field("Follow Next and “load more”", move || !list.read().one_page, move |on| change(&|list| list.one_page = !on))}
         </div>
         <details><summary>"What is read from each row"</summary><div class="stack"><For each=move || 0..count.get() key=|index| *index children=column /></div></details>
     }
     .into_any()
+}
+
+/// Nothing for a plan that has no branches.
+pub fn branch_editor(draft: Draft, step: Memo<Step>) -> Option<AnyView> {
+    let (plan, values) = (draft.plan.read_untracked(), draft.shown.read_untracked());
+    let situation =
+        |it: &Branch| (Some(it.id.clone()), template::render(&format!("If {}", it.when.describe()), &values));
+    let options: Vec<_> = [(None, "None".into())].into_iter().chain(plan.branches.iter().map(situation)).collect();
+    let set = move |branch: Option<String>| draft.edit_step(step, |step| step.branch = branch);
+    (options.len() > 1).then(|| choice_field("Branch", options, move || step.read().branch.clone(), set))
 }
 
 pub fn condition_editor(draft: Draft, step: Memo<Step>) -> AnyView {

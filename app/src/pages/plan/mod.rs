@@ -75,7 +75,7 @@ fn plan_view(stored: StoredPlan, progress: Option<Progress>, proposals: Vec<Prop
     }
     };
     view! {
-        <PageHead title=draft.name() about=goal>{dialogs::export_button(draft)}{dialogs::delete_button(draft)}</PageHead>
+        <PageHead title=draft.name() about=goal>{dialogs::again_button(page)}{dialogs::export_button(draft)}{dialogs::delete_button(draft)}</PageHead>
         {learning::learning_view(draft, progress)}
         <div class="split">
             <div class="stack">

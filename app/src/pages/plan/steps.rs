@@ -23,8 +23,20 @@ fn step_row(page: Page, id: String) -> AnyView {
     let keyframe = Memo::new(move |_| {
         step.read().keyframe.as_deref().map(file_href).filter(|_| !is_open.get() && page.timeline.has_pictures.get())
     });
+    let headings = Memo::new(move |_| {
+        let (plan, index) = (draft.plan.read(), number.get() - 1);
+        if step.read().branch.is_some() && index < plan.steps.len() { plan.branch_headings(index) } else { Vec::new() }
+    });
+    let heading = move || {
+        let lines = headings.get().into_iter().map(|line| view! { <p>{sentence(&line, &draft.shown.read())}</p> });
+        let style = format!("--depth:{}", step.read().depth);
+        (!headings.read().is_empty()).then(
+            || view! { <li class="branch" style=style>{Icon::Forward.view()}<div>{lines.collect_view()}</div></li> },
+        )
+    };
     view! {
-        <li class:off=move || step.read().disabled class:open=is_open style=move || format!("--depth:{}", step.read().depth)>
+        {heading}
+        <li class:in-branch=move || step.read().branch.is_some() class:off=move || step.read().disabled class:open=is_open style=move || format!("--depth:{}", step.read().depth)>
             <span class="mark">{number}</span>
             <div>
                 <div class="between">
@@ -73,7 +85,8 @@ fn details(step: &Step, values: &mynah_model::Vars) -> AnyView {
             sentence(&format!("{} {}", if wanted { "Only if" } else { "Unless" }, check.describe()), values),
         )
     });
-    said.into_iter().chain(condition).chain(checks).chain(doubts).collect_view().into_any()
+    let made = step.makes.iter().map(|made| detail(Icon::Forward, sentence(&made.describe(), values)));
+    said.into_iter().chain(condition).chain(checks).chain(made).chain(doubts).collect_view().into_any()
 }
 
 /// A closed step shows only what matters to it.

@@ -1,16 +1,20 @@
 //! What a person can do while a run waits for them.
 
 use leptos::prelude::*;
-use mynah_model::{Failure, Receipt, Sent, Steer, Step, Vars};
+use mynah_model::{Failure, Receipt, Sent, Steer, Step, Stuck, Then, Vars};
 
 use super::receipt::fields_view;
-use crate::{api, components::Work};
+use crate::{
+    api,
+    components::{Remote, Work},
+};
 
 #[derive(Clone, PartialEq)]
 pub struct Wait {
     pub step: Step,
     pub failure: Option<Failure>,
     pub can_retry: bool,
+    pub stuck: Option<Stuck>,
 }
 
 pub fn failure_view(
@@ -31,7 +35,14 @@ pub fn failure_view(
     .into_any()
 }
 
-pub fn wait_view(run: StoredValue<String>, values: Vars, Wait { step, failure, can_retry }: Wait) -> AnyView {
+/// `remote` is the run's browser, and `plan` the name of its plan.
+pub fn wait_view(
+    remote: Remote,
+    plan: String,
+    values: Vars,
+    Wait { step, failure, can_retry, stuck }: Wait,
+) -> AnyView {
+    let run = remote.id;
     let work = Work::new();
     let order = move |order: Steer| move || work.start(api::steer_run(run.get_value(), order.clone()));
     let Some(failure) = failure else {
@@ -53,10 +64,14 @@ pub fn wait_view(run: StoredValue<String>, values: Vars, Wait { step, failure, c
             api::steer_run(run, Steer::Repair { step: Box::new(step) }).await
         });
     };
+    let show = move || work.start(api::start_again(run.get_value(), plan.clone()));
+    let is_showing = Memo::new(move |_| remote.view.read().recording);
     let actions = view! {
-        <p>"The browser is still open, and you can use it."</p>
-        <div class="actions">
+        {move || stuck.filter(|_| is_showing.get()).map(|stuck| showing_view(remote, stuck, work))}
+        <p class:hidden=is_showing>"The browser is still open, and you can use it."</p>
+        <div class="actions" class:hidden=is_showing>
             {can_point.then(|| work.primary("Point at the right element", point))}
+            {stuck.map(|_| work.button("Show me what to do here", show))}
             {can_retry.then(|| work.button("Try again", order(Steer::Resume)))}
             {work.button("It is done: go on", order(Steer::Skip))}
             {work.button("End the run", order(Steer::End))}
@@ -64,6 +79,38 @@ pub fn wait_view(run: StoredValue<String>, values: Vars, Wait { step, failure, c
         {work.error_view()}
     };
     failure_view(failure, Some(actions.into_any()))
+}
+
+/// While the person shows what to do at a stop.
+fn showing_view(remote: Remote, stuck: Stuck, work: Work) -> AnyView {
+    let learn = move |then| {
+        move || {
+            work.start(async move {
+                remote.flush().await;
+                api::learn_exception(remote.id.get_value(), then).await.map(drop)
+            })
+        }
+    };
+    let steps =
+        move || remote.view.read().steps.iter().skip(1).map(|title| view! { <li>{title.clone()}</li> }).collect_view();
+    let ways = match stuck {
+        Stuck::Missing => view! {
+            {work.primary("Keep it, and try the step again", learn(Then::Retry))}
+            {work.button("Keep it in place of the step", learn(Then::GoOn))}
+        }
+        .into_any(),
+        _ => work.primary("Keep it, and go on", learn(Then::GoOn)),
+    };
+    view! {
+        <p role="status">"Recording. Do what is needed here. Mynah will do the same whenever it meets this situation."</p>
+        <ol aria-label="Steps so far">{steps}</ol>
+        <div class="actions">
+            {ways}
+            {(stuck != Stuck::UnknownState).then(|| work.button("Keep it in place of the rest", learn(Then::Finish)))}
+            {work.button("End the run", move || work.start(api::steer_run(remote.id.get_value(), Steer::End)))}
+        </div>
+    }
+    .into_any()
 }
 
 #[derive(Clone, PartialEq)]

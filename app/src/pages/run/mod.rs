@@ -46,12 +46,13 @@ impl Live {
             RunEvent::ConfirmationNeeded { details, .. } => self.question.set(Some(Question::Safety(details))),
             RunEvent::ApprovalNeeded { change, .. } => self.question.set(Some(Question::Approval(change))),
             RunEvent::ConfirmationGiven { .. } => self.question.set(None),
-            RunEvent::RunPaused { step_id, failure, can_retry } => {
+            RunEvent::RunPaused { step_id, failure, can_retry, stuck } => {
                 self.is_pausing.set(false);
                 self.wait.set(steps.iter().find(|step| step.id == step_id).map(|step| Wait {
                     step: step.clone(),
                     failure,
                     can_retry,
+                    stuck,
                 }));
             }
             RunEvent::RunResumed => self.wait.set(None),
@@ -110,9 +111,12 @@ fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> Any
         }
     });
     let (is_waiting, summary) = (Memo::new(move |_| live.wait.read().is_some()), run.summary.clone());
-    let window = move || match is_waiting.get() {
-        true => Some(view! { <BrowserWindow remote=Remote::connect(id.get_value()) /> }.into_any()),
-        false => screen(&summary),
+    let remote = RwSignal::new(None);
+    let name = summary.plan.clone();
+    let window = move || {
+        let own = is_waiting.get().then(|| Remote::connect(id.get_value()));
+        remote.set(own);
+        own.map_or_else(|| screen(&summary), |remote| Some(view! { <BrowserWindow remote /> }.into_any()))
     };
     view! {
         <PageHead title about>
@@ -124,7 +128,7 @@ fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> Any
         <div class="split">
             <div class="stack">
                 {failure.map(|failure| help::failure_view(failure, None))}
-                {move || live.wait.get().map(|wait| help::wait_view(id, values.clone(), wait))}
+                {move || live.wait.get().zip(remote.get()).map(|(wait, remote)| help::wait_view(remote, name.clone(), values.clone(), wait))}
                 {move || live.question.get().map(|question| help::question_view(id, question))}
                 {changes}
                 {proposal}

@@ -3,19 +3,22 @@
 import { captureTab, relayTap, swapTitle } from '../audio/capture.js';
 import { decodeSound } from '../audio/decode.js';
 import { offer } from '../dom/binding.js';
+import { adoptRoot, closedHost } from '../dom/closed-roots.js';
 import { setByPicker, textsAround, valueOf } from '../dom/control-state.js';
 import { changeCount, nextChange, nextFrame, quietMs, until } from '../dom/events.js';
 import { putBack } from '../dom/facts.js';
 import { shownErrors } from '../dom/messages.js';
+import { frameTitle } from '../dom/names.js';
+import { xpathOf } from '../dom/selectors.js';
 import { quoteList } from '../dom/strings.js';
 import { elementAt } from '../dom/tree.js';
 import { attributeOf } from '../lists/items.js';
 import { pagerOf, readList, rewindList, scrollList } from '../lists/paging.js';
-import { heal, whatIsThere } from '../locator/heal.js';
+import { whatIsThere } from '../locator/heal.js';
 import { locate, noteShown } from '../locator/locate.js';
 import { listContent, listFills, nextOpening, pagerFor, scrollOn } from '../locator/reveal.js';
 import { showCopy } from '../recorder/page-copy.js';
-import { findClickPoint, isAnimating } from './actionability.js';
+import { isAnimating } from './actionability.js';
 import { openMonths } from './calendar.js';
 import { verdictOn } from './checks.js';
 import { pickOptions } from './fields.js';
@@ -25,7 +28,7 @@ import { expectInput, formRefusals, guardInput, inputOutcome } from './input-gua
 import { GLIDE_TIMEOUT_MS, QUOTED_ROWS } from './limits.js';
 import { guardModelPresses, stopWatching, takePress, watchPresses } from './model-guard.js';
 import { isOpenListbox, listsOther, showsChoice } from './options.js';
-import { dismissButtonOf } from './overlays.js';
+import { textsBetween } from './made.js';
 import { otherRows, othersSelected } from './preconditions.js';
 import { isInPassword, showsAny } from './secrets.js';
 import { check, errorTexts, seek } from './seek.js';
@@ -33,6 +36,7 @@ import { calendarMove, dayIsUnpicked } from './set-date.js';
 import { elementIn, held, pointFor } from './slots.js';
 import { otherStepper } from './stepper.js';
 import { highlight } from './text-selection.js';
+import { wayOut } from './way-out.js';
 
 /**
  * Hears of a value that was set with no gesture.
@@ -101,12 +105,11 @@ const functions = {
     const move = nextOpening(query);
     return move ? { by: move.by, note: move.note, point: await pointFor(move.element, move.by === 'click') } : null;
   },
-  /** @param {Query} query */
-  async dismiss(query) {
-    const { element } = [locate(query), heal(query)].find(located => located.element) ?? {};
-    const reached = element && (await findClickPoint(element));
-    return pointFor(reached && !reached.point && reached.cover ? dismissButtonOf(reached.cover) : null);
-  },
+  dismiss: wayOut,
+  frameTitle,
+  textsBetween,
+  closedHost,
+  adoptRoot,
   /** @param {Query} query @param {Query | null} recorded */
   turnPage: (query, recorded) => pointFor(pagerFor(query) ?? (recorded && locate(recorded).element)),
   /** @param {string} labels */
@@ -198,6 +201,12 @@ const functions = {
     const located = locate(query);
     return located.element ? 1 : (located.hits?.length ?? 0);
   },
+  /** @param {Query} query */
+  pathsOfHits(query) {
+    const located = locate(query);
+    return (located.element ? [located.element] : (located.hits ?? [])).map(xpathOf);
+  },
+
   /** @param {import('./checks.js').Check} check @param {Query} own */
   checkCopy: (check, own) =>
     verdictOn(check, { element: locate(own, () => true).element ?? document.createElement('span'), query: own }),

@@ -5,7 +5,7 @@ import { isChecked, isSecret, stateAttribute, textsAround, valueOf } from '../do
 import { quietMs } from '../dom/events.js';
 import { isUsable } from '../dom/hit-target.js';
 import { shownMessages, soundsLikeError } from '../dom/messages.js';
-import { foldText, isReformatting, matcher, normalizeText, quoteList } from '../dom/strings.js';
+import { foldText, isDressedUp, isReformatting, matcher, normalizeText, quoteList } from '../dom/strings.js';
 import { ownText, runsNear } from '../dom/text-runs.js';
 import { queryAll, rootsOf } from '../dom/tree.js';
 import { isLegible, isShown, textOf } from '../dom/visibility.js';
@@ -24,7 +24,7 @@ import { MIN_REWORDING_SHARE, MIN_REWORDING_WORDS, QUOTED_MESSAGES, REST_MS } fr
  * @property {Pattern} pattern
  * @property {string} name
  * @property {Query | null} query its element, if not the step's
- * @property {'exact' | 'masked' | 'spread' | 'within' | 'chosen'} fit how a value is compared
+ * @property {'exact' | 'dressed' | 'masked' | 'spread' | 'within' | 'chosen'} fit how a value is compared
  * @property {boolean} [whole] whether the text must begin a sentence
  * @property {string[]} values the user's values in the pattern, which a rewording must keep
  */
@@ -123,6 +123,7 @@ function showsValue({ pattern, fit }, element) {
       pattern.length > 1
         ? matcher(pattern, 'whole').test(value)
         : value === wanted || (!element.matches('input, textarea') && normalizeText(value) === normalizeText(wanted)),
+    dressed: () => value === wanted || (!isSecret(element) && isDressedUp(wanted, value)),
     masked: () => value === wanted || isReformatting(wanted, value),
     spread: () => foldText(value).startsWith(foldText(wanted)),
     within: () => normalizeText(value).includes(normalizeText(wanted)),
@@ -130,6 +131,7 @@ function showsValue({ pattern, fit }, element) {
       [value, ...textsAround(element)].some(
         text =>
           foldText(text) === foldText(wanted) ||
+          (/^\d:/.test(wanted) && text === `0${wanted}`) ||
           text.split(/\s*[,;×]\s*/).some(part => foldText(part) === foldText(wanted)),
       ),
   };

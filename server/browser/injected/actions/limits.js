@@ -103,3 +103,10 @@ export const QUOTED_OPTIONS = 10;
 export const QUOTED_ROWS = 3;
 /** Enough messages to show what the page said instead. */
 export const QUOTED_MESSAGES = 3;
+
+/** Bounds the search for a control that a layer covers. */
+export const MAX_COVERED_CONTROLS = 60;
+/** Where in a container its background may show, as fractions of its box. */
+export const BLANK_SPOTS = [0.99, 0.5, 0.01].flatMap(x => [0.02, 0.5, 0.98].map(y => [x, y]));
+/** A layer that takes more of the window's width is a backdrop, and no field's picker. */
+export const MAX_PICKER_SHARE = 0.8;

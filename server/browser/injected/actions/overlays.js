@@ -3,10 +3,10 @@
 import { DIALOG, layerOf } from '../dom/layout.js';
 import { iconOf, nameOf } from '../dom/names.js';
 import { CONTROLS, familyOf } from '../dom/roles.js';
-import { queryAll } from '../dom/tree.js';
+import { closest, elementAt, holds, lineage, queryAll } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { ABOUT_CONSENT, ACKNOWLEDGE, CLOSE_ICON, LEAVE, REFUSE } from '../words/notices.js';
-import { MAX_CONSENT_LENGTH } from './limits.js';
+import { BLANK_SPOTS, MAX_CONSENT_LENGTH, MAX_COVERED_CONTROLS } from './limits.js';
 
 /** @param {Element} layer */
 const isAboutConsent = layer =>
@@ -44,6 +44,39 @@ export function dismissButtonOf(cover) {
     const offersNoChoice = isConsent && buttons.filter(button => button.localName !== 'a').length === 1;
     const exit = refusal ?? saying(LEAVE) ?? (offersNoChoice ? saying(ACKNOWLEDGE) : undefined);
     if (exit) return exit;
+  }
+  return null;
+}
+
+/**
+ * Whether an element is in a dialog, or in a layer that lies over controls of the page.
+ * @param {Element} element
+ */
+export function isInCover(element) {
+  const layer = layerOf(element);
+  if (!layer || closest(element, DIALOG)) return !!layer;
+  const outside = queryAll(CONTROLS).filter(control => !holds(layer, control));
+  return outside.slice(0, MAX_COVERED_CONTROLS).some(control => {
+    const { left, top, width, height } = control.getBoundingClientRect();
+    return isShown(control) && holds(layer, elementAt({ x: left + width / 2, y: top + height / 2 }));
+  });
+}
+
+/**
+ * A spot of bare background near an element. A person clicks there to put away a picker that a field has left open.
+ * @param {Element} element
+ */
+export function blankSpotNear(element) {
+  const dialog = closest(element, DIALOG);
+  for (const area of lineage(element).slice(1)) {
+    const isLive =
+      closest(area, `${CONTROLS}, label, tr, li, [onclick]`) || getComputedStyle(area).cursor === 'pointer';
+    const { left, top, width, height } = area.getBoundingClientRect();
+    const spots = isLive ? [] : BLANK_SPOTS.map(([x, y]) => ({ x: left + width * x, y: top + height * y }));
+    const point = spots.find(spot => elementAt(spot) === area);
+    if (point) return { area, point };
+    // A click beyond a dialog closes it.
+    if (area === dialog || /fixed|absolute/.test(getComputedStyle(area).position)) break;
   }
   return null;
 }

@@ -4,7 +4,7 @@ import { isChecked, isSecret, valueOf } from '../dom/control-state.js';
 import { quietMs, until, watchShadowRoots } from '../dom/events.js';
 import { factsOf } from '../dom/facts.js';
 import { shownErrors } from '../dom/messages.js';
-import { nameOf } from '../dom/names.js';
+
 import { isRich } from '../dom/roles.js';
 import { closest, focused } from '../dom/tree.js';
 import { fingerprintElement } from '../locator/fingerprint.js';
@@ -18,7 +18,7 @@ import { hasFocus, kindOf, placeCaret } from './fields.js';
 import { alteredField, rememberFilled, stateOf, wipedSteps } from './filled-fields.js';
 import { expectInput, inputOutcome } from './input-guard.js';
 import { LIST_BLUR_QUIET_MS } from './limits.js';
-import { dismissButtonOf } from './overlays.js';
+
 import { otherQuestion } from './preconditions.js';
 import { elementIn, held } from './slots.js';
 
@@ -89,8 +89,7 @@ export async function seek(query, purpose) {
       // A list that was left open closes when its field loses the focus.
       const isUnderList = reached.cover && purpose.slot === 'target' && closest(reached.cover, '[role=listbox]');
       if (isUnderList && quietMs() > LIST_BLUR_QUIET_MS) /** @type {HTMLElement | null} */ (focused())?.blur();
-      const exit = reached.cover && dismissButtonOf(reached.cover);
-      return { state: 'blocked', seen: reached.why, quietMs: quietMs(), exit: (exit && nameOf(exit)) || (exit && '×') };
+      return { state: 'blocked', seen: reached.why, quietMs: quietMs(), isCovered: !!reached.cover };
     }
     // A list may have given the element to another row while it came into view.
     const isRecycled =

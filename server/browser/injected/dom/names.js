@@ -51,6 +51,15 @@ const hasShown = (element, selector) =>
   [element, ...element.querySelectorAll(selector)].some(inner => inner.matches(selector) && isShown(inner));
 
 /**
+ * Suggestions that drop from a field come and go, and say nothing of what the field is for.
+ * @param {Element} element
+ */
+const isListOfOptions = element =>
+  element.matches('[role=listbox], [role=menu], datalist') ||
+  (element.childElementCount > 0 && element.matches('ul, ol')) ||
+  (element.childElementCount > 1 && /absolute|fixed/.test(getComputedStyle(element).position));
+
+/**
  * The first text beside a node, unless another field comes first.
  * @param {Node} from
  * @param {'previousSibling' | 'nextSibling'} side
@@ -61,6 +70,7 @@ function textBeside(from, side) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return asLabel(normalizeText(node.data));
     if (!(node instanceof Element) || node.localName === 'br') continue;
     if (hasShown(node, FIELDS) || node.matches('h1')) return null;
+    if (isListOfOptions(node)) continue;
     const isSection = runsIn(node, undefined, MAX_LABEL_RUNS + 1).filter(isShown).length > MAX_LABEL_RUNS;
     if (isSection) return null;
     const isHiddenPart = !isShown(node) && node.parentElement && isShown(node.parentElement);
@@ -211,4 +221,14 @@ export function iconOf(element) {
     parts.flatMap(classesOf).join(' ') ||
     (element.querySelector('path')?.getAttribute('d') ?? '').slice(0, ICON_PATH_LENGTH)
   );
+}
+
+/** What tells this frame from others with the same address. Only a frame of the page's own origin can see its tag. */
+export function frameTitle() {
+  if (window === top) return '';
+  const heading = !document.body?.isContentEditable && document.querySelector(HEADINGS);
+  const stated = frameElement?.getAttribute('title') || frameElement?.getAttribute('aria-label');
+  const before = frameElement?.previousElementSibling;
+  const above = before?.matches(HEADINGS) && before.textContent;
+  return normalizeText(stated || above || (heading && textOf(heading)) || document.title);
 }

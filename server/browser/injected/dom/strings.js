@@ -36,6 +36,18 @@ export function isReformatting(typed, shown) {
 }
 
 /**
+ * Whether a field has only changed the case of a text, or put spaces and punctuation into it, and a number is the same.
+ * @param {string} typed
+ * @param {string} shown
+ */
+export function isDressedUp(typed, shown) {
+  const letters = [...typed.toLowerCase().replace(/\s/g, '')];
+  let kept = 0;
+  for (const character of shown.toLowerCase()) if (character === letters[kept]) kept++;
+  return letters.length > 0 && kept === letters.length && isReformatting(typed, shown);
+}
+
+/**
  * A regular expression for a pattern, in which the literal parts are never code.
  * @param {Pattern} pattern
  * @param {'whole' | 'within'} extent

@@ -24,6 +24,17 @@ const isEmphasis = element =>
   (element.localName === 'span' && HIGHLIGHT_CLASS.test(element.className));
 
 /**
+ * An emphasised title that is set off from the rest of its run, as in `<b>Acme</b><br>Two chairs`.
+ * @param {Element} run
+ */
+export function leadOf(run) {
+  const lead = run.firstElementChild;
+  const gap = lead?.nextSibling;
+  const isSetOff = !!lead && isEmphasis(lead) && gap instanceof Element && !isEmphasis(gap) && !gap.textContent;
+  return isSetOff ? normalizeText(lead.textContent) : '';
+}
+
+/**
  * An element's own run of text, without that of the elements in it.
  * @param {Element} element
  */

@@ -84,7 +84,12 @@ export function focused() {
  * The innermost element that an event is about.
  * @param {Event} event
  */
-export const originOf = event => event.composedPath().find(node => node instanceof Element) ?? document.documentElement;
+export function originOf(event) {
+  const origin = event.composedPath().find(node => node instanceof Element) ?? document.documentElement;
+  if (origin.shadowRoot?.mode !== 'closed') return origin;
+  // An event's path leaves out what is in a closed root.
+  return (event instanceof MouseEvent ? elementAt({ x: event.clientX, y: event.clientY }) : focused()) ?? origin;
+}
 
 /**
  * The element of this id, seen from `from`.

@@ -144,6 +144,7 @@ export function describeList(row, numberOf, isPointedAt) {
       .map(other => valuesIn(other, fields).map(value => value.slice(0, MAX_PREVIEW_LENGTH))),
     count: isPointedAt ? rows.length : holder.childElementCount,
     isFirst: !isPointedAt && holder.childElementCount <= LONG_LIST && rowsIn(holder, selector)[0] === row,
+    isLast: !isPointedAt && !row.nextElementSibling?.matches(selector) && !nextPager(row),
     hasPager: isPointedAt && !!nextPager(row),
     within: lineage(holder)
       .slice(0, OUTER_ROW_DEPTH)

@@ -1,11 +1,12 @@
 // Recognises repeated rows and cards. An element is a row if its markup says so or its neighbours look like it, and it
 // holds some text but not too much.
 import { cached } from '../dom/cache.js';
+import { groupOf } from '../dom/names.js';
 import { CONTROLS } from '../dom/roles.js';
 import { classesOf, shapeOf } from '../dom/selectors.js';
 import { CELLS, TABLES } from '../dom/tables.js';
-import { ownText, runsIn } from '../dom/text-runs.js';
-import { closest, lineage, queryAll } from '../dom/tree.js';
+import { leadOf, ownText, runsIn } from '../dom/text-runs.js';
+import { closest, holds, lineage, queryAll } from '../dom/tree.js';
 import { isShown } from '../dom/visibility.js';
 import { MAX_ROW_NESTING, MAX_ROW_TEXTS, NEIGHBOURS_PER_SIDE } from './limits.js';
 
@@ -87,10 +88,34 @@ export function rowsAround(element, shapes = []) {
  * A line such as "Acme · 3 items" holds two facts.
  * @param {Element} run
  */
-export const factsIn = run =>
-  ownText(run)
-    .split(/\s*[·•|]\s*/)
-    .filter(Boolean);
+export function factsIn(run) {
+  const [text, lead] = [ownText(run), leadOf(run)];
+  const parts = lead && text.startsWith(lead) ? [lead, text.slice(lead.length).trim()] : [text];
+  return parts.flatMap(part => part.split(/\s*[·•|]\s*/)).filter(Boolean);
+}
 
 /** @param {Element} row */
 export const cellsOf = row => runsOfRow(row).flatMap(run => factsIn(run).map(text => ({ run, text })));
+
+/**
+ * What the list of a row is called, without a count of its rows.
+ * @param {Element} row
+ */
+export const listTitleOf = row => groupOf(row.parentElement ?? row).replace(/\s*\(?\d+\)?$/, '');
+
+/**
+ * Whether the page has another list of such rows, under another title.
+ * @param {Element} row
+ */
+export function hasTwinList(row) {
+  const list = row.parentElement;
+  if (!list || !listTitleOf(row)) return false;
+  /** @param {Element} other */
+  const isTwin = other =>
+    lookAlike(row, other) &&
+    other.childElementCount === row.childElementCount &&
+    isShown(other) &&
+    listTitleOf(other) !== listTitleOf(row);
+  const others = queryAll(shapeOf(list)).filter(other => !holds(other, list) && !holds(list, other));
+  return others.some(other => !!other.lastElementChild && isTwin(other.lastElementChild));
+}

@@ -46,6 +46,12 @@ function survey({ peers = [], name, family, page }) {
     reworded: isSamePage && gone.length > 0 && gone.length >= REWORDED_SHARE * nearest.length,
     summary: `${gone.length} of its ${nearest.length} neighbours changed too`,
     rivals: peers.filter(([, , kind]) => kind === family),
+    /** @param {Element} element */
+    hasSamePlace(element) {
+      const shown = controls.filter(isUsable);
+      const beside = [shown[shown.indexOf(element) - 1], shown[shown.indexOf(element) + 1]].filter(Boolean);
+      return beside.some(other => nearest.slice(0, 2).some(([name]) => foldText(name) === foldText(nameOf(other))));
+    },
   };
 }
 
@@ -108,6 +114,10 @@ function reasonFor(element, query, page, kin) {
   if (isAlike && mark) return `its name is alike and it has the same ${mark}`;
   if (!isPressed && mark && similarity(print.attrs?.[mark], after) > 0) {
     return `it has the same ${mark}, which fits the new label`;
+  }
+  // The site gets the value under the same name, and the neighbours show that it is the same form.
+  if (!isPressed && mark && element.getAttribute('name') === print.attrs?.name && page.hasSamePlace(element)) {
+    return 'it has the same place, and the same name in the request';
   }
   if (!page.reworded) return false;
   if (isAlike) return `its name is alike, and ${page.summary}`;

@@ -1,11 +1,11 @@
 // Limits a search to a row: the one that a loop is at, or those that hold the texts of the query's keys.
-import { matcher } from '../dom/strings.js';
+import { foldText, matcher } from '../dom/strings.js';
 import { TABLES, columnOf, headingsOf } from '../dom/tables.js';
-import { runsNear } from '../dom/text-runs.js';
-import { closest, holds } from '../dom/tree.js';
+import { ownText, runsNear } from '../dom/text-runs.js';
+import { closest, holds, withCss } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { rowOf } from '../lists/items.js';
-import { factsIn, partsOf, rowsAround } from '../lists/rows.js';
+import { factsIn, listTitleOf, partsOf, rowsAround } from '../lists/rows.js';
 import { KEY_PARTS_LIMIT, SIMILARITY_FLOOR } from './limits.js';
 import { similarity } from './similarity.js';
 
@@ -40,6 +40,7 @@ function rowsHolding(key, shapes) {
   /** @param {Element} run */
   const textsAt = run => [
     ...factsIn(run),
+    ownText(run),
     textOf(run),
     ...(run.parentElement && run.parentElement.childElementCount < KEY_PARTS_LIMIT ? [textOf(run.parentElement)] : []),
   ];
@@ -47,7 +48,8 @@ function rowsHolding(key, shapes) {
     run => isShown(run) && textsAt(run).some(text => whole.test(text)) && isInColumn(run, key),
   );
   const sameCase = runs.filter(run => textsAt(run).some(text => text.includes(longest)));
-  return new Set((sameCase.length ? sameCase : runs).flatMap(run => rowsAround(run, shapes)).flatMap(partsOf));
+  const rows = (sameCase.length ? sameCase : runs).flatMap(run => rowsAround(run, shapes));
+  return new Set(rows.filter(row => !key.list || foldText(listTitleOf(row)) === foldText(key.list)).flatMap(partsOf));
 }
 
 /**
@@ -55,7 +57,8 @@ function rowsHolding(key, shapes) {
  * @param {Query} query
  * @returns {{areas: (Element | Document)[], allows: (element: Element) => boolean}}
  */
-export function scopeOf({ keys, print, item }) {
+export function scopeOf({ keys, print, item, within }) {
+  if (within) return { areas: withCss(within, document), allows: () => true };
   if (item) {
     const row = rowOf(item);
     return { areas: row ? [row] : [], allows: element => !!row && holds(row, element) };

@@ -3,12 +3,13 @@
 import { isMarked } from '../actions/calendar.js';
 import { send } from '../dom/binding.js';
 import { clearCache } from '../dom/cache.js';
+import { mayHideRoot } from '../dom/closed-roots.js';
 import { isChecked, isSecret, markOn, stateAttribute, textsAround, valueOf } from '../dom/control-state.js';
 import { changeCount, listen, onChange, watchRoot } from '../dom/events.js';
 import { factsOf } from '../dom/facts.js';
 import { isUsable, visiblePartOf } from '../dom/hit-target.js';
 import { errorIn, isMessage } from '../dom/messages.js';
-import { nameOf } from '../dom/names.js';
+import { frameTitle, nameOf } from '../dom/names.js';
 import { CONTROLS, familyOf, isField, isInput, isRich, roleOf } from '../dom/roles.js';
 import { TEXTLESS_TAGS, ownText } from '../dom/text-runs.js';
 import { assumeFlat, childrenOf, closest, holds, lineage } from '../dom/tree.js';
@@ -84,6 +85,7 @@ export const valueLastSeen = field => last?.values.get(field);
 function look(hovered) {
   /** @type {Look} */
   const now = { shown: new Map(), texts: new Map(), values: new Map(), controls: [] };
+  let hasClosedHost = false;
   /** @param {Element} element */
   function visit(element) {
     if (!element.checkVisibility({ visibilityProperty: true }) && !hasNoBox(element)) return;
@@ -91,6 +93,7 @@ function look(hovered) {
     now.shown.set(element, since ?? (last ? turn : 0));
     if (since === undefined && hovered && last?.shown.has(hovered)) revealedBy.set(element, hovered);
     if (element.shadowRoot) watchRoot(element.shadowRoot);
+    else if (since === undefined && mayHideRoot(element)) hasClosedHost = true;
     hasShadows ||= !!element.shadowRoot;
     if (now.controls.length < MAX_CONTROLS && element.matches(CONTROLS)) now.controls.push(element);
     if (isInput(element) || element.localName === 'textarea' || element.localName === 'select') {
@@ -116,6 +119,7 @@ function look(hovered) {
     if (text) now.texts.set(element, text);
   }
   if (document.body) visit(document.body);
+  if (hasClosedHost) send({ type: 'closedHost' });
   return now;
 }
 
@@ -338,6 +342,7 @@ export function beginGesture(element) {
   pointerMoved = false;
   send({ type: 'facts', document: DOCUMENT_ID, turn, facts: factsOf(element, true) });
   const target = snapshotWithHistory(element);
+  target.fingerprint.frameTitle = frameTitle();
   const attrs = STATES.map(name => stateAttribute(element, name));
   const entry = {
     element,

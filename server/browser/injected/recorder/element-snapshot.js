@@ -1,11 +1,12 @@
 // Describes an element before a gesture changes the page: its fingerprint, the rows around it, and all else that
 // learning may ask about later.
 import { dateOf } from '../actions/calendar.js';
-import { isInConsentNotice } from '../actions/overlays.js';
+import { isInConsentNotice, isInCover } from '../actions/overlays.js';
 import { othersSelected, questionOf, rowsUnder } from '../actions/preconditions.js';
 import { isSecret, valueOf } from '../dom/control-state.js';
 import { layerOf } from '../dom/layout.js';
-import { CONTROLS, familyOf, isEditorKeyInput, isField, isRich } from '../dom/roles.js';
+import { nameOf } from '../dom/names.js';
+import { CONTROLS, FIELDS, familyOf, isEditorKeyInput, isField, isRich } from '../dom/roles.js';
 import { classesOf, cssInRow, shapeOf, xpathOf } from '../dom/selectors.js';
 import { CELLS, TABLES, columnOf, headingsOf } from '../dom/tables.js';
 import { closest, holds, lineage, queryAll } from '../dom/tree.js';
@@ -13,7 +14,7 @@ import { isShown, textOf } from '../dom/visibility.js';
 import { describeList } from '../lists/describe-list.js';
 import { LONG_LIST } from '../lists/limits.js';
 import { pagesOver } from '../lists/pagers.js';
-import { ROWS, cellsOf, neighboursOf, rowsAround } from '../lists/rows.js';
+import { ROWS, cellsOf, hasTwinList, listTitleOf, neighboursOf, rowsAround } from '../lists/rows.js';
 import { fingerprintElement, twinsAmong } from '../locator/fingerprint.js';
 import { isCommand } from '../locator/similarity.js';
 import {
@@ -72,6 +73,12 @@ function describeRows(element, print, hits) {
       other => other !== row && other.localName === row.localName,
     );
     const isUnique = uniqueAmong(row, siblings);
+    // Beside a box, a label names the row's thing. Beside any other field, it only says what to enter.
+    const labelsFields = isField(element) || queryAll(FIELDS, row).some(field => familyOf(field) !== 'toggle');
+    /** @param {Element} run @param {string} text */
+    const isOfControl = (run, text) =>
+      !!closest(run, isCommand(text) && !text.includes(' ') ? `${CONTROLS}, a` : 'button, [role=button]') ||
+      (labelsFields && !!closest(run, 'label'));
     const cells = cellsOf(row)
       .filter(({ text }) => text.length <= MAX_CELL_LENGTH)
       .slice(0, MAX_CELLS)
@@ -80,11 +87,7 @@ function describeRows(element, print, hits) {
         column: columnOf(run),
         own: holds(element, run),
         unique: isUnique(run, text),
-        control:
-          !!closest(
-            run,
-            isCommand(text) && !text.includes(' ') ? `${CONTROLS}, a, label` : 'button, [role=button], label',
-          ) && !row.matches(CONTROLS),
+        control: isOfControl(run, text) && !row.matches(CONTROLS),
       }));
     const words = neighbours.map(other => textOf(other).split(' '));
     const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, MAX_COMMON_WORDS);
@@ -96,6 +99,8 @@ function describeRows(element, print, hits) {
     return {
       level,
       varied,
+      repeated: neighbours.some(other => queryAll(css, other).some(twin => nameOf(twin) === print.name)),
+      list: level === 0 && hasTwinList(row) ? listTitleOf(row) : '',
       shape: shapeOf(row),
       count: siblings.length + 1,
       cells,
@@ -152,6 +157,7 @@ export function snapshotElement(element) {
     conduit: isEditorKeyInput(element),
     consent: isInConsentNotice(element),
     floating: !!layerOf(element),
+    covering: isInCover(element),
     pagesOver: isField(element) ? null : pagesOver(element),
     date: isBig ? null : dateOf(element),
     question: questionOf(element),

@@ -7,6 +7,8 @@
 export const DRAG_PX = 6;
 /** On a button, a press that moves less is a click that slipped. */
 export const SLIP_PX = 16;
+/** A page that changes this long after the button went down has waited for it to be held. */
+export const LONG_PRESS_MS = 350;
 /** A pointer that leaves an element sooner was only passing over it. */
 export const DWELL_MS = 50;
 /** A scroll that ends later than this after the wheel is the page's own. */

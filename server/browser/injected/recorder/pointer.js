@@ -2,7 +2,7 @@
 // and the kind of gesture is decided when it comes up.
 import { caretIn, highlightedIn, isEditor } from '../actions/text-selection.js';
 import { send } from '../dom/binding.js';
-import { listen } from '../dom/events.js';
+import { listen, quietMs } from '../dom/events.js';
 import { targetOf } from '../dom/hit-target.js';
 import { scrolls } from '../dom/layout.js';
 import { familyOf, isRich } from '../dom/roles.js';
@@ -16,6 +16,7 @@ import {
   DRAGGED_ITEM_DEPTH,
   DRAG_PX,
   DWELL_MS,
+  LONG_PRESS_MS,
   MAX_DROP_SLOTS,
   MAX_PATH_POINTS,
   SCROLL_EDGE_PX,
@@ -29,7 +30,7 @@ const BUTTONS = ['left', 'middle', 'right'];
 /**
  * @type {{
  *   element: Element, target: ElementSnapshot, box: DOMRect, path: Point[], button: string, modifiers: string[],
- *   slots?: Slot[], native?: boolean, clicks?: number
+ *   slots?: Slot[], native?: boolean, clicks?: number, since: number
  * } | null}
  */
 let press = null;
@@ -107,6 +108,15 @@ function maySelect({ element, button, modifiers, slots, native, clicks = 1 }, sw
   return familyOf(element) === 'plain' && (slots ? swept : clicks > 2);
 }
 
+/**
+ * How long the button was down, if that made it a long press: the page answered late, and before it came up.
+ * @param {number} since
+ */
+function heldFor(since) {
+  const held = performance.now() - since;
+  return held - quietMs() > LONG_PRESS_MS ? Math.round(held) : 0;
+}
+
 /** @param {MouseEvent} [event] */
 function release(event) {
   if (!press) return;
@@ -134,6 +144,7 @@ function release(event) {
       button: done.button,
       modifiers: done.modifiers,
       position: within(done.path[0], done.box),
+      holdMs: isText ? 0 : heldFor(done.since),
     });
     const place = text === null ? event && done.button === 'left' && caretIn(done.element) : { text };
     if (place) send({ type: 'highlight', ...place });
@@ -171,6 +182,7 @@ export function recordPointer() {
       path: [pointOf(event)],
       button: BUTTONS[event.button],
       modifiers: modifiersOf(event),
+      since: performance.now(),
     };
     notePressed(true);
     send({ type: 'press' });

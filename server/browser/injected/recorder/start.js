@@ -1,5 +1,6 @@
 // Starts the parts of the recorder, in the order in which they must hear events, and offers its functions to Rust.
 import { offer, send } from '../dom/binding.js';
+import { adoptRoot, closedHost } from '../dom/closed-roots.js';
 import { listen } from '../dom/events.js';
 import { beginGesture, observe, startObserving } from './effects.js';
 import { setMode, watchPointing } from './element-picker.js';
@@ -24,6 +25,8 @@ export function startRecording(more) {
   // The next keyframe must show the page as it is scrolled now.
   listen('scrollend', () => send({ type: 'scrolled' }));
   offer({
+    adoptRoot,
+    closedHost,
     observe,
     report,
     sendCopy,

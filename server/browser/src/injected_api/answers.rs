@@ -29,10 +29,11 @@ pub enum Sighting {
         seen: String,
         quiet_ms: f64,
     },
-    /// It is covered or disabled. `exit` names the control that may close what covers it.
+    /// It is covered or disabled.
     Blocked {
         seen: String,
-        exit: Option<String>,
+        #[serde(default, rename = "isCovered")]
+        is_covered: bool,
     },
 }
 
@@ -71,6 +72,14 @@ pub struct Healed {
     pub outline: Option<Outline>,
     pub fingerprint: Fingerprint,
     pub locators: Vec<Locator>,
+}
+
+/// Where to click to get an element out from under what covers it.
+#[derive(Debug, Deserialize)]
+pub struct WayOut {
+    pub point: Point,
+    /// That of the button. Empty for the background beside a picker.
+    pub name: String,
 }
 
 /// A move that may bring an element out.

@@ -39,7 +39,8 @@ injected! {
     /// The next section, menu or tab that may hide the element.
     fn next_opening = "open"(query: &Query) -> Option<Opening>;
     /// The way out of whatever covers the element.
-    fn way_out = "dismiss"(query: &Query) -> Option<Point>;
+    fn way_out = "dismiss"(query: &Query, notices: &[Query]) -> Option<WayOut>;
+    fn frame_title = "frameTitle"() -> String;
     /// False once there is nowhere left to scroll to.
     fn scroll_on = "scrollOn"(query: &Query) -> bool;
     fn next_page = "turnPage"(query: &Query, recorded_pager: Option<&Query>) -> Option<Point>;
@@ -101,6 +102,8 @@ injected! {
     fn aftermath = "aftermath"() -> Vec<Complaint>;
     /// The value of a kept element, then the texts around it.
     fn read = "read"(slot: Slot) -> Vec<String>;
+    /// The different codes that stand between two patterns, in the page's texts or in its address.
+    fn texts_between = "textsBetween"(before: &Pattern, after: &Pattern, in_address: bool) -> Vec<String>;
     fn read_attribute = "readAttribute"(name: &str) -> String;
     /// The other ticked rows of the target's table, in words.
     fn selected_rows = "selectedRows"() -> Option<String>;
@@ -131,6 +134,7 @@ injected! {
 injected! {
     fn show_copy = "showCopy"(copy: &Value);
     fn count_hits = "countHits"(query: &Query) -> usize;
+    fn paths_of_hits = "pathsOfHits"(query: &Query) -> Vec<String>;
     fn check_copy = "checkCopy"(check: &CheckQuery, own: &Query) -> Verdict;
 }
 
@@ -167,6 +171,24 @@ impl Frame {
     /// The DOM node of a kept element.
     pub async fn node_in(&self, slot: Slot) -> Result<i64> {
         self.node_of(&self.invoke("elementIn", vec![by_value(json!(slot))], Manner::ForHandle).await?).await
+    }
+
+    /// Lets the script see into the page's closed shadow roots. True if there were new ones.
+    pub async fn open_closed_roots(&self) -> Result<bool> {
+        /// A page of empty icons must not hold a search up.
+        const MOST_HOSTS: usize = 30;
+        let mut has_opened = false;
+        for _ in 0..MOST_HOSTS {
+            let host = self.invoke("closedHost", Vec::new(), Manner::ForHandle).await?;
+            if host.is_null() {
+                break;
+            }
+            if let Some(root) = self.closed_root_of(&host).await? {
+                self.invoke("adoptRoot", vec![self.handle_of(root).await?], Manner::ForValue).await?;
+                has_opened = true;
+            }
+        }
+        Ok(has_opened)
     }
 
     /// The path of one of the files that were chosen last.

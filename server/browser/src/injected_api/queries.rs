@@ -33,6 +33,8 @@ pub struct Query {
     /// The user's values in its locators and keys.
     pub values: Vec<String>,
     pub item: Option<Item>,
+    /// A selector for the part of the page that it is in.
+    pub within: Option<String>,
     /// A hidden element will do.
     pub any_state: bool,
     /// Only an element that appeared after `note_shown` will do.
@@ -50,6 +52,7 @@ pub struct RowPattern {
     pub pattern: Pattern,
     pub column: String,
     pub headings: Vec<String>,
+    pub list: String,
     pub level: usize,
 }
 
@@ -138,6 +141,8 @@ pub struct CheckQuery {
 #[serde(rename_all = "lowercase")]
 pub enum Fit {
     Exact,
+    /// The case may differ, and the field may have added punctuation.
+    Dressed,
     /// Punctuation and case may differ.
     Masked,
     /// Across several boxes.

@@ -1,5 +1,7 @@
 //! Trusted mouse events, HTML5 drags among them.
 
+use std::time::Duration;
+
 use futures::future::try_join_all;
 use mynah_model::{Button, Modifiers, MousePhase, Point, Pointer};
 
@@ -13,6 +15,8 @@ use crate::{
         },
     },
 };
+
+const LONGEST_HOLD: Duration = Duration::from_secs(60);
 
 impl Tab {
     /// `button` is the one that is pressed, released or, during a move, held.
@@ -71,6 +75,12 @@ impl Tab {
     pub async fn click(&self, point: Point, pointer: &Pointer) -> Result<()> {
         let modifiers = Chord::modifier_bits(&pointer.modifiers);
         let mut sent = vec![self.mouse(MousePhase::Move, point, None, 0, modifiers)];
+        if pointer.hold_ms > 0 {
+            self.mouse(MousePhase::Down, point, Some(pointer.button), 1, modifiers).await?;
+            tokio::time::sleep(Duration::from_millis(pointer.hold_ms).min(LONGEST_HOLD)).await;
+            sent.push(self.mouse(MousePhase::Up, point, Some(pointer.button), 1, modifiers));
+            return try_join_all(sent).await.map(drop);
+        }
         for clicks in 1..=1 + u8::from(pointer.double) {
             sent.extend(
                 [MousePhase::Down, MousePhase::Up]

@@ -114,6 +114,13 @@ impl Frame {
         self.send(|_, _| describe).await?["node"]["backendNodeId"].as_i64().ok_or(Error::Navigated)
     }
 
+    pub(crate) async fn closed_root_of(&self, host: &Value) -> Result<Option<i64>> {
+        let describe = dom::DescribeNodeParams { object_id: object_id(host), ..Default::default() };
+        let described = self.send(|_, _| describe).await?;
+        let root = &described["node"]["shadowRoots"][0];
+        Ok(root["backendNodeId"].as_i64().filter(|_| root["shadowRootType"] == "closed"))
+    }
+
     /// The path of the `File` that `invoke` gave a handle to, which pages themselves cannot know.
     pub(crate) async fn path_of(&self, handle: &Value) -> Option<String> {
         let ask = dom::GetFileInfoParams::new(object_id(handle)?);

@@ -177,6 +177,8 @@ impl<'a> Comparison<'a> {
             }
             // A list has as many items as were chosen.
             Source::Entered { turn: Turn::Part, .. } => family(&rule.name) != rule.name,
+            // A filter of the page, which a request takes along in its address, only led to the row.
+            Source::Entered { step, .. } if rule.name.starts_with('?') && self.state.is_search(step) => true,
             Source::Entered { step, .. } => {
                 self.state.of_step(step).and_then(|inputs| inputs.entered.as_deref()).is_none_or(meaning::is_nothing)
             }

@@ -324,6 +324,13 @@ impl Gate {
         judgement
     }
 
+    /// The site has turned down the change with this number for want of a sign-in, and the run will send it anew.
+    pub fn withdraw(&mut self, number: usize) {
+        self.required.retain(|own| *own != number);
+        let receipt = &mut self.receipts[number];
+        (receipt.outcome, receipt.answer) = (ChangeOutcome::Refused, "The site asked for a sign-in.".into());
+    }
+
     /// Whether the site has accepted every change that the task consists of.
     pub fn has_proof(&self) -> bool {
         let is_accepted = |number: &usize| self.receipts[*number].outcome == ChangeOutcome::Accepted;

@@ -85,6 +85,19 @@ impl RunState {
             && inputs.picked.as_ref() != self.shown.get(&inputs.step).and_then(|(_, it)| it.as_ref())
     }
 
+    /// Whether the step after this one's text picked a row that holds it, as after a search.
+    pub fn is_search(&self, step: &str) -> bool {
+        let mut from_it = self.inputs.iter().skip_while(|inputs| inputs.step != step);
+        let Some(text) = from_it.next().and_then(|inputs| inputs.entered.as_deref()).map(meaning::fold) else {
+            return false;
+        };
+        let has_it = |(name, cell): (&String, &String)| name.starts_with("cell") && meaning::fold(cell).contains(&text);
+        from_it
+            .filter(|inputs| inputs.picked.is_some())
+            .filter_map(|it| it.facts.as_ref())
+            .any(|it| it.marks.iter().any(has_it))
+    }
+
     pub fn variation(&self) -> Variation {
         Variation {
             has_picks: self.inputs.iter().any(|inputs| inputs.picked.is_some()),

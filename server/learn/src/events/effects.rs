@@ -20,7 +20,8 @@ pub struct Effects {
     pub dialogs: Vec<Dialog>,
     /// Boxes that the page ticked or cleared by itself.
     pub toggled: Vec<(ElementSnapshot, bool)>,
-    pub downloaded: bool,
+    /// The name of the file.
+    pub download: Option<String>,
     pub opened_tab: bool,
     pub closed_tab: bool,
     pub keyframe: Option<String>,
@@ -36,7 +37,7 @@ impl Effects {
         self.requests.extend(later.requests);
         self.dialogs.extend(later.dialogs);
         self.toggled.extend(later.toggled);
-        self.downloaded |= later.downloaded;
+        self.download = later.download.or(self.download.take());
         self.opened_tab |= later.opened_tab;
         self.closed_tab |= later.closed_tab;
         self.keyframe = later.keyframe.or(self.keyframe.take());
@@ -48,7 +49,7 @@ impl Effects {
 
     /// Whether anything happened beyond the page itself.
     pub fn are_external(&self) -> bool {
-        self.downloaded
+        self.download.is_some()
             || self.opened_tab
             || self.closed_tab
             || !(self.urls.is_empty() && self.requests.is_empty() && self.dialogs.is_empty())

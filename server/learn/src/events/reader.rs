@@ -68,6 +68,10 @@ fn is_within(limit_ms: u64, action: &RecordedAction, event: &Event) -> bool {
     event.at.saturating_sub(action.at) < limit_ms
 }
 
+fn has_answered(action: &RecordedAction) -> bool {
+    action.effects.states().any(|state| state.fresh && !state.appeared.is_empty())
+}
+
 impl Reader {
     fn number_tab(&mut self, tab: usize) -> usize {
         if !self.tabs.contains(&tab) {
@@ -255,10 +259,13 @@ impl Reader {
     /// Whether the last action is an Enter that only added a line to the text being typed.
     fn has_broken_line(&self, input: &Input) -> bool {
         let [.., earlier, last] = self.actions.as_slice() else { return false };
+        let lines = |text: &str| text.matches('\n').count();
+        let is_first_key =
+            last.is_on(&input.target) && !input.target.rich && lines(&input.before) < lines(&input.value);
         let has_fewer_lines = |edit: &TextEdit| edit.value.matches('\n').count() < input.value.matches('\n').count();
+        let goes_on = earlier.is_on(&input.target) && earlier.edit().is_some_and(has_fewer_lines);
         last.key().is_some_and(|key| key.ends_with("Enter"))
-            && earlier.is_on(&input.target)
-            && earlier.edit().is_some_and(has_fewer_lines)
+            && (goes_on || is_first_key && input.typed.starts_with('\n'))
     }
 
     fn toggle(&mut self, event: &Event, target: &ElementSnapshot, checked: bool) {
@@ -342,7 +349,10 @@ impl Reader {
     fn tab_closed(&mut self, event: &Event) {
         let is_known = self.tabs.contains(&event.tab);
         match self.last_in_tab(event) {
-            Some(action) if action.target.is_some() && is_within(TAB_CLOSE_MS, action, event) => {
+            // A tab that has gone on to a page with something to say was left for the person to close.
+            Some(action)
+                if action.target.is_some() && is_within(TAB_CLOSE_MS, action, event) && !has_answered(action) =>
+            {
                 action.effects.closed_tab = true
             }
             _ if is_known => self.push(event, None, RecordedKind::CloseTab),
@@ -358,7 +368,7 @@ impl Reader {
                 action.effects.states.push((event.at, state.clone()))
             }
             EventKind::Dialog(dialog) => action.effects.dialogs.push(dialog.clone()),
-            EventKind::Download { .. } => action.effects.downloaded = true,
+            EventKind::Download { name } => action.effects.download = Some(name.clone()),
             EventKind::Keyframe { file }
                 if action.effects.keyframe.is_none() || is_within(EFFECT_WINDOW_MS, action, event) =>
             {

@@ -101,6 +101,8 @@ pub enum RecordedKind {
 #[derive(Clone, Debug)]
 pub struct Dropdown {
     pub option: ElementSnapshot,
+    /// For a value with parts: a selector for the list of each.
+    pub columns: Vec<String>,
     /// What was typed to narrow the list.
     pub typed: Option<String>,
     /// Where it was typed, if not in the opener.

@@ -14,6 +14,8 @@ use crate::{
 const QUOTATION_MARKS: [(char, char); 4] = [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')];
 /// A speech model may break an unknown name into this many more words.
 const MAX_EXTRA_HEARD_WORDS: usize = 2;
+/// A value follows what it is called within this many words, as in "the phone is now 555-0142".
+const NAME_DISTANCE: usize = 3;
 /// A longer text is no name, and is not sought by its sound.
 const MAX_NAME_LETTERS: usize = 40;
 /// The CJK scripts, which put no spaces between words, begin here.
@@ -55,9 +57,17 @@ impl Narration {
 
     /// Whether it speaks of a thing by its place at the head of a list, as "the top one" does.
     pub fn means_first(&self) -> bool {
+        self.means(english::FIRST)
+    }
+
+    pub fn means_last(&self) -> bool {
+        self.means(english::LAST)
+    }
+
+    fn means(&self, places: &[&str]) -> bool {
         self.words.windows(3).any(|run| {
             run[0] == english::DEFINITE_ARTICLE
-                && english::FIRST.contains(&run[1].as_str())
+                && places.contains(&run[1].as_str())
                 && !english::NOT_LIST_ITEMS.contains(&run[2].as_str())
         })
     }
@@ -72,6 +82,14 @@ impl Narration {
         let is_noun =
             |word: &&str| !is_stop_word(word) && word.chars().all(char::is_alphabetic) && self.text.contains(word);
         [before, after].into_iter().flatten().map(String::as_str).find(is_noun)
+    }
+
+    /// What a value that was typed is called, as "phone" in "her phone is 555-0142".
+    pub fn name_for(&self, value: &str) -> Option<&str> {
+        let before = self.words[..self.find(value)?.start].iter().skip(1).rev().take(NAME_DISTANCE);
+        let is_noun =
+            |word: &&String| !is_stop_word(word) && word.chars().all(char::is_alphabetic) && self.text.contains(*word);
+        before.into_iter().find(is_noun).map(String::as_str).or_else(|| self.noun_for(value))
     }
 
     /// The place of `text` among the words.

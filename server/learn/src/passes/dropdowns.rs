@@ -56,14 +56,25 @@ impl Gestures<'_> {
         let left_page = self.leading.iter().any(|action| !action.effects.urls.is_empty() && action.edit().is_none());
         let may_be_option =
             !letters(&label).is_empty() && matches!(option.fingerprint.family, Family::Press | Family::Plain);
-        if left_page || !may_be_option || !self.is_choice(&option, shown) {
+        if left_page || !may_be_option || !self.is_choice(&option, shown) || !self.explains_typing(&option) {
             return None;
         }
         let search = self.search.and_then(|action| action.target.clone()).filter(|field| !field.is_same(self.opener));
         let edit = self.search.and_then(RecordedAction::edit);
         let typed = edit.map(|edit| if edit.keys.is_empty() { edit.value.clone() } else { edit.keys.clone() });
         let key = entering_key.filter(|_| typed.as_ref().is_some_and(is_label));
-        Some(RecordedKind::Choose { label, dropdown: Some(Box::new(Dropdown { option, typed, search, shown, key })) })
+        let list = Dropdown { option, columns: Vec::new(), typed, search, shown, key };
+        Some(RecordedKind::Choose { label, dropdown: Some(Box::new(list)) })
+    }
+
+    /// Whether the text that was typed served to find `option`. Otherwise it is a value, which a choice would lose.
+    fn explains_typing(&self, option: &ElementSnapshot) -> bool {
+        let Some((search, edit)) = self.search.zip(self.search.and_then(RecordedAction::edit)) else { return true };
+        let label = letters(&option.fingerprint.name);
+        let is_in_label =
+            [&edit.keys, &edit.value].iter().any(|text| !text.is_empty() && label.contains(&letters(text)));
+        let came_by_typing = search.target.as_ref().is_some_and(|field| option.was_revealed_since(field));
+        is_in_label || came_by_typing || search.effects.narrowed() || option.fingerprint.role == "option"
     }
 
     /// What the last gesture took, with its key if that entered the search and no highlighted entry.

@@ -74,34 +74,35 @@ fn is_first_in_its_list(actions: &[RecordedAction], index: usize) -> bool {
     })
 }
 
-/// "The first one" is whichever row comes first next time: a loop that ends after one item.
-pub fn begin_for_first(actions: &mut Vec<RecordedAction>, narration: &Narration) {
-    if !narration.means_first() || has_loop(actions) {
+/// "The first one" is whichever row comes first next time, and so for "the last one": a loop with one item.
+pub fn begin_for_end(actions: &mut Vec<RecordedAction>, narration: &Narration) {
+    if has_loop(actions) {
         return;
     }
-    let mut meant =
-        actions.iter().enumerate().filter_map(|(index, action)| Some((index, first_row(action, narration)?)));
+    let mut meant = actions.iter().enumerate().filter_map(|(index, action)| Some((index, end_row(action, narration)?)));
     let Some((index, own)) = meant.next() else { return };
     let is_one_list = meant.all(|(_, other)| is_same_list(own, other));
     // A second row of the list would be taken for the loop's next item.
     let uses_other_row =
-        actions[index..].iter().filter_map(listing_of).any(|row| is_same_list(own, row) && !row.is_first);
+        actions[index..].iter().filter_map(listing_of).any(|row| is_same_list(own, row) && row.values != own.values);
+    let is_first = own.is_first && narration.means_first();
     if is_one_list && !uses_other_row {
         begin_loop_at(actions, index);
         if let RecordedKind::Each(each) = &mut actions[index].kind {
-            each.listing.list.first = Some(1);
+            (each.listing.list.first, each.listing.list.last) = (is_first.then_some(1), !is_first);
         }
     }
 }
 
-/// The row of a click, if it heads a list of records and the narration has no other word for it.
-fn first_row<'a>(action: &'a RecordedAction, narration: &Narration) -> Option<&'a Listing> {
+/// The row of a click, if it is at the end of a list of records that the narration speaks of, and the narration has no other word for it.
+fn end_row<'a>(action: &'a RecordedAction, narration: &Narration) -> Option<&'a Listing> {
     let (element, listing) = action.clicked().and(row_of(action))?;
     let mut cells = element.rows.iter().take(1).flat_map(|row| &row.cells);
     let is_named = cells.any(|cell| !cell.control && narration.names(&cell.text));
     let is_in_every_row = element.fingerprint.twins.is_some() || element.rows.iter().any(|row| row.varied);
     let is_record = listing.values.len() > 1 && is_in_every_row;
-    (listing.is_first && is_record && !is_named && !element.floating).then_some(listing)
+    let is_meant = listing.is_first && narration.means_first() || listing.is_last && narration.means_last();
+    (is_meant && is_record && !is_named && !element.floating).then_some(listing)
 }
 
 /// Makes a loop of steps that were done for one row and then for another. False if there are none.

@@ -12,9 +12,12 @@ mod denoise;
 mod dropdowns;
 mod editing;
 pub mod loops;
+mod notices;
 mod pagination;
+pub mod refusals;
 mod rewrite;
 mod split_fields;
+mod times;
 mod trees;
 
 use crate::{events::RecordedAction, narration::Narration};
@@ -24,12 +27,14 @@ pub fn run(actions: Vec<RecordedAction>, narration: &Narration) -> Vec<RecordedA
         background_requests::forget,
         split_fields::join,
         editing::join,
+        times::join,
         dropdowns::join,
         calendars::join,
         counters::join,
         denoise::drop_noise,
         corrections::keep_last_value,
         pagination::drop_page_turns,
+        notices::make_optional,
     ];
     let actions = passes.iter().fold(actions, |actions, pass| pass(actions));
     trees::drop_branch_openings(actions, narration)

@@ -14,7 +14,10 @@ use super::{
     text_role::TextRole,
     variables::{Source, label_of},
 };
-use crate::events::{Dropdown, RecordedAction, RecordedKind};
+use crate::{
+    events::{Dropdown, RecordedAction, RecordedKind},
+    text::with_values,
+};
 
 /// An element that is wider than this, and also taller than the next, is an area rather than a control.
 const MIN_AREA_WIDTH: f64 = 80.0;
@@ -34,7 +37,10 @@ pub fn step_of(actions: &[RecordedAction], index: usize, row_texts: &[&str], tar
     let mut builder = ActionBuilder { action, next: actions.get(index + 1), targets };
     let on_tab = |action, kind| checked(action, Target::default(), Some(Check::new(kind, "")));
     match &action.kind {
-        RecordedKind::Open(url) => on_tab(Action::Navigate { value: template::escape(url) }, CheckKind::Loaded),
+        RecordedKind::Open(url) => {
+            let value = with_values(url, &builder.targets.variables.made());
+            on_tab(Action::Navigate { value }, CheckKind::Loaded)
+        }
         RecordedKind::History(Cause::Forward) => on_tab(Action::Forward, CheckKind::Loaded),
         RecordedKind::History(Cause::Reload) => on_tab(Action::Reload, CheckKind::Loaded),
         RecordedKind::History(_) => on_tab(Action::Back, CheckKind::Loaded),
@@ -171,6 +177,7 @@ impl ActionBuilder<'_, '_> {
         let value = self.entered(&self.label(), choice);
         let picker = Picker {
             option: Target { frame: self.action.frame.clone(), ..option_target(&dropdown.option.fingerprint, &value) },
+            columns: dropdown.columns.clone(),
             typed: dropdown.typed.clone(),
             key: dropdown.key.clone(),
             search: dropdown.search.as_ref().map(|search| self.target_of(search, TextRole::Hint)),
@@ -195,7 +202,11 @@ impl ActionBuilder<'_, '_> {
     fn upload(&mut self, paths: &[String]) -> Step {
         let target = self.target(TextRole::Hint);
         let label = if self.action.family() == Family::File { self.label() } else { "file".into() };
-        let value = self.entered(&label, &paths.join("\n"));
+        let downloaded = |path: &String| self.targets.variables.download_at(path);
+        let value = match paths.iter().map(downloaded).collect::<Option<Vec<_>>>() {
+            Some(variables) => variables.join("\n"),
+            None => self.entered(&label, &paths.join("\n")),
+        };
         Step::new(Action::Upload(Upload { value, ..Upload::default() }), target)
     }
 

@@ -3,7 +3,8 @@
 use mynah_model::{ActionKind, Check, CheckKind, Dialog, Family, Locator, Step, Target, address::Address, template};
 
 use super::{
-    actions, checks, patterns, preconditions, target_builder::TargetBuilder, text_role::TextRole, variables::Variables,
+    actions, checks, made, patterns, preconditions, target_builder::TargetBuilder, text_role::TextRole,
+    variables::Variables,
 };
 use crate::{
     events::{RecordedAction, RecordedKind},
@@ -19,7 +20,11 @@ struct StepBuilder<'a> {
 
 pub fn build(actions: &[RecordedAction], narration: &Narration, variables: &mut Variables) -> Vec<Step> {
     let mut builder = StepBuilder { actions, targets: TargetBuilder::new(narration, variables), row_texts: Vec::new() };
-    (0..actions.len()).map(|index| builder.step(index)).collect()
+    let mut steps: Vec<_> = (0..actions.len()).map(|index| builder.step(index)).collect();
+    let used: Vec<_> =
+        steps.iter().flat_map(Step::templates).flat_map(|text| template::names(text)).map(String::from).collect();
+    steps.iter_mut().for_each(|step| step.makes.retain(|made| used.contains(&made.into)));
+    steps
 }
 
 impl<'a> StepBuilder<'a> {
@@ -42,6 +47,7 @@ impl<'a> StepBuilder<'a> {
         }
         self.add_checks(&mut step, index);
         preconditions::add(&mut step, self.actions, index, self.targets.variables, self.targets.narration);
+        step.makes = made::by(self.actions, index, self.targets.variables);
 
         Step {
             id: format!("s{}", index + 1),
@@ -67,6 +73,7 @@ impl<'a> StepBuilder<'a> {
 
     fn add_page(&self, target: &mut Target, action: &RecordedAction) {
         let Some(fingerprint) = &mut target.fingerprint else { return };
+
         fingerprint.page = match action.frame {
             Some(_) => String::new(),
             None => patterns::address(&Address::parse(&action.url).path, self.targets.variables, &self.row_texts),

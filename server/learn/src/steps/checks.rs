@@ -69,7 +69,7 @@ pub fn of_step(step: &Step, action: &RecordedAction, context: &Context) -> Vec<C
 /// The checks for what an action set off, strongest first. Empty if the page did nothing worth checking.
 fn of_effects(action: &RecordedAction, context: &Context) -> Vec<Check> {
     let effects = &action.effects;
-    if effects.downloaded {
+    if effects.download.is_some() {
         return vec![Check::new(CheckKind::Download, "")];
     }
     if effects.closed_tab {

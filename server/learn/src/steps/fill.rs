@@ -49,6 +49,11 @@ pub fn fill(actions: &[RecordedAction], index: usize, edit: &TextEdit, targets: 
         }
         _ if text.is_empty() => String::new(),
         _ if action.effects.narrowed() => variables.searched(&label, &text, field),
+        // The line break before an added line is how it is added, and no part of what it says.
+        _ if typing.mode == TypingMode::Append && text.starts_with('\n') && !text.trim().is_empty() => {
+            let line = text.trim_start_matches('\n');
+            text[..text.len() - line.len()].to_owned() + &variables.entered(&label, line, Some(field))
+        }
         _ => variables.entered(&label, &text, Some(field)),
     };
     let check =

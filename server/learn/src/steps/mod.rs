@@ -8,6 +8,7 @@ mod actions;
 mod builder;
 mod checks;
 mod fill;
+mod made;
 mod open_loops;
 pub mod patterns;
 mod pointed_check;
@@ -17,4 +18,9 @@ mod target_builder;
 mod text_role;
 mod variables;
 
-pub use self::{builder::build, target_builder::TargetBuilder, text_role::TextRole, variables::Variables};
+pub use self::{
+    builder::build,
+    target_builder::TargetBuilder,
+    text_role::TextRole,
+    variables::{Variables, name_from},
+};

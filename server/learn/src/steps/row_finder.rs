@@ -3,9 +3,13 @@
 //! A cell that the narration named, or that shows an earlier value, makes a key with a variable. Failing that, an
 //! element that cannot be told from others without its row gets the row's most stable text as a fixed key.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::LazyLock};
 
-use mynah_model::{Cell, ElementSnapshot, Row, RowKey, ToldBy, template};
+use mynah_model::{
+    Cell, ElementSnapshot, Row, RowKey, ToldBy,
+    template::{self, WILDCARD},
+};
+use regex_lite::Regex;
 
 use super::{
     text_role::TextRole,
@@ -13,7 +17,7 @@ use super::{
 };
 use crate::{
     narration::Narration,
-    text::{has_digit, letters, with_values},
+    text::{MIN_VALUE_LETTERS, has_digit, letters, with_values},
     vocabulary::english,
 };
 
@@ -68,7 +72,8 @@ impl<'e> RowFinder<'_, 'e> {
         }
         let is_in_column = !element.column.is_empty() && !is_field(element);
         let is_unlabelled_data = self.role == TextRole::Content && fingerprint.label.is_empty();
-        let has_rivals = fingerprint.twins.is_some() || is_in_column || is_unlabelled_data;
+        let is_in_every_row = element.rows.first().is_some_and(|row| row.repeated);
+        let has_rivals = fingerprint.twins.is_some() || is_in_every_row || is_in_column || is_unlabelled_data;
         let has_own_mark = fingerprint.twins.as_ref().is_some_and(|twins| twins.told_by != ToldBy::Order);
         let helps = |row: &&Row| row.twins.is_none() || !has_own_mark;
         let is_needed = |row: &&Row| has_rivals || is_element_itself(row) && fingerprint.name.is_empty();
@@ -112,12 +117,41 @@ impl<'e> RowFinder<'_, 'e> {
             return None;
         }
         let is_named = |text: &&str| self.narration.names(text) && cell.text.contains(text);
-        let value = [cell.text.as_str(), &core].into_iter().find(is_named)?;
-        let labels = [&cell.column, self.narration.noun_for(value).unwrap_or("item")];
-        let label = labels.into_iter().find(|label| !letters(label).is_empty())?;
-        let variable = self.variables.named(label, value, self.element);
+        let Some(value) = [cell.text.as_str(), &core].into_iter().find(is_named) else {
+            return self.template_of_part(cell);
+        };
+        let variable = self.variable_for(cell, value)?;
         Some(with_values(&cell.text, &[(value.into(), variable)]))
     }
+
+    /// A cell such as "Toner (2 left)" or "#12: Toner" is named by one of its parts, and the others may be anything.
+    fn template_of_part(&mut self, cell: &Cell) -> Option<String> {
+        let (before, value, after) = named_part(&cell.text, self.narration).filter(|_| cell.unique)?;
+        Some(format!("{before}{}{after}", self.variable_for(cell, value)?))
+    }
+
+    fn variable_for(&mut self, cell: &Cell, value: &str) -> Option<String> {
+        let labels = [&cell.column, self.narration.noun_for(value).unwrap_or("item")];
+        let label = labels.into_iter().find(|label| !letters(label).is_empty())?;
+        Some(self.variables.named(label, value, self.element))
+    }
+}
+
+/// The one part of a text that the narration names, with a template for what stands before it and after it.
+fn named_part<'t>(text: &'t str, narration: &Narration) -> Option<(String, &'t str, String)> {
+    static BREAK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r" [-–—/] |: | ?[(\[<]|[)\]>] ?|^#\d+:? | #\d+$").expect("the pattern is fixed"));
+    let is_named = |part: &&str| letters(part).len() >= MIN_VALUE_LETTERS && narration.names(part);
+    let [value] = BREAK.split(text).filter(is_named).collect::<Vec<_>>()[..] else { return None };
+    let (before, after) = text.split_once(value)?;
+    let open = |rest: &str| {
+        let parts = rest.split(char::is_alphanumeric).map(template::escape).collect::<Vec<_>>();
+        match &parts[..] {
+            [first, .., last] => format!("{first}{WILDCARD}{last}"),
+            _ => parts.concat(),
+        }
+    };
+    Some((open(before), value, open(after)))
 }
 
 /// The row itself may be what was clicked, and then its own texts identify it.
@@ -127,7 +161,7 @@ fn is_element_itself(row: &Row) -> bool {
 
 fn key(row: &Row, cell: &Cell, text: String) -> RowKey {
     let headings = if cell.column.is_empty() { Vec::new() } else { row.headings.clone() };
-    RowKey { text, column: cell.column.clone(), headings, level: row.level }
+    RowKey { text, column: cell.column.clone(), headings, list: row.list.clone(), level: row.level }
 }
 
 /// The text that no other row has and that is least likely to change: a name before a number, a number before a time.

@@ -77,6 +77,7 @@ impl<'a> TargetBuilder<'a> {
             scope: row.map(|row| row.keys).unwrap_or_default(),
             frame: frame.clone(),
             item: None,
+            within: None,
             fingerprint: (!fingerprint.tag.is_empty()).then(|| Box::new(fingerprint)),
         }
     }
@@ -98,7 +99,11 @@ impl<'a> TargetBuilder<'a> {
             let is_the_command = element.command && known.value == element.fingerprint.name;
             known.letters.len() >= MIN_LETTERS_IN_NAME && known.came_before(element) && !is_the_command
         };
-        let earlier = self.variables.iter().filter(|_| !is_field(element)).filter(may_be_in_name);
+        // A field's label may hold the name of the record, but never another field's value.
+        let earlier = self.variables.iter().filter(|known| {
+            !is_field(element) || known.source == Source::Named && known.value != element.fingerprint.name
+        });
+        let earlier = earlier.filter(may_be_in_name);
         keys.chain(earlier.map(Variable::substitution)).collect()
     }
 

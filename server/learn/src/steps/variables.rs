@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use mynah_model::{ElementSnapshot, Family, Vars, template};
 
+use super::made::is_saved_as;
 use crate::{
     text::{MIN_VALUE_LETTERS, has_digit, has_word, letters, with_values, words},
     vocabulary::english,
@@ -34,6 +35,9 @@ pub enum Source {
     Secret(usize),
     /// Read from the page on each run.
     Captured,
+    /// New in each run: a number that the site gave out, or the name of a file that was downloaded.
+    Made,
+    Downloaded,
 }
 
 pub struct Variable {
@@ -50,6 +54,7 @@ pub struct Variable {
 pub struct Variables {
     /// Values, each with the name that the narration gave its variable.
     given_names: Vec<(String, String)>,
+    nouns: Vec<(String, String)>,
     all: Vec<Variable>,
 }
 
@@ -61,17 +66,27 @@ pub fn is_field(element: &ElementSnapshot) -> bool {
 pub fn label_of(field: &ElementSnapshot) -> String {
     let fingerprint = &field.fingerprint;
     let name = if is_field(field) { fingerprint.name.as_str() } else { "" };
-    let labels = [name, &fingerprint.label, &field.column, field.attr("name"), field.attr("id"), &fingerprint.group];
+    // A sentence, or a list of options, that stands beside a field is a worse name for it than its own hint.
+    let is_brief = |text: &&str| words(text).len() <= MAX_NAME_WORDS;
+    let hint = Some(field.attr("placeholder")).filter(|hint| !is_brief(&name) && is_brief(hint)).unwrap_or_default();
+    let labels =
+        [hint, name, &fingerprint.label, &field.column, field.attr("name"), field.attr("id"), &fingerprint.group];
     let label = labels.into_iter().find(|text| !letters(text).is_empty()).unwrap_or(UNLABELLED);
     fingerprint.telling_group().map_or_else(|| label.into(), |group| format!("{group} {label}"))
 }
 
 /// "Your full name" gives `full_name`.
-fn name_from(label: &str) -> String {
+pub fn name_from(label: &str) -> String {
     let words = words(label).into_iter().filter(|word| !english::LABEL_FILLERS.contains(&word.as_str()));
     let name = words.take(MAX_NAME_WORDS).collect::<Vec<_>>().join("_");
     let name: String = name.chars().filter(|c| c.is_alphanumeric() || *c == '_').take(MAX_NAME_CHARS).collect();
     if template::is_var_name(&name) { name } else { format!("value_{name}").trim_end_matches('_').into() }
+}
+
+impl Source {
+    fn is_of_run(self) -> bool {
+        matches!(self, Self::Captured | Self::Made | Self::Downloaded)
+    }
 }
 
 impl Variable {
@@ -101,7 +116,7 @@ impl Variables {
             document: String::new(),
             turn: 0,
         };
-        Self { given_names: given_names.to_vec(), all: values.iter().map(variable).collect() }
+        Self { given_names: given_names.to_vec(), nouns: Vec::new(), all: values.iter().map(variable).collect() }
     }
 
     /// Those that stand for a value, oldest first.
@@ -109,8 +124,18 @@ impl Variables {
         self.all.iter().filter(|variable| !variable.value.is_empty())
     }
 
+    /// What the narration called each value, for those whose fields have no label.
+    pub fn with_nouns(self, nouns: Vec<(String, String)>) -> Self {
+        Self { nouns, ..self }
+    }
+
     /// Adds a variable that is named after `label`, and gives its name.
     pub fn add(&mut self, label: &str, value: &str, source: Source, at: Option<&ElementSnapshot>) -> String {
+        let is_nameless = label == UNLABELLED
+            || !name_from(label).starts_with(|c: char| c.is_alphabetic())
+            || name_from(label).starts_with("value");
+        let noun = self.nouns.iter().find(|(known, _)| known == value && is_nameless);
+        let label = noun.map_or(label, |(_, noun)| noun);
         let label = self.given_names.iter().rfind(|(known, _)| known == value).map_or(label, |(_, name)| name);
         let stem = name_from(label);
         let candidates = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
@@ -145,8 +170,7 @@ impl Variables {
         let is_asked_again = has_word(label, english::REPEATED_FIELD);
         let is_it = |known: &Variable| {
             let is_same = known.value == value && !value.is_empty() && !matches!(known.source, Source::Secret(_));
-            let needed =
-                if known.source == Source::Captured { MIN_REUSED_CAPTURED_LETTERS } else { MIN_REUSED_LETTERS };
+            let needed = if known.source.is_of_run() { MIN_REUSED_CAPTURED_LETTERS } else { MIN_REUSED_LETTERS };
             let is_elsewhere =
                 known.source != Source::Entered || at.is_some_and(|field| field.document != known.document);
             is_same && (is_asked_again || is_elsewhere && known.letters.chars().count() >= needed)
@@ -174,7 +198,7 @@ impl Variables {
         self.iter().rfind(|known| {
             known.value == text
                 && known.came_before(element)
-                && (known.source == Source::Named || letters(text).len() >= MIN_VALUE_LETTERS)
+                && (matches!(known.source, Source::Named | Source::Made) || letters(text).len() >= MIN_VALUE_LETTERS)
         })
     }
 
@@ -182,7 +206,7 @@ impl Variables {
     pub fn around_number(&self, text: &str, element: &ElementSnapshot) -> Option<String> {
         let known = self.iter().rfind(|known| {
             has_digit(&known.value)
-                && known.letters.len() >= MIN_VALUE_LETTERS
+                && (known.letters.len() >= MIN_VALUE_LETTERS || known.source == Source::Made)
                 && known.came_before(element)
                 && template::find_whole(text, &known.value).is_some()
         })?;
@@ -200,6 +224,17 @@ impl Variables {
         self.iter().rfind(|known| known.source == Source::Captured && known.value.trim() == text.trim())
     }
 
+    /// The numbers that the site has given out so far, each with its placeholder.
+    pub fn made(&self) -> Vec<(String, String)> {
+        self.iter().filter(|known| known.source == Source::Made).map(Variable::substitution).collect()
+    }
+
+    /// The placeholder for the download that was saved at this path.
+    pub fn download_at(&self, path: &str) -> Option<String> {
+        let is_it = |known: &&Variable| known.source == Source::Downloaded && is_saved_as(&known.value, path);
+        self.iter().rfind(is_it).map(Variable::placeholder)
+    }
+
     pub fn demonstrated(&self) -> Vars {
         self.iter().map(|known| (known.name.clone(), known.value.clone())).collect()
     }
@@ -214,8 +249,7 @@ impl Variables {
     pub fn finish(self) -> (Vars, Vec<String>) {
         let (secrets, others): (Vec<_>, Vec<_>) =
             self.all.into_iter().partition(|known| matches!(known.source, Source::Secret(_)));
-        let vars =
-            others.into_iter().filter(|known| known.source != Source::Captured).map(|known| (known.name, known.value));
+        let vars = others.into_iter().filter(|known| !known.source.is_of_run()).map(|known| (known.name, known.value));
         (vars.collect(), secrets.into_iter().map(|known| known.name).collect())
     }
 }

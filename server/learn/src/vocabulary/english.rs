@@ -42,6 +42,8 @@ pub const STOP_WORDS: &[&str] = &[
 pub const DEFINITE_ARTICLE: &str = "the";
 /// After the article, these mean the head of a list.
 pub const FIRST: &[&str] = &["first", "1st", "top", "topmost", "latest", "newest", "oldest"];
+/// And these its end.
+pub const LAST: &[&str] = &["last", "bottom", "bottommost", "final", "latest", "newest", "oldest"];
 /// Unless one of these follows, as in "the first name".
 pub const NOT_LIST_ITEMS: &[&str] =
     &["name", "time", "day", "of", "left", "right", "bar", "menu", "tab", "field", "box", "column", "page"];

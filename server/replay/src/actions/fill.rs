@@ -2,7 +2,7 @@
 
 use mynah_browser::{
     Chord, Frame,
-    injected_api::{Element, FieldKind, Fit, Use},
+    injected_api::{CheckQuery, Element, FieldKind, Fit, Use},
 };
 use mynah_changes::parse::origin_of;
 use mynah_model::{Check, CheckKind, Step, Typing, TypingMode, template};
@@ -71,6 +71,13 @@ pub async fn fill(run: &mut Runner, step: &Step, typing: &Typing, text: &str) ->
         let Some(verdict) = verdict.filter(|verdict| !(verdict.ok || fit == Fit::Spread && verdict.gone)) else {
             return Ok(Applied { is_read_back: true, ..applied });
         };
+        if fit == Fit::Exact && mode == TypingMode::Replace && pace != Pace::Burst {
+            let check = CheckQuery { fit: Fit::Dressed, ..check };
+            if unless_replaced(frame.check(&check, 0, Some(&step.id), typing.kept).await)?.is_some_and(|it| it.ok) {
+                run.note_heal(&format!("The field writes the value in its own way: {}.", verdict.found));
+                return Ok(Applied { is_read_back: true, ..applied });
+            }
+        }
         pace = match pace {
             Pace::Burst if fit != Fit::Within => Pace::Steady,
             Pace::Steady if fit == Fit::Masked => Pace::Bare,

@@ -12,7 +12,7 @@ use super::{click::click_on, press::focus};
 use crate::{
     locate::{Purpose, find, land, query},
     runner::{Applied, Runner, pause},
-    stop::{Cause, Flaw, Result, unless_replaced},
+    stop::{Cause, Flaw, Result, Wanted, unless_replaced},
 };
 
 /// How long a list gets to receive its options, and to narrow them after a search.
@@ -92,6 +92,9 @@ async fn pick_from_list(
     if step.checks().any(|check| check.kind == CheckKind::Value) && frame.shows_choice(label).await? {
         return Ok(Applied { is_needless: true, ..run.about_to_act(frame) });
     }
+    if !picker.columns.is_empty() {
+        return pick_parts(run, step, &picker, label).await;
+    }
     if picker.typed.is_some() || !frame.shows_options().await? {
         let (_, opener) = click_on(run, step, &step.target, Purpose::to(Use::Click), |_| false).await?;
         let takes_typing =
@@ -101,6 +104,25 @@ async fn pick_from_list(
         }
     }
     Ok(click_on(run, step, &picker.option, option_to(Use::Click), |_| false).await?.0)
+}
+
+/// Clicks each part of a value such as 14:30 in a column of its own.
+async fn pick_parts(run: &mut Runner, step: &Step, picker: &Picker, value: &str) -> Result<Applied> {
+    let parts: Vec<_> = value.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
+    if parts.len() != picker.columns.len() {
+        let like = step.traffic.as_ref().and_then(|traffic| traffic.entered.clone()).unwrap_or("14:30".into());
+        return Err(Cause::BadValue { value: value.into(), wanted: Wanted::Time { like } }.into());
+    }
+    let (mut applied, _) = click_on(run, step, &step.target, Purpose::to(Use::Click), |_| false).await?;
+    for (part, column) in parts.into_iter().zip(&picker.columns) {
+        // 9 may be listed as 09.
+        let spellings =
+            part.parse::<u8>().map_or(vec![part.into()], |number| vec![format!("{number:02}"), number.to_string()]);
+        let mut option = Target { within: Some(column.clone()), frame: step.target.frame.clone(), ..Target::default() };
+        option.set_locators(spellings.into_iter().map(|value| Locator::Text { value }).collect());
+        applied = click_on(run, step, &option, Purpose::to(Use::Click).kept_as(Slot::Option), |_| false).await?.0;
+    }
+    Ok(applied)
 }
 
 fn option_to(r#use: Use) -> Purpose {

@@ -11,8 +11,8 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use mynah_browser::{Browser, Holding, Tab, injected_api::WantedFacts};
 use mynah_changes::{FormDifference, Gate, Inputs, Role, Ticket};
 use mynah_model::{
-    ActionKind, ChangeOutcome, Evidence, ExpectedChange, Facts, Receipt, Request, RunEvent, Sending, Sent, Source,
-    Step, Traffic,
+    ActionKind, Answer, ChangeOutcome, Evidence, ExpectedChange, Facts, Receipt, Request, RunEvent, Sending, Sent,
+    Source, Step, Traffic,
 };
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
@@ -42,6 +42,8 @@ struct State {
     /// The errors that the page showed before the step in hand.
     errors: Option<Vec<String>>,
     lesson: Option<Lesson>,
+    /// The changes that have left since the run last stored something for good, each with its receipt's number.
+    unsettled: Vec<(usize, Option<Answer>)>,
 }
 
 /// What the task and the steps share.
@@ -120,6 +122,7 @@ impl Changes {
             is_person_there: false,
             errors: None,
             lesson,
+            unsettled: Vec::new(),
         };
         Self {
             marked: sources()
@@ -265,6 +268,31 @@ impl Changes {
     pub fn accept_by_page(&self, ticket: &Ticket) {
         let words = "The site answered in another way than was shown, and its page confirmed the change.";
         self.shared.state.lock().gate.settle(ticket, ChangeOutcome::Accepted, words);
+    }
+
+    /// Whether a change has left since the last call. From then on, what came before cannot be done again.
+    pub fn take_stored(&self) -> bool {
+        !std::mem::take(&mut self.shared.state.lock().unsettled).is_empty()
+    }
+
+    /// Whether the site wants a sign-in, and has turned down each change since `take_stored` for that reason. Those may
+    /// then be sent anew. `is_asked` says that the page at `url` has the sign-in form.
+    pub fn withdraw_if_signed_out(&self, is_asked: bool, url: &str) -> bool {
+        let state = &mut *self.shared.state.lock();
+        let here = mynah_model::address::Address::parse(url).path;
+        let is_turned_down = |answer: &Answer| {
+            let leads_here = answer.redirect.as_ref().is_some_and(|to| to.split('?').next() == Some(&here));
+            answer.status == 401 || is_asked && (answer.asks_password || leads_here || answer.status == 403)
+        };
+        let is_unstored = |(number, answer): &(usize, Option<Answer>)| {
+            state.gate.receipts()[*number].outcome != ChangeOutcome::Accepted
+                && answer.as_ref().is_some_and(is_turned_down)
+        };
+        if !state.unsettled.iter().all(is_unstored) || state.unsettled.is_empty() && !is_asked {
+            return false;
+        }
+        std::mem::take(&mut state.unsettled).into_iter().for_each(|(number, _)| state.gate.withdraw(number));
+        true
     }
 
     pub fn hand_to_person(&self) {

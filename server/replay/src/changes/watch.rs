@@ -102,6 +102,8 @@ impl Watcher {
         ticket
             .iter()
             .for_each(|ticket| state.gate.settle(ticket, ChangeOutcome::Sent, "No answer of the site's was seen."));
+        let stores = ticket.iter().filter(|ticket| !ticket.is_sign_in && !ticket.is_optional);
+        state.unsettled.extend(stores.map(|ticket| (ticket.number, None)));
         state.unanswered.insert(outgoing.id.clone(), (ticket, request));
         Ok(true)
     }
@@ -146,6 +148,8 @@ impl Watcher {
             state.sent = Sent::Yes;
         }
         let (answer, records) = parse::answer(&request, &answer_of(reply));
+        let own = state.unsettled.iter_mut().filter(|(number, _)| *number == ticket.number);
+        own.for_each(|(_, known)| *known = Some(answer.clone()));
         match state.gate.note_answer(&ticket, &answer, records) {
             _ if !ticket.needs_answer() => {}
             Judgement::Accepted(_) => {}

@@ -13,7 +13,7 @@ mod search;
 use std::time::Duration;
 
 use mynah_browser::injected_api::Use;
-use mynah_model::Step;
+use mynah_model::{Step, Target};
 
 pub use self::{
     guarded::{click_at, land},
@@ -26,6 +26,14 @@ use crate::{
 };
 
 const OPTIONAL_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// Whether the page shows an element now, by an exact match and with no move to bring it out.
+pub async fn is_shown(run: &Runner, target: &Target) -> bool {
+    let Some(frame) = run.tabs.find_titled_frame(target, false).await.filter(|_| !run.tab().is_loading()) else {
+        return false;
+    };
+    frame.count_hits(&query::of_target(target, &run.values)).await.is_ok_and(|hits| hits > 0)
+}
 
 /// Whether an optional step's element turns up.
 pub async fn is_there(run: &mut Runner, step: &Step) -> Result<bool> {

@@ -23,6 +23,7 @@ pub fn of_target(target: &Target, values: &Values) -> Query {
                 pattern: values.pattern(&key.text),
                 column: key.column.clone(),
                 headings: key.headings.clone(),
+                list: key.list.clone(),
                 level: key.level,
             })
             .collect(),
@@ -30,6 +31,7 @@ pub fn of_target(target: &Target, values: &Values) -> Query {
         named: is_named(target),
         values: target.templates().flat_map(|text| values.used_in(text)).collect(),
         item: values.item_of(target).cloned(),
+        within: target.within.clone(),
         ..Query::default()
     }
 }

@@ -40,7 +40,7 @@ pub async fn find(run: &mut Runner, step: &Step, target: &Target, purpose: Purpo
     loop {
         run.judge_signals(step)?;
         let waited = search.began.elapsed();
-        let frame = run.tabs.find_frame(target, waited > RESTLESS && !run.tab().is_busy());
+        let frame = run.tabs.find_titled_frame(target, waited > RESTLESS && !run.tab().is_busy()).await;
         match &frame {
             Some(frame) if !run.tab().is_loading() || waited > search.timeout => {
                 if let Some(element) = search.look(run, frame).await? {
@@ -141,15 +141,18 @@ impl<'a> Search<'a> {
                 return Err(Cause::Unsafe { element: run.values.describe(self.target), seen }.into());
             }
             Some(Sighting::Ambiguous { seen, .. } | Sighting::Refused { seen, .. }) => self.obstacle = Some(seen),
-            Some(Sighting::Blocked { seen, exit }) => {
+            Some(Sighting::Blocked { seen, is_covered }) => {
                 self.obstacle = Some(seen);
-                if let Some(exit) = exit {
-                    self.dismiss(run, frame, &exit).await?;
+                if is_covered {
+                    self.dismiss(run, frame).await?;
                 }
                 self.repeat_hover(run, frame).await?;
             }
             Some(Sighting::Missing { quiet_ms, row_found, .. }) => {
                 self.obstacle = None;
+                if unless_replaced(frame.open_closed_roots().await)? == Some(true) {
+                    return Ok(None);
+                }
                 let is_on_its_way = self.purpose.seek.heal && !self.revealer.is_exhausted() && !run.tab().is_busy();
                 let is_settled = self.is_settled(run, quiet_ms) || is_on_its_way;
                 if self.repeat_hover(run, frame).await? || is_settled && self.reveal(run, frame, row_found).await? {
@@ -220,12 +223,19 @@ impl<'a> Search<'a> {
     }
 
     /// Closes what covers the element, once that has had time to go by itself.
-    async fn dismiss(&mut self, run: &Runner, frame: &Frame, exit: &str) -> Result<()> {
-        let is_due = self.dismissed < MOST_DISMISSALS && self.began.elapsed() > REST * (self.dismissed + 1);
+    async fn dismiss(&mut self, run: &Runner, frame: &Frame) -> Result<()> {
         run.changes.look_around();
-        if is_due && click_at(frame, unless_replaced(frame.way_out(&self.query).await)?.flatten()).await? {
+        if self.dismissed == MOST_DISMISSALS || self.began.elapsed() < REST * (self.dismissed + 1) {
+            return Ok(());
+        }
+        let notices: Vec<_> = run.late_notices.iter().map(|notice| query::of_target(notice, &run.values)).collect();
+        let Some(exit) = unless_replaced(frame.way_out(&self.query, &notices).await)?.flatten() else { return Ok(()) };
+        if click_at(frame, Some(exit.point)).await? {
             self.dismissed += 1;
-            run.note_heal(&format!("Clicked “{exit}” to close what covered the page."));
+            run.note_heal(&match exit.name.as_str() {
+                "" => "Clicked beside a picker that had stayed open.".into(),
+                name => format!("Clicked “{name}” to close what covered the page."),
+            });
         }
         Ok(())
     }

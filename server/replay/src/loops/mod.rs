@@ -73,6 +73,9 @@ impl<'a> Loop<'a> {
 
     /// Goes to the next row that has steps to be done. A loop that only reads goes through all its rows here.
     pub async fn next_item(&mut self, run: &mut Runner) -> Result<Option<Visit>> {
+        if self.list.last && self.count == 0 {
+            return self.last_item(run).await;
+        }
         while !self.has_enough() {
             let waiting = self.view.waiting(if self.only_reads { usize::MAX } else { 1 });
             if waiting.is_empty() && !self.view.show_more(run).await? {
@@ -99,6 +102,25 @@ impl<'a> Loop<'a> {
         Ok(None)
     }
 
+    async fn last_item(&mut self, run: &mut Runner) -> Result<Option<Visit>> {
+        let mut last = None;
+        loop {
+            for (entry, nth) in self.view.waiting(usize::MAX) {
+                self.view.mark_done(&entry);
+                last = self.is_wanted(run, &entry)?.then_some((entry, nth)).or(last);
+            }
+            if !self.view.show_more(run).await? {
+                break;
+            }
+        }
+        let Some((entry, nth)) = last else { return Ok(None) };
+        self.take_up(run, &entry)?;
+        if self.only_reads {
+            return self.keep_row(run, true).map(|()| None);
+        }
+        self.begin_item(run, &entry, nth).await.map(Some)
+    }
+
     /// Closes the item's tabs, and gets back to the list.
     pub async fn finish_item(&mut self, run: &mut Runner, visit: Visit) -> Result<()> {
         run.enter_tab(self.step).await?;
@@ -121,7 +143,7 @@ impl<'a> Loop<'a> {
     }
 
     fn has_enough(&self) -> bool {
-        self.count > 0 && self.list.first == Some(self.count)
+        self.count > 0 && (self.list.last || self.list.first == Some(self.count))
     }
 
     fn is_wanted(&self, run: &Runner, entry: &Entry) -> Result<bool> {

@@ -1,6 +1,6 @@
 //! What a run keeps in its folder besides pictures and sound: downloads, and the rows that it collects.
 
-use std::{fs::File, io::Write, path::PathBuf};
+use std::{collections::HashMap, fs::File, io::Write, path::PathBuf};
 
 use mynah_model::{ROWS_FILE, Vars};
 
@@ -12,11 +12,13 @@ pub struct Files {
     /// Within `home`.
     folder: String,
     rows: usize,
+    /// The paths of the downloads that have their names, by their ids.
+    kept: HashMap<String, String>,
 }
 
 impl Files {
     pub fn new(home: PathBuf, folder: String) -> Self {
-        Self { home, folder, rows: 0 }
+        Self { home, folder, rows: 0, kept: HashMap::new() }
     }
 
     pub fn download_folder(&self) -> PathBuf {
@@ -24,18 +26,25 @@ impl Files {
     }
 
     /// Gives the files the names that the site gave them, and gives their paths in the data folder.
-    pub fn keep_downloads(&self, downloads: Vec<Download>) -> Vec<String> {
-        let mut kept: Vec<String> = Vec::new();
-        for Download { name, id } in downloads {
+    pub fn keep_downloads(&mut self, downloads: Vec<Download>) -> Vec<String> {
+        downloads.into_iter().filter_map(|download| self.keep(download)).collect()
+    }
+
+    /// The whole path of a download, under the name that the site gave it.
+    pub fn path_of(&mut self, download: Download) -> Option<String> {
+        self.keep(download).map(|path| self.home.join(path).to_string_lossy().into_owned())
+    }
+
+    fn keep(&mut self, Download { name, id }: Download) -> Option<String> {
+        if !self.kept.contains_key(&id) {
             let name = name.replace(['/', '\\'], "_");
             let names = [name.clone()].into_iter().chain((2..).map(|number| format!("{number}-{name}")));
             let mut paths = names.map(|name| format!("{}/downloads/{name}", self.folder));
-            let path = paths.find(|path| !kept.contains(path)).unwrap_or_default();
-            if std::fs::rename(self.download_folder().join(id), self.home.join(&path)).is_ok() {
-                kept.push(path);
-            }
+            let path = paths.find(|path| self.kept.values().all(|taken| taken != path))?;
+            std::fs::rename(self.download_folder().join(&id), self.home.join(&path)).ok()?;
+            self.kept.insert(id.clone(), path);
         }
-        kept
+        self.kept.get(&id).cloned()
     }
 
     pub fn rows(&self) -> usize {

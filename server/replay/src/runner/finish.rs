@@ -55,7 +55,7 @@ impl Runner {
     }
 
     /// Ends the pages while what they send on leaving is still held back.
-    async fn leave_pages(&mut self) {
+    pub async fn leave_pages(&mut self) {
         let leave = || ExpectedDialog { answer: Dialog { accept: true, ..Dialog::default() }, message: Vec::new() };
         for tab in self.tabs.own() {
             self.signals.expect_dialogs([leave()]);

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use mynah_browser::{Exchange, Frame, Tab};
 use mynah_model::{
-    CheckKind, Dialog, Failure, RunEvent, Step,
+    ActionKind, CheckKind, Dialog, Failure, RunEvent, Step, Target,
     address::{self, Address},
     is_distinctive, shorten, template,
 };
@@ -54,6 +54,8 @@ pub struct Runner {
     pub steering: Option<Steering>,
     pub answers: Option<Answers>,
     pub recipes: Option<RecipeCaller>,
+    /// The buttons of notices that had not come when it was their turn.
+    pub late_notices: Vec<Target>,
     /// The page has confirmed the latest action by more than the lack of an error.
     pub is_confirmed: bool,
     /// The latest action typed what its field held already.
@@ -104,6 +106,7 @@ impl Runner {
         Self {
             changes: Changes::new(&replay),
             answers: replay.answers,
+            late_notices: Vec::new(),
             is_confirmed: false,
             is_field_unchanged: false,
             values: Values::new(replay.vars, replay.plan.secrets.clone()),
@@ -199,6 +202,14 @@ impl Runner {
         let is_whole = |pattern: &[String]| step.traffic.is_none() || template::matches_whole(text, pattern);
         let mut patterns = step.tolerate.iter().map(|pattern| self.values.pattern(pattern));
         patterns.any(|pattern| template::contains_in_order(text, &pattern) && is_whole(&pattern))
+    }
+
+    /// A click that was not needed may be the way out of a notice that comes later.
+    pub fn expect_late(&mut self, step: &Step) {
+        let is_plain_click = step.kind() == ActionKind::Click && step.changes().is_empty() && !step.picks();
+        if is_plain_click && !self.late_notices.contains(&step.target) {
+            self.late_notices.push(step.target.clone());
+        }
     }
 
     pub fn note_heal(&self, details: &str) {

@@ -155,6 +155,22 @@ impl Tabs {
         exact.or_else(|| loose.nth(wanted.index)).or(only).cloned()
     }
 
+    /// As `find_frame`. One that had twins is known by its title, wherever it is among them now.
+    pub async fn find_titled_frame(&self, target: &Target, lenient: bool) -> Option<Frame> {
+        let title = target.fingerprint.as_ref().map(|print| &print.frame_title).filter(|title| !title.is_empty());
+        let by_place = self.find_frame(target, lenient);
+        let Some((wanted, title)) = target.frame.as_ref().zip(title) else { return by_place };
+        let mut titled = Vec::new();
+        for frame in self.current.child_frames() {
+            if address::frame_pattern(&frame.url()) == wanted.url
+                && frame.frame_title().await.is_ok_and(|own| own == *title)
+            {
+                titled.push(frame);
+            }
+        }
+        if titled.len() > 1 { by_place.filter(|frame| titled.contains(frame)) } else { titled.pop() }
+    }
+
     /// The frame that a target is in, or else the page.
     pub fn frame_for(&self, target: &Target) -> Frame {
         self.find_frame(target, true).unwrap_or_else(|| self.current.main_frame())

@@ -84,6 +84,17 @@ pub enum Cause {
         seen: String,
         commits: bool,
     },
+    /// None of the situations that a fork knows holds, or more than one does.
+    UnknownState {
+        known: Vec<String>,
+        seen: String,
+    },
+    /// The site asks for no sign-in, and does not show that this user is the one who is signed in.
+    OtherAccount {
+        name: String,
+    },
+    /// The site asks for a sign-in in the middle of the run, which then begins again. This is no failure.
+    SignedOut,
     NoDialog,
     UnexpectedDialog {
         expected: Option<String>,
@@ -155,6 +166,7 @@ pub enum Wanted {
     BoxState,
     WheelTurn,
     Date { format: String },
+    Time { like: String },
     Number,
     File,
 }

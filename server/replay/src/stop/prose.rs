@@ -97,6 +97,17 @@ impl Cause {
             Self::CheckFailed { check, seen, commits } => {
                 prose(format!("that {check}"), seen, if *commits { NOT_REPEATED } else { CHECK_VALUES })
             }
+            Self::UnknownState { known, seen } => prose(
+                format!("that {}", known.join(", or that ")),
+                seen,
+                "No demonstration showed this. Show the task again for this case.",
+            ),
+            Self::OtherAccount { name } => prose(
+                "",
+                format!("Someone is signed in already, and the page does not show that it is “{name}”"),
+                "Sign out there, or run the plan with another profile.",
+            ),
+            Self::SignedOut => just("The site asked for a sign-in again"),
             Self::NoDialog => prose("a dialog", "none opened", NOT_REPEATED),
             Self::UnexpectedDialog { expected, kind, message } => prose(
                 expected.as_ref().map_or_else(|| "no dialog".into(), |text| format!("a dialog that says “{text}”")),
@@ -191,6 +202,7 @@ impl Wanted {
             Self::BoxState => format!("“{value}” is not a state of a box. Write true or false"),
             Self::WheelTurn => format!("“{value}” is not a turn of the wheel. Write it like 0,240"),
             Self::Date { format } => format!("“{value}” is not a date. Write it as {format}"),
+            Self::Time { like } => format!("“{value}” is not such a time. Write it like {like}"),
             Self::Number => format!("“{value}” is not a number"),
             Self::File => format!("There is no file “{value}”. Check the path"),
         }

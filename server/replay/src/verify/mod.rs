@@ -16,6 +16,7 @@ use self::{
     check::{ROUND, checks_of, frame_now, try_check},
 };
 use crate::{
+    in_between,
     runner::{Applied, Runner, SITE_TIMEOUT},
     stop::{Cause, Result},
 };
@@ -112,6 +113,18 @@ pub async fn holds_now(run: &Runner, step: &Step, check: &Check) -> Result<bool>
     Ok(true)
 }
 
+/// Whether a check passes at one look. An element must be there by an exact match.
+pub async fn holds(run: &Runner, step: &Step, check: &Check) -> Result<bool> {
+    if check.target.locator.is_some() {
+        let is_shown = crate::locate::is_shown(run, &check.target).await;
+        if check.kind == CheckKind::Visible || check.kind != CheckKind::Hidden && !is_shown {
+            return Ok(is_shown);
+        }
+    }
+    let applied = run.about_to_act(&run.tabs.frame_for(&check.target));
+    Ok(try_check(run, step, check, &applied).await?.ok)
+}
+
 /// Whether every check passes now. `None` if they are of kinds that many a wrong action would pass too.
 pub async fn is_proven(run: &Runner, step: &Step, applied: &Applied) -> Result<Option<bool>> {
     let checks = checks_of(step);
@@ -160,6 +173,9 @@ async fn await_check(run: &mut Runner, step: &Step, check: &Check, applied: &App
         let verdict = try_check(run, step, check, applied).await?;
         if verdict.ok {
             verdict.evidence.inspect(|evidence| run.note_heal(evidence));
+            return Ok(());
+        }
+        if matches!(check.kind, CheckKind::Url | CheckKind::Visible) && in_between::is_left_out(run).await {
             return Ok(());
         }
         look_for_refusal(run, step, applied, false).await?;

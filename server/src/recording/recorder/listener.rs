@@ -157,11 +157,23 @@ impl Listener {
                 self.touch(&frame.tab).await;
                 return self.journal.log_requests(|log, at| log.add_gesture(LoggedGesture { at, ..gesture }));
             }
+            Some("closedHost") => {
+                if let Ok(Ok(true)) = timeout(PAGE_TIMEOUT, frame.open_closed_roots()).await {
+                    timeout(PAGE_TIMEOUT, frame.observe()).await.ok();
+                }
+                return;
+            }
             Some("scrolled") if is_joined => {
                 self.journal.activity.send_replace(frame.tab.number);
                 return;
             }
             _ => {}
+        }
+        // A frame's title is needed only to tell it from its twins.
+        if let Some(title) =
+            message.pointer_mut("/target/fingerprint/frameTitle").filter(|_| twins_of(&frame).len() < 2)
+        {
+            *title = "".into();
         }
         // The script also sends messages that are meant for the viewport.
         let Ok(mut what) = serde_json::from_value(message) else { return };
@@ -184,8 +196,12 @@ pub fn reference_to(frame: &Frame) -> Option<FrameRef> {
     if *frame == frame.tab.main_frame() {
         return None;
     }
+    let index = twins_of(frame).iter().position(|other| other == frame).unwrap_or(0);
+    Some(FrameRef { url: frame_pattern(&frame.url()), index })
+}
+
+/// The tab's frames with the same address, this one included.
+fn twins_of(frame: &Frame) -> Vec<Frame> {
     let url = frame_pattern(&frame.url());
-    let mut alike = frame.tab.child_frames().into_iter().filter(|other| frame_pattern(&other.url()) == url);
-    let index = alike.position(|other| other == *frame).unwrap_or(0);
-    Some(FrameRef { url, index })
+    frame.tab.child_frames().into_iter().filter(|other| frame_pattern(&other.url()) == url).collect()
 }

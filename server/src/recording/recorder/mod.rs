@@ -75,6 +75,9 @@ impl Recorder {
 async fn look_at_pages(browser: &Browser) {
     let tabs = browser.tabs().into_iter().filter(|tab| !tab.is_closed());
     let frames = tabs.flat_map(|tab| tab.frames());
-    let looks = frames.map(|frame| async move { frame.report().await });
+    let looks = frames.map(|frame| async move {
+        frame.open_closed_roots().await?;
+        frame.report().await
+    });
     tokio::time::timeout(PAGE_TIMEOUT, join_all(looks)).await.ok();
 }

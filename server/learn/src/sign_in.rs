@@ -1,0 +1,44 @@
+//! The steps of a sign-in become one branch, which a run takes only when the site asks for it.
+
+use mynah_model::{ActionKind, Check, CheckKind, Locator, Plan, ShownKind, Step, Target, When, template};
+
+use crate::{events::RecordedAction, text::MIN_VALUE_LETTERS};
+
+/// A longer text with the user's name in it is no label for the account.
+const MAX_ACCOUNT_CHARS: usize = 60;
+
+/// `actions` go one for one with the plan's steps.
+pub fn mark(plan: &mut Plan, actions: &[RecordedAction]) {
+    let Some(end) = plan.steps.iter().position(|step| step.changes().iter().any(|change| change.is_sign_in)) else {
+        return;
+    };
+    let start = plan.steps[..end].iter().rposition(|step| step.kind() == ActionKind::Navigate).map_or(0, |at| at + 1);
+    let start = start + plan.steps[start..end].iter().take_while(|step| step.optional).count();
+    if plan.steps[start..=end].iter().any(|step| step.depth > 0 || step.tab > 0) {
+        return;
+    }
+    let user = plan.steps[start..end].iter().find_map(|step| user_of(step, plan));
+    let account = user.and_then(|(name, value)| account_check(name, value, &actions[end..]));
+    let id = plan.add_branch(None, When::SignIn { account });
+    plan.steps[start..=end].iter_mut().for_each(|step| step.branch = Some(id.clone()));
+}
+
+fn user_of<'a>(step: &'a Step, plan: &'a Plan) -> Option<(&'a str, &'a String)> {
+    let name = template::names(step.value().filter(|_| step.kind() == ActionKind::Fill)?).next()?;
+    Some((name, plan.vars.get(name).filter(|value| value.len() >= MIN_VALUE_LETTERS)?))
+}
+
+/// The text by which the page says who is signed in. `actions` begin with the press that signs in.
+fn account_check(name: &str, user: &str, actions: &[RecordedAction]) -> Option<Check> {
+    // A greeting for the sign-in is not there on a later visit.
+    let is_lasting =
+        |text: &String| actions.iter().flat_map(|it| it.effects.states()).all(|it| !it.vanished.contains(text));
+    let shown =
+        actions[0].effects.appeared().filter(|shown| shown.kind != ShownKind::Message && is_lasting(&shown.text));
+    let with_user = shown.filter(|shown| shown.text.len() <= MAX_ACCOUNT_CHARS).find_map(|shown| {
+        let at = template::find_whole(&shown.text.to_ascii_lowercase(), &user.to_ascii_lowercase())?;
+        let (before, after) = (&shown.text[..at], &shown.text[at + user.len()..]);
+        Some(template::escape(before) + &template::placeholder(name) + &template::escape(after))
+    });
+    Some(Check::new(CheckKind::Visible, "").on(Target::of(Locator::Text { value: with_user? })))
+}

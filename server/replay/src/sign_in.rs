@@ -1,0 +1,96 @@
+//! Signing in only when the site asks: at the start, and when the session runs out during a run.
+//!
+//! After a sign-in in the middle, the run does again all that it has done since it last stored something.
+
+use std::{
+    ops::Range,
+    time::{Duration, Instant},
+};
+
+use mynah_changes::Role;
+use mynah_model::{ActionKind, Branch, Check, Step, When, template};
+
+use crate::{
+    branches, locate,
+    runner::{Runner, pause},
+    stop::{Cause, Result, Stop},
+    verify,
+};
+
+/// How long a page gets to show either its sign-in or the step after that.
+const TIMEOUT: Duration = Duration::from_secs(3);
+/// An app may draw its frame first, and ask for a sign-in a moment later.
+const REST_MS: u64 = 300;
+const POLL_MS: u64 = 50;
+
+fn steps_of<'a>(run: &'a Runner, branch: &'a Branch) -> impl Iterator<Item = &'a Step> {
+    let own = run.steps().iter().filter(|step| step.branch.as_ref() == Some(&branch.id));
+    own.filter(|step| !step.disabled && !step.optional && step.target.locator.is_some())
+}
+
+fn types_secret(run: &Runner, step: &Step) -> bool {
+    template::names(step.value().unwrap_or_default()).any(|name| run.values.is_secret(name))
+}
+
+async fn asks_for_secret(run: &Runner, branch: &Branch) -> bool {
+    match steps_of(run, branch).find(|step| types_secret(run, step)) {
+        Some(step) => locate::is_shown(run, &step.target).await,
+        None => false,
+    }
+}
+
+/// Stops if the site does not ask, and may have someone else signed in than the run is for.
+pub async fn is_asked_for(run: &Runner, branch: &Branch, account: Option<&Check>, next: Option<&Step>) -> Result<bool> {
+    let Some(first) = steps_of(run, branch).next() else { return Ok(true) };
+    let (began, mut has_rested) = (Instant::now(), false);
+    loop {
+        if locate::is_shown(run, &first.target).await || asks_for_secret(run, branch).await {
+            return Ok(true);
+        }
+        let is_in = branches::can_go_on(run, next).await;
+        if is_in && std::mem::replace(&mut has_rested, true) {
+            break;
+        } else if is_in {
+            run.tab().main_frame().rest(REST_MS, 4 * REST_MS).await.ok();
+            run.tabs.until_idle().await;
+        } else if began.elapsed() > TIMEOUT && !run.tab().is_busy() {
+            // With no sign of an account either, the sign-in has changed its looks, and its steps may yet be healed.
+            match account {
+                Some(account) if verify::holds(run, first, account).await? => break,
+                _ => return Ok(true),
+            }
+        } else {
+            pause(&run.tab().main_frame(), POLL_MS).await;
+        }
+    }
+    let user = steps_of(run, branch).find(|step| step.kind() == ActionKind::Fill && !types_secret(run, step));
+    let name = user.and_then(Step::value).map(|value| run.values.render(value)).unwrap_or_default();
+    let is_theirs = match account {
+        Some(account) => verify::holds(run, first, account).await?,
+        None => user.and_then(|user| user.traffic.as_ref()?.entered.as_ref()).is_none_or(|shown| *shown == name),
+    };
+    if is_theirs { Ok(false) } else { Err(Cause::OtherAccount { name }.into()) }
+}
+
+/// The steps from the start of the plan to the end of its sign-in.
+pub fn way_in(run: &Runner) -> Option<(Range<usize>, &Branch)> {
+    let plan = run.revisions.plan();
+    let branch = plan.branches.iter().find(|branch| matches!(branch.when, When::SignIn { .. }))?;
+    let end = plan.steps.iter().rposition(|step| step.branch.as_ref() == Some(&branch.id))?;
+    Some((0..end + 1, branch))
+}
+
+/// Whether the step in hand has stopped because the session ran out, and nothing from the step at `since` on is stored.
+pub async fn has_run_out(run: &Runner, stop: &Stop, since: usize) -> bool {
+    let index = run.reporter.index();
+    let Some((_, branch)) = way_in(run).filter(|(way, _)| way.end <= index) else { return false };
+    let is_seen_whole = |step: &Step| step.disabled || step.traffic.is_some() || Role::of(step) == Role::Passive;
+    let is_final = matches!(*stop.cause, Cause::Aborted | Cause::Rehearsed | Cause::NotApproved | Cause::ChangeHeld(_));
+    if is_final || !run.revisions.plan().can_hold_changes() || !run.steps()[since..=index].iter().all(is_seen_whole) {
+        return false;
+    }
+    // A form's answer is judged before the page that it leads to has loaded.
+    run.tab().main_frame().rest(REST_MS, 4 * REST_MS).await.ok();
+    run.tabs.until_idle().await;
+    run.changes.withdraw_if_signed_out(asks_for_secret(run, branch).await, &run.tab().url())
+}
