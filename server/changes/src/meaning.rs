@@ -79,7 +79,8 @@ pub fn is_nothing(text: &str) -> bool {
 
 /// Whether the two have one meaning, however they are written.
 pub fn is_same(entered: &str, sent: &str) -> bool {
-    if entered.split_whitespace().eq(sent.split_whitespace()) {
+    let is_same_hour = entered.find(':') == Some(1) && sent.strip_prefix('0') == Some(entered);
+    if is_same_hour || entered.split_whitespace().eq(sent.split_whitespace()) {
         return true;
     }
     if is_number(entered) && is_number(sent) {

@@ -13,14 +13,19 @@ pub fn mark(plan: &mut Plan, actions: &[RecordedAction]) {
         return;
     };
     let start = plan.steps[..end].iter().rposition(|step| step.kind() == ActionKind::Navigate).map_or(0, |at| at + 1);
-    let start = start + plan.steps[start..end].iter().take_while(|step| step.optional).count();
+    let start = start
+        + plan.steps[start..end].iter().take_while(|step| step.optional && step.kind() == ActionKind::Click).count();
     if plan.steps[start..=end].iter().any(|step| step.depth > 0 || step.tab > 0) {
         return;
     }
     let user = plan.steps[start..end].iter().find_map(|step| user_of(step, plan));
     let account = user.and_then(|(name, value)| account_check(name, value, &actions[end..]));
     let id = plan.add_branch(None, When::SignIn { account });
-    plan.steps[start..=end].iter_mut().for_each(|step| step.branch = Some(id.clone()));
+    for step in &mut plan.steps[start..=end] {
+        step.branch = Some(id.clone());
+        // "If it asks me to sign in" is about all of these steps, and the branch sees to that.
+        step.optional &= step.kind() != ActionKind::Fill;
+    }
 }
 
 fn user_of<'a>(step: &'a Step, plan: &'a Plan) -> Option<(&'a str, &'a String)> {

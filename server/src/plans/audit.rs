@@ -42,6 +42,10 @@ impl Auditor {
             page.show(&copy).await?;
             let problem = match &page.hits(&step.target, &plan.vars).await?[..] {
                 [only] if shown.contains(&without_input_number(only)) => continue,
+                // A copy has no layout, by which an element with no name of its own is found.
+                [] if step.target.fingerprint.as_ref().is_none_or(|print| print.content || print.name.is_empty()) => {
+                    continue;
+                }
                 [] => "does not find its element".into(),
                 [_] => "finds another element than the one that you used".into(),
                 several => format!("finds {} elements that are equally good", several.len()),

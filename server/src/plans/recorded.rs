@@ -79,7 +79,15 @@ impl<'a> Recordings<'a> {
     /// The page as it was just before a step or, with none, at the end of the plan's own recording.
     pub fn page_before(&self, step: Option<&Step>) -> Option<Value> {
         let file = match step {
-            Some(step) => copies(self.of_step(step)?.moment(step.at?)?.before, &step.target.frame).next(),
+            Some(step) => {
+                let Moment { before, during } = self.of_step(step)?.moment(step.at?)?;
+                let is_copy =
+                    |event: &Event| matches!(event.what, EventKind::Page { .. }) && event.frame == step.target.frame;
+                let last = before
+                    .iter()
+                    .rposition(|event| is_copy(event) && during.first().is_none_or(|it| it.tab == event.tab))?;
+                copies(&before[..=last], &step.target.frame).next()
+            }
             None => copies(&self.by_id.get(self.first.as_ref()?)?.events, &None).next(),
         };
         self.store.page_copy(file??)

@@ -25,3 +25,13 @@ export const layerOf = element =>
       (at !== document.body && at.matches(`${DIALOG}, [popover]`)) ||
       (at !== document.body && /fixed|absolute/.test(getComputedStyle(at).position)),
   );
+
+/**
+ * Suggestions that drop from a field come and go. They are no label, and no text of a row.
+ * @param {Element} element
+ */
+export const isListOfOptions = element =>
+  element.matches('[role=listbox], [role=menu], datalist') ||
+  (element.childElementCount > 0 &&
+    element.matches('ul, ol, input ~ div') &&
+    /absolute|fixed/.test(getComputedStyle(element).position));

@@ -4,7 +4,7 @@ import { computeAccessibleName } from 'dom-accessibility-api';
 import { cached } from './cache.js';
 import { valueOf } from './control-state.js';
 import { boxOf, labelsOf } from './hit-target.js';
-import { DIALOG } from './layout.js';
+import { DIALOG, isListOfOptions } from './layout.js';
 import {
   ICON_PATH_LENGTH,
   LABEL_DEPTH,
@@ -51,15 +51,6 @@ const hasShown = (element, selector) =>
   [element, ...element.querySelectorAll(selector)].some(inner => inner.matches(selector) && isShown(inner));
 
 /**
- * Suggestions that drop from a field come and go, and say nothing of what the field is for.
- * @param {Element} element
- */
-const isListOfOptions = element =>
-  element.matches('[role=listbox], [role=menu], datalist') ||
-  (element.childElementCount > 0 && element.matches('ul, ol')) ||
-  (element.childElementCount > 1 && /absolute|fixed/.test(getComputedStyle(element).position));
-
-/**
  * The first text beside a node, unless another field comes first.
  * @param {Node} from
  * @param {'previousSibling' | 'nextSibling'} side
@@ -70,7 +61,7 @@ function textBeside(from, side) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return asLabel(normalizeText(node.data));
     if (!(node instanceof Element) || node.localName === 'br') continue;
     if (hasShown(node, FIELDS) || node.matches('h1')) return null;
-    if (isListOfOptions(node)) continue;
+    if (isListOfOptions(node) || node.matches('ul, ol')) continue;
     const isSection = runsIn(node, undefined, MAX_LABEL_RUNS + 1).filter(isShown).length > MAX_LABEL_RUNS;
     if (isSection) return null;
     const isHiddenPart = !isShown(node) && node.parentElement && isShown(node.parentElement);
@@ -99,7 +90,7 @@ function nearbyText(element) {
     const text =
       labels.length === 1 &&
       !labels[0].matches(':has(input[type=checkbox], input[type=radio])') &&
-      asLabel(textOf(labels[0], inner => inner === line[0] || inner === element));
+      asLabel(textOf(labels[0], inner => inner === line[0] || inner === element || isListOfOptions(inner)));
     if (text) return text;
     if (at.matches('form, body, tr')) break;
   }
@@ -127,7 +118,10 @@ function statedLabel(element) {
         textOf(
           label,
           inner =>
-            inner === element || inner === boxOf(element) || inner.matches('button, [role=listbox], [aria-live]'),
+            inner === element ||
+            inner === boxOf(element) ||
+            inner.matches('button, [aria-live]') ||
+            isListOfOptions(inner),
         ),
       )
       .find(Boolean);

@@ -1,6 +1,7 @@
 // Recognises repeated rows and cards. An element is a row if its markup says so or its neighbours look like it, and it
 // holds some text but not too much.
 import { cached } from '../dom/cache.js';
+import { isListOfOptions } from '../dom/layout.js';
 import { groupOf } from '../dom/names.js';
 import { CONTROLS } from '../dom/roles.js';
 import { classesOf, shapeOf } from '../dom/selectors.js';
@@ -35,11 +36,21 @@ export function neighboursOf(row) {
   return found;
 }
 
+/**
+ * Whether a text is in a list that has dropped from one of the row's fields or menus.
+ * @param {Element} run
+ * @param {Element} row
+ */
+function isOnOffer(run, row) {
+  const list = run.closest('ul, ol, [role=listbox], [role=menu], input ~ div');
+  return !!list && list !== row && row.contains(list) && isListOfOptions(list);
+}
+
 /** The shown runs of text in a row. */
 const runsOfRow = cached((/** @type {Element} */ row) =>
   partsOf(row)
     .flatMap(part => runsIn(part, undefined, MAX_ROW_TEXTS + 1))
-    .filter(isShown),
+    .filter(run => isShown(run) && !isOnOffer(run, row)),
 );
 
 /**

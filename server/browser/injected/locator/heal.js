@@ -103,6 +103,8 @@ function reasonFor(element, query, page, kin) {
   if (isPressed && print.attrs?.title && [element.getAttribute('title'), after].includes(print.attrs.title)) {
     return 'it has the same tooltip';
   }
+  const withoutHint = (/** @type {string} */ label) => foldText(label.split(/[;.] ?(?=\p{Lu})/u)[0]);
+  if (!isPressed && withoutHint(before) === withoutHint(after)) return 'only a hint after its label differs';
   if (old.length && old.join() === now.join()) return 'its name means the same';
 
   const context = wordsOf(`${print.group ?? ''} ${groupOf(element)}`);

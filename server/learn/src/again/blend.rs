@@ -8,7 +8,7 @@ use mynah_model::{
     template::{self, Piece, WILDCARD},
 };
 
-use super::pairing::{Pair, finding_texts};
+use super::pairing::{Pair, finding_texts, matching_texts};
 use crate::steps::{name_from, patterns};
 
 /// The variable that is all of a template.
@@ -17,20 +17,21 @@ pub fn sole_variable(text: &str) -> Option<&str> {
 }
 
 /// Gives the variables of `new` the names that `old` has for them. Those that it lacks are added to `merged`.
-pub fn adopt_variables(merged: &mut Plan, old: &Plan, new: &mut Plan, pairs: &[Pair]) {
+pub fn adopt_variables(merged: &mut Plan, old: &Plan, new: &mut Plan, pairs: &[Pair], rows: &[Pair]) {
     let mut names: HashMap<String, String> = HashMap::new();
-    for (a, b) in pairs.iter().map(|Pair(a, b)| (&old.steps[*a], &new.steps[*b])) {
-        for (one, other) in finding_texts(a).zip(finding_texts(b)).chain(a.action.value().zip(b.action.value())) {
-            for (own, theirs) in template::names(one).zip(template::names(other)) {
-                names.entry(theirs.into()).or_insert_with(|| own.into());
-            }
-            // A text that was fixed is the default of the variable that it becomes.
-            let theirs = sole_variable(other).filter(|name| new.vars.contains_key(*name) && !names.contains_key(*name));
-            if let Some(theirs) = theirs.filter(|_| template::names(one).next().is_none()) {
-                let name = merged.free_name(theirs);
-                merged.vars.insert(name.clone(), template::render(one, &Vars::new()));
-                names.insert(theirs.into(), name);
-            }
+    let values = pairs
+        .iter()
+        .filter_map(|Pair(a, b)| old.steps[*a].action.value().cloned().zip(new.steps[*b].action.value().cloned()));
+    for (one, other) in matching_texts(old, new, pairs, rows).into_iter().chain(values) {
+        for (own, theirs) in template::names(&one).zip(template::names(&other)) {
+            names.entry(theirs.into()).or_insert_with(|| own.into());
+        }
+        // A text that was fixed is the default of the variable that it becomes.
+        let theirs = sole_variable(&other).filter(|name| new.vars.contains_key(*name) && !names.contains_key(*name));
+        if let Some(theirs) = theirs.filter(|_| template::names(&one).next().is_none()) {
+            let name = merged.free_name(theirs);
+            merged.vars.insert(name.clone(), template::render(&one, &Vars::new()));
+            names.insert(theirs.into(), name);
         }
     }
     for (name, value) in new.vars.iter().filter(|(name, _)| !names.contains_key(*name)).collect::<Vec<_>>() {
@@ -51,6 +52,20 @@ pub fn adopt_variables(merged: &mut Plan, old: &Plan, new: &mut Plan, pairs: &[P
     new.steps.iter_mut().for_each(|step| step.change_templates(placeholders));
     new.branches.iter_mut().for_each(|branch| branch.when.change_templates(placeholders));
     new.vars = new.vars.iter().map(|(name, value)| (names[name].clone(), value.clone())).collect();
+}
+
+/// `plan`, with the variables of `new` for the `rows` that it had fixed.
+pub fn with_rows_of(mut plan: Plan, new: &Plan, rows: &[Pair]) -> Plan {
+    for Pair(a, b) in rows {
+        let (fixed, varied) = (plan.steps[*a].target.scope[0].clone(), &new.steps[*b].target.scope[0].text);
+        let is_in_row = |step: &&mut Step| {
+            step.target.scope.first() == Some(&fixed) && template::names(&fixed.text).next().is_none()
+        };
+        for step in plan.steps[*a..].iter_mut().filter(is_in_row) {
+            step.edit(|step| step.target.scope[0].text.clone_from(varied));
+        }
+    }
+    plan
 }
 
 /// `goes_on_alike` says that the next step is the same in both too, so they were on the same page afterwards.

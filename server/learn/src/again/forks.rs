@@ -36,12 +36,14 @@ pub struct Side<'a> {
 struct States {
     checks: [Vec<Check>; 2],
     is_named: bool,
+    /// They are words that may be a state, and not numbers or the rows of a list, which differ on any day.
+    is_clear: bool,
 }
 
 /// Whether the page, and not the person, chose between the steps at `places`.
 pub fn is_told_by_page(sides: &[Side; 2], places: [usize; 2]) -> bool {
     let is_value = |side: usize| sides[side].plan.steps[places[side]].target.locators().any(Locator::has_variable);
-    states(sides, places, None).is_some_and(|states| states.is_named || !is_value(0) && !is_value(1))
+    states(sides, places, None).is_some_and(|states| states.is_named || states.is_clear && !is_value(0) && !is_value(1))
 }
 
 /// How the pages before the steps at `places` differ. With a step that is in a row, only that row counts.
@@ -69,8 +71,9 @@ fn states(sides: &[Side; 2], places: [usize; 2], in_row: Option<&Step>) -> Optio
     let is_plain = |[a, b]: &[&PageText; 2]| {
         !has_digit(&a.text) && !has_digit(&b.text) && (in_row.is_some() || a.row.is_none() || !a.label.is_empty())
     };
-    let mut telling: Vec<_> =
-        differing.iter().filter(|it| naming(it) == most_named && (most_named > 0 || is_plain(it))).collect();
+    let mut telling: Vec<_> = differing.iter().filter(|it| naming(it) == most_named).collect();
+    let is_clear = most_named > 0 || telling.iter().any(|it| is_plain(it));
+    telling.retain(|it| most_named > 0 || !is_clear || is_plain(it));
     if telling.iter().any(|[own, _]| !own.label.is_empty()) {
         telling.retain(|[own, _]| !own.label.is_empty());
     }
@@ -81,7 +84,7 @@ fn states(sides: &[Side; 2], places: [usize; 2], in_row: Option<&Step>) -> Optio
         check
     };
     let checks = [0, 1].map(|side| telling.iter().take(MAX_STATES).map(|texts| check(texts[side])).collect());
-    (!telling.is_empty()).then_some(States { checks, is_named: most_named > 0 })
+    (!telling.is_empty()).then_some(States { checks, is_named: most_named > 0, is_clear })
 }
 
 fn shown_in_row(text: &str, step: &Step) -> Check {
@@ -184,7 +187,7 @@ fn choose(
     let states = states(sides, places, in_row);
     let by_page = |checks: [Vec<Check>; 2]| checks.map(|checks| Some(When::Page { checks }));
     let whens = match states {
-        Some(States { checks, is_named: true }) => by_page(checks),
+        Some(States { checks, is_named: true, .. }) => by_page(checks),
         _ if (0..2).all(|side| is_own[side] || firsts[side].is_none()) => {
             firsts.map(|first| first.map(|step| When::Page { checks: vec![is_shown(step)] }))
         }

@@ -12,7 +12,7 @@ mod pairing;
 
 use std::collections::HashMap;
 
-use mynah_model::{ActionKind, Plan, PlanError, Step, Vars, address::Address};
+use mynah_model::{ActionKind, Plan, PlanError, Step, Vars, address::Address, template};
 use serde_json::Value;
 
 pub use self::exception::{Stopped, learn_exception};
@@ -52,21 +52,25 @@ pub fn merge(plan: &Plan, pages: Pages, again: &Showing) -> Result<Plan, AgainEr
     check_same_site(plan, &draft)?;
     let said = plan.steps.iter().filter_map(|step| step.voice_snippet.as_deref()).chain([plan.goal.as_str()]);
     let narrations = [Narration::new(&said.collect::<Vec<_>>().join(" "), &[]), again.shown.narration()];
-    let sides = |new| {
+    let sides = |plan, new| {
         [
             Side { plan, pages, narration: &narrations[0] },
             Side { plan: new, pages: again.pages, narration: &narrations[1] },
         ]
     };
-    let pairs = pairing::pair(&sides(&draft));
+    let pairs = pairing::pair(&sides(plan, &draft));
     // The texts that differ are learned as if they had been named, so that all that follows from them varies too.
-    let varying: Vec<_> = pairs.iter().flat_map(|pair| pairing::differing_texts(plan, &draft, pair)).collect();
+    let rows = pairing::in_same_list(plan, &draft, &pairs);
+    let texts = pairing::matching_texts(plan, &draft, &pairs, &rows).into_iter();
+    let differing = texts.filter(|(one, other)| one != other && template::names(other).next().is_none());
+    let varying: Vec<_> = differing.map(|(_, other)| template::render(&other, &Vars::new())).collect();
     let mut new = again.shown.plan(&plan.name, &Vars::new(), &varying);
 
     let mut merged = Plan { steps: Vec::new(), ..plan.clone() };
-    blend::adopt_variables(&mut merged, plan, &mut new, &pairs);
+    blend::adopt_variables(&mut merged, plan, &mut new, &pairs, &rows);
+    let plan = &blend::with_rows_of(Plan { vars: merged.vars.clone(), ..plan.clone() }, &new, &rows);
     adopt_ids(plan, &mut new, &pairs, again.recording);
-    let (sides, mut from) = (sides(&new), (0, 0));
+    let (sides, mut from) = (sides(plan, &new), (0, 0));
     let ends = pairs.iter().map(|Pair(old, new)| (*old, *new)).chain([(plan.steps.len(), new.steps.len())]);
     for (old_index, new_index) in ends {
         forks::join(&mut merged, &sides, [from.0..old_index, from.1..new_index], &pairs)?;

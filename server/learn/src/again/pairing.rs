@@ -50,6 +50,20 @@ pub fn pair(sides: &[Side; 2]) -> Vec<Pair> {
     pairs
 }
 
+/// The first steps of two ways, where both are in a row of one list. That row is one variable for both ways.
+pub fn in_same_list(old: &Plan, new: &Plan, pairs: &[Pair]) -> Vec<Pair> {
+    let starts = pairs
+        .iter()
+        .map(|Pair(a, b)| Pair(a + 1, b + 1))
+        .filter(|start| pairs.iter().all(|it| it.0 != start.0 && it.1 != start.1));
+    let list = |step: Option<&Step>| {
+        Some((step?.target.scope.first()?.column.clone(), step?.target.fingerprint.as_ref()?.row_shapes.clone()))
+    };
+    starts
+        .filter(|Pair(a, b)| list(old.steps.get(*a)).is_some_and(|own| Some(own) == list(new.steps.get(*b))))
+        .collect()
+}
+
 /// The name by which a step finds its element, as a template.
 pub fn name_of(step: &Step) -> Option<&String> {
     step.target.locator.as_ref().and_then(Locator::template)
@@ -114,10 +128,15 @@ fn send_alike(a: &Step, b: &Step) -> bool {
     let (one, other) = (needed(a), needed(b));
     // The name of a row may be in the path, where neither was known to vary.
     let picks = a.picks() || a.target.locator != b.target.locator;
+    let is_in_address = |part: &String, step: &Step| {
+        step.target.fingerprint.as_ref().is_some_and(|it| it.page.split('/').any(|own| own == part))
+    };
+    let is_record =
+        |(one, other): (&String, &String)| one == other || picks || is_in_address(one, a) && is_in_address(other, b);
     let is_same = |(one, other): (&Endpoint, &Endpoint)| {
         let [left, right] = [one, other].map(|it| it.path.split('/').map(String::from).collect::<Vec<_>>());
         (&one.method, &one.operation) == (&other.method, &other.operation)
-            && (fit(&left, &right) || picks && left.len() == right.len())
+            && (fit(&left, &right) || left.len() == right.len() && left.iter().zip(&right).all(is_record))
     };
     a.traffic.is_none() || one.len() == other.len() && one.iter().zip(&other).all(is_same)
 }
@@ -129,9 +148,10 @@ pub fn finding_texts(step: &Step) -> impl Iterator<Item = &String> {
     name_of(step).filter(|_| !is_label).into_iter().chain(step.target.scope.iter().map(|key| &key.text))
 }
 
-/// Those of the further demonstration's step that are not the same in the plan's, or are variables there.
-pub fn differing_texts(old: &Plan, new: &Plan, Pair(a, b): &Pair) -> Vec<String> {
-    let texts = finding_texts(&old.steps[*a]).zip(finding_texts(&new.steps[*b]));
-    let differs = |(one, other): &(&String, &String)| one != other && template::names(other).next().is_none();
-    texts.filter(differs).map(|(_, other)| template::render(other, &new.vars)).collect()
+/// The templates that stand for the same thing in the two plans. Of the `rows`, only their keys do.
+pub fn matching_texts(old: &Plan, new: &Plan, pairs: &[Pair], rows: &[Pair]) -> Vec<(String, String)> {
+    let steps = |Pair(a, b): &Pair| (&old.steps[*a], &new.steps[*b]);
+    let of_pairs = pairs.iter().map(steps).flat_map(|(a, b)| finding_texts(a).zip(finding_texts(b)));
+    let of_rows = rows.iter().map(steps).map(|(a, b)| (&a.target.scope[0].text, &b.target.scope[0].text));
+    of_pairs.chain(of_rows).map(|(one, other)| (one.clone(), other.clone())).collect()
 }

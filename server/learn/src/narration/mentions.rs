@@ -55,6 +55,14 @@ impl Narration {
         self.text.contains(text)
     }
 
+    /// Whether a control's one word is what the person says they do, as in "press Done and deploy".
+    pub fn has_as_verb(&self, text: &str) -> bool {
+        let Some(place) = self.find(text).filter(|place| place.len() == 1 && place.start > 0) else { return false };
+        let is_written_so =
+            self.has_verbatim(text) || self.text == self.text.to_lowercase() || place.start >= self.heard_from;
+        !is_written_so && english::CLAUSE_STARTS.contains(&self.words[place.start - 1].as_str())
+    }
+
     /// Whether it speaks of a thing by its place at the head of a list, as "the top one" does.
     pub fn means_first(&self) -> bool {
         self.means(english::FIRST)
@@ -76,8 +84,18 @@ impl Narration {
     pub fn noun_for(&self, text: &str) -> Option<&str> {
         let place = self.find(text)?;
         // The very first word is a verb.
-        let before = (place.start > 1).then(|| &self.words[place.start - 1]);
-        let after = self.words.get(place.end).filter(|_| before.is_some_and(|word| word == english::DEFINITE_ARTICLE));
+        let is_linked = place.start > 3
+            && english::NOUN_LINKS.contains(&self.words[place.start - 1].as_str())
+            && self.words[place.start - 3] == english::DEFINITE_ARTICLE;
+        let link = usize::from(is_linked);
+        let before = (place.start > 1).then(|| &self.words[place.start - 1 - link]);
+        let is_in_phrase =
+            |word: &&String| self.text.to_lowercase().contains(&format!("{} {word}", self.words[place.end - 1]));
+        let after = self
+            .words
+            .get(place.end)
+            .filter(is_in_phrase)
+            .filter(|_| before.is_some_and(|word| word == english::DEFINITE_ARTICLE));
         // A word that never occurs in lower case is a name.
         let is_noun =
             |word: &&str| !is_stop_word(word) && word.chars().all(char::is_alphabetic) && self.text.contains(word);

@@ -57,6 +57,13 @@ impl<'e> RowFinder<'_, 'e> {
                 named.extend(self.template_of(cell, row).map(|text| (cell, text)));
             }
         }
+        // A search may be for a part of a text. It has done its work if the narration names the row that is meant.
+        let was_typed = |cell: &Cell| {
+            self.variables.cause_of(&cell.text, self.element).is_some_and(|it| it.source == Source::Entered)
+        };
+        if named.iter().any(|(cell, _)| cell.unique && !was_typed(cell)) {
+            named.retain(|(cell, _)| !was_typed(cell));
+        }
         if matches!(named.as_slice(), [(only, _)] if !only.unique) {
             named.extend(most_stable(&cells).map(|cell| (cell, template::escape(&cell.text))));
         }

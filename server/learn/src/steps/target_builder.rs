@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     narration::Narration,
-    text::{letters, with_values},
+    text::{has_digit, letters, with_values},
 };
 
 /// An earlier value with fewer letters may be in an element's name by chance.
@@ -89,7 +89,10 @@ impl<'a> TargetBuilder<'a> {
         let is_data_cell = is_cell && !element.column.is_empty() && *family == Family::Plain;
         let has_key_in_name = keys.iter().any(|key| name.contains(&self.variables.render(&key.text)));
         let is_command = element.command || role == "button";
-        is_data_cell || row.varied && !is_command && !has_key_in_name
+        // A date or a number is the row's own, though a search may have left too few rows to show that it varies.
+        let is_own_number =
+            has_digit(name) && !row.repeated && keys.iter().any(|key| template::names(&key.text).next().is_some());
+        is_data_cell || (row.varied || is_own_number) && !is_command && !has_key_in_name
     }
 
     /// The texts that may be a part of the element's name, as in "Edit Globex", each with its template.
@@ -145,7 +148,11 @@ impl<'a> TargetBuilder<'a> {
             && element.rows.first().is_some_and(|row| row.count == 1 && row.cells.iter().any(was_searched));
         let is_one_of_many = element.alike > 0 || !element.rows.is_empty();
         let is_quoted = self.narration.quotes(name) && !is_in_every_row;
-        let is_named = self.narration.names(name) && is_one_of_many && !element.command && twins.is_none();
+        let is_named = self.narration.names(name)
+            && !self.narration.has_as_verb(name)
+            && is_one_of_many
+            && !element.command
+            && twins.is_none();
         (is_quoted || is_named) && !is_row_button
     }
 

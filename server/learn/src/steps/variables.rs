@@ -15,6 +15,10 @@ use crate::{
 
 /// The label of a field that has none.
 pub const UNLABELLED: &str = "text";
+/// What the recorder gives as the group of an element in a dialog that has no title.
+const UNTITLED_DIALOG: &str = "dialog";
+/// The types of input that say what a field is for.
+const TELLING_TYPES: [&str; 7] = ["date", "time", "month", "email", "url", "search", "color"];
 /// A name must be short enough to type, and to head a column of a sheet.
 const MAX_NAME_WORDS: usize = 4;
 const MAX_NAME_CHARS: usize = 40;
@@ -69,14 +73,21 @@ pub fn label_of(field: &ElementSnapshot) -> String {
     // A sentence, or a list of options, that stands beside a field is a worse name for it than its own hint.
     let is_brief = |text: &&str| words(text).len() <= MAX_NAME_WORDS;
     let hint = Some(field.attr("placeholder")).filter(|hint| !is_brief(&name) && is_brief(hint)).unwrap_or_default();
-    let labels =
-        [hint, name, &fingerprint.label, &field.column, field.attr("name"), field.attr("id"), &fingerprint.group];
+    let kind = Some(field.attr("type")).filter(|kind| TELLING_TYPES.contains(kind)).unwrap_or_default();
+    let group = Some(fingerprint.group.as_str()).filter(|group| *group != UNTITLED_DIALOG).unwrap_or_default();
+    let labels = [hint, name, &fingerprint.label, &field.column, field.attr("name"), kind, field.attr("id"), group];
     let label = labels.into_iter().find(|text| !letters(text).is_empty()).unwrap_or(UNLABELLED);
-    fingerprint.telling_group().map_or_else(|| label.into(), |group| format!("{group} {label}"))
+    // A long title would leave no room in the name for the label.
+    fingerprint
+        .telling_group()
+        .filter(|group| words(group).len() < MAX_NAME_WORDS)
+        .map_or_else(|| label.into(), |group| format!("{group} {label}"))
 }
 
 /// "Your full name" gives `full_name`.
 pub fn name_from(label: &str) -> String {
+    // A hint may follow the label itself.
+    let label = label.split([';', '?']).next().unwrap_or(label);
     let words = words(label).into_iter().filter(|word| !english::LABEL_FILLERS.contains(&word.as_str()));
     let name = words.take(MAX_NAME_WORDS).collect::<Vec<_>>().join("_");
     let name: String = name.chars().filter(|c| c.is_alphanumeric() || *c == '_').take(MAX_NAME_CHARS).collect();

@@ -40,6 +40,8 @@ pub const STOP_WORDS: &[&str] = &[
     "choose", "pick", "open", "press", "set", "find", "move", "go", "s", "up", "off",
 ];
 pub const DEFINITE_ARTICLE: &str = "the";
+/// These may stand between a noun and a name, as in "the entry for Toner".
+pub const NOUN_LINKS: &[&str] = &["called", "named", "for"];
 /// After the article, these mean the head of a list.
 pub const FIRST: &[&str] = &["first", "1st", "top", "topmost", "latest", "newest", "oldest"];
 /// And these its end.
