@@ -123,7 +123,10 @@ pub fn compare(form: &Form, facts: &Facts, inputs: &[Inputs], run: &Variation) -
         if let Some(step) = rule.and_then(|rule| rule.step.as_ref()) {
             // A later step that was added by hand has the last word.
             let own = step_for(control, inputs).or_else(|| inputs.iter().find(|inputs| inputs.step == *step))?;
-            let entered = own.entered.as_ref().filter(|_| !own.is_secret)?;
+            // With another value, a step that picks its box by name has set another box.
+            let is_elsewhere =
+                own.picked.is_some() && own.facts.as_ref().is_some_and(|it| it.own.as_ref() != Some(&control.key));
+            let entered = own.entered.as_ref().filter(|_| !own.is_secret && !(is_elsewhere && run.picks_another))?;
             // A list takes a label that only begins with the value.
             let is_chosen = control.kind == ControlKind::Choice
                 && entered

@@ -13,7 +13,7 @@ use crate::{
     options::Replay,
     runner::{Applied, Runner},
     stop::{Cause, Result, Stop},
-    verify::verify,
+    verify::{verify, verify_refill},
 };
 
 /// How often fields that the page has emptied are filled in again.
@@ -106,7 +106,7 @@ async fn by_rules(run: &mut Runner, step: &Step) -> Result<Applied> {
         for wiped in run.steps().iter().filter(|step| steps.contains(&step.id)).cloned().collect::<Vec<_>>() {
             run.note_heal(&format!("The page undid “{}”, so it was done again.", run.values.words(&wiped.heading())));
             let applied = Box::pin(apply(run, &wiped)).await?;
-            verify(run, &wiped, &applied, false).await?;
+            verify_refill(run, &wiped, &applied).await?;
         }
     }
 }

@@ -8,7 +8,7 @@ pub mod sources;
 
 use mynah_model::{
     ActionKind, Answer, Chatter, ExpectedChange, LoggedRequest, Record, Request, RequestLog, Sender, Source, Step,
-    Traffic,
+    Traffic, template,
 };
 
 use self::{chatter::Class, sources::Evidence};
@@ -27,6 +27,8 @@ pub struct ShownStep {
     /// It goes by a place on the screen, so the numbers that follow from it vary a little.
     pub is_imprecise: bool,
     only_looks: bool,
+    /// A value or a loop says which row it is in. A fixed text may only tell two forms apart.
+    picks_by_value: bool,
     /// When its first gesture began, and when its last one ended.
     pub period: (u64, u64),
     requests: Vec<ShownRequest>,
@@ -44,6 +46,8 @@ impl ShownStep {
             inputs,
             role: Role::of(step),
             only_looks,
+            picks_by_value: step.target.item.is_some()
+                || step.target.templates().any(|text| template::names(text).next().is_some()),
             is_imprecise,
             period,
             requests: Vec::new(),
@@ -226,7 +230,7 @@ fn mark_sign_in(all: &mut [Traffic], steps: &[ShownStep]) {
     let (before, after) = steps.split_at(first + 1);
     let entered = before.iter().filter(|step| step.inputs.entered.is_some());
     let secrets: Vec<_> = entered.clone().filter(|step| step.inputs.is_secret).collect();
-    let is_small = entered.count() <= SIGN_IN_INPUTS && before.iter().all(|step| step.inputs.picked.is_none());
+    let is_small = entered.count() <= SIGN_IN_INPUTS && before.iter().all(|step| !step.picks_by_value);
     let is_sign_in = matches!(secrets[..], [only] if only.mark("own@autocomplete") != Some("new-password"))
         && is_small
         && after.iter().any(|step| step.role != Role::Passive);

@@ -16,6 +16,7 @@ const MOST_ECHOED_FIELDS: usize = 20;
 /// A longer text that no step entered is the page's own.
 const LONGEST_CONSTANT: usize = 120;
 const MOST_SOURCES: usize = 4;
+const ADDRESS_ATTRIBUTES: [&str; 3] = ["@href", "@action", "@formaction"];
 
 /// What was known when a request was sent.
 pub struct Evidence<'a> {
@@ -222,8 +223,13 @@ impl Evidence<'_> {
 
     fn marks(&self, value: &str, counts: impl Fn(&Inputs, &str) -> bool) -> Vec<Source> {
         self.of_steps(|inputs| {
-            let (mark, _) =
-                inputs.mark_parts().into_iter().find(|(mark, part)| is_mark(part, value) && counts(inputs, mark))?;
+            // A short id is in other attributes by chance. It is surest in a link, and then as the whole of one.
+            let rank = |(mark, _): &(String, &str)| {
+                (!ADDRESS_ATTRIBUTES.iter().any(|name| mark.contains(name)), mark.contains('#'))
+            };
+            let fitting =
+                inputs.mark_parts().into_iter().filter(|(mark, part)| is_mark(part, value) && counts(inputs, mark));
+            let (mark, _) = fitting.min_by_key(|it| (!it.0.starts_with("own"), rank(it)))?;
             Some(Source::Mark { step: inputs.step.clone(), mark })
         })
     }

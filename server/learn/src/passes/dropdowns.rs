@@ -81,7 +81,8 @@ impl Gestures<'_> {
     fn option(&self) -> Option<(ElementSnapshot, Option<String>)> {
         match &self.last.kind {
             RecordedKind::Click(pointer) if !pointer.double => {
-                let option = self.last.target.as_ref().filter(|option| option.date.is_none())?;
+                let option =
+                    self.last.target.as_ref().filter(|option| option.date.is_none() && !option.is_same(self.opener))?;
                 // A list that fades in was in the page all along.
                 let has_faded_in = option.floating && self.was_offered(&option.fingerprint.name);
                 (option.was_revealed_since(self.opener) || has_faded_in).then(|| (option.clone(), None))

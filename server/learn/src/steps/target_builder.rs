@@ -130,7 +130,9 @@ impl<'a> TargetBuilder<'a> {
         let earlier = self.variables.cause_of(name, element).filter(|_| !element.command).map(Variable::placeholder);
         earlier.or_else(|| self.variables.around_number(name, element)).or_else(|| {
             (may_add_variable && self.is_singled_out(element)).then(|| {
-                let label = self.label_for(element, if is_field(element) { &fingerprint.group } else { "" }, "item");
+                let groups = [element.attr("name"), &fingerprint.group].into_iter().filter(|_| is_field(element));
+                let label =
+                    self.label_for(element, groups.into_iter().find(|it| !it.is_empty()).unwrap_or_default(), "item");
                 self.variables.named(&label, name, element)
             })
         })

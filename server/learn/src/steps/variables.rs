@@ -69,7 +69,13 @@ pub fn is_field(element: &ElementSnapshot) -> bool {
 /// What a variable for this field is called.
 pub fn label_of(field: &ElementSnapshot) -> String {
     let fingerprint = &field.fingerprint;
-    let name = if is_field(field) { fingerprint.name.as_str() } else { "" };
+    // A hint that other fields have too, such as "All", says less than the field's own name.
+    let is_shared_hint = fingerprint.twins.is_some() && fingerprint.name == field.attr("placeholder");
+    let name = match () {
+        () if is_shared_hint && !field.attr("name").is_empty() => field.attr("name"),
+        () if is_field(field) => &fingerprint.name,
+        () => "",
+    };
     // A sentence, or a list of options, that stands beside a field is a worse name for it than its own hint.
     let is_brief = |text: &&str| words(text).len() <= MAX_NAME_WORDS;
     let hint = Some(field.attr("placeholder")).filter(|hint| !is_brief(&name) && is_brief(hint)).unwrap_or_default();

@@ -85,6 +85,11 @@ pub async fn verify(run: &mut Runner, step: &Step, applied: &Applied, is_last: b
         .join(", and "))
 }
 
+/// For a step that is done again on the way to another. The changes that are due are that other step's.
+pub async fn verify_refill(run: &mut Runner, step: &Step, applied: &Applied) -> Result<()> {
+    await_checks(run, step, &checks_of(step), applied).await
+}
+
 /// Many a wrong action would pass it too.
 fn is_weak(check: &Check) -> bool {
     matches!(check.kind, CheckKind::Changed | CheckKind::NoError | CheckKind::Loaded)
