@@ -19,6 +19,7 @@ interface Fingerprint {
   attrs?: Record<string, string>;
   classes?: string[];
   content?: boolean;
+  byPart?: boolean;
   twins?: Twins;
   rowShapes?: string[];
   page?: string;

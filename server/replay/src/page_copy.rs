@@ -29,8 +29,8 @@ impl PageCopy {
         Ok(counts)
     }
 
-    /// The XPath of each element that a run would have to choose from.
-    pub async fn hits(&self, target: &Target, vars: &Vars) -> Result<Vec<String>> {
+    /// For each element that a run would have to choose from: its XPath, and those of others that do the same.
+    pub async fn hits(&self, target: &Target, vars: &Vars) -> Result<Vec<Vec<String>>> {
         self.0.paths_of_hits(&query::of_target(target, &Values::new(vars.clone(), Vec::new()))).await
     }
 

@@ -41,7 +41,7 @@ impl Auditor {
             let Some(copy) = recordings.page_before(Some(step)).filter(|_| !shown.is_empty()) else { continue };
             page.show(&copy).await?;
             let problem = match &page.hits(&step.target, &plan.vars).await?[..] {
-                [only] if shown.contains(&without_input_number(only)) => continue,
+                [only] if only.iter().any(|path| shown.contains(&without_input_number(path))) => continue,
                 // A copy has no layout, by which an element with no name of its own is found.
                 [] if step.target.fingerprint.as_ref().is_none_or(|print| print.content || print.name.is_empty()) => {
                     continue;

@@ -121,6 +121,9 @@ pub struct Fingerprint {
     pub attrs: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "is_default")]
     pub classes: Vec<String>,
+    /// It showed several texts, and is found by one of them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub by_part: bool,
     /// Its own text is data that may differ from run to run.
     #[serde(skip_serializing_if = "is_default")]
     pub content: bool,

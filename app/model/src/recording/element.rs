@@ -22,6 +22,9 @@ pub struct ElementSnapshot {
     pub text: String,
     pub value: String,
     pub column: String,
+    /// For a button or a link that shows several texts, such as a name and a state: those texts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub parts: Vec<String>,
     pub xpath: String,
     /// Left, top, width and height in the frame's viewport.
     pub r#box: [f64; 4],

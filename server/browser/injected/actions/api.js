@@ -11,11 +11,11 @@ import { shownErrors } from '../dom/messages.js';
 import { frameTitle } from '../dom/names.js';
 import { xpathOf } from '../dom/selectors.js';
 import { quoteList } from '../dom/strings.js';
-import { elementAt } from '../dom/tree.js';
+import { elementAt, queryAll } from '../dom/tree.js';
 import { attributeOf } from '../lists/items.js';
 import { pagerOf, readList, rewindList, scrollList } from '../lists/paging.js';
 import { whatIsThere } from '../locator/heal.js';
-import { locate, noteShown } from '../locator/locate.js';
+import { doTheSame, locate, noteShown } from '../locator/locate.js';
 import { listContent, listFills, nextOpening, pagerFor, scrollOn } from '../locator/reveal.js';
 import { showCopy } from '../recorder/page-copy.js';
 import { isAnimating } from './actionability.js';
@@ -204,7 +204,12 @@ const functions = {
   /** @param {Query} query */
   pathsOfHits(query) {
     const located = locate(query);
-    return (located.element ? [located.element] : (located.hits ?? [])).map(xpathOf);
+    const hits = located.element ? [located.element] : (located.hits ?? []);
+    return hits.map(hit =>
+      queryAll(hit.localName)
+        .filter(other => other === hit || doTheSame(hit, other))
+        .map(xpathOf),
+    );
   },
 
   /** @param {import('./checks.js').Check} check @param {Query} own */

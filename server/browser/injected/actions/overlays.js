@@ -1,6 +1,6 @@
 // Notices that cover a page, and the most private way out of them. Buttons are tried by their words: refuse, then
 // close, and accept only if nothing else is offered.
-import { DIALOG, layerOf } from '../dom/layout.js';
+import { DIALOG, floats, layerOf } from '../dom/layout.js';
 import { iconOf, nameOf } from '../dom/names.js';
 import { CONTROLS, familyOf } from '../dom/roles.js';
 import { closest, elementAt, holds, lineage, queryAll } from '../dom/tree.js';
@@ -76,7 +76,7 @@ export function blankSpotNear(element) {
     const point = spots.find(spot => elementAt(spot) === area);
     if (point) return { area, point };
     // A click beyond a dialog closes it.
-    if (area === dialog || /fixed|absolute/.test(getComputedStyle(area).position)) break;
+    if (area === dialog || floats(area)) break;
   }
   return null;
 }

@@ -1,6 +1,6 @@
 // Gets an element out from under what covers it: by the button that the demonstration used, by a notice's own way out,
 // or by a click beside the picker that a field has left open.
-import { layerOf } from '../dom/layout.js';
+import { DIALOG, floats, layerOf } from '../dom/layout.js';
 import { nameOf } from '../dom/names.js';
 import { isField } from '../dom/roles.js';
 import { holds, lineage } from '../dom/tree.js';
@@ -19,7 +19,7 @@ import { held, pointFor } from './slots.js';
  */
 function isLeftOpen(cover, element) {
   const earlier = held.get('target')?.element;
-  const layer = lineage(cover).find(at => /fixed|absolute/.test(getComputedStyle(at).position) && !holds(at, element));
+  const layer = lineage(cover).find(at => floats(at) && !holds(at, element));
   const isSmall =
     !!layer && (layerOf(element) ? layer : (layerOf(cover) ?? layer)).clientWidth < MAX_PICKER_SHARE * innerWidth;
   return (
@@ -43,7 +43,13 @@ export async function wayOut(query, notices) {
   const shown = notices.map(notice => locate(notice).element).find(Boolean);
   const blank = !shown && query.search === 'target' && isLeftOpen(reached.cover, element) && blankSpotNear(element);
   const exit = shown ?? (blank && layerOf(element) ? null : dismissButtonOf(reached.cover));
-  const point = await pointFor(exit);
+  // A backdrop may lie over its own dialog for a moment, and that dialog must stay.
+  const own =
+    exit &&
+    lineage(exit)
+      .slice(1)
+      .find(at => at.matches(DIALOG) || floats(at));
+  const point = own && holds(own, element) ? null : await pointFor(exit);
   if (exit && point) return { point, name: nameOf(exit) || '×' };
   if (!blank) return null;
   expectInput(blank.area, 'pointer');

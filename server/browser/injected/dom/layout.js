@@ -15,15 +15,16 @@ export const viewTopOf = box => (box && box !== document.scrollingElement ? box.
 
 export const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]';
 
+/** @param {Element} element */
+export const floats = element => /fixed|absolute/.test(getComputedStyle(element).position);
+
 /**
  * The outermost layer around an element that floats above the page.
  * @param {Element} element
  */
 export const layerOf = element =>
   lineage(element).findLast(
-    at =>
-      (at !== document.body && at.matches(`${DIALOG}, [popover]`)) ||
-      (at !== document.body && /fixed|absolute/.test(getComputedStyle(at).position)),
+    at => (at !== document.body && at.matches(`${DIALOG}, [popover]`)) || (at !== document.body && floats(at)),
   );
 
 /**
@@ -32,6 +33,4 @@ export const layerOf = element =>
  */
 export const isListOfOptions = element =>
   element.matches('[role=listbox], [role=menu], datalist') ||
-  (element.childElementCount > 0 &&
-    element.matches('ul, ol, input ~ div') &&
-    /absolute|fixed/.test(getComputedStyle(element).position));
+  (element.childElementCount > 0 && element.matches('ul, ol, input ~ div') && floats(element));

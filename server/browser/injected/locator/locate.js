@@ -57,6 +57,8 @@ function isSameThing(element, { strategy }, { print, named, locators: [first] })
   }
   if (strategy === 'column') return true;
   if (!isSameFamily(element, print)) return false;
+  // One of its texts says less than a whole name, so it must look the same too.
+  if (print.byPart) return isSameKind(element, print);
   if (named || ['role', 'label', 'text'].includes(strategy)) return true;
   // An editor may have been known by its line numbers.
   if (isRich(element) && /^1[\d ]*$/.test(knownAs(print))) return true;
@@ -137,6 +139,7 @@ function narrow(hits, { print, named, keys }) {
   prefer(hit => !closest(hit, '[inert], [aria-hidden=true]'));
   if (!print) prefer(hit => !!closest(hit, DIALOG));
   if (print) prefer(hit => isSameKind(hit, print));
+  if (print?.byPart) prefer(hit => TWIN_TESTS.class(hit, print));
   if (print && !named) for (const tell of [TWIN_TESTS.attribute, TWIN_TESTS.group]) prefer(hit => tell(hit, print));
   return hits;
 }
@@ -157,7 +160,7 @@ export function hitsOf(locator, query, scope, isWanted = query.anyState ? () => 
   // A user's value, as they wrote it, comes first even while it is hidden.
   const rivals = query.named ? [...all].filter(fits) : hits;
   const wanted = normalizeText(locator.name ?? locator.value);
-  return rivals.length > 1 && rivals.some(hit => nameOf(hit) === wanted)
+  return rivals.length > 1 && !query.print?.byPart && rivals.some(hit => nameOf(hit) === wanted)
     ? hits.filter(hit => nameOf(hit) === wanted)
     : hits;
 }

@@ -4,11 +4,12 @@ import { dateOf } from '../actions/calendar.js';
 import { isInConsentNotice, isInCover } from '../actions/overlays.js';
 import { othersSelected, questionOf, rowsUnder } from '../actions/preconditions.js';
 import { isSecret, valueOf } from '../dom/control-state.js';
-import { layerOf } from '../dom/layout.js';
+import { DIALOG, layerOf } from '../dom/layout.js';
 import { nameOf } from '../dom/names.js';
 import { CONTROLS, FIELDS, familyOf, isEditorKeyInput, isField, isRich } from '../dom/roles.js';
 import { classesOf, cssInRow, shapeOf, xpathOf } from '../dom/selectors.js';
 import { CELLS, TABLES, columnOf, headingsOf } from '../dom/tables.js';
+import { ownText, runsIn } from '../dom/text-runs.js';
 import { closest, holds, lineage, queryAll } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { describeList } from '../lists/describe-list.js';
@@ -29,6 +30,8 @@ import {
   MAX_VALUE_LENGTH,
   SHADOW_HITS_LIMIT,
 } from './limits.js';
+
+const PANES = `${DIALOG}, [role=tabpanel]`;
 
 export const DOCUMENT_ID = Math.random().toString(36).slice(2, 10);
 /** @type {WeakMap<Element, number>} */
@@ -69,6 +72,11 @@ function describeRows(element, print, hits) {
     const like = classesOf(row).length ? shapeOf(element) : css;
     const repeats = neighbours.some(other => other.matches(css) || queryAll(like, other).length);
     if (!repeats && !row.matches(ROWS)) return [];
+    // A page's dialogs and the panes of its tabs look alike too, and all but one are hidden.
+    const isPane = () =>
+      !neighbours.some(isShown) &&
+      lineage(element).some(at => holds(row, at) && (at.matches(PANES) || getComputedStyle(at).position === 'fixed'));
+    if (!row.matches(ROWS) && isPane()) return [];
     const siblings = Array.from(row.parentElement?.children ?? []).filter(
       other => other !== row && other.localName === row.localName,
     );
@@ -131,6 +139,12 @@ function countAlike(element, print) {
     .filter(other => other !== element && familyOf(other) === print.family && isShown(other)).length;
 }
 
+/** @param {Element} element */
+function partsOfName(element) {
+  const parts = runsIn(element, undefined, MAX_CELLS).filter(isShown).map(ownText);
+  return parts.length > 1 ? parts : [];
+}
+
 /** @param {Element} element @returns {ElementSnapshot} */
 export function snapshotElement(element) {
   const { fingerprint, locators, hits } = fingerprintElement(element);
@@ -144,6 +158,7 @@ export function snapshotElement(element) {
     text: isBig || isField(element) ? '' : textOf(element).slice(0, MAX_TEXT_LENGTH),
     value: isBig || isSecret(element) ? '' : valueOf(element).slice(0, MAX_VALUE_LENGTH),
     column: closest(element, CELLS) ? columnOf(element) : '',
+    parts: fingerprint.family === 'press' ? partsOfName(element) : [],
     xpath: xpathOf(element),
     box: [left, top, width, height].map(Math.round),
     view: { x: innerWidth, y: innerHeight },

@@ -134,7 +134,7 @@ injected! {
 injected! {
     fn show_copy = "showCopy"(copy: &Value);
     fn count_hits = "countHits"(query: &Query) -> usize;
-    fn paths_of_hits = "pathsOfHits"(query: &Query) -> Vec<String>;
+    fn paths_of_hits = "pathsOfHits"(query: &Query) -> Vec<Vec<String>>;
     fn check_copy = "checkCopy"(check: &CheckQuery, own: &Query) -> Verdict;
 }
 

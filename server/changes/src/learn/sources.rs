@@ -65,17 +65,14 @@ impl Evidence<'_> {
     pub fn is_data(&self, text: &str) -> bool {
         let has = |own: &str| meaning::is_within(own, text) || meaning::is_same(own, text);
         let is_of_pick = |inputs: &Inputs| {
-            let parts = inputs.mark_parts().into_iter();
-            inputs.picked.is_some()
-                && parts.filter(|(name, _)| !name.starts_with("address")).any(|(name, part)| {
-                    let is_last_part = inputs
-                        .mark_parts()
-                        .iter()
-                        .rfind(|(other, _)| same_mark(other, &name))
-                        .is_some_and(|last| last.0 == name);
-                    let is_whole_code = !name.contains('#') && part.contains(|c: char| c.is_ascii_digit());
-                    (is_last_part || is_whole_code) && is_mark(part, text)
-                })
+            let parts = if inputs.picked.is_some() { inputs.mark_parts() } else { Vec::new() };
+            parts.iter().filter(|(name, part)| !name.starts_with("address") && is_mark(part, text)).any(
+                |(name, part)| {
+                    let is_last_part =
+                        parts.iter().rfind(|(other, _)| same_mark(other, name)).is_some_and(|last| last.0 == *name);
+                    is_last_part || !name.contains('#') && part.contains(|c: char| c.is_ascii_digit())
+                },
+            )
         };
         self.inputs.iter().any(|inputs| inputs.texts().flat_map(str::lines).any(has) || is_of_pick(inputs))
     }
@@ -227,6 +224,7 @@ impl Evidence<'_> {
             let rank = |(mark, _): &(String, &str)| {
                 (!ADDRESS_ATTRIBUTES.iter().any(|name| mark.contains(name)), mark.contains('#'))
             };
+            inputs.facts.as_ref()?.marks.values().find(|mark| mark.contains(value) || mark.contains('%'))?;
             let fitting =
                 inputs.mark_parts().into_iter().filter(|(mark, part)| is_mark(part, value) && counts(inputs, mark));
             let (mark, _) = fitting.min_by_key(|it| (!it.0.starts_with("own"), rank(it)))?;
@@ -258,7 +256,8 @@ impl Evidence<'_> {
     }
 
     fn in_record(&self, inputs: &Inputs, value: &str, counts: impl Fn(&str) -> bool) -> Option<Source> {
-        let mut own = self.records.iter().rev().filter(|record| is_record_of(record, inputs));
+        let holders = self.records.iter().rev().filter(|record| record.values().any(|own| own == value));
+        let mut own = holders.filter(|record| is_record_of(record, inputs));
         let (key, _) = own.find_map(|record| record.iter().find(|(key, own)| *own == value && counts(key)))?;
         Some(Source::Record { step: inputs.step.clone(), key: key.clone() })
     }
@@ -282,11 +281,13 @@ fn is_technical_value(inputs: &Inputs, value: &str) -> bool {
 
 /// Whether a record has the text that a step picks or enters.
 pub fn is_record_of(record: &Record, inputs: &Inputs) -> bool {
-    let shown =
-        inputs.mark_parts().into_iter().filter(|(mark, _)| mark == "cell0:0" && inputs.picked.as_deref() == Some(""));
-    let mut texts =
-        inputs.texts().flat_map(str::lines).chain(shown.map(|(_, text)| text)).filter(|text| !is_short(text));
-    texts.any(|text| record.values().any(|own| own == text))
+    let shown = inputs
+        .facts
+        .as_ref()
+        .and_then(|facts| facts.marks.get("cell0:0"))
+        .filter(|_| inputs.picked.as_deref() == Some(""));
+    let mut texts = inputs.texts().flat_map(str::lines).chain(shown.map(String::as_str));
+    texts.any(|text| record.values().any(|own| own == text) && !is_short(text))
 }
 
 fn same_mark(a: &str, b: &str) -> bool {

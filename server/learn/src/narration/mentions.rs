@@ -55,12 +55,18 @@ impl Narration {
         self.text.contains(text)
     }
 
-    /// Whether a control's one word is what the person says they do, as in "press Done and deploy".
-    pub fn has_as_verb(&self, text: &str) -> bool {
-        let Some(place) = self.find(text).filter(|place| place.len() == 1 && place.start > 0) else { return false };
-        let is_written_so =
-            self.has_verbatim(text) || self.text == self.text.to_lowercase() || place.start >= self.heard_from;
-        !is_written_so && english::CLAUSE_STARTS.contains(&self.words[place.start - 1].as_str())
+    /// Whether it names `text` as one thing among others. A word of the page that it writes in lower case, as in "the
+    /// issues of" or "and deploy", is a common noun or a verb.
+    pub fn names_thing(&self, text: &str) -> bool {
+        let is_common = |place: Range<usize>| {
+            let shows_case = place.start < self.heard_from && self.text != self.text.to_lowercase();
+            let before = place.start.checked_sub(1).map_or("", |at| self.words[at].as_str());
+            let is_lone_word = place.len() == 1 && !self.has_verbatim(text) && self.noun_for(text).is_none();
+            shows_case
+                && is_lone_word
+                && (english::CLAUSE_STARTS.contains(&before) || before == english::DEFINITE_ARTICLE)
+        };
+        self.quotes(text) || self.names(text) && !self.find(text).is_some_and(is_common)
     }
 
     /// Whether it speaks of a thing by its place at the head of a list, as "the top one" does.

@@ -99,10 +99,17 @@ impl<'e> RowFinder<'_, 'e> {
             let is_heading = says(&fingerprint.group) && row.count < MIN_RECORD_ROWS;
             is_field(self.element) && (is_name || is_heading)
         };
+        // A panel's title is often the button that opens it.
+        let is_title = |cell: &Cell| {
+            cell.unique
+                && self.variables.cause_of(&cell.text, self.element).is_some_and(|it| it.source == Source::Named)
+        };
         let is_about_element = |cell: &Cell| cell.own && !is_element_itself(row) || is_label(cell);
         row.cells
             .iter()
-            .filter(|cell| !cell.control && !is_about_element(cell) && !letters(&cell.text).is_empty())
+            .filter(|cell| {
+                (!cell.control || is_title(cell)) && !is_about_element(cell) && !letters(&cell.text).is_empty()
+            })
             .collect()
     }
 
@@ -123,7 +130,7 @@ impl<'e> RowFinder<'_, 'e> {
         if own_words.is_empty() || is_shared_number || self.role == TextRole::Hint {
             return None;
         }
-        let is_named = |text: &&str| self.narration.names(text) && cell.text.contains(text);
+        let is_named = |text: &&str| self.narration.names_thing(text) && cell.text.contains(text);
         let Some(value) = [cell.text.as_str(), &core].into_iter().find(is_named) else {
             return self.template_of_part(cell);
         };

@@ -14,11 +14,13 @@ use super::{
 };
 use crate::{
     narration::Narration,
-    text::{has_digit, letters, with_values},
+    text::{MIN_VALUE_LETTERS, has_digit, letters, with_values, words},
 };
 
 /// An earlier value with fewer letters may be in an element's name by chance.
 const MIN_LETTERS_IN_NAME: usize = 4;
+
+const MAX_GROUP_WORDS: usize = 2;
 
 pub struct TargetBuilder<'a> {
     pub narration: &'a Narration,
@@ -36,6 +38,11 @@ impl<'a> TargetBuilder<'a> {
             return target;
         }
         let name = self.name_template(element, role);
+        if name.is_none()
+            && let Some(target) = self.by_named_part(element, frame, role)
+        {
+            return target;
+        }
         let needs_no_row = (name.is_some() || role == TextRole::Hovered) && element.fingerprint.twins.is_none();
         let finder = RowFinder { element, role, narration: self.narration, variables: self.variables };
         let row = if needs_no_row { None } else { finder.find() };
@@ -80,6 +87,27 @@ impl<'a> TargetBuilder<'a> {
             within: None,
             fingerprint: (!fingerprint.tag.is_empty()).then(|| Box::new(fingerprint)),
         }
+    }
+
+    /// The target for a button or a link whose other texts, such as a state or a count, go with the one that was named.
+    fn by_named_part(&mut self, element: &ElementSnapshot, frame: &Option<FrameRef>, role: TextRole) -> Option<Target> {
+        let is_named = |part: &&String| {
+            letters(part).len() >= MIN_VALUE_LETTERS
+                && (self.narration.names_thing(part) || self.variables.cause_of(part, element).is_some())
+        };
+        let [part] = element.parts.iter().filter(is_named).collect::<Vec<_>>()[..] else { return None };
+        if role != TextRole::Name || element.command || element.alike == 0 || element.fingerprint.twins.is_some() {
+            return None;
+        }
+        let label = self.narration.noun_for(part).unwrap_or("item");
+        let (mut locators, value) = (Vec::new(), self.variables.named(label, part, element));
+        let mut fingerprint = Fingerprint { by_part: true, name: part.clone(), ..element.fingerprint.clone() };
+        keep_only_variable(&mut locators, &mut fingerprint);
+        Some(Target {
+            frame: frame.clone(),
+            fingerprint: Some(Box::new(fingerprint)),
+            ..Target::of(Locator::Text { value })
+        })
     }
 
     /// Whether the element's text is one of its row's values, and so differs in another row.
@@ -130,7 +158,11 @@ impl<'a> TargetBuilder<'a> {
         let earlier = self.variables.cause_of(name, element).filter(|_| !element.command).map(Variable::placeholder);
         earlier.or_else(|| self.variables.around_number(name, element)).or_else(|| {
             (may_add_variable && self.is_singled_out(element)).then(|| {
-                let groups = [element.attr("name"), &fingerprint.group].into_iter().filter(|_| is_field(element));
+                // The title of a whole form says little about one of its boxes.
+                let group = Some(fingerprint.group.as_str())
+                    .filter(|group| words(group).len() <= MAX_GROUP_WORDS)
+                    .unwrap_or_default();
+                let groups = [element.attr("name"), group].into_iter().filter(|_| is_field(element));
                 let label =
                     self.label_for(element, groups.into_iter().find(|it| !it.is_empty()).unwrap_or_default(), "item");
                 self.variables.named(&label, name, element)
@@ -150,11 +182,7 @@ impl<'a> TargetBuilder<'a> {
             && element.rows.first().is_some_and(|row| row.count == 1 && row.cells.iter().any(was_searched));
         let is_one_of_many = element.alike > 0 || !element.rows.is_empty();
         let is_quoted = self.narration.quotes(name) && !is_in_every_row;
-        let is_named = self.narration.names(name)
-            && !self.narration.has_as_verb(name)
-            && is_one_of_many
-            && !element.command
-            && twins.is_none();
+        let is_named = self.narration.names_thing(name) && is_one_of_many && !element.command && twins.is_none();
         (is_quoted || is_named) && !is_row_button
     }
 
