@@ -33,6 +33,20 @@ pub fn step_for<'a>(control: &Control, earlier: &'a [Inputs]) -> Option<&'a Inpu
     earlier.iter().rev().filter(|inputs| inputs.entered.is_some()).find(is_its)
 }
 
+/// A control that was hidden at first has a default only if the row was picked afterwards. On a page that the pick has
+/// led to, it held the record's value all along.
+pub fn tell_presets_from_record(facts: &mut Facts, earlier: &[Inputs]) {
+    let address = |facts: &Facts| facts.marks.get("address").and_then(|it| it.split('#').next().map(String::from));
+    let picks = earlier.iter().filter(|inputs| inputs.picked.is_some()).filter_map(|inputs| inputs.facts.as_ref());
+    let last = picks.into_iter().rfind(|pick| pick.own.is_none());
+    if last.is_some_and(|pick| address(pick) != address(facts)) {
+        for control in facts.controls.iter_mut().filter(|control| control.preset) {
+            control.prefilled = control.kind == ControlKind::Text && control.shown.contains(char::is_alphabetic);
+            control.preset = false;
+        }
+    }
+}
+
 fn follows_calendar(control: &Control) -> bool {
     let digits = control.shown.chars().filter(char::is_ascii_digit).count();
     meaning::is_passing(&control.shown) || control.kind == ControlKind::Text && digits >= SERIAL_DIGITS

@@ -26,8 +26,8 @@ patterns! {
     WITH_COMMA = r"^[-+]?((0|[1-9]\d*),(\d{1,2}|\d{4,})|0,\d+|[1-9]\d{0,2}([. ]\d{3})+(,\d+)?)$";
     MARKUP = r"<[^<>]*>|&#?\w+;";
     RANDOM = r"[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}|[A-Za-z0-9+_=]{16,}";
-    /// Seconds or milliseconds since 1970, a time of day with or without separators, or the many decimals of a clock or a dice roll.
-    TIME = r"^[12]\d{9}(\d{3})?(\.\d+)?$|\d:\d\d:\d\d|T\d\d:\d\d|^20\d\d[01]\d[0-3]\dT?[0-2]\d[0-5]\d[0-5]\d(\d{3})?Z?$|^\d+\.\d{7,}$";
+    /// Seconds or their thousandths and less since 1970, a time of day with or without separators, or the many decimals of a clock or a dice roll.
+    TIME = r"^[12]\d{9}(\d{3}){0,3}(\.\d+)?$|\d:\d\d:\d\d|T\d\d:\d\d|^20\d\d[01]\d[0-3]\dT?[0-2]\d[0-5]\d[0-5]\d(\d{3})?Z?$|^\d+\.\d{7,}$";
     DAY = r"^\d{1,4}[-./]\d{1,2}[-./]\d{1,4}\b|^\d{8}$|\b(19|20)\d\d\b";
 }
 

@@ -65,7 +65,11 @@ function spotsOn(element, position) {
       return own.length ? own : Array.from(part.children, child => child.getBoundingClientRect());
     },
   );
-  return boxes.slice(0, MAX_CLICK_BOXES).flatMap(box => {
+  // A bar that is folded to its icons shows only the start of each entry.
+  const parts = Array.from(face.children, child => child.getBoundingClientRect()).filter(
+    box => box.width > 1 && box.height > 1,
+  );
+  return [...boxes.slice(0, MAX_CLICK_BOXES), ...parts.slice(0, 1)].flatMap(box => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     return width > 0 && height > 0 ? CLICK_SPOTS.map(([x, y]) => ({ x: left + width * x, y: top + height * y })) : [];

@@ -137,7 +137,9 @@ function fieldName(element) {
   if (stated && (isInput(element) || isRich(element) || stated !== valueOf(element))) return stated;
   const ownWords = ['toggle', 'radio'].includes(familyOf(element)) && textOf(element);
   const hint = normalizeText(element.getAttribute('placeholder') ?? element.getAttribute('title'));
-  return asLabel(ownWords || '') || nearbyText(element) || asLabel(hint);
+  // The heading of a form stands before its first field, and is not about that one.
+  const nearby = hint && nearbyText(element) === groupOf(element) ? '' : nearbyText(element);
+  return asLabel(ownWords || '') || nearby || asLabel(hint);
 }
 
 export const nameOf = cached((/** @type {Element} */ element) => {

@@ -5,7 +5,7 @@ import { targetOf } from '../dom/hit-target.js';
 import { labelOf, nameOf } from '../dom/names.js';
 import { CONTROLS, FIELDS, roleOf } from '../dom/roles.js';
 import { TEST_IDS, classesOf } from '../dom/selectors.js';
-import { normalizeText } from '../dom/strings.js';
+import { matcher, normalizeText } from '../dom/strings.js';
 import { CELLS, columnOf } from '../dom/tables.js';
 import { ownText, runsNear } from '../dom/text-runs.js';
 import { lineage, queryAll, withCss } from '../dom/tree.js';
@@ -15,8 +15,15 @@ import { BRIEF_ELEMENTS_LIMIT, SPLIT_TEXT_DEPTH, TITLED_DEPTH } from './limits.j
 /** @type {Record<string, string>} */
 const TAGS_OF_ROLE = { button: 'button, summary, input, [role=button]', link: 'a, area, [role=link]' };
 
+/** In a name, it stands for any text. No page or value can hold it. */
+const ANY = '\0';
+
 /** @param {Element[]} elements @param {(element: Element) => string} read @param {string} wanted */
 function withName(elements, read, wanted) {
+  if (wanted.includes(ANY)) {
+    const pattern = matcher(wanted.split(ANY), 'whole');
+    return elements.filter(element => pattern.test(read(element)));
+  }
   const [exact, lower] = [normalizeText(wanted), normalizeText(wanted).toLowerCase()];
   return elements.filter(element => {
     const text = read(element);

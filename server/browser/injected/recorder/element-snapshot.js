@@ -141,8 +141,10 @@ function countAlike(element, print) {
 
 /** @param {Element} element */
 function partsOfName(element) {
-  const parts = runsIn(element, undefined, MAX_CELLS).filter(isShown).map(ownText);
-  return parts.length > 1 ? parts : [];
+  const runs = runsIn(element, undefined, MAX_CELLS).filter(isShown);
+  // A word that is marked in the middle of a text is no text of its own.
+  const parts = runs.filter(run => !runs.some(outer => outer !== run && outer.contains(run)));
+  return runs.length > 1 ? parts.map(ownText) : [];
 }
 
 /** @param {Element} element @returns {ElementSnapshot} */

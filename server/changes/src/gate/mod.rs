@@ -139,7 +139,8 @@ impl Gate {
         self.slots.iter_mut().filter(|slot| slot.step == self.step.0).for_each(|slot| slot.change.optional = true);
     }
 
-    pub fn note_facts(&mut self, step: &str, facts: Facts) {
+    pub fn note_facts(&mut self, step: &str, mut facts: Facts) {
+        form::tell_presets_from_record(&mut facts, &self.state.inputs);
         self.state.facts_of(step).into_iter().for_each(|known| *known = Some(facts.clone()));
     }
 
@@ -155,6 +156,8 @@ impl Gate {
     /// How the form of the step in hand differs from the one that was shown.
     pub fn compare_form(&self, facts: &Facts) -> Vec<FormDifference> {
         let shown = self.step.1.as_ref().and_then(|traffic| traffic.form.as_ref());
+        let facts = &mut facts.clone();
+        form::tell_presets_from_record(facts, &self.state.inputs);
         let compare = |shown| form::compare(shown, facts, &self.state.inputs, &self.state.variation());
         let mut differences = shown.map(compare).unwrap_or_default();
         // A new switch with no name may be a tab of the page. The change will show whether it adds anything.

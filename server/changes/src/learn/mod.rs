@@ -147,8 +147,13 @@ fn hand_out(steps: &mut [ShownStep], log: &RequestLog) {
 /// One for each step.
 pub fn learn(mut steps: Vec<ShownStep>, log: &RequestLog) -> Vec<Traffic> {
     hand_out(&mut steps, log);
+    let mut inputs = Vec::new();
+    for step in &mut steps {
+        step.inputs.facts.iter_mut().for_each(|facts| form::tell_presets_from_record(facts, &inputs));
+        inputs.push(step.inputs.clone());
+    }
     let steps = steps.as_slice();
-    let inputs: Vec<_> = steps.iter().map(|step| step.inputs.clone()).collect();
+
     let mut all: Vec<_> = steps.iter().map(own_traffic).collect();
     let candidates = candidates(steps, &inputs);
     let mut known: Vec<Chatter> = Vec::new();

@@ -69,6 +69,13 @@ impl Narration {
         self.quotes(text) || self.names(text) && !self.find(text).is_some_and(is_common)
     }
 
+    /// Whether it writes a title in lower case after "the", as people do for a part of a site: "the user accounts".
+    pub fn has_as_heading(&self, text: &str) -> bool {
+        let phrase = format!("{} {}", english::DEFINITE_ARTICLE, text.to_lowercase());
+        let shows_case = self.heard_from == self.words.len() && self.text != self.text.to_lowercase();
+        shows_case && !self.has_verbatim(text) && self.text.contains(&phrase) && self.noun_for(text).is_none()
+    }
+
     /// Whether it speaks of a thing by its place at the head of a list, as "the top one" does.
     pub fn means_first(&self) -> bool {
         self.means(english::FIRST)
@@ -103,6 +110,13 @@ impl Narration {
             .filter(is_in_phrase)
             .filter(|_| before.is_some_and(|word| word == english::DEFINITE_ARTICLE));
         // A word that never occurs in lower case is a name.
+        // So is the first word of a later clause.
+        let starts_clause = |word: &&String| {
+            let joined =
+                english::CLAUSE_STARTS.iter().map(|start| format!(" {start} {word} ")).chain([format!(", {word} ")]);
+            joined.into_iter().any(|phrase| self.text.contains(&phrase))
+        };
+        let before = before.filter(|word| !starts_clause(word));
         let is_noun =
             |word: &&str| !is_stop_word(word) && word.chars().all(char::is_alphabetic) && self.text.contains(word);
         [before, after].into_iter().flatten().map(String::as_str).find(is_noun)

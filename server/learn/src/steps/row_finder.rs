@@ -152,11 +152,12 @@ impl<'e> RowFinder<'_, 'e> {
 }
 
 /// The one part of a text that the narration names, with a template for what stands before it and after it.
-fn named_part<'t>(text: &'t str, narration: &Narration) -> Option<(String, &'t str, String)> {
+pub fn named_part<'t>(text: &'t str, narration: &Narration) -> Option<(String, &'t str, String)> {
     static BREAK: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r" [-–—/] |: | ?[(\[<]|[)\]>] ?|^#\d+:? | #\d+$").expect("the pattern is fixed"));
-    let is_named = |part: &&str| letters(part).len() >= MIN_VALUE_LETTERS && narration.names(part);
-    let [value] = BREAK.split(text).filter(is_named).collect::<Vec<_>>()[..] else { return None };
+    let is_named = |part: &&str| letters(part).len() >= MIN_VALUE_LETTERS && narration.names_thing(part);
+    // A kind or a state beside the name may be a word of the narration by chance.
+    let value = BREAK.split(text).filter(is_named).max_by_key(|part| part.len()).filter(|part| *part != text)?;
     let (before, after) = text.split_once(value)?;
     let open = |rest: &str| {
         let parts = rest.split(char::is_alphanumeric).map(template::escape).collect::<Vec<_>>();

@@ -8,7 +8,7 @@ use mynah_model::{Cell, ElementSnapshot, Family, Fingerprint, FrameRef, Locator,
 
 use super::{
     open_loops::OpenLoops,
-    row_finder::{KeyedRow, RowFinder},
+    row_finder::{KeyedRow, RowFinder, named_part},
     text_role::TextRole,
     variables::{Source, Variable, Variables, is_field},
 };
@@ -91,23 +91,29 @@ impl<'a> TargetBuilder<'a> {
 
     /// The target for a button or a link whose other texts, such as a state or a count, go with the one that was named.
     fn by_named_part(&mut self, element: &ElementSnapshot, frame: &Option<FrameRef>, role: TextRole) -> Option<Target> {
+        let Fingerprint { name, role: kind, family, twins, .. } = &element.fingerprint;
+        let is_one_of_many = element.alike > 0 || !element.rows.is_empty();
+        if role != TextRole::Name || *family != Family::Press || element.command || !is_one_of_many || twins.is_some() {
+            return None;
+        }
         let is_named = |part: &&String| {
             letters(part).len() >= MIN_VALUE_LETTERS
                 && (self.narration.names_thing(part) || self.variables.cause_of(part, element).is_some())
         };
-        let [part] = element.parts.iter().filter(is_named).collect::<Vec<_>>()[..] else { return None };
-        if role != TextRole::Name || element.command || element.alike == 0 || element.fingerprint.twins.is_some() {
-            return None;
-        }
-        let label = self.narration.noun_for(part).unwrap_or("item");
-        let (mut locators, value) = (Vec::new(), self.variables.named(label, part, element));
-        let mut fingerprint = Fingerprint { by_part: true, name: part.clone(), ..element.fingerprint.clone() };
-        keep_only_variable(&mut locators, &mut fingerprint);
-        Some(Target {
-            frame: frame.clone(),
-            fingerprint: Some(Box::new(fingerprint)),
-            ..Target::of(Locator::Text { value })
-        })
+        let (part, around) = match element.parts.iter().filter(is_named).collect::<Vec<_>>()[..] {
+            [part] => (part.as_str(), None),
+            _ => named_part(name, self.narration).map(|(before, part, after)| (part, Some((before, after))))?,
+        };
+        let value = self.variables.named(self.narration.noun_for(part).unwrap_or("item"), part, element);
+        let locator = match around {
+            Some((before, after)) => {
+                Locator::Role { role: kind.clone(), name: Some(format!("{before}{value}{after}")) }
+            }
+            None => Locator::Text { value },
+        };
+        let mut fingerprint = Fingerprint { by_part: true, name: part.into(), ..element.fingerprint.clone() };
+        keep_only_variable(&mut Vec::new(), &mut fingerprint);
+        Some(Target { frame: frame.clone(), fingerprint: Some(Box::new(fingerprint)), ..Target::of(locator) })
     }
 
     /// Whether the element's text is one of its row's values, and so differs in another row.
@@ -182,7 +188,11 @@ impl<'a> TargetBuilder<'a> {
             && element.rows.first().is_some_and(|row| row.count == 1 && row.cells.iter().any(was_searched));
         let is_one_of_many = element.alike > 0 || !element.rows.is_empty();
         let is_quoted = self.narration.quotes(name) && !is_in_every_row;
-        let is_named = self.narration.names_thing(name) && is_one_of_many && !element.command && twins.is_none();
+        let is_named = self.narration.names_thing(name)
+            && !self.narration.has_as_heading(name)
+            && is_one_of_many
+            && !element.command
+            && twins.is_none();
         (is_quoted || is_named) && !is_row_button
     }
 

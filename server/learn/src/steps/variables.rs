@@ -78,7 +78,8 @@ pub fn label_of(field: &ElementSnapshot) -> String {
     };
     // A sentence, or a list of options, that stands beside a field is a worse name for it than its own hint.
     let is_brief = |text: &&str| words(text).len() <= MAX_NAME_WORDS;
-    let hint = Some(field.attr("placeholder")).filter(|hint| !is_brief(&name) && is_brief(hint)).unwrap_or_default();
+    let mut hints = [field.attr("placeholder"), field.attr("name")].into_iter().filter(|_| !is_brief(&name));
+    let hint = hints.find(|hint| !hint.is_empty() && is_brief(hint)).unwrap_or_default();
     let kind = Some(field.attr("type")).filter(|kind| TELLING_TYPES.contains(kind)).unwrap_or_default();
     let group = Some(fingerprint.group.as_str()).filter(|group| *group != UNTITLED_DIALOG).unwrap_or_default();
     let labels = [hint, name, &fingerprint.label, &field.column, field.attr("name"), kind, field.attr("id"), group];

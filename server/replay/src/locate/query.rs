@@ -14,10 +14,15 @@ pub fn tried_locators(target: &Target) -> impl Iterator<Item = &Locator> {
     target.locators().filter(|locator| !is_named(target) || locator.has_variable())
 }
 
+/// The script reads a NUL in a name as a wildcard.
+fn name(text: &str, values: &Values) -> String {
+    values.pattern(text).iter().map(|part| part.replace('\0', "\u{fffd}")).collect::<Vec<_>>().join("\0")
+}
+
 pub fn of_target(target: &Target, values: &Values) -> Query {
     let keys = target.scope.iter();
     Query {
-        locators: tried_locators(target).map(|locator| locator.map_template(|text| values.render(text))).collect(),
+        locators: tried_locators(target).map(|locator| locator.map_template(|text| name(text, values))).collect(),
         keys: keys
             .map(|key| RowPattern {
                 pattern: values.pattern(&key.text),
