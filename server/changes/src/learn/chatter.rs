@@ -139,8 +139,14 @@ impl Sorter<'_> {
             && (0..self.all.len()).filter(is_of_step).any(|other| self.all[other].carries());
         let may_be_no_change = is_beside_another || self.is_list(index) && !self.is_last(index);
         if may_be_no_change {
-            // Counters and sizes.
-            change.fields.iter_mut().for_each(|rule| _ = rule.shown.take_if(|shown| meaning::is_number(shown)));
+            // Counters, sizes, and the random text by which an address gets past a cache.
+            let is_word = |text: &str| text.chars().all(|c| c.is_lowercase() || c == '_');
+            for rule in &mut change.fields {
+                let is_in_query = rule.name.starts_with('?');
+                rule.shown.take_if(|shown| {
+                    meaning::is_number(shown) || is_in_query && (rule.name.len() <= 2 || !is_word(shown))
+                });
+            }
         }
         let was_refused = own.shown.answer.as_ref().is_some_and(|answer| answer.status >= 400);
         change.optional = may_be_no_change || was_refused;

@@ -130,7 +130,11 @@ impl<'e> RowFinder<'_, 'e> {
         if own_words.is_empty() || is_shared_number || self.role == TextRole::Hint {
             return None;
         }
-        let is_named = |text: &&str| self.narration.names_thing(text) && cell.text.contains(text);
+        let is_named = |text: &&str| {
+            self.narration.names_thing(text)
+                && cell.text.contains(text)
+                && !(cell.own && self.narration.has_as_heading(text))
+        };
         let Some(value) = [cell.text.as_str(), &core].into_iter().find(is_named) else {
             return self.template_of_part(cell);
         };
