@@ -6,12 +6,13 @@ use crate::{events::RecordedAction, text::MIN_VALUE_LETTERS};
 
 /// A longer text with the user's name in it is no label for the account.
 const MAX_ACCOUNT_CHARS: usize = 60;
+/// A name, a password, and perhaps a server.
+const MAX_FIELDS: usize = 3;
 
 /// `actions` go one for one with the plan's steps.
 pub fn mark(plan: &mut Plan, actions: &[RecordedAction]) {
-    let Some(end) = plan.steps.iter().position(|step| step.changes().iter().any(|change| change.is_sign_in)) else {
-        return;
-    };
+    let by_request = plan.steps.iter().position(|step| step.changes().iter().any(|change| change.is_sign_in));
+    let Some(end) = by_request.or_else(|| end_without_request(plan, actions)) else { return };
     let start = plan.steps[..end].iter().rposition(|step| step.kind() == ActionKind::Navigate).map_or(0, |at| at + 1);
     let start = start
         + plan.steps[start..end].iter().take_while(|step| step.optional && step.kind() == ActionKind::Click).count();
@@ -26,6 +27,19 @@ pub fn mark(plan: &mut Plan, actions: &[RecordedAction]) {
         // "If it asks me to sign in" is about all of these steps, and the branch sees to that.
         step.optional &= step.kind() != ActionKind::Fill;
     }
+}
+
+/// A page may keep the password, and send it with each read. Its sign-in is then the first password and the press
+/// after it, which takes the field away and sends no change.
+fn end_without_request(plan: &Plan, actions: &[RecordedAction]) -> Option<usize> {
+    let secret = actions.iter().position(|action| action.edit().is_some_and(|edit| edit.secret.is_some()))?;
+    let (field, press) = (actions[secret].target.as_ref()?, actions.get(secret + 1)?);
+    let has_gone = press.effects.last_seen(field).is_none_or(|seen| !seen.visible) && press.edit().is_none();
+    let (before, after) = plan.steps.split_at(secret + 2);
+    let entries = before.iter().filter(|step| step.kind() == ActionKind::Fill).count();
+    let is_only_sign_in = entries <= MAX_FIELDS
+        && before.iter().all(|step| step.traffic.is_some() && step.changes().iter().all(|change| change.optional));
+    (has_gone && is_only_sign_in && after.iter().any(|step| !step.changes().is_empty())).then_some(secret + 1)
 }
 
 fn user_of<'a>(step: &'a Step, plan: &'a Plan) -> Option<(&'a str, &'a String)> {

@@ -131,8 +131,16 @@ impl Evidence<'_> {
             return (rule(&self.label_of(&from[0]), from), certainty);
         }
         let is_position = self.is_imprecise && (meaning::is_number(value) || endpoint::family(name) != name);
-        let is_free =
-            meaning::is_passing(value) || value.len() > LONGEST_CONSTANT || words::is_technical(name) || is_position;
+        // An editor gives each block of a document a random key.
+        let is_block_key = name.ends_with(".key")
+            && endpoint::family(name) != name
+            && !meaning::is_number(value)
+            && !self.records.iter().any(|record| record.values().any(|own| own == value));
+        let is_free = is_block_key
+            || meaning::is_passing(value)
+            || value.len() > LONGEST_CONSTANT
+            || words::is_technical(name)
+            || is_position;
         let is_count_of_record = meaning::is_number(value)
             && !["0", "1"].contains(&value)
             && self.controls().iter().any(|control| control.prefilled);

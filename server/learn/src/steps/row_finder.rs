@@ -160,6 +160,16 @@ pub fn named_part<'t>(text: &'t str, narration: &Narration) -> Option<(String, &
     static BREAK: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r" [-–—/] |: | ?[(\[<]|[)\]>] ?|^#\d+:? | #\d+$").expect("the pattern is fixed"));
     let is_named = |part: &&str| letters(part).len() >= MIN_VALUE_LETTERS && narration.names_thing(part);
+    // What stands around a quoted name says what is done with it, as in "Edit 'News'".
+    static QUOTED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?:^| )['"“‘](.+)['"”’](?:$| )"#).expect("the pattern is fixed"));
+    if let Some(quoted) = QUOTED.captures(text).and_then(|found| found.get(1)).filter(|it| is_named(&it.as_str())) {
+        return Some((
+            template::escape(&text[..quoted.start()]),
+            quoted.as_str(),
+            template::escape(&text[quoted.end()..]),
+        ));
+    }
     // A kind or a state beside the name may be a word of the narration by chance.
     let value = BREAK.split(text).filter(is_named).max_by_key(|part| part.len()).filter(|part| *part != text)?;
     let (before, after) = text.split_once(value)?;

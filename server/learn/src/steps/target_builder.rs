@@ -76,6 +76,12 @@ impl<'a> TargetBuilder<'a> {
             || name.is_some() && locators.iter().any(Locator::has_variable);
         if goes_by_value {
             keep_only_variable(&mut locators, &mut fingerprint);
+            // A name for screen readers repeats the row's. The words on the element itself may outlast that.
+            let has_own_words = name.is_none()
+                && row.is_some()
+                && !element.text.is_empty()
+                && !values.iter().any(|(value, _)| element.text.contains(value));
+            locators.extend(has_own_words.then(|| Locator::Text { value: template::escape(&element.text) }));
         }
         let mut locators = locators.into_iter();
         Target {
@@ -104,6 +110,10 @@ impl<'a> TargetBuilder<'a> {
             [part] => (part.as_str(), None),
             _ => named_part(name, self.narration).map(|(before, part, after)| (part, Some((before, after))))?,
         };
+        // Where a cell of its row says the same, the row is the surer way.
+        if element.rows.iter().flat_map(|row| &row.cells).any(|cell| !cell.own && cell.text == part) {
+            return None;
+        }
         let value = self.variables.named(self.narration.noun_for(part).unwrap_or("item"), part, element);
         let locator = match around {
             Some((before, after)) => {

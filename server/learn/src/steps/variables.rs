@@ -96,7 +96,11 @@ pub fn name_from(label: &str) -> String {
     // A hint may follow the label itself.
     let label = label.split([';', '?']).next().unwrap_or(label);
     let words = words(label).into_iter().filter(|word| !english::LABEL_FILLERS.contains(&word.as_str()));
-    let name = words.take(MAX_NAME_WORDS).collect::<Vec<_>>().join("_");
+    let mut words: Vec<_> = words.take(MAX_NAME_WORDS).collect();
+    // A heading may go on with a count, as "Title 1-4 of 4" does.
+    let count = words.windows(2).skip(1).position(|pair| pair.iter().all(|word| has_digit(word)));
+    words.truncate(count.map_or(words.len(), |at| at + 1));
+    let name = words.join("_");
     let name: String = name.chars().filter(|c| c.is_alphanumeric() || *c == '_').take(MAX_NAME_CHARS).collect();
     if template::is_var_name(&name) { name } else { format!("value_{name}").trim_end_matches('_').into() }
 }

@@ -9,9 +9,15 @@ fn is_named(target: &Target) -> bool {
     target.locator.as_ref().is_some_and(Locator::has_variable)
 }
 
-/// A locator without the user's value would find the demonstrated element, whichever was asked for.
+/// A locator without the user's value would find the demonstrated element, whichever was asked for,
+/// unless the row goes by that value too.
 pub fn tried_locators(target: &Target) -> impl Iterator<Item = &Locator> {
-    target.locators().filter(|locator| !is_named(target) || locator.has_variable())
+    let in_keys = |name: &str| target.scope.iter().any(|key| template::names(&key.text).any(|own| own == name));
+    let is_told_by_row =
+        target.locator.iter().filter_map(Locator::template).flat_map(|text| template::names(text)).all(in_keys);
+    target.locators().filter(move |locator| {
+        !is_named(target) || locator.has_variable() || is_told_by_row && locator.template().is_some()
+    })
 }
 
 /// The script reads a NUL in a name as a wildcard.
