@@ -193,6 +193,15 @@ export default [
     replays: [drift('straight there')],
   },
   {
+    // The page takes a text in half a second after its last key, and would send an empty name before that.
+    name: 'further/late-input',
+    site: pages({ '/': `<label>Name <input oninput="clearTimeout(timer); timer = setTimeout(() => { taken = this.value }, 500)"></label>
+      <button onclick="report({ name: taken })">Save</button><script>let timer, taken = ''</script>` }),
+    say: 'Call it Spring fair.',
+    async demo(me) { await me.enter('input', 'Spring fair'); await me.pause(800); await me.click(SAVE); },
+    want: [{ name: 'Spring fair' }],
+  },
+  {
     name: 'further/twin-frames',
     site: pages({
       '/': variant => ({ swapped: ['Delivery', 'Billing'], 'one left': ['Billing', 'Returns'] }[variant] ?? ['Billing', 'Delivery'])

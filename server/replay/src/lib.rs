@@ -4,7 +4,7 @@
 //! `verify` checks the effect. All of them work on a `Runner`, which holds the parts of a run. `changes` keeps
 //! each request in the browser until it is known to agree with the demonstration.
 //!
-//! `branches` decides which way a run takes, and `sign_in` whether it signs in.
+//! `branches` decides which way a run takes, `sign_in` whether it signs in, and `restart` whether it begins again.
 //!
 //! An action is repeated only when the page is known not to have received it. Every other doubt is a `Stop`.
 
@@ -19,6 +19,7 @@ mod loops;
 mod made;
 mod options;
 mod page_copy;
+mod restart;
 mod runner;
 mod sequence;
 mod sign_in;

@@ -15,15 +15,18 @@ use crate::{
     branches,
     loops::Loop,
     options::{Outcome, Replay},
+    restart::{self, Checkpoint},
     runner::Runner,
     sign_in,
     steering::{self, Help},
     step::run_step,
-    stop::{Cause, Result, Stop},
+    stop::{Cause, Restart, Result, Stop},
     verify::holds_now,
 };
 
 const LONGEST_PAGE_PROBLEM: usize = 500;
+/// Longer than pages wait for more keys before they take a text in.
+const SLOW_PAUSE: Duration = Duration::from_millis(1200);
 
 impl Replay {
     pub async fn run(self) -> Outcome {
@@ -38,8 +41,14 @@ impl Replay {
             }
         };
 
-        let mut sequence =
-            Sequence { run, now, pictures_each_step, has_just_arrived: false, checkpoint: Some(Checkpoint::default()) };
+        let mut sequence = Sequence {
+            run,
+            now,
+            pictures_each_step,
+            has_just_arrived: false,
+            is_slow: false,
+            checkpoint: Some(Checkpoint::default()),
+        };
         let mut result = abort.run_until_cancelled(sequence.follow_plan()).await.unwrap_or(Err(Cause::Aborted.into()));
         if let Some(audio) = sequence.run.audio.as_ref().filter(|audio| audio.is_keeping()) {
             if result.is_ok() {
@@ -57,15 +66,10 @@ struct Sequence {
     pictures_each_step: bool,
     /// The page is as its address gives it: no step has acted on it since it loaded.
     has_just_arrived: bool,
-    /// `None` if the run cannot begin again after a sign-in: it has done so already, or has stored part of a loop.
+    /// `None` if the run cannot begin again: it has done so already, or has stored part of a loop.
     checkpoint: Option<Checkpoint>,
-}
-
-/// The step after the last one that stored something, with the address that it began at.
-#[derive(Clone, Default)]
-struct Checkpoint {
-    index: usize,
-    url: String,
+    /// It waits after typing, as a person would.
+    is_slow: bool,
 }
 
 /// How a run goes on after a step.
@@ -79,14 +83,13 @@ enum Flow {
 impl Sequence {
     async fn follow_plan(&mut self) -> Result<()> {
         let end = self.run.steps().len();
-        match self.follow(0..end, None).await {
-            Err(stop) if matches!(*stop.cause, Cause::SignedOut) => {}
-            result => return result.map(drop),
-        }
+        let result = self.follow(0..end, None).await;
+        let Err(Cause::Restart(reason)) = result.as_ref().map_err(|stop| &*stop.cause) else { return result.map(drop) };
+        self.is_slow = *reason == Restart::TooFast;
         let Checkpoint { index, url } = self.checkpoint.take().unwrap_or_default();
         let way_in = sign_in::way_in(&self.run).map_or(0..0, |(steps, _)| steps);
         let run = &mut self.run;
-        run.note_heal("The site asked for a sign-in, so the run signed in and did again what was not stored.");
+        run.note_heal(&format!("{}, so the run did again what was not stored.", Cause::Restart(*reason).prose().found));
         run.leave_pages().await;
         run.signals.take_back();
         run.changes.take_back();
@@ -142,7 +145,7 @@ impl Sequence {
                 Ok(taken) => break taken,
                 Err(stop) => stop,
             };
-            self.stop_if_signed_out(&stop).await?;
+            self.restart_after(&stop).await?;
             match steering::ask_for_help(&mut self.run, first, stop).await? {
                 Help::TryAgain(_) => {}
                 Help::DoneByHand => return Ok(self.skip(steps, "You did this part yourself, so it was not checked.")),
@@ -172,11 +175,9 @@ impl Sequence {
         Ok(flow)
     }
 
-    async fn stop_if_signed_out(&self, stop: &Stop) -> Result<()> {
-        match self.checkpoint.as_ref().filter(|_| self.run.files.rows() == 0) {
-            Some(since) if sign_in::has_run_out(&self.run, stop, since.index).await => Err(Cause::SignedOut.into()),
-            _ => Ok(()),
-        }
+    async fn restart_after(&self, stop: &Stop) -> Result<()> {
+        let Some(since) = &self.checkpoint else { return Ok(()) };
+        restart::reason_for(&self.run, stop, since).await.map_or(Ok(()), |reason| Err(Cause::Restart(reason).into()))
     }
 
     /// Does the steps that a person has shown for this stop, if any, and gives where the run goes on.
@@ -250,9 +251,12 @@ impl Sequence {
             }
             .await;
             self.report(&step, began, page != self.page()).await;
+            if self.is_slow && result.is_ok() && step.kind() == ActionKind::Fill {
+                tokio::time::sleep(SLOW_PAUSE).await;
+            }
             let Err(stop) = result else { break };
             tracing::debug!(sent = ?stop.sent, "stopped");
-            self.stop_if_signed_out(&stop).await?;
+            self.restart_after(&stop).await?;
             if let Some(then) = self.take_exception(&stop, &mut used).await? {
                 if then == Then::Retry {
                     continue;

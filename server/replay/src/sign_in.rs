@@ -1,19 +1,16 @@
 //! Signing in only when the site asks: at the start, and when the session runs out during a run.
-//!
-//! After a sign-in in the middle, the run does again all that it has done since it last stored something.
 
 use std::{
     ops::Range,
     time::{Duration, Instant},
 };
 
-use mynah_changes::Role;
 use mynah_model::{ActionKind, Branch, Check, Step, When, template};
 
 use crate::{
     branches, locate,
     runner::{Runner, pause},
-    stop::{Cause, Result, Stop},
+    stop::{Cause, Result},
     verify,
 };
 
@@ -80,15 +77,9 @@ pub fn way_in(run: &Runner) -> Option<(Range<usize>, &Branch)> {
     Some((0..end + 1, branch))
 }
 
-/// Whether the step in hand has stopped because the session ran out, and nothing from the step at `since` on is stored.
-pub async fn has_run_out(run: &Runner, stop: &Stop, since: usize) -> bool {
-    let index = run.reporter.index();
-    let Some((_, branch)) = way_in(run).filter(|(way, _)| way.end <= index) else { return false };
-    let is_seen_whole = |step: &Step| step.disabled || step.traffic.is_some() || Role::of(step) == Role::Passive;
-    let is_final = matches!(*stop.cause, Cause::Aborted | Cause::Rehearsed | Cause::NotApproved | Cause::ChangeHeld(_));
-    if is_final || !run.revisions.plan().can_hold_changes() || !run.steps()[since..=index].iter().all(is_seen_whole) {
-        return false;
-    }
+/// Whether the site wants a sign-in, and has turned down for that reason whatever was sent since the last checkpoint.
+pub async fn has_run_out(run: &Runner) -> bool {
+    let Some((_, branch)) = way_in(run).filter(|(way, _)| way.end <= run.reporter.index()) else { return false };
     // A form's answer is judged before the page that it leads to has loaded.
     run.tab().main_frame().rest(REST_MS, 4 * REST_MS).await.ok();
     run.tabs.until_idle().await;

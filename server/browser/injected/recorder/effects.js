@@ -15,7 +15,7 @@ import { TEXTLESS_TAGS, ownText } from '../dom/text-runs.js';
 import { assumeFlat, childrenOf, closest, holds, lineage } from '../dom/tree.js';
 import { hasNoBox, isLegible, textOf } from '../dom/visibility.js';
 import { ROWS } from '../lists/rows.js';
-import { DOCUMENT_ID, numberOf, snapshotElement } from './element-snapshot.js';
+import { DOCUMENT_ID, noteLists, numberOf, snapshotElement } from './element-snapshot.js';
 import {
   CHANGED_NUMBERS_LIMIT,
   CONTAINER_CHILDREN,
@@ -337,6 +337,7 @@ export function beginGesture(element) {
   if (costMs < QUICK_LOOK_MS) observe();
   else for (const flush of beforeLook) flush();
   sendCopy();
+  if (familyOf(element) === 'text') noteLists();
   turn++;
   gestureAt = performance.now();
   pointerMoved = false;

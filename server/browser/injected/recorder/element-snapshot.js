@@ -26,6 +26,7 @@ import {
   MAX_CELLS,
   MAX_CELL_LENGTH,
   MAX_COMMON_WORDS,
+  MAX_NOTED_LISTS,
   MAX_TEXT_LENGTH,
   MAX_VALUE_LENGTH,
   SHADOW_HITS_LIMIT,
@@ -42,6 +43,16 @@ let lastNumber = 0;
 export function numberOf(element) {
   if (!numbers.has(element)) numbers.set(element, ++lastNumber);
   return /** @type {number} */ (numbers.get(element));
+}
+
+const hadSeveral = new WeakSet();
+
+/** Before a search, which may leave one card of a list, with nothing to show that it is one of several. */
+export function noteLists() {
+  for (const second of queryAll('[class]:nth-child(2)').slice(0, MAX_NOTED_LISTS)) {
+    const first = second.previousElementSibling;
+    if (first?.className === second.className && second.parentElement) hadSeveral.add(second.parentElement);
+  }
 }
 
 /**
@@ -65,15 +76,20 @@ function uniqueAmong(row, siblings) {
 
 /** @param {Element} element @param {Fingerprint} print @param {Element[]} hits */
 function describeRows(element, print, hits) {
-  return rowsAround(element).flatMap((row, level) => {
+  const lastLeft = lineage(element).filter(
+    at => at.parentElement?.childElementCount === 1 && hadSeveral.has(at.parentElement),
+  );
+  return rowsAround(element, lastLeft.map(shapeOf)).flatMap((row, level) => {
     const css = cssInRow(row, element);
     const neighbours = neighboursOf(row);
     // Two halves of a layout look alike too, but only rows repeat their controls.
     const like = classesOf(row).length ? shapeOf(element) : css;
-    const repeats = neighbours.some(other => other.matches(css) || queryAll(like, other).length);
+    const repeats =
+      lastLeft.includes(row) || neighbours.some(other => other.matches(css) || queryAll(like, other).length);
     if (!repeats && !row.matches(ROWS)) return [];
     // A page's dialogs and the panes of its tabs look alike too, and all but one are hidden.
     const isPane = () =>
+      !lastLeft.includes(row) &&
       !neighbours.some(isShown) &&
       lineage(element).some(at => holds(row, at) && (at.matches(PANES) || getComputedStyle(at).position === 'fixed'));
     if (!row.matches(ROWS) && isPane()) return [];

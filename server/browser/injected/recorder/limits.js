@@ -88,6 +88,8 @@ export const KEY_COLUMNS = 4;
 export const MAX_COMMON_WORDS = 30;
 /** With this many hits, it is too slow to follow each through shadow roots. */
 export const SHADOW_HITS_LIMIT = 50;
+/** Bounds the search for lists before a field is typed in. */
+export const MAX_NOTED_LISTS = 1000;
 /** It matters only whether there are none, a few or many. */
 export const MAX_ALIKE = 50;
 

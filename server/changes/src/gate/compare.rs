@@ -23,11 +23,13 @@ pub struct Difference {
     pub sent: Option<String>,
     /// As in "You showed “EUR”".
     pub wanted: String,
+    /// The field is empty though something was entered. The page may take its input in late.
+    pub is_behind: bool,
 }
 
 impl std::fmt::Display for Difference {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { label, sent, wanted } = self;
+        let Self { label, sent, wanted, .. } = self;
         match sent.as_deref() {
             None => write!(f, "{label} would be left out. {wanted}"),
             Some("") => write!(f, "{label} would be empty. {wanted}"),
@@ -238,6 +240,7 @@ impl<'a> Comparison<'a> {
             label: label.into(),
             sent: Some(self.masked(sent)),
             wanted: "The demonstration had no such field".into(),
+            is_behind: false,
         })
     }
 
@@ -274,7 +277,11 @@ impl<'a> Comparison<'a> {
         };
         let is_secret = source == Some(&Source::Secret);
         let sent = value.map(|value| if is_secret { MASK.into() } else { self.masked(value) });
-        Difference { label: rule.title().into(), sent, wanted }
+        let entered = source
+            .filter(|it| matches!(it, Source::Entered { turn: Turn::Same, .. }))
+            .and_then(|it| self.state.words_for(it, self.step));
+        let is_behind = entered.zip(value).is_some_and(|(entered, value)| value.is_empty() && !entered.is_empty());
+        Difference { label: rule.title().into(), sent, wanted, is_behind }
     }
 }
 

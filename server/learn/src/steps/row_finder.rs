@@ -157,8 +157,9 @@ impl<'e> RowFinder<'_, 'e> {
 
 /// The one part of a text that the narration names, with a template for what stands before it and after it.
 pub fn named_part<'t>(text: &'t str, narration: &Narration) -> Option<(String, &'t str, String)> {
-    static BREAK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r" [-–—/] |: | ?[(\[<]|[)\]>] ?|^#\d+:? | #\d+$").expect("the pattern is fixed"));
+    static BREAK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r" [-–—/] |: | ?[(\[<]|[)\]>] ?|^#\d+:? |^\d+\. | #\d+$").expect("the pattern is fixed")
+    });
     let is_named = |part: &&str| letters(part).len() >= MIN_VALUE_LETTERS && narration.names_thing(part);
     // What stands around a quoted name says what is done with it, as in "Edit 'News'".
     static QUOTED: LazyLock<Regex> =

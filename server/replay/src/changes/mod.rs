@@ -275,6 +275,11 @@ impl Changes {
         !std::mem::take(&mut self.shared.state.lock().unsettled).is_empty()
     }
 
+    /// Since `take_stored`.
+    pub fn has_sent_nothing_new(&self) -> bool {
+        self.shared.state.lock().unsettled.is_empty()
+    }
+
     /// Whether the site wants a sign-in, and has turned down each change since `take_stored` for that reason. Those may
     /// then be sent anew. `is_asked` says that the page at `url` has the sign-in form.
     pub fn withdraw_if_signed_out(&self, is_asked: bool, url: &str) -> bool {

@@ -93,8 +93,8 @@ pub enum Cause {
     OtherAccount {
         name: String,
     },
-    /// The site asks for a sign-in in the middle of the run, which then begins again. This is no failure.
-    SignedOut,
+    /// The run begins again from where it last stored something. This is no failure.
+    Restart(Restart),
     NoDialog,
     UnexpectedDialog {
         expected: Option<String>,
@@ -159,6 +159,13 @@ pub enum Cause {
         rules: Box<Cause>,
         model: Box<Cause>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Restart {
+    SignedOut,
+    /// The page had not taken a value in yet when it made its change, which was held back.
+    TooFast,
 }
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use mynah_changes::{FormDifference, Objection};
 use mynah_model::shorten;
 
-use super::cause::{Cause, Facility, Flaw, ModelFailure, Wanted};
+use super::cause::{Cause, Facility, Flaw, ModelFailure, Restart, Wanted};
 
 const TEACH_AGAIN: &str = "If the site has changed, teach this step again.";
 const CHECK_VALUES: &str = "Check the values that you gave, or teach this step again.";
@@ -107,7 +107,8 @@ impl Cause {
                 format!("Someone is signed in already, and the page does not show that it is “{name}”"),
                 "Sign out there, or run the plan with another profile.",
             ),
-            Self::SignedOut => just("The site asked for a sign-in again"),
+            Self::Restart(Restart::SignedOut) => just("The site asked for a sign-in"),
+            Self::Restart(Restart::TooFast) => just("The page had not yet taken in what was typed"),
             Self::NoDialog => prose("a dialog", "none opened", NOT_REPEATED),
             Self::UnexpectedDialog { expected, kind, message } => prose(
                 expected.as_ref().map_or_else(|| "no dialog".into(), |text| format!("a dialog that says “{text}”")),

@@ -54,7 +54,11 @@ pub async fn try_check(run: &Runner, step: &Step, check: &Check, applied: &Appli
 fn ask_browser(run: &Runner, check: &Check, applied: &Applied) -> Option<Verdict> {
     let pattern = run.values.pattern(&check.expect);
     let fits = |url: &str| {
-        [url, &percent_decode_str(url).decode_utf8_lossy()].iter().any(|url| template::contains_in_order(url, &pattern))
+        // A path is the same with and without a slash at its end.
+        let (path, rest) = url.split_at(url.find(['?', '#']).unwrap_or(url.len()));
+        [url, &percent_decode_str(url).decode_utf8_lossy(), &format!("{path}/{rest}")]
+            .iter()
+            .any(|url| template::contains_in_order(url, &pattern))
     };
     let (tab, url) = (run.tab(), run.tab().url());
     Some(match check.kind {
