@@ -103,3 +103,10 @@ test('a demonstration that cannot be merged changes nothing, and says why', asyn
   await expect(teach(mynah, site, 'It says Paid.', press('Escalate'), ['--again'])).rejects.toThrow(/other steps when .*“Paid”/);
   expect(await mynah.json(['plans', 'history', 'task'])).toHaveLength(2);
 });
+
+test('a new plan says which of its steps would not find their element again', async ({ site, mynah }) => {
+  site.pages['/'] = `<table>${['Globex', 'Globex', 'Acme'].map(name => `<tr><td>${name}<td><button>Pay</button>`).join('')}</table>`;
+  const pay = row => page => page.getByRole('button').nth(row).click();
+  expect((await teach(mynah, site, 'Pay Acme.', pay(2))).notes).toBeUndefined();
+  expect((await teach(mynah, site, 'Pay Globex.', pay(1))).notes).toEqual([expect.stringMatching(/^Step 2 .* finds 2 elements/)]);
+});

@@ -43,3 +43,13 @@ test('a data folder of format 2 opens whole', async ({ mynah }) => {
   const { stderr } = await mynah.cli(['batch', 'task', 'rest.csv']);
   expect([stderr, (await mynah.json(['runs', 'list'])).length], 'the row in doubt is not run').toEqual([expect.stringMatching(/look at the site/i), 2]);
 });
+
+test('a data folder of format 3 opens whole', async ({ mynah }) => {
+  cpSync(join(import.meta.dirname, '../formats/3'), mynah.home, { recursive: true });
+  const plan = await mynah.json(['plans', 'show', 'task']);
+  const ways = plan.branches.map(({ id, checks }) => [checks[0].expect, plan.steps.find(({ branch }) => branch === id).title]);
+  expect(ways).toEqual([['Overdue', 'Click Remind'], ['Paid', 'Click Archive'], ['Disputed', 'Click Escalate']]);
+  expect(await mynah.json(['plans', 'history', 'task'])).toHaveLength(3);
+  const runs = await Promise.all((await mynah.json(['runs', 'list'])).map(({ runId }) => mynah.json(['runs', 'show', runId])));
+  expect(runs.flatMap(({ events }) => events).filter(({ stuck }) => stuck)).toMatchObject([{ type: 'run_paused', stuck: 'unknownState' }]);
+});
