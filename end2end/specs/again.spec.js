@@ -1,8 +1,10 @@
 // A plan grows by what a person shows later: the task once more, or what to do where a run has stopped.
-import { expect, test } from '../support/fixtures.js';
+import { SHARING_THE_TAB, expect, test } from '../support/fixtures.js';
 import { inspect } from '../support/look.js';
 import { line } from '../support/site.js';
 import { recordIn } from '../support/teach.js';
+
+test.use(SHARING_THE_TAB);
 
 const DEEDS = ['Remind', 'Archive', 'Escalate'];
 
@@ -53,7 +55,7 @@ test('a task that is shown again forks, and a stop at the fork adds a way', asyn
   await app.stepShown('Escalate');
   await inspect(page, 'showing');
   await app.button('Keep it, and go on').click();
-  await app.result('Passed');
+  await app.result('Not confirmed');
 
   for (const state of ['Disputed', 'Overdue', 'Paid']) {
     showInvoice(site, state);
@@ -61,6 +63,7 @@ test('a task that is shown again forks, and a stop at the fork adds a way', asyn
   }
   expect(site.received.map(({ deed }) => deed)).toEqual(['Archive', 'Escalate', 'Escalate', 'Remind', 'Archive']);
   const history = await mynah.json(['plans', 'history', 'task']);
+  if (process.env.KEEP) (await import('node:fs')).cpSync(mynah.home, process.env.KEEP, { recursive: true }); // KEEP
   expect(history.map(({ note }) => note)).toEqual(['Shown what to do at a stop', 'Shown again', 'Taught']);
 });
 

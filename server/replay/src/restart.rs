@@ -21,8 +21,12 @@ pub struct Checkpoint {
 pub async fn reason_for(run: &Runner, stop: &Stop, since: &Checkpoint) -> Option<Restart> {
     let is_seen_whole = |step: &Step| step.disabled || step.traffic.is_some() || Role::of(step) == Role::Passive;
     let done = run.steps().get(since.index..=run.reporter.index())?;
-    // The rows that it has collected would be collected again.
-    if run.files.rows() > 0 || !run.revisions.plan().can_hold_changes() || !done.iter().all(is_seen_whole) {
+    // Rows would be collected again, and what a person did by hand might be done again.
+    if run.files.rows() > 0
+        || run.changes.had_person()
+        || !run.revisions.plan().can_hold_changes()
+        || !done.iter().all(is_seen_whole)
+    {
         return None;
     }
     let stop = run.changes.judge().err().unwrap_or_else(|| stop.clone());

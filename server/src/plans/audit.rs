@@ -3,7 +3,7 @@
 //! It runs the real locators on the recording's copies of the pages. A step that fails gets a note for the plan's reader.
 
 use mynah_browser::Script;
-use mynah_model::{Plan, Step, template};
+use mynah_model::{Family, Plan, Step, template};
 use mynah_replay::PageCopy;
 use mynah_store::Store;
 
@@ -40,16 +40,20 @@ impl Auditor {
             let shown: Vec<_> = gestures.map(|element| without_input_number(&element.xpath)).collect();
             let Some(copy) = recordings.page_before(Some(step)).filter(|_| !shown.is_empty()) else { continue };
             page.show(&copy).await?;
-            let problem = match &page.hits(&step.target, &plan.vars).await?[..] {
-                [only] if only.iter().any(|path| shown.contains(&without_input_number(path))) => continue,
-                // A copy has no layout, by which an element with no name of its own is found.
-                [] if step.target.fingerprint.as_ref().is_none_or(|print| print.content || print.name.is_empty()) => {
-                    continue;
-                }
-                [] => "does not find its element".into(),
-                [_] => "finds another element than the one that you used".into(),
-                several => format!("finds {} elements that are equally good", several.len()),
-            };
+            let problem =
+                match &page.hits(&step.target, &plan.vars).await?[..] {
+                    [only] if only.iter().any(|path| shown.contains(&without_input_number(path))) => continue,
+                    // A copy has no layout, by which a field gets its label, and a wordless element is known.
+                    [] if step.target.fingerprint.as_ref().is_none_or(|print| {
+                        print.family != Family::Press || print.content || print.name.is_empty()
+                    }) =>
+                    {
+                        continue;
+                    }
+                    [] => "does not find its element".into(),
+                    [_] => "finds another element than the one that you used".into(),
+                    several => format!("finds {} elements that are equally good", several.len()),
+                };
             let title = template::render(&step.heading(), &plan.shown_values(&plan.vars));
             notes.push(format!(
                 "Step {number} ({title}) {problem} on the page as you showed it. Point at its element again."

@@ -117,12 +117,20 @@ impl LiveRun {
 
     /// Whether it has stopped, and is waiting for a person's help.
     fn is_held(&self) -> bool {
-        matches!(self.events.borrow().last(), Some(RunEvent::RunPaused { failure: Some(_), .. }))
+        self.stop_in_hand().is_some()
     }
 
     /// The `RunPaused` for which it waits.
     pub(crate) fn stop_in_hand(&self) -> Option<RunEvent> {
-        self.events.borrow().last().filter(|_| self.is_held()).cloned()
+        let is_turn = |event: &&RunEvent| {
+            matches!(event, RunEvent::RunPaused { .. } | RunEvent::RunResumed | RunEvent::RunFinished { .. })
+        };
+        let events = self.events.borrow();
+        events
+            .iter()
+            .rfind(is_turn)
+            .filter(|last| matches!(last, RunEvent::RunPaused { failure: Some(_), .. }))
+            .cloned()
     }
 
     pub(crate) fn add_viewer(self: &Arc<Self>) -> Viewer {

@@ -71,7 +71,12 @@ impl Check {
     /// In plain words, as a template.
     pub fn describe(&self) -> String {
         let Self { expect, name, .. } = self;
-        let subject = if self.target.locator.is_some() { self.target.describe() } else { "it".into() };
+        let is_term = self.target.fingerprint.as_ref().is_some_and(|print| print.content);
+        let subject = match &self.target.locator {
+            Some(Locator::Label { value }) if is_term => format!("“{value}”"),
+            Some(_) => self.target.describe(),
+            None => "it".into(),
+        };
         match self.kind {
             CheckKind::Visible if self.target.locator.is_none() && !expect.is_empty() => format!("“{expect}” is shown"),
             CheckKind::Visible => format!("{subject} is shown"),

@@ -103,7 +103,7 @@ fn showing_view(remote: Remote, stuck: Stuck, work: Work) -> AnyView {
     };
     view! {
         <p role="status">"Recording. Do what is needed here. Mynah will do the same whenever it meets this situation."</p>
-        <ol aria-label="Steps so far">{steps}</ol>
+        <ol class="shown-steps" aria-label="Steps so far" tabindex="0">{steps}</ol>
         <div class="actions">
             {ways}
             {(stuck != Stuck::UnknownState).then(|| work.button("Keep it in place of the rest", learn(Then::Finish)))}

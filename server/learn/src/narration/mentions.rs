@@ -64,7 +64,7 @@ impl Narration {
             let is_lone_word = place.len() == 1 && !self.has_verbatim(text) && self.noun_for(text).is_none();
             shows_case
                 && is_lone_word
-                && (english::CLAUSE_STARTS.contains(&before) || before == english::DEFINITE_ARTICLE)
+                && (english::BEFORE_VERB.contains(&before) || before == english::DEFINITE_ARTICLE)
         };
         self.quotes(text) || self.names(text) && !self.find(text).is_some_and(is_common)
     }

@@ -40,6 +40,8 @@ pub const STOP_WORDS: &[&str] = &[
     "choose", "pick", "open", "press", "set", "find", "move", "go", "s", "up", "off",
 ];
 pub const DEFINITE_ARTICLE: &str = "the";
+/// The word after one of these is a verb.
+pub const BEFORE_VERB: &[&str] = &["and", "then", "i", "we"];
 /// These may stand between a noun and a name, as in "the entry for Toner".
 pub const NOUN_LINKS: &[&str] = &["called", "named", "for"];
 /// After the article, these mean the head of a list.

@@ -39,6 +39,7 @@ struct State {
     /// The tab of the latest action, and how many documents it had shown.
     acted_in: Option<(usize, u64)>,
     is_person_there: bool,
+    had_person: bool,
     /// The errors that the page showed before the step in hand.
     errors: Option<Vec<String>>,
     lesson: Option<Lesson>,
@@ -120,6 +121,7 @@ impl Changes {
             sent: Sent::No,
             acted_in: None,
             is_person_there: false,
+            had_person: false,
             errors: None,
             lesson,
             unsettled: Vec::new(),
@@ -301,7 +303,13 @@ impl Changes {
     }
 
     pub fn hand_to_person(&self) {
-        self.shared.state.lock().is_person_there = true;
+        let state = &mut *self.shared.state.lock();
+        (state.is_person_there, state.had_person) = (true, true);
+    }
+
+    /// A person has had the browser, and may have sent anything.
+    pub fn had_person(&self) -> bool {
+        self.shared.state.lock().had_person
     }
 
     pub fn take_back(&self) {
