@@ -63,7 +63,6 @@ test('a task that is shown again forks, and a stop at the fork adds a way', asyn
   }
   expect(site.received.map(({ deed }) => deed)).toEqual(['Archive', 'Escalate', 'Escalate', 'Remind', 'Archive']);
   const history = await mynah.json(['plans', 'history', 'task']);
-  if (process.env.KEEP) (await import('node:fs')).cpSync(mynah.home, process.env.KEEP, { recursive: true }); // KEEP
   expect(history.map(({ note }) => note)).toEqual(['Shown what to do at a stop', 'Shown again', 'Taught']);
 });
 

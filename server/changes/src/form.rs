@@ -140,7 +140,7 @@ pub fn compare(form: &Form, facts: &Facts, inputs: &[Inputs], run: &Variation) -
             // With another value, a step that picks its box by name has set another box.
             let is_elsewhere =
                 own.picked.is_some() && own.facts.as_ref().is_some_and(|it| it.own.as_ref() != Some(&control.key));
-            let entered = own.entered.as_ref().filter(|_| !own.is_secret && !(is_elsewhere && run.picks_another))?;
+            let entered = own.entered.as_ref().filter(|_| !(own.is_secret || is_elsewhere && run.picks_another))?;
             // A list takes a label that only begins with the value.
             let is_chosen = control.kind == ControlKind::Choice
                 && entered

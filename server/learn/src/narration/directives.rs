@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use mynah_model::{Action, Check, CheckKind, Locator, Plan, Shown, Step, Target, Vars, shorten, template};
+use mynah_model::{Check, CheckKind, Locator, Plan, Shown, Step, Target, Vars, shorten, template};
 use regex_lite::Regex;
 
 use super::{
@@ -132,10 +132,11 @@ impl Directives {
                 step.also.push(check);
             }
         }
-        // What a later step uses must still be read, and reading changes nothing.
+        // What a later step uses must still be read or made.
         let is_needed = |index: &usize| {
-            let captured = plan.steps.get(*index).and_then(extracted_by);
-            captured.is_some_and(|name| plan.steps.iter().any(|later| later.uses(name)))
+            let step = &plan.steps[*index];
+            let mut captured = step.captures().filter(|_| step.action.list().is_none());
+            captured.any(|name| plan.steps.iter().any(|later| later.uses(name)))
         };
         let undone: Vec<_> = self.mistakes.iter().copied().filter(|index| !is_needed(index)).collect();
         for (index, (step, snippets)) in plan.steps.iter_mut().zip(self.snippets).enumerate() {
@@ -200,8 +201,4 @@ fn value_of(step: &Step, plan: &Plan, action: &RecordedAction) -> Option<String>
     let row = || step.target.scope.first().map(|key| template::render(&key.text, &plan.vars));
     let own = || action.clicked().filter(|element| !element.command).map(|element| element.fingerprint.name.clone());
     variable.or_else(row).or_else(own).filter(|value| !value.is_empty())
-}
-
-fn extracted_by(step: &Step) -> Option<&str> {
-    if let Action::Extract(extract) = &step.action { Some(&extract.into) } else { None }
 }

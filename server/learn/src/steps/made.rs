@@ -27,6 +27,10 @@ pub fn is_saved_as(name: &str, path: &str) -> bool {
 /// Adds a variable for each.
 pub fn by(actions: &[RecordedAction], index: usize, variables: &mut Variables) -> Vec<Made> {
     let (earlier, [action, later @ ..]) = actions.split_at(index) else { return Vec::new() };
+    // A loop's variables end with it.
+    if later.iter().any(|it| it.depth < action.depth) {
+        return Vec::new();
+    }
     let is_uploaded = |name: &&String| {
         let has_it = |paths: &[String]| paths.iter().any(|path| is_saved_as(name, path));
         later.iter().any(|it| matches!(&it.kind, RecordedKind::Upload(paths) if has_it(paths)))

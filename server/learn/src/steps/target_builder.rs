@@ -61,6 +61,14 @@ impl<'a> TargetBuilder<'a> {
             element.locators.iter().map(|locator| locator.map_template(|text| with_values(text, &values))).collect();
 
         if fingerprint.content {
+            // The text before the first thing in a row is that of the row above.
+            let is_label = |text: &String| letters(text) == letters(&fingerprint.label);
+            if row
+                .as_ref()
+                .is_some_and(|it| !it.row.cells.iter().map(|cell| &cell.text).chain([&element.column]).any(is_label))
+            {
+                fingerprint.label.clear();
+            }
             let by_column = (!element.column.is_empty() && row.is_some())
                 .then(|| Locator::Column { value: template::escape(&element.column) });
             let by_label = (!fingerprint.label.is_empty())
