@@ -9,7 +9,7 @@ mod script;
 mod sheet;
 mod table;
 
-use mynah_model::{Exported, Imported, Plan, PlanError, PlanFormat};
+use mynah_model::{Action, Exported, Imported, Plan, PlanError, PlanFormat, Select, Step};
 use serde_json::Value;
 
 pub use crate::{
@@ -23,6 +23,17 @@ pub fn import(text: &str) -> Result<Imported, PlanError> {
     match serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}')) {
         Ok(flow) if flow["format"].is_null() && flow["title"].is_string() => recorder_import::read(&flow),
         _ => Ok(Imported { plan: Plan::from_json(text)?, losses: Vec::new() }),
+    }
+}
+
+/// Why neither a flow nor a test can do what a step does, if that is so. Done in part, it would be another action.
+fn beyond_exports(step: &Step) -> Option<&'static str> {
+    let has_columns =
+        matches!(&step.action, Action::Select(Select { picker: Some(picker), .. }) if !picker.columns.is_empty());
+    match () {
+        () if step.action.pointer().hold_ms > 0 => Some("a long press is not exported"),
+        () if has_columns => Some("a choice from columns is not exported"),
+        () => (!step.makes.is_empty()).then_some("it keeps something that the site makes during the run"),
     }
 }
 

@@ -218,6 +218,8 @@ fn check_of(check: &Check, step: &Step) -> Result<(String, String), Unwritable> 
 fn lines_of(plan: &Plan, step: &Step, losses: &mut Vec<String>) -> Result<Vec<String>, Unwritable> {
     if step.depth > 0 || step.kind() == ActionKind::Each || !plan.is_plain(step) {
         return Err("loops and conditions are not exported");
+    } else if let Some(why) = crate::beyond_exports(step) {
+        return Err(why);
     }
     let mut lines = Vec::new();
     if step.tab > 0 {

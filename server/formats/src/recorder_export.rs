@@ -92,6 +92,8 @@ fn action_of(step: &Step, plan: &Plan) -> Result<Vec<Value>, Unwritable> {
         return Err("it needs a secret, or text that is read during the run");
     } else if step.depth > 0 || step.kind() == ActionKind::Each || !plan.is_plain(step) {
         return Err("a flow has no loops or conditions");
+    } else if let Some(why) = crate::beyond_exports(step) {
+        return Err(why);
     } else if step.tab > 0 {
         return Err("a flow knows other tabs by their exact address");
     } else if !step.dialogs.is_empty() {

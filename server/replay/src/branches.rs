@@ -95,7 +95,11 @@ async fn what_it_shows(run: &Runner, check: Option<&Check>) -> Option<String> {
 }
 
 /// The way in which a step has stopped, if it is one for which a person can show what to do.
-pub fn stuck(step: &Step, stop: &Stop) -> Option<Stuck> {
+pub fn stuck(run: &Runner, step: &Step, stop: &Stop) -> Option<Stuck> {
+    // The steps after one of these are the rest of its branch, and no answer to its own stop.
+    if run.revisions.plan().is_exception(step) {
+        return None;
+    }
     let has_acted = stop.sent != mynah_model::Sent::No;
     match *stop.cause {
         Cause::UnknownState { .. } => Some(Stuck::UnknownState),
@@ -109,7 +113,8 @@ pub fn stuck(step: &Step, stop: &Stop) -> Option<Stuck> {
 pub async fn for_stop(run: &Runner, index: usize, stop: &Stop, used: &[String]) -> Result<Option<Branch>> {
     let (plan, step) = (run.revisions.plan(), &run.steps()[index]);
     for branch in run.steps()[plan.exceptions_to(index)].iter().filter_map(|step| plan.branch_of(step)) {
-        let is_for_it = matches!(branch.when, When::Stopped { stuck: shown, .. } if Some(shown) == stuck(step, stop));
+        let is_for_it =
+            matches!(branch.when, When::Stopped { stuck: shown, .. } if Some(shown) == stuck(run, step, stop));
         if is_for_it && !used.contains(&branch.id) && applies(run, step, &branch.when).await? {
             return Ok(Some(branch.clone()));
         }

@@ -41,7 +41,7 @@ pub async fn ask_for_help(run: &mut Runner, step: &Step, stop: Stop) -> Result<H
     }
     let stop = run.changes.judge().err().map_or(stop, Stop::after_acting);
     let can_retry = stop.sent == Sent::No;
-    let failure = Some((run.failure(&stop), can_retry, branches::stuck(step, &stop)));
+    let failure = Some((run.failure(&stop), can_retry, branches::stuck(run, step, &stop)));
     let is_answer = |order: &Steer| match order {
         Steer::Resume | Steer::Step | Steer::Repair { .. } => can_retry,
         order => matches!(order, Steer::Skip | Steer::Finish),
