@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use mynah_model::{Control, Facts, Form, Plan, Record, Request, Source, Turn, is_distinctive};
+use mynah_model::{Control, ControlKind, Facts, Form, Plan, Record, Request, Source, Turn, is_distinctive};
 
 use crate::{
     endpoint,
@@ -161,7 +161,17 @@ impl RunState {
             Source::Answer => {
                 self.answers.iter().flat_map(|record| record.values()).map(|own| own == value).reduce(|a, b| a || b)
             }
-            Source::Control { key } => Some(holds(self.controls_of(step).iter().find(|it| it.key == *key)?, value)),
+            Source::Control { key } => {
+                let own = self.controls_of(step).iter().find(|it| it.key == *key)?;
+                // Boxes with one name send a list, in which an item's place depends on which others are ticked.
+                let is_kin = |it: &&Control| {
+                    it.kind == ControlKind::Box && !it.in_row && !it.name.is_empty() && it.name == own.name
+                };
+                Some(
+                    holds(own, value)
+                        || self.controls_of(step).iter().filter(is_kin).any(|it| !it.is_blank() && holds(it, value)),
+                )
+            }
             Source::Secret => self.secrets().map(|secret| value.contains(secret)).reduce(|a, b| a || b),
         }
     }

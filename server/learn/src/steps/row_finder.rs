@@ -104,11 +104,16 @@ impl<'e> RowFinder<'_, 'e> {
             cell.unique
                 && self.variables.cause_of(&cell.text, self.element).is_some_and(|it| it.source == Source::Named)
         };
+        // A name that is a command too, as "News" may be, is a name where the element's label quotes it.
+        let is_in_name =
+            |cell: &Cell| named_part(&fingerprint.name, self.narration).is_some_and(|(_, part, _)| part == cell.text);
         let is_about_element = |cell: &Cell| cell.own && !is_element_itself(row) || is_label(cell);
         row.cells
             .iter()
             .filter(|cell| {
-                (!cell.control || is_title(cell)) && !is_about_element(cell) && !letters(&cell.text).is_empty()
+                (!cell.control || is_title(cell) || is_in_name(cell))
+                    && !is_about_element(cell)
+                    && !letters(&cell.text).is_empty()
             })
             .collect()
     }

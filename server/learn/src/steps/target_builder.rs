@@ -118,6 +118,9 @@ impl<'a> TargetBuilder<'a> {
             [part] => (part.as_str(), None),
             _ => named_part(name, self.narration).map(|(before, part, after)| (part, Some((before, after))))?,
         };
+        if self.narration.has_as_heading(part) {
+            return None;
+        }
         // Where a cell of its row says the same, the row is the surer way.
         if element.rows.iter().flat_map(|row| &row.cells).any(|cell| !cell.own && cell.text == part) {
             return None;

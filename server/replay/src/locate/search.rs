@@ -143,7 +143,8 @@ impl<'a> Search<'a> {
             Some(Sighting::Ambiguous { seen, .. } | Sighting::Refused { seen, .. }) => self.obstacle = Some(seen),
             Some(Sighting::Blocked { seen, is_covered }) => {
                 self.obstacle = Some(seen);
-                if is_covered {
+                // What covers an element that is only to be pointed at may be the very dialog that the step is in.
+                if is_covered && self.purpose.seek.slot != Slot::Hovered {
                     self.dismiss(run, frame).await?;
                 }
                 self.repeat_hover(run, frame).await?;
