@@ -265,7 +265,10 @@ async function queueRoutes(see) {
   const [plan, sheet] = ['rich', { name: 'rows.csv', content: btoa(SHEET) }];
   await see.api('batches/preview', { plan, sheet }, { optional: ['vars', 'sheet.name', 'sheet.content'] });
   const id = await see.api('batches/start', { plan, sheet }, { optional: ['vars', 'profile', 'again', 'skipDone'] });
-  await eventually('the end of the batch', async () => (await see.mynah.post('batches/get', { id })).body.batch.passed);
+  await eventually('the end of the batch', async () => {
+    const { batch } = (await see.mynah.post('batches/get', { id })).body;
+    return batch.passed && !batch.isGoing;
+  });
   await see.api('batches/get', { id });
   await see.api('batches/list', {}, { optional: ['plan'] });
   await see.page('/batches/{id}', id);
