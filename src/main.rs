@@ -16,7 +16,7 @@ use mynah_server::{Config, Finding, Mynah};
 use tracing_subscriber::EnvFilter;
 
 use crate::commands::{
-    agent, app, batch, doctor, migrate, plans, record, recordings, run, runs, schedules, secrets, serve, worker,
+    agent, app, batch, doctor, memory, migrate, plans, record, recordings, run, runs, schedules, secrets, serve, worker,
 };
 
 const DEFAULT_LOG_FILTER: &str = "error,mynah=warn";
@@ -51,6 +51,9 @@ enum Command {
     /// List, show, import, export or delete plans
     #[command(subcommand)]
     Plans(plans::Plans),
+    /// See or forget what a plan remembers as done
+    #[command(subcommand)]
+    Memory(memory::Memory),
     /// List, show, export or delete past runs
     #[command(subcommand)]
     Runs(runs::Runs),
@@ -123,6 +126,7 @@ async fn execute(command: Command) -> Result<ExitCode> {
         Command::Record(arguments) => record::record(&mynah, arguments).await.map(done),
         Command::Run(arguments) => run::run(&mynah, arguments).await,
         Command::Plans(command) => plans::plans(&mynah, command).await.map(done),
+        Command::Memory(command) => memory::memory(&mynah, command).await.map(done),
         Command::Runs(command) => runs::runs(&mynah, command).await.map(done),
         Command::Recordings(command) => recordings::recordings(&mynah, command).await.map(done),
         Command::Batch(arguments) => batch::batch(&mynah, arguments).await,

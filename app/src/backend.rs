@@ -11,6 +11,7 @@ pub struct Backend {
     pub sessions: Arc<dyn api::SessionsApi>,
     pub recordings: Arc<dyn api::RecordingsApi>,
     pub plans: Arc<dyn api::PlansApi>,
+    pub memory: Arc<dyn api::MemoryApi>,
     pub refiner: Arc<dyn api::RefineApi>,
     pub redactor: Arc<dyn api::RedactApi>,
     pub dry_runner: Arc<dyn api::DryRunApi>,
@@ -33,6 +34,7 @@ impl Backend {
             sessions,
             recordings,
             plans,
+            memory,
             refiner,
             redactor,
             dry_runner,
@@ -50,6 +52,7 @@ impl Backend {
         provide_context(sessions.clone());
         provide_context(recordings.clone());
         provide_context(plans.clone());
+        provide_context(memory.clone());
         provide_context(refiner.clone());
         provide_context(redactor.clone());
         provide_context(dry_runner.clone());

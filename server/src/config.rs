@@ -35,6 +35,7 @@ pub struct Config {
     pub slots: usize,
     /// `MYNAH_THROTTLE`: the least time between two starts, by domain, or by `*` for each other host.
     pub throttle: Vec<(String, Duration)>,
+    pub outbox: OutboxConfig,
     /// `MYNAH_TOKEN`.
     pub token: Option<String>,
     /// `MYNAH_RECIPES`.
@@ -47,6 +48,16 @@ pub struct Config {
     pub claude_folder: Option<PathBuf>,
     /// `MYNAH_LOG`.
     pub log_filter: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct OutboxConfig {
+    /// `MYNAH_FILES`: the folder from which a plan's paths are counted. Without it, the home folder.
+    pub files: Option<PathBuf>,
+    /// `MYNAH_SMTP_URL`.
+    pub smtp_url: Option<String>,
+    /// `MYNAH_MAIL_FROM`.
+    pub mail_from: Option<String>,
 }
 
 #[derive(Clone)]
@@ -103,6 +114,11 @@ impl Config {
             },
             slots: variables.non_empty("MYNAH_SLOTS").as_deref().map_or(Ok(1), slots)?,
             throttle: throttle(&variables.text("MYNAH_THROTTLE").unwrap_or_default())?,
+            outbox: OutboxConfig {
+                files: variables.path("MYNAH_FILES"),
+                smtp_url: variables.trimmed("MYNAH_SMTP_URL"),
+                mail_from: variables.trimmed("MYNAH_MAIL_FROM"),
+            },
             token: variables.trimmed("MYNAH_TOKEN"),
             recipe_folders: recipe_folders.unwrap_or_default(),
             topic: variables.non_empty("MYNAH_TOPIC"),

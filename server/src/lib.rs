@@ -13,6 +13,7 @@ mod http;
 mod jobs;
 mod launcher;
 mod mynah;
+mod outbox;
 mod plans;
 mod recipes;
 mod recording;
@@ -20,6 +21,7 @@ mod runs;
 mod secrets;
 mod shutdown;
 mod topic_log;
+mod zone;
 
 pub use mynah_app::api;
 pub use mynah_browser::sandbox_flag;

@@ -16,7 +16,8 @@ use crate::{
     error::Result,
     jobs::{Batches, Schedules, Throttle, Worker},
     launcher::Launcher,
-    plans::{Again, Auditor, DryRunner, Plans, Redactor, Refiner, Repairer},
+    outbox::Outbox,
+    plans::{Again, Auditor, DryRunner, Memory, Plans, Redactor, Refiner, Repairer},
     recipes::Recipes,
     recording::{Recordings, Sessions, Transcription},
     runs::{ActiveRuns, Proposals, Redis, Results, Runs},
@@ -37,6 +38,7 @@ pub struct Mynah {
     pub recordings: Recordings,
     pub sessions: Sessions,
     pub plans: Plans,
+    pub memory: Memory,
     pub refiner: Refiner,
     pub redactor: Redactor,
     pub dry_runner: DryRunner,
@@ -70,7 +72,8 @@ impl Mynah {
         let (shutdown, active) = (Shutdown::default(), ActiveRuns::default());
 
         let launcher = Launcher::new(config.browser.clone(), store.clone(), Arc::new(active.clone()));
-        let secrets = Secrets::new(store.clone());
+        let (secrets, outbox) = (Secrets::new(store.clone()), Outbox(config.outbox.clone()));
+        let memory = Memory::new(store.clone());
         let recipes = Recipes::new(store.home().into(), config.recipe_folders.clone());
 
         let transcription = Transcription::new(config.speech.clone(), store.clone(), launcher.clone());
@@ -93,6 +96,8 @@ impl Mynah {
             sessions.clone(),
             recipes.clone(),
             results,
+            secrets.clone(),
+            outbox.clone(),
             gemini.clone(),
             redis.clone(),
             shutdown.clone(),
@@ -104,7 +109,7 @@ impl Mynah {
         let worker =
             Worker::new(store.clone(), runs.clone(), secrets.clone(), throttle, config.slots, shutdown.clone());
         let batches = Batches::new(store.clone(), plans.clone(), secrets.clone(), worker.clone(), shutdown.clone());
-        let schedules = Schedules::new(store.clone(), shutdown.clone());
+        let schedules = Schedules::new(store.clone(), batches.clone(), outbox, shutdown.clone());
 
         let browser = BrowserClient::new(store.clone(), topics.clone());
         let daemon = Daemon::new(store.clone(), topics.clone(), launcher.clone(), gemini.clone());
@@ -133,6 +138,7 @@ impl Mynah {
             recordings,
             sessions,
             plans,
+            memory,
             refiner,
             redactor,
             dry_runner,
@@ -160,6 +166,7 @@ impl Mynah {
             sessions: Arc::new(self.sessions.clone()),
             recordings: Arc::new(self.recordings.clone()),
             plans: Arc::new(self.plans.clone()),
+            memory: Arc::new(self.memory.clone()),
             refiner: Arc::new(self.refiner.clone()),
             redactor: Arc::new(self.redactor.clone()),
             dry_runner: Arc::new(self.dry_runner.clone()),

@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use mynah_model::{Batch, JobState, Plan, Repeats, SheetPreview, Vars};
+use mynah_model::{JobState, Plan, Repeats, SheetPreview, Vars};
 use mynah_server::Mynah;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
@@ -43,7 +43,7 @@ pub struct Arguments {
     /// Run every row anew, though this sheet has been run before
     #[arg(long)]
     again: bool,
-    /// Leave out the rows that a recent batch of another sheet has run
+    /// Leave out the rows that a batch of another sheet has run, however long ago
     #[arg(long, conflicts_with = "again")]
     skip_done: bool,
     /// Where to write the results [default: beside the sheet, as NAME.results.csv or .xlsx]
@@ -76,11 +76,25 @@ pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     let preview = &mynah.batches.preview(plan, &bytes, &given).await?;
     if arguments.preview {
         return if arguments.json { output::json(preview) } else { print_preview(preview) }.map(|()| ExitCode::SUCCESS);
-    } else if !preview.defaults.is_empty() && !arguments.defaults {
-        let names = preview.defaults.keys().cloned().collect::<Vec<_>>().join(", ");
+    }
+    let lacking: Vec<_> =
+        preview.defaults.keys().filter(|name| !preview.allowed_defaults.contains(name)).cloned().collect();
+    if !lacking.is_empty() && !arguments.defaults {
+        let names = lacking.join(", ");
         bail!(
             "The sheet has no column for: {names}. Add one, give --var NAME=VALUE, or allow the plan's own values with --defaults."
         );
+    }
+    preview
+        .defaults
+        .iter()
+        .for_each(|(name, value)| output::note(format!("There is no column for {name}, so every row gets “{value}”.")));
+    preview.warnings.iter().for_each(output::note);
+    if preview.old_repeats > 0 && !arguments.skip_done && !arguments.again {
+        output::note(format!(
+            "A batch over a week old has run {} of these rows. They are run again; --skip-done would leave them out.",
+            preview.old_repeats
+        ));
     }
     let secrets = if arguments.workers { Vars::new() } else { gather_secrets(mynah, plan, preview, &given).await? };
     if arguments.rehearse {
@@ -100,10 +114,8 @@ pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     drop(bytes);
     let driver = mynah.batches.drive(&id, secrets, arguments.workers).await?;
     let driven = follow(mynah, &id, driver, arguments.workers).await;
-    Ok(conclude(mynah, &id, file, &arguments)
-        .await
-        .and_then(|code| driven.map(|()| code))
-        .unwrap_or_else(exit::broke_off))
+    let concluded = conclude(mynah, &id, file, &arguments).await.unwrap_or_else(exit::broke_off);
+    Ok(driven.map_or_else(exit::broke_off, |()| concluded))
 }
 
 async fn conclude(
@@ -112,19 +124,15 @@ async fn conclude(
     file: &Path,
     Arguments { output: wanted, json, .. }: &Arguments,
 ) -> Result<ExitCode> {
-    let (batch, path) = (mynah.store.batch(id).await?, write_results(mynah, id, file, wanted.clone()).await?);
+    let (batch, path) = (mynah.store.batch(id).await?, mynah.batches.write_results(id, file, wanted.clone()).await?);
     for job in mynah.store.latest_jobs(id, true, SHOWN_FAILURES).await?.iter().rev() {
         output::note(format!("Row {}, {}: {}", job.place, job.state.as_str(), job.error));
     }
     if *json {
         output::json(&serde_json::json!({"batch": batch, "results": path}))?;
     }
-    output::note(format!("{}. The results are in {}", tally(&batch), path.display()));
-    Ok(if batch.passed == batch.rows { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-fn tally(batch: &Batch) -> String {
-    format!("{} of {} rows passed, {} failed, {} left", batch.passed, batch.rows, batch.failed, batch.left())
+    output::note(format!("{}. The results are in {}", batch.tally(), path.display()));
+    Ok(if batch.passed + batch.skipped == batch.rows { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 async fn gather_secrets(mynah: &Mynah, plan: &str, preview: &SheetPreview, given: &Vars) -> Result<Vars> {
@@ -154,11 +162,11 @@ async fn follow(
             tokio::time::sleep(PROGRESS_INTERVAL).await;
             let Ok(batch) = mynah.store.batch(id).await else { continue };
             if !stderr().is_terminal() && bar.position() != (batch.rows - batch.left()) as u64 {
-                output::note(tally(&batch));
+                output::note(batch.tally());
             }
             bar.set_length(batch.rows as u64);
             bar.set_position((batch.rows - batch.left()) as u64);
-            bar.set_message(tally(&batch));
+            bar.set_message(batch.tally());
         }
     };
     let ended: Result<()> = tokio::select! {
@@ -190,24 +198,6 @@ async fn rows_in_hand(mynah: &Mynah, id: &str) -> Result<()> {
     Ok(())
 }
 
-async fn write_results(mynah: &Mynah, id: &str, sheet: &Path, wanted: Option<PathBuf>) -> Result<PathBuf> {
-    let (name, content) = mynah.batches.results(id).await?;
-    let extension = name.rsplit('.').next().unwrap_or_default();
-    let path = wanted.unwrap_or_else(|| sheet.with_extension(format!("results.{extension}")));
-    let failed = |error| {
-        anyhow!(
-            "{} cannot be written: {error}. Run the same command with another --output; no row is repeated.",
-            path.display()
-        )
-    };
-    // It may hold corrections, or values of runs that have been pruned since.
-    if path.is_file() && fs::read(&path).is_ok_and(|old| old != content) {
-        fs::copy(&path, path.with_extension(format!("before.{extension}"))).map_err(failed)?;
-    }
-    fs::write(&path, content).map_err(failed)?;
-    Ok(path)
-}
-
 fn print_preview(preview: &SheetPreview) -> Result<()> {
     for (heading, variable) in &preview.columns {
         output::line(format!(
@@ -220,6 +210,9 @@ fn print_preview(preview: &SheetPreview) -> Result<()> {
         .iter()
         .for_each(|(name, value)| output::line(format!("No column for {name}, whose default is “{value}”")));
     (preview.repeats > 0).then(|| output::line(format!("A recent batch has run {} of its rows", preview.repeats)));
+    (preview.done_before > 0)
+        .then(|| output::line(format!("The plan's memory has {} of its rows", preview.done_before)));
+    preview.warnings.iter().for_each(output::line);
     output::line(format!("{} rows, which begin:", preview.rows));
     for job in &preview.sample {
         output::line(format!("{:>5}  {} {} {}", job.place, job.plan, serde_json::to_string(&job.vars)?, job.error));

@@ -5,6 +5,7 @@ pub mod app;
 mod arguments;
 pub mod batch;
 pub mod doctor;
+pub mod memory;
 pub mod migrate;
 pub mod plans;
 pub mod record;

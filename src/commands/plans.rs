@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Result, anyhow};
 use clap::Subcommand;
 use indicatif::{ProgressBar, ProgressStyle};
-use mynah_model::{LARGEST_PLAN, Plan, PlanError, Progress, SENT_WHEN_TEACHING, shorten, template};
+use mynah_model::{Day, LARGEST_PLAN, Plan, PlanError, Progress, SENT_WHEN_TEACHING, Setting, shorten, template};
 use mynah_server::{Mynah, Overwrite, api::PlansApi};
 
 use super::arguments::Format;
@@ -44,10 +44,16 @@ pub enum Plans {
         #[arg(long, default_value = "json", value_parser = ["json", "recorder", "playwright"])]
         format: String,
     },
-    /// Let an imported plan run its recipes and send its files
+    /// Let an imported plan run its recipes and plans, send its messages and files, and save its downloads
     Allow { name: String },
     /// Make a loop of steps that were shown for one row after another
     Loop { name: String },
+    /// Change what a plan does around its clicks. Steps go by the numbers that “show” prints
+    Set {
+        name: String,
+        #[command(subcommand)]
+        setting: Setting,
+    },
     /// Print the JSON Schema of a plan
     Schema,
     /// List a plan's revisions
@@ -112,6 +118,7 @@ pub async fn plans(mynah: &Mynah, command: Plans) -> Result<()> {
             mynah.plans.save(&looped, Overwrite::Revision(revision), "Made a loop").await?;
             print_plan(&looped, false)?;
         }
+        Plans::Set { name, setting } => print_plan(&mynah.plans.set(&name, setting).await?, false)?,
         Plans::Schema => output::bytes(mynah_server::schema().as_bytes()),
         Plans::History { name, format } => match mynah.plans.list_revisions(name).await? {
             revisions if format.json => output::json(&revisions)?,
@@ -197,12 +204,19 @@ pub fn print_plan(plan: &Plan, json: bool) -> Result<()> {
     if json {
         return output::json(plan);
     }
-    output::line(if plan.goal.is_empty() { plan.name.clone() } else { format!("{}: {}", plan.name, plan.goal) });
+    plan_in_words(plan).lines().for_each(output::line);
+    Ok(())
+}
+
+pub fn plan_in_words(plan: &Plan) -> String {
+    let mut lines = Vec::new();
+    lines.push(if plan.goal.is_empty() { plan.name.clone() } else { format!("{}: {}", plan.name, plan.goal) });
     for name in plan.inputs() {
-        output::line(
-            plan.vars.get(name).map_or_else(|| format!("  {name} (secret)"), |value| format!("  {name} = {value}")),
-        );
+        let value =
+            plan.dates.get(name).map(Day::describe).or(plan.vars.get(name).map(|value| value.replace('\n', " | ")));
+        lines.push(value.map_or_else(|| format!("  {name} (secret)"), |value| format!("  {name} = {value}")));
     }
+    plan.remarks().iter().for_each(|remark| lines.push(format!("  {remark}")));
     let names = plan.inputs().map(|name| (name.into(), format!("{{{name}}}"))).collect();
     for (step, number) in plan.steps.iter().zip(1..) {
         let state = if step.disabled {
@@ -213,15 +227,16 @@ pub fn print_plan(plan: &Plan, json: bool) -> Result<()> {
             ""
         };
         for heading in plan.branch_headings(number - 1) {
-            output::line(format!("     {}{}", "  ".repeat(step.depth), template::render(&heading, &names)));
+            lines.push(format!("     {}{}", "  ".repeat(step.depth), template::render(&heading, &names)));
         }
-        output::line(format!(
+        lines.push(format!(
             "{number:>3}. {}{}{state}",
             "  ".repeat(step.depth + usize::from(step.branch.is_some())),
             template::render(&step.heading(), &names)
         ));
         step.checks()
-            .for_each(|check| output::line(format!("     check that {}", template::render(&check.describe(), &names))));
+            .for_each(|check| lines.push(format!("     check that {}", template::render(&check.describe(), &names))));
+        step.remarks().iter().for_each(|remark| lines.push(format!("     {remark}")));
     }
-    Ok(())
+    lines.join("\n")
 }

@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Use the logins of the browser profile of this name
     #[arg(long, value_name = "NAME", conflicts_with = "cdp")]
     profile: Option<String>,
+    /// The time zone that says which day it is, such as Europe/Lisbon [default: this machine's]
+    #[arg(long)]
+    zone: Option<String>,
     /// When to ask Gemini's Computer Use, if there is a key
     #[arg(long, value_name = "WHEN", default_value = "fallback", value_parser = ["never", "fallback", "always"])]
     computer_use: String,
@@ -48,7 +51,7 @@ pub struct Arguments {
     /// Play this WAV file into the page's microphone
     #[arg(long, value_name = "FILE")]
     microphone: Option<String>,
-    /// Let an imported plan, or a plan file, run its recipes and send its files
+    /// Let an imported plan, or a plan file, run its recipes and plans, send its messages and files, and save its downloads
     #[arg(long)]
     allow: bool,
     /// Go as far as the first change, show it, and send nothing
@@ -76,7 +79,7 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     };
     plan.needs_consent = plan.check_consent(&vars).is_err() && !arguments.allow && !(stdin().is_terminal() && asks());
     plan.microphone = arguments.microphone.as_deref().map(template::escape).or(plan.microphone);
-    let shown = plan.shown_values(&vars);
+
     let interrupted = interruption()?;
     let computer_use = serde_json::from_value(arguments.computer_use.into())?;
     if mynah.config.gemini.is_some() && computer_use != ComputerUse::Never {
@@ -86,6 +89,7 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         vars,
         profile: arguments.profile,
         cdp: arguments.cdp,
+        zone: arguments.zone,
         computer_use,
         attended: stdin().is_terminal(),
         pictures: arguments.pictures,
@@ -94,6 +98,10 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         ..RunOptions::default()
     };
     let run = mynah.runs.start(plan.clone(), options).await?;
+    // It has a step for each line, and the values as the site gets them.
+    let started = mynah.runs.get_run(run.id.clone()).await.ok();
+    let (followed, shown) =
+        started.map_or_else(|| (plan.clone(), Vars::new()), |run| (run.followed.clone(), run.shown_values()));
     let interruptible = run.clone();
     tokio::spawn(async move {
         interrupted.await;
@@ -103,11 +111,11 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
     while let Some(event) = events.next().await {
         match event {
             RunEvent::StepStarted { step_id, .. } => {
-                let steps = plan.steps.iter().zip(1..).filter(|(step, _)| step.id == step_id);
+                let steps = followed.steps.iter().zip(1..).filter(|(step, _)| step.id == step_id);
                 for (step, number) in steps {
                     output::note(format!(
                         "{number}/{} {}",
-                        plan.steps.len(),
+                        followed.steps.len(),
                         template::render(&step.heading(), &shown)
                     ));
                 }
@@ -167,6 +175,9 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         output::note(format!("{offer}: mynah runs accept {}", run.id));
     }
     result.changes.iter().for_each(output::note);
+    result.deliveries.iter().for_each(output::note);
+    result.items.left.iter().for_each(output::note);
+    result.items.describe().inspect(|tally| output::note(format!("Rows: {tally}.")));
     match &result.failure {
         Some(failure) => output::note(failure),
         None => output::note(format!("{} It took {:.1} s.", result.conclusion(), result.duration_ms as f64 / 1000.0)),
@@ -188,7 +199,13 @@ async fn find_plan(mynah: &Mynah, name: &str) -> Result<Plan> {
         Ok(stored) => Ok(stored.plan),
         Err(_) if path.is_file() || name.ends_with(".json") || name.contains('/') => {
             let plan = read_plan(path)?;
-            Ok(Plan { needs_consent: plan.steps.iter().any(|step| step.kind() == ActionKind::Recipe), ..plan })
+            Ok(Plan {
+                needs_consent: plan.steps.iter().any(|step| {
+                    matches!(step.kind(), ActionKind::Recipe | ActionKind::Message | ActionKind::Call)
+                        || step.save_as.is_some()
+                }),
+                ..plan
+            })
         }
         Err(error) => Err(error.into()),
     }

@@ -1,5 +1,7 @@
 //! `mynah schedules`: keeps schedules. It is `mynah serve` that runs them.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Subcommand;
 use mynah_model::{Schedule, ScheduleState};
@@ -30,6 +32,12 @@ pub enum Schedules {
         /// Make up for missed times with one run
         #[arg(long)]
         catch_up: bool,
+        /// Run the rows of this sheet that have not been run yet, and not the plan once
+        #[arg(long, value_name = "FILE")]
+        sheet: Option<PathBuf>,
+        /// Run all of that sheet's rows each time
+        #[arg(long, requires = "sheet")]
+        all_rows: bool,
         #[command(flatten)]
         format: Format,
     },
@@ -48,7 +56,7 @@ pub async fn schedules(mynah: &Mynah, command: Schedules) -> Result<()> {
         mynah.schedules.save_schedule(Schedule { paused, ..mynah.store.schedule(&id).await? }).await
     };
     match command {
-        Schedules::Add { plan, when, zone, vars, profile, webhook, catch_up, format } => {
+        Schedules::Add { plan, when, zone, vars, profile, webhook, catch_up, sheet, all_rows, format } => {
             let schedule = Schedule {
                 plan,
                 when,
@@ -57,6 +65,8 @@ pub async fn schedules(mynah: &Mynah, command: Schedules) -> Result<()> {
                 profile,
                 webhook,
                 catch_up,
+                sheet: sheet.map(std::path::absolute).transpose()?.map(|path| path.to_string_lossy().into()),
+                all_rows,
                 ..Schedule::default()
             };
             let saved = mynah.schedules.save_schedule(schedule).await?;
@@ -82,6 +92,7 @@ pub async fn schedules(mynah: &Mynah, command: Schedules) -> Result<()> {
 fn print(state: &ScheduleState) {
     let Schedule { id, plan, when, zone, paused, .. } = &state.schedule;
     output::line(format!("{id}  {plan}, {when} {zone}").trim_end());
+    state.schedule.sheet.iter().for_each(|sheet| output::line(format!("  Sheet: {sheet}")));
     output::line(if *paused { "  Paused".into() } else { format!("  Next: {}", state.next.join(", ")) });
     for job in state.latest.iter().take(1).chain(state.failure().filter(|failed| Some(*failed) != state.latest.first()))
     {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Job, Vars};
+use crate::{Job, Problem, ProblemKind, Vars};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -19,11 +19,18 @@ pub struct Batch {
     pub rows: usize,
     pub passed: usize,
     pub failed: usize,
+    /// The plan's memory has them.
+    pub skipped: usize,
 }
 
 impl Batch {
     pub fn left(&self) -> usize {
-        self.rows - self.passed - self.failed
+        self.rows - self.passed - self.failed - self.skipped
+    }
+
+    pub fn tally(&self) -> String {
+        let skipped = if self.skipped > 0 { format!(", {} done before", self.skipped) } else { String::new() };
+        format!("{} of {} rows passed{skipped}, {} failed, {} left", self.passed, self.rows, self.failed, self.left())
     }
 }
 
@@ -44,6 +51,37 @@ pub struct SheetPreview {
     pub earlier: Option<Batch>,
     /// How many of its rows a recent batch of another sheet has run.
     pub repeats: usize,
+    /// How many an older batch has run. They are run again unless they are to be skipped.
+    #[serde(default)]
+    pub old_repeats: usize,
+    /// What a person should know before it runs, each in a sentence.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// The variables whose columns can be read in two ways. Their rows are refused until a spelling is chosen.
+    #[serde(default)]
+    pub unclear: Vec<String>,
+    /// Those of the `defaults` that the plan allows, and those that it forbids.
+    #[serde(default)]
+    pub allowed_defaults: Vec<String>,
+    #[serde(default)]
+    pub forbidden_defaults: Vec<String>,
+    /// How many of its rows the plan's memory has.
+    #[serde(default)]
+    pub done_before: usize,
+}
+
+impl SheetPreview {
+    /// Where nobody can be asked: refuses a sheet that would use a default which its plan has not allowed.
+    pub fn check_defaults(&self) -> Result<(), Problem> {
+        let refusal = |name| {
+            ProblemKind::Invalid
+                .because(format!("The sheet has no column for {name}. Add one, or let that variable keep its default."))
+        };
+        self.defaults
+            .keys()
+            .find(|name| !self.allowed_defaults.contains(name))
+            .map_or(Ok(()), |name| Err(refusal(name)))
+    }
 }
 
 /// What to do with rows that have been run before.

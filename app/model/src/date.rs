@@ -4,7 +4,7 @@
 
 use jiff::civil;
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct Date {
     pub year: u32,
     pub month: u32,
@@ -36,7 +36,54 @@ impl From<civil::Date> for Date {
     }
 }
 
+/// `format` in capitals, as far as its words are made of the letters for a year, a month and a day.
+pub fn in_capitals(format: &str) -> String {
+    let letters: Vec<_> = format.chars().collect();
+    let word = |word: &[char]| {
+        let text: String = word.iter().collect();
+        if word.iter().all(|c| "ymdYMD".contains(*c)) { text.to_uppercase() } else { text }
+    };
+    letters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic()).map(word).collect()
+}
+
 impl Date {
+    /// The days that a text can mean if it is a date and nothing else: with the day first, then with the month first.
+    pub fn readings(text: &str) -> Vec<Self> {
+        let lower = text.trim().to_lowercase();
+        let words: Vec<_> = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        let is_month =
+            |word: &&str| word.len() >= 3 && (1..=12).any(|month| month_name(month).to_lowercase().starts_with(word));
+        let lengths: Vec<_> = numbers(text).iter().map(|run| run.len()).collect();
+        let is_shaped = match words.len() {
+            0 => matches!(lengths[..], [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 2 | 4]),
+            1 => words.iter().all(is_month) && matches!(lengths[..], [4, 1 | 2] | [1 | 2, 2 | 4]),
+            _ => false,
+        };
+        let is_plain = lower.chars().all(|c| c.is_alphanumeric() || "./-, ".contains(c));
+        // Nobody writes the month first with dots.
+        let formats = if text.contains('.') { &["DD/MM/YYYY"][..] } else { &["DD/MM/YYYY", "MM/DD/YYYY"] };
+        let mut days: Vec<_> =
+            formats.iter().filter(|_| is_shaped && is_plain).filter_map(|format| Self::parse(text, format)).collect();
+        days.dedup();
+        days
+    }
+
+    /// `Err` says why `text` is not one day.
+    pub fn sure(text: &str) -> Result<Self, String> {
+        match Self::readings(text)[..] {
+            [day] => Ok(day),
+            [] => Err(format!("“{text}” is not a date")),
+            _ => Err(format!("“{text}” may have the day or the month first")),
+        }
+    }
+
+    /// `None` beyond the calendar.
+    pub fn plus(self, months: i32, days: i32) -> Option<Self> {
+        let date = civil::Date::new(self.year.try_into().ok()?, self.month as i8, self.day as i8).ok()?;
+        let moved = date.checked_add(jiff::Span::new().try_months(months).ok()?).ok()?;
+        moved.checked_add(jiff::Span::new().try_days(days).ok()?).ok().filter(|date| date.year() > 0).map(Self::from)
+    }
+
     /// Reads `text` in `format`. A year-first date and one with a month's name are understood in any format.
     pub fn parse(text: &str, format: &str) -> Option<Self> {
         let runs = numbers(text);
@@ -82,7 +129,8 @@ impl Date {
             ("DD", format!("{:02}", self.day)),
             ("D", self.day.to_string()),
         ];
-        let (mut rest, mut written) = (format, String::new());
+        let format = in_capitals(format);
+        let (mut rest, mut written) = (format.as_str(), String::new());
         while let Some(first) = rest.chars().next() {
             let (length, text) = parts
                 .iter()

@@ -22,6 +22,12 @@ pub struct Job {
     /// A hash of its row as the sheet has it.
     #[serde(skip)]
     pub cells: String,
+    /// The further rows of the sheet that are lines of its run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<i64>,
+    /// The run that did its row, if that was not its own.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub earlier: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,7 +43,7 @@ pub enum JobState {
     Interrupted,
     /// Its input was refused, so nothing was done.
     Invalid,
-    /// A scheduled time that was missed, or that came while the last run was going on.
+    /// A scheduled time that was missed or came while the last run was going on, or a row that the plan's memory has.
     Skipped,
 }
 

@@ -4,10 +4,13 @@
 pub mod address;
 mod batch;
 mod change;
+mod compare;
 pub mod date;
 mod error;
 mod job;
 mod limits;
+mod memory;
+pub mod number;
 mod plan;
 mod recipe;
 mod recording;
@@ -15,14 +18,15 @@ mod review;
 mod run;
 mod schedule;
 mod secrets;
+mod spelling;
 pub mod template;
 mod topic;
 mod transcript;
 mod viewport;
 
 pub use self::{
-    batch::*, change::*, error::*, job::*, limits::*, plan::*, recipe::*, recording::*, review::*, run::*, schedule::*,
-    secrets::*, topic::*, transcript::*, viewport::*,
+    batch::*, change::*, compare::*, error::*, job::*, limits::*, memory::*, plan::*, recipe::*, recording::*,
+    review::*, run::*, schedule::*, secrets::*, spelling::*, topic::*, transcript::*, viewport::*,
 };
 
 /// Variable names with their values, in the order of first use.

@@ -19,6 +19,12 @@ pub struct Schedule {
     pub webhook: Option<String>,
     /// Times that were missed are made up for by one run.
     pub catch_up: bool,
+    /// The path of a sheet. Each time, its rows that have not been run yet are run as a batch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<String>,
+    /// All of that sheet's rows are run each time.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub all_rows: bool,
     pub paused: bool,
     /// Intervals count from here. Milliseconds since 1970.
     pub created_at: i64,

@@ -59,6 +59,11 @@ pub fn names(template: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The variable that is all of a template.
+pub fn sole_name(text: &str) -> Option<&str> {
+    if let [Piece::Var(name)] = pieces(text)[..] { Some(name) } else { None }
+}
+
 pub fn placeholder(name: &str) -> String {
     format!("{{{name}}}")
 }

@@ -182,6 +182,8 @@ pub enum Pointing {
     List,
     /// The steps that follow are for every row of its list.
     Each,
+    /// It shows more of the list that was last pointed at.
+    Pager,
 }
 
 /// What a person tells Mynah by a button while recording.

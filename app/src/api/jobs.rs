@@ -25,6 +25,9 @@ operations! {
     /// A run for each row of a sheet.
     trait BatchesApi {
         "batches/preview" => fn preview_batch(plan: String, sheet: SheetFile, vars: Option<Vars>) -> SheetPreview;
+        /// The headings of a sheet, whatever they are.
+        "batches/headings" => fn sheet_headings(sheet: SheetFile) -> Vec<String>;
+
         /// Gives the batch's id. A sheet that was begun before is resumed, unless it is to be run `again`.
         /// One that shares rows with a recent batch needs `again` or `skipDone`.
         "batches/start" => fn start_batch(

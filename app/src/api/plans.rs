@@ -33,6 +33,19 @@ operations! {
         "plans/loop" => fn offered_loop(name: String) -> Option<Plan>;
     }
 
+    /// What a plan remembers as done.
+    trait MemoryApi {
+        /// Those in doubt first, and then the newest.
+        "memory/list" => fn list_memory(plan: String) -> Vec<Remembered>;
+
+        /// Adds an entry, or confirms one that is in doubt.
+        "memory/done" => fn mark_done(plan: String, key: String) -> ();
+
+        "memory/forget" => fn forget(plan: String, key: String) -> ();
+
+        "memory/clear" => fn forget_all(plan: String) -> ();
+    }
+
     /// What is added to a plan after it is saved.
     trait RefineApi {
         /// Starts adding the narration, and Gemini's advice, to a taught plan.

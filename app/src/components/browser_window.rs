@@ -74,6 +74,7 @@ pub fn BrowserWindow(remote: Remote) -> impl IntoView {
             Pointing::Attribute { .. } => "Click the link, or the element with that attribute.",
             Pointing::List => "Click any row of the list that a run should read.",
             Pointing::Each => "Click the first item, and then show what to do with it.",
+            Pointing::Pager => "Click what shows the next page of the list, or more of it.",
             Pointing::Check => "Click what the page must show at this point.",
         };
         view! { <div class="notice busy hint" role="status"><p>{words}" The site does not get this click."</p>{button("Cancel", move || remote.point(None))}</div> }

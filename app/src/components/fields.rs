@@ -104,3 +104,29 @@ pub fn file_button(
     view! { <label class="button">{label}<input class="unseen" type="file" accept=accept on:change=change /></label> }
         .into_any()
 }
+
+/// A choice that may be left open. `none` is the label for that.
+pub fn optional_choice<T: Clone + PartialEq + Send + Sync + 'static>(
+    label: &str,
+    none: &str,
+    options: Vec<(T, String)>,
+    value: impl Fn() -> Option<T> + Send + Sync + 'static,
+    set: impl Fn(Option<T>) + Send + 'static,
+) -> AnyView {
+    let options =
+        [(None, none.to_owned())].into_iter().chain(options.into_iter().map(|(value, label)| (Some(value), label)));
+    choice_field(label, options.collect(), value, set)
+}
+
+/// A text that may be left empty.
+pub fn optional_text(
+    label: &str,
+    value: impl Fn() -> Option<String> + Send + Sync + 'static,
+    set: impl Fn(Option<String>) + Send + 'static,
+) -> AnyView {
+    text_field(
+        label,
+        move || value().unwrap_or_default(),
+        move |text| set(Some(text.trim().to_owned()).filter(|text| !text.is_empty())),
+    )
+}

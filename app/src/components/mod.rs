@@ -1,6 +1,7 @@
 //! Components that several pages use.
 
 mod browser_window;
+mod clock;
 mod feedback;
 mod fields;
 mod icon;
@@ -21,8 +22,8 @@ use leptos_router::{
 };
 
 pub use self::{
-    browser_window::*, feedback::*, fields::*, icon::*, layout::*, lists::*, paged::*, panels::*, pictures::*,
-    profile_field::*, recording_tools::*, run_table::*, text::*,
+    browser_window::*, clock::*, feedback::*, fields::*, icon::*, layout::*, lists::*, paged::*, panels::*,
+    pictures::*, profile_field::*, recording_tools::*, run_table::*, text::*,
 };
 
 /// A part of the page's address.

@@ -11,10 +11,6 @@ use crate::{
     socket::sleep,
 };
 
-fn tally(batch: &Batch) -> String {
-    format!("{} of {} rows passed, {} failed, {} left", batch.passed, batch.rows, batch.failed, batch.left())
-}
-
 fn badge(batch: &Batch) -> AnyView {
     let (class, label) = match () {
         () if batch.left() > 0 && batch.is_going => ("badge busy", "Running"),
@@ -29,7 +25,7 @@ pub fn batch_table(batches: Vec<Batch>) -> AnyView {
     let row = |batch: Batch| {
         view! {
             <tr>
-                <td><a class="strong" href=format!("/batches/{}", batch.id)>{format!("{} with {}", batch.plan, batch.file)}</a><div class="muted">{tally(&batch)}</div></td>
+                <td><a class="strong" href=format!("/batches/{}", batch.id)>{format!("{} with {}", batch.plan, batch.file)}</a><div class="muted">{batch.tally()}</div></td>
                 <td>{badge(&batch)}</td>
                 <td class="muted">{moment(batch.started_at)}</td>
             </tr>
@@ -78,9 +74,9 @@ fn batch_view(first: BatchState) -> AnyView {
             <a class="button" href=plan_href(&plan)>"Open the plan"</a>
         </PageHead>
         {work.error_view()}
-        {move || state.get().trouble.map(|why| view! { <p class="notice bad">{format!("A row could not be started. {why}")}</p> })}
+        {move || state.get().trouble.map(|why| view! { <p class="notice bad">{format!("The batch is paused. {why}")}</p> })}
         <div class="card stack">
-            <p class="strong">{move || tally(&batch.read())}</p>
+            <p class="strong">{move || batch.read().tally()}</p>
             <progress aria-label="Rows that are done" max=move || batch.read().rows value=move || batch.with(|batch| batch.rows - batch.left()) />
         </div>
         {paged(&["Row", "Result"], rows.into(), job_row)}

@@ -38,6 +38,7 @@ fn schedule_card(state: ScheduleState, changes: RwSignal<u32>) -> AnyView {
     let values: Vec<_> = schedule.vars.iter().map(|(name, value)| format!("{name}: {value}")).collect();
     let about = [schedule.when.clone(), schedule.zone.clone()]
         .into_iter()
+        .chain(schedule.sheet.clone())
         .chain(values)
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()

@@ -56,6 +56,8 @@ interface Query {
   search?: string;
   /** A selector for the part of the page that it is in. */
   within?: string | null;
+  /** Of the fields that each line of a form has, it is the one in the line with this index. */
+  line?: number | null;
   /** It is in this row of a loop. */
   item?: Item | null;
 }
@@ -70,6 +72,8 @@ interface List {
   holder: string;
   row: string;
   fields: Field[];
+  /** The control that shows more of it, if that is known. */
+  pager?: { name: string; css?: string } | null;
 }
 
 /** The row that a loop is at: the `nth` with this `mark`. No other has its `key` if it `isAlone`. */

@@ -61,7 +61,7 @@ pub fn plain_name(name: &str) -> String {
 }
 
 impl Sheet {
-    /// The header is the row that has most of the `wanted` names.
+    /// The header is the row that has most of the `wanted` names. With none, it is the first of the fullest rows.
     pub fn read(bytes: &[u8], wanted: &[&str]) -> Result<Self, SheetError> {
         if bytes.len() > MOST_SHEET_BYTES {
             return Err(SheetError::TooLarge);
@@ -70,7 +70,9 @@ impl Sheet {
         let readings = if is_workbook { worksheets(bytes)? } else { separations(&decoded(bytes)?)? };
         let names: Vec<_> = wanted.iter().map(|name| plain_name(name)).collect();
         let fit = |row: &Vec<Cell>| {
-            (names.iter().filter(|name| row.iter().any(|cell| plain_name(&cell.text) == **name)).count(), row.len())
+            let named = names.iter().filter(|name| row.iter().any(|cell| plain_name(&cell.text) == **name)).count();
+            let filled = row.iter().filter(|cell| !cell.text.trim().is_empty()).count();
+            (if names.is_empty() { filled } else { named }, row.len())
         };
         let mut ranked = Vec::new();
         for (title, mut sheet) in readings {

@@ -10,6 +10,7 @@
 //! | `steps` | A step for each action, with its target, variables and checks |
 //! | `traffic` | What each step may send to the site |
 //! | `sign_in` | One branch for the steps of a sign-in |
+//! | `instructions` | What the narration asks for around the clicks, or a note that no step does it |
 //! | `account` | A note for each gesture that is in no step |
 //!
 //! `again`, `retarget`, `splice` and `refine` change a plan that exists, and `sentences` finds the task that a sentence
@@ -18,6 +19,7 @@
 mod account;
 mod again;
 mod events;
+mod instructions;
 mod narration;
 mod passes;
 mod plan;

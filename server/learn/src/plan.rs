@@ -8,6 +8,7 @@ use mynah_model::{Event, PLAN_FORMAT, Plan, RequestLog, Vars, Word};
 use crate::{
     account,
     events::{self, RecordedAction},
+    instructions::{self, Days},
     narration::{Directives, Narration, clauses},
     passes::{self, loops, refusals},
     sign_in,
@@ -64,15 +65,17 @@ impl Demonstration<'_> {
     fn narrated_plan(self, name: &str, intent: Intent, known: &Vars, varying: &[String]) -> Plan {
         let Intent { mut actions, log, mut notes } = intent;
         let mut narration = self.narration();
-        let clauses = [clauses::of_writing(self.said), clauses::of_speech(self.heard)];
+        let mut clauses = [clauses::of_writing(self.said), clauses::of_speech(self.heard)];
+        instructions::mark_lines(clauses.iter_mut().flatten(), &actions);
+        let days = Days::new(self.events, &narration);
         let unplaced = loops::begin_spoken(&mut actions, clauses.iter().flatten());
         notes.extend(unplaced.iter().map(|clause| clause.ignored_because("no step is in a row of a list")));
         loops::begin_for_end(&mut actions, &narration);
         let mut actions = loops::nest(actions);
 
         let draft = build(name, &actions, None, &narration, Variables::new(known, &[]));
-        let directives = Directives::read(clauses, &draft, &actions);
-        narration.implied = [&directives.named, varying].concat();
+        let directives = Directives::read(&clauses, &draft, &actions);
+        narration.implied = [&directives.named, varying, &days.clicked_in(&actions)].concat();
         for index in directives.optional.iter().chain(&directives.mistakes) {
             actions[*index].is_optional = true;
         }
@@ -82,6 +85,7 @@ impl Demonstration<'_> {
         let mut plan = build(name, &actions, log.as_ref(), &narration, variables);
         directives.apply(&mut plan);
         sign_in::mark(&mut plan, &actions);
+        instructions::follow(&mut plan, clauses.iter().flatten(), &days, &actions);
         plan.notes.extend(notes);
         plan
     }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use mynah_changes::Objection;
 use mynah_model::{Branch, Check, Step, Stuck, When};
 
 use crate::{
@@ -104,6 +105,8 @@ pub fn stuck(run: &Runner, step: &Step, stop: &Stop) -> Option<Stuck> {
     match *stop.cause {
         Cause::UnknownState { .. } => Some(Stuck::UnknownState),
         Cause::NotFound { .. } | Cause::ValueNotTaken { .. } if !has_acted => Some(Stuck::Missing),
+        // Another page has a control of the same name, and its change stayed in the browser.
+        Cause::ChangeHeld(Objection::Unexpected(_)) if step.depth > 0 => Some(Stuck::OtherPage),
         Cause::CheckFailed { .. } if step.changes().is_empty() && step.traffic.is_some() => Some(Stuck::OtherPage),
         _ => None,
     }
@@ -120,4 +123,15 @@ pub async fn for_stop(run: &Runner, index: usize, stop: &Stop, used: &[String]) 
         }
     }
     Ok(None)
+}
+
+/// Whether the page is one for which a person has shown what to do in place of this step.
+pub async fn is_stop_foreseen(run: &Runner, step: &Step, used: &[String]) -> Result<bool> {
+    let index = run.reporter.index();
+    if step.target.locator.is_none() || run.revisions.plan().exceptions_to(index).is_empty() {
+        return Ok(false);
+    }
+    run.tabs.until_idle().await;
+    let is_foreseen = for_stop(run, index, &locate::missing(run, step), used).await?.is_some();
+    Ok(is_foreseen && !locate::is_there_exactly(run, step).await)
 }

@@ -4,6 +4,7 @@
 //! `verify` checks the effect. All of them work on a `Runner`, which holds the parts of a run. `changes` keeps
 //! each request in the browser until it is known to agree with the demonstration.
 //!
+//! `loops` goes through lists, `memory` spares what was done before, and `off_page` does the steps that need no page.
 //! `branches` decides which way a run takes, `sign_in` whether it signs in, and `restart` whether it begins again.
 //!
 //! An action is repeated only when the page is known not to have received it. Every other doubt is a `Stop`.
@@ -13,10 +14,13 @@ mod audio;
 mod branches;
 mod changes;
 mod computer_use;
+mod host;
 mod in_between;
 mod locate;
 mod loops;
 mod made;
+mod memory;
+mod off_page;
 mod options;
 mod page_copy;
 mod restart;
@@ -31,6 +35,7 @@ mod verify;
 pub use crate::{
     audio::AudioCapture,
     changes::{answer_of, request_of},
+    host::Host,
     options::*,
     page_copy::PageCopy,
 };

@@ -9,10 +9,12 @@ use std::{
 use futures::future::BoxFuture;
 use mynah_browser::{Browser, Tab};
 use mynah_gemini::Gemini;
-use mynah_model::{Evidence, Failure, Plan, Receipt, RunEvent, Sending, Sent, Sound, Steer, Step, Vars};
+use mynah_model::{Evidence, Failure, Plan, Receipt, RunEvent, Sending, Sent, Sound, Steer, Step, Tally, Vars};
 use serde_json::Value;
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio_util::sync::CancellationToken;
+
+use crate::host::Host;
 
 /// One run of a plan.
 pub struct Replay {
@@ -39,6 +41,8 @@ pub struct Replay {
     pub pictures: bool,
     pub capturing: Capturing,
     pub recipes: Option<RecipeCaller>,
+    /// `None` if only some of a plan's steps are done, on the way to another task.
+    pub host: Option<Arc<dyn Host>>,
     /// When the run began, in the time zone that says which day it is.
     pub now: jiff::ZonedDateTime,
 }
@@ -54,6 +58,8 @@ pub struct Outcome {
     pub captured: Vars,
     pub downloads: Vec<String>,
     pub rows: usize,
+    pub items: Tally,
+    pub deliveries: Vec<String>,
     pub sounds: Vec<Sound>,
     pub screenshot: Option<String>,
     /// The plan with what was healed written in.
@@ -136,6 +142,7 @@ impl Replay {
             pictures: false,
             capturing: Capturing::Off,
             recipes: None,
+            host: None,
             now: jiff::ZonedDateTime::now(),
         }
     }

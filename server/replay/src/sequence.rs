@@ -5,15 +5,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use jiff::ZonedDateTime;
-use mynah_model::{ActionKind, Branch, Failure, List, RunEvent, Sent, Step, Then, When, shorten};
+use mynah_model::{ActionKind, Blank, Branch, Failure, List, RunEvent, Sent, Step, Tally, Then, When, shorten};
 use tracing::Instrument;
 
 use crate::{
     actions,
     audio::SOUND_TIMEOUT,
-    branches,
-    loops::Loop,
+    branches, locate,
+    loops::{Ending, Items, Loop},
+    memory::{self, Recall},
+    off_page,
     options::{Outcome, Replay},
     restart::{self, Checkpoint},
     runner::Runner,
@@ -30,7 +31,7 @@ const SLOW_PAUSE: Duration = Duration::from_millis(1200);
 
 impl Replay {
     pub async fn run(self) -> Outcome {
-        let (abort, now, pictures_each_step) = (self.abort.clone(), self.now.clone(), self.pictures);
+        let (abort, pictures_each_step) = (self.abort.clone(), self.pictures);
         let run = match Runner::start(self).await {
             Ok(run) => run,
             Err(error) => {
@@ -43,13 +44,13 @@ impl Replay {
 
         let mut sequence = Sequence {
             run,
-            now,
             pictures_each_step,
             has_just_arrived: false,
             is_slow: false,
             checkpoint: Some(Checkpoint::default()),
         };
-        let mut result = abort.run_until_cancelled(sequence.follow_plan()).await.unwrap_or(Err(Cause::Aborted.into()));
+        let mut result =
+            abort.run_until_cancelled(sequence.follow_unless_done()).await.unwrap_or(Err(Cause::Aborted.into()));
         if let Some(audio) = sequence.run.audio.as_ref().filter(|audio| audio.is_keeping()) {
             if result.is_ok() {
                 result = abort.run_until_cancelled(audio.stop(SOUND_TIMEOUT)).await.unwrap_or(Ok(()));
@@ -62,7 +63,6 @@ impl Replay {
 
 struct Sequence {
     run: Runner,
-    now: ZonedDateTime,
     pictures_each_step: bool,
     /// The page is as its address gives it: no step has acted on it since it loaded.
     has_just_arrived: bool,
@@ -78,9 +78,26 @@ enum Flow {
     Next,
     /// The rest of the task is not needed, or in a loop the rest of the item.
     Finished,
+    /// The steps do not apply to the item.
+    NotApplicable,
 }
 
 impl Sequence {
+    async fn follow_unless_done(&mut self) -> Result<()> {
+        match memory::recall(&self.run, None).await? {
+            Recall::New(claim) => {
+                let result = self.follow_plan().await;
+                result.clone().and(memory::settle(&self.run, claim, result.is_ok()).await)
+            }
+            Recall::Known(known) if known.is_done => {
+                (self.run.tally.done_before, self.run.is_confirmed) = (1, true);
+                self.skip(0..self.run.steps().len(), known.reason());
+                Ok(())
+            }
+            Recall::Known(known) => Err(Cause::Host(known.reason().into()).into()),
+        }
+    }
+
     async fn follow_plan(&mut self) -> Result<()> {
         let end = self.run.steps().len();
         let result = self.follow(0..end, None).await;
@@ -91,6 +108,7 @@ impl Sequence {
         let run = &mut self.run;
         run.note_heal(&format!("{}, so the run did again what was not stored.", Cause::Restart(*reason).prose().found));
         run.leave_pages().await;
+        run.tally = Tally::default();
         run.signals.take_back();
         run.changes.take_back();
         run.enter_tab(&run.steps()[0].clone()).await?;
@@ -119,8 +137,13 @@ impl Sequence {
                     .skip(index..end, &self.run.values.words(&format!("It is done only if {}.", own.when.describe()))),
                 _ => self.step_or_loop(step, index..end).await?,
             };
-            if flow == Flow::Finished {
-                self.skip(end..steps.end, "The steps before it have finished the task.");
+            if flow != Flow::Next {
+                let reason = if flow == Flow::Finished {
+                    "The steps before it have finished the task."
+                } else {
+                    "It does not apply to this row."
+                };
+                self.skip(end..steps.end, reason);
                 return Ok(flow);
             }
             index = end;
@@ -163,6 +186,10 @@ impl Sequence {
         let (end, is_resumable) = (steps.end, step.depth == 0 && step.tab == 0);
         let flow = match (self.reason_to_skip(&step).await?, step.action.list()) {
             (Some(reason), _) => self.skip(steps, &reason),
+            (None, None) if self.is_item_without(&step).await? => {
+                self.skip(steps, "Its element is not there, so the row is skipped.");
+                Flow::NotApplicable
+            }
             (None, Some(list)) => {
                 Box::pin(self.each(&step, list, steps)).instrument(span).await.map(|()| Flow::Next)?
             }
@@ -175,6 +202,15 @@ impl Sequence {
         Ok(flow)
     }
 
+    /// Whether the row in hand lacks the element on which it depends whether the steps apply.
+    async fn is_item_without(&mut self, step: &Step) -> Result<bool> {
+        if !step.or_skip_item || step.depth == 0 {
+            return Ok(false);
+        }
+        self.run.enter_tab(step).await?;
+        Ok(!locate::is_there_exactly(&self.run, step).await)
+    }
+
     async fn restart_after(&self, stop: &Stop) -> Result<()> {
         let Some(since) = &self.checkpoint else { return Ok(()) };
         restart::reason_for(&self.run, stop, since).await.map_or(Ok(()), |reason| Err(Cause::Restart(reason).into()))
@@ -182,10 +218,12 @@ impl Sequence {
 
     /// Does the steps that a person has shown for this stop, if any, and gives where the run goes on.
     async fn take_exception(&mut self, stop: &Stop, used: &mut Vec<String>) -> Result<Option<Then>> {
-        let index = self.run.reporter.index();
+        let (index, stop) =
+            (self.run.reporter.index(), &self.run.changes.judge().err().unwrap_or_else(|| stop.clone()));
         let Some(branch) = branches::for_stop(&self.run, index, stop, used).await? else { return Ok(None) };
         let When::Stopped { then, .. } = branch.when else { return Ok(None) };
         used.push(branch.id.clone());
+        self.run.changes.take_back();
         self.run.changes.skip();
         let steps = self.run.revisions.plan().exceptions_to(index);
         Box::pin(self.follow(steps, Some((&branch, Some(&branch.id))))).await?;
@@ -198,6 +236,17 @@ impl Sequence {
             return Ok(Some("It is turned off.".into()));
         }
         steering::heed_pause(&mut self.run, step).await?;
+        let is_left_alone = |name: &&str| {
+            self.run.revisions.plan().rule(name).blank == Some(Blank::Leave)
+                && self.run.values.get(name).is_some_and(|value| value.trim().is_empty())
+        };
+        if let Some(name) = step.entered_variable().filter(is_left_alone) {
+            return Ok(Some(format!("There is no value for {name}, so the field is left alone.")));
+        } else if let Some(comparison) = &step.only_if
+            && !off_page::holds(&self.run, comparison)?
+        {
+            return Ok(Some(format!("It is done only if {}.", self.run.values.words(&comparison.describe()))));
+        }
         let Some((check, wanted)) = step.condition() else { return Ok(None) };
         self.run.enter_tab(step).await?;
         let reason = format!(
@@ -225,17 +274,26 @@ impl Sequence {
     async fn each(&mut self, step: &Step, list: &List, steps: Range<usize>) -> Result<()> {
         self.begin(step).await?;
         let body = steps.start + 1..steps.end;
-        let mut rows = Loop::new(&self.run, step, list, body.clone(), self.has_just_arrived, self.now.clone());
+        let mut rows = Loop::new(&self.run, step, list, body.clone(), self.has_just_arrived);
         if !rows.find_list(&self.run).await? {
             self.run.note_skip(step, "It is optional, and its list is not there.");
             return Ok(());
         }
+        let mut items = Items::new(&mut self.run, step, list, body.clone());
         while let Some(visit) = rows.next_item(&mut self.run).await? {
-            Box::pin(self.follow(body.clone(), None)).await?;
+            let ending = match items.begin(&mut self.run, &visit).await? {
+                Some(item) => {
+                    let result =
+                        Box::pin(self.follow(body.clone(), None)).await.map(|flow| flow != Flow::NotApplicable);
+                    items.end(&mut self.run, &visit, item, result).await?
+                }
+                None => Ending::Untouched,
+            };
             self.run.reporter.turn_to(steps.start);
-            rows.finish_item(&mut self.run, visit).await?;
+            rows.finish_item(&mut self.run, visit, ending).await?;
         }
-        self.run.is_confirmed |= body.is_empty();
+        items.conclude(&self.run).and(rows.check_whole())?;
+        self.run.is_confirmed |= body.is_empty() || self.run.tally.done == 0 && self.run.tally.done_before > 0;
         rows.report_end(&self.run);
         Ok(())
     }
@@ -247,6 +305,10 @@ impl Sequence {
             let (began, page) = (Instant::now(), self.page());
             let result = async {
                 self.begin(&step).await?;
+                // What was shown for a missing element need not wait until the search for that has given up.
+                if branches::is_stop_foreseen(&self.run, &step, &used).await? {
+                    return Err(locate::missing(&self.run, &step));
+                }
                 run_step(&mut self.run, &step).await
             }
             .await;
@@ -292,7 +354,10 @@ impl Sequence {
         measures.ms = began.elapsed().as_millis() as u64;
         let has_loaded = is_other_page && !run.tab().is_loading();
         measures.navigation_ms = has_loaded.then(|| run.tab().load_time().as_millis() as u64);
-        if !matches!(step.kind(), Expect | Extract | Hover | Scroll | Listen) && (!step.optional || has_loaded) {
+        if !matches!(step.kind(), Expect | Extract | Hover | Scroll | Listen)
+            && !step.action.is_off_page()
+            && (!step.optional || has_loaded)
+        {
             self.has_just_arrived = is_other_page && !run.signals.is_page_an_answer();
         }
         if self.pictures_each_step && run.reporter.wants_pictures() {

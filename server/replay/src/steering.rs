@@ -40,13 +40,17 @@ pub async fn ask_for_help(run: &mut Runner, step: &Step, stop: Stop) -> Result<H
         return Err(stop);
     }
     let stop = run.changes.judge().err().map_or(stop, Stop::after_acting);
+    if matches!(*stop.cause, Cause::SentAlready) {
+        return Err(stop);
+    }
     let can_retry = stop.sent == Sent::No;
     let failure = Some((run.failure(&stop), can_retry, branches::stuck(run, step, &stop)));
     let is_answer = |order: &Steer| match order {
         Steer::Resume | Steer::Step | Steer::Repair { .. } => can_retry,
-        order => matches!(order, Steer::Skip | Steer::Finish),
+        order => matches!(order, Steer::Skip | Steer::Finish | Steer::Leave),
     };
-    match hand_over(run, step, failure, is_answer).await.ok_or(stop)? {
+    match hand_over(run, step, failure, is_answer).await.ok_or_else(|| Stop { is_final: true, ..stop.clone() })? {
+        Steer::Leave => Err(stop),
         Steer::Skip => Ok(Help::DoneByHand),
         Steer::Finish => Ok(Help::Finished),
         Steer::Repair { step: new } => Ok(Help::TryAgain(Box::new(Step { id: step.id.clone(), ..*new }))),

@@ -9,7 +9,7 @@ use crate::{
     actions::apply,
     computer_use, in_between,
     locate::{self, Purpose},
-    made,
+    made, off_page,
     options::Replay,
     runner::{Applied, Runner},
     stop::{Cause, Result, Stop},
@@ -21,6 +21,9 @@ const MOST_REFILLS: usize = 2;
 
 pub async fn run_step(run: &mut Runner, step: &Step) -> Result<()> {
     use ActionKind::*;
+    if step.action.is_off_page() {
+        return off_page::run_step(run, step).await;
+    }
     if step.optional && !locate::is_there(run, step).await? {
         run.changes.skip();
         run.note_skip(step, "It is optional, and its element is not there.");
@@ -46,14 +49,19 @@ pub async fn run_step(run: &mut Runner, step: &Step) -> Result<()> {
     }
     run.reporter.emit(RunEvent::ActionApplied { step_id: step.id.clone(), action: step.kind() });
     let mut later = run.steps()[run.reporter.index() + 1..].iter().take_while(|later| later.depth >= step.depth);
-    let is_last = later
-        .all(|later| later.disabled || later.kind() == Expect || later.branch.is_some() && later.branch != step.branch);
+    let is_last = later.all(|later| {
+        later.disabled
+            || later.action.is_off_page()
+            || later.kind() == Expect
+            || later.branch.is_some() && later.branch != step.branch
+    });
     let checking = Instant::now();
     let checked = verify(run, step, &applied, is_last).await;
     run.reporter.measures().check_ms = checking.elapsed().as_millis() as u64;
     let has_acted = !matches!(step.kind(), Expect | Navigate | Extract);
     let details = checked.map_err(|stop| if has_acted { stop.after_acting() } else { stop })?;
     made::keep(run, step, &applied).await.map_err(Stop::after_acting)?;
+    off_page::save_download(run, step, &applied).await.map_err(Stop::after_acting)?;
     run.reporter.emit(RunEvent::AssertPassed { step_id: step.id.clone(), details });
     Ok(())
 }

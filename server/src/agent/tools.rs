@@ -125,10 +125,9 @@ impl Tools {
             Some(Value::Bool(true)) => Sending::Rehearsal,
             Some(_) => return Err(ProblemKind::Invalid.because(format!("“{REHEARSE}” must be true or false."))),
         };
-        let mut vars: Vars = params
-            .iter()
-            .map(|(name, value)| (name.clone(), value.as_str().map_or_else(|| value.to_string(), String::from)))
-            .collect();
+        let lists = plan.line_variables();
+        let mut vars: Vars =
+            params.iter().map(|(name, value)| (name.clone(), text_of(value, lists.contains(&name.as_str())))).collect();
         vars.extend(self.secrets.for_plan(&plan, &vars).await);
         let run = self
             .runs
@@ -150,7 +149,9 @@ impl Tools {
         }
         let summary = run.result().await;
         if let Some(failure) = summary.failure {
-            let lines = [failure.to_string()].into_iter().chain(summary.changes.iter().map(ToString::to_string));
+            let left = summary.items.left.iter().map(ToString::to_string);
+            let lines =
+                [failure.to_string()].into_iter().chain(left).chain(summary.changes.iter().map(ToString::to_string));
             return Err(ProblemKind::Failed.because(lines.collect::<Vec<_>>().join("\n")));
         }
         let files: Vec<_> = summary
@@ -168,6 +169,8 @@ impl Tools {
             ("captured", json!(summary.captured)),
             ("rows", json!(rows)),
             ("files", json!(files)),
+            ("items", summary.items.describe().map_or(json!({}), |_| json!(summary.items))),
+            ("deliveries", json!(summary.deliveries)),
         ];
         Ok(parts
             .into_iter()
@@ -194,5 +197,14 @@ impl RecipesApi for Tools {
             self.browser.browse(&options.browser, BrowserCommand::Navigate { url }).await?;
         }
         self.call_recipe_with_text(&name, &params.unwrap_or_default(), &options).await
+    }
+}
+
+/// A variable that holds a list has one value a line.
+fn text_of(value: &Value, is_list: bool) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(lines) if is_list => lines.iter().map(|line| text_of(line, false)).collect::<Vec<_>>().join("\n"),
+        other => other.to_string(),
     }
 }

@@ -6,6 +6,7 @@
 
 mod batch;
 mod schedule;
+mod setbacks;
 mod throttle;
 mod worker;
 

@@ -5,13 +5,16 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use mynah_model::{Job, JobState, ProblemKind, RunOptions, Sent, Vars};
+use mynah_model::{Job, JobState, ProblemKind, RunOptions, RunSummary, Sent, Vars};
 use mynah_store::{SHARED_LINE, Store, with_retries};
 use parking_lot::Mutex;
 use tokio::{sync::Semaphore, task::JoinHandle};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::throttle::Throttle;
+use super::{
+    setbacks::{Response, Setbacks},
+    throttle::Throttle,
+};
 use crate::{error::Result, runs::Runs, secrets::Secrets, shutdown::Shutdown};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -26,6 +29,7 @@ pub struct Worker {
     shutdown: Shutdown,
     /// By batch: the secrets that it was started with.
     given_secrets: Arc<Mutex<HashMap<String, Vars>>>,
+    setbacks: Setbacks,
     /// How many runs go on at once, and whether the other processes of this data folder count.
     slots: usize,
     shares_slots: bool,
@@ -35,6 +39,7 @@ pub struct Worker {
 /// The batch or the schedule that a ticket names.
 struct Owner {
     profile: Option<String>,
+    zone: Option<String>,
     is_batch: bool,
 }
 
@@ -54,6 +59,7 @@ impl Worker {
             throttle,
             shutdown,
             given_secrets: Arc::default(),
+            setbacks: Setbacks::default(),
             slots,
             shares_slots: true,
             takes_schedules: true,
@@ -68,6 +74,10 @@ impl Worker {
     /// For a command that serves the queue for its batch, and lacks the secrets that schedules were set up with.
     pub fn for_batches_only(&self) -> Self {
         Self { takes_schedules: false, ..self.clone() }
+    }
+
+    pub(super) fn setbacks(&self) -> &Setbacks {
+        &self.setbacks
     }
 
     pub(super) fn hold_secrets(&self, batch: &str, secrets: Vars) {
@@ -129,23 +139,66 @@ impl Worker {
                 None => tokio::time::sleep(POLL_INTERVAL).await,
             }
         };
-        let Some(Owner { profile, is_batch }) = self.owner_to_serve(line, owner).await? else { return Ok(()) };
-        let Some(job) = self.store.claim(owner).await? else { return Ok(()) };
-        let (state, error) = match self.run_job(owner, &job, profile, stop).await {
-            Ok(ended) => ended,
-            Err(problem) if matches!(problem.kind, ProblemKind::Invalid | ProblemKind::NotFound) => {
-                (JobState::Invalid, problem.message)
-            }
-            // Nothing was done, and the fault is not the row's.
-            Err(problem) => (if is_batch { JobState::Waiting } else { JobState::Stopped }, problem.message),
+        let Some(Owner { profile, zone, is_batch }) = self.owner_to_serve(line, owner).await? else { return Ok(()) };
+        let Some(job) = self.store.claim(owner).await.inspect_err(|error| self.note_failure(owner, error))? else {
+            return Ok(());
         };
-        self.end_job(&job, state, &error).await
+        let (state, error) =
+            match self.run_job(owner, &job, RunOptions { profile, zone, ..RunOptions::default() }, stop).await {
+                Ok(Some(run)) => {
+                    if is_batch
+                        && self
+                            .heed_setback(owner, &run)
+                            .await
+                            .inspect_err(|error| self.note_failure(owner, error))
+                            .unwrap_or(false)
+                    {
+                        return Ok(());
+                    }
+                    (run.status.into(), run.failure.map(|failure| failure.to_string()).unwrap_or_default())
+                }
+                Ok(None) => (JobState::Queued, String::new()),
+                Err(problem) if matches!(problem.kind, ProblemKind::Invalid | ProblemKind::NotFound) => {
+                    (JobState::Invalid, problem.message)
+                }
+                // Nothing was done, and the fault is not the row's.
+                Err(problem) if is_batch => (JobState::Waiting, format!("A row could not be started. {problem}")),
+                Err(problem) => (JobState::Stopped, problem.message),
+            };
+        self.end_job(owner, job.id, state, error).await;
+        Ok(())
+    }
+
+    /// True if the row waits again.
+    async fn heed_setback(&self, batch: &str, run: &RunSummary) -> mynah_store::Result<bool> {
+        match self.setbacks.note(batch, run) {
+            Response::GoOn => Ok(false),
+            Response::Retry => {
+                // The rows behind it wait too, so that they keep their order.
+                self.store.put_back(&run.run_id, "").await?;
+                self.store.unqueue(batch).await.map(|()| true)
+            }
+            Response::Pause { rows, why } => {
+                self.store.hold_rows(batch, &why).await?;
+                for row in &rows {
+                    self.store.put_back(row, &why).await?;
+                }
+                Ok(rows.contains(&run.run_id))
+            }
+        }
+    }
+
+    /// A database that takes nothing, as on a full disk, ends the batch. One that is away is waited for.
+    fn note_failure(&self, owner: &str, error: &mynah_store::Error) {
+        if !error.is_transient() {
+            self.setbacks.note_trouble(owner, error.to_string());
+        }
     }
 
     /// `None` if it is paused or deleted, or is a schedule that another worker must take: that ticket is put back.
     async fn owner_to_serve(&self, line: &str, id: &str) -> Result<Option<Owner>> {
         match with_retries(|| self.store.batch(id)).await {
-            Ok(batch) => Ok(batch.is_going.then_some(Owner { profile: batch.profile, is_batch: true })),
+            Ok(batch) => Ok(batch.is_going.then_some(Owner { profile: batch.profile, zone: None, is_batch: true })),
             Err(mynah_store::Error::NoBatch(_)) => match self.store.schedule(id).await {
                 Err(mynah_store::Error::NoSchedule(_)) => Ok(None),
                 _ if !self.takes_schedules => {
@@ -153,30 +206,34 @@ impl Worker {
                     self.store.push_ticket(line, id).await?;
                     Ok(None)
                 }
-                schedule => Ok(Some(Owner { profile: schedule?.profile, is_batch: false })),
+                schedule => Ok(Some(schedule?).filter(|it| it.sheet.is_none()).map(|it| Owner {
+                    profile: it.profile,
+                    zone: Some(it.zone),
+                    is_batch: false,
+                })),
             },
             Err(error) => Err(error.into()),
         }
     }
 
-    /// Gives the job's new state, with its error. `Err` means that no run was started.
+    /// `None` if the worker or the batch stopped while it waited for its turn. `Err` means that no run was started.
     async fn run_job(
         &self,
         owner: &str,
         job: &Job,
-        profile: Option<String>,
+        options: RunOptions,
         stop: &CancellationToken,
-    ) -> Result<(JobState, String)> {
+    ) -> Result<Option<RunSummary>> {
         let plan = with_retries(|| self.store.plan(&job.plan)).await?.plan;
         let given = self.given_secrets.lock().get(owner).cloned().unwrap_or_default();
         let vars = job.vars.clone().into_iter().chain(self.secrets.for_plan(&plan, &given).await).collect();
-        while !self.throttle.take_turn(&plan, &job.vars).await {
+        while self.setbacks.is_resting(owner) || !self.throttle.take_turn(&plan, &job.vars).await {
             tokio::time::sleep(POLL_INTERVAL).await;
             if self.is_stopping(stop) || self.store.batch(owner).await.is_ok_and(|batch| !batch.is_going) {
-                return Ok((JobState::Queued, String::new()));
+                return Ok(None);
             }
         }
-        let options = RunOptions { vars, profile, ..RunOptions::default() };
+        let options = RunOptions { vars, ..options };
         let run = self.runs.start_as(job.id.clone(), plan, options).await?.result().await;
         if run.sent == Some(Sent::Yes) {
             self.store
@@ -184,16 +241,23 @@ impl Worker {
                 .await
                 .unwrap_or_else(|error| tracing::warn!(%error, "a job keeps “maybe sent”"));
         }
-        Ok((run.status.into(), run.failure.map(|failure| failure.to_string()).unwrap_or_default()))
+        Ok(Some(run))
     }
 
     /// A job that stayed running would hold its batch or its schedule up for as long as this process lives.
-    async fn end_job(&self, job: &Job, state: JobState, error: &str) -> Result<()> {
-        while let Err(failure) = self.store.end_job(&job.id, state, error).await {
-            if self.shutdown.unless_begun(tokio::time::sleep(RETRY_DELAY)).await.is_none() {
-                return Err(failure.into());
+    async fn end_job(&self, owner: &str, id: String, state: JobState, error: String) {
+        while let Err(failure) = self.store.end_job(&id, state, &error).await {
+            self.note_failure(owner, &failure);
+            if !failure.is_transient() {
+                let store = self.store.clone();
+                return self.shutdown.spawn_background(async move {
+                    while store.end_job(&id, state, &error).await.is_err() {
+                        tokio::time::sleep(RETRY_DELAY).await;
+                    }
+                });
+            } else if self.shutdown.unless_begun(tokio::time::sleep(RETRY_DELAY)).await.is_none() {
+                return;
             }
         }
-        Ok(())
     }
 }

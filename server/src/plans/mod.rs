@@ -6,6 +6,7 @@ mod again;
 mod audit;
 mod dry_run;
 mod import_export;
+mod memory;
 mod recorded;
 mod redact;
 mod refine;
@@ -14,6 +15,13 @@ mod service;
 mod values;
 
 pub use self::{
-    again::Again, audit::Auditor, dry_run::DryRunner, redact::Redactor, refine::Refiner, repair::Repairer,
-    service::Plans, values::values_for,
+    again::Again,
+    audit::Auditor,
+    dry_run::DryRunner,
+    memory::Memory,
+    redact::Redactor,
+    refine::Refiner,
+    repair::Repairer,
+    service::Plans,
+    values::{days_of, values_for},
 };

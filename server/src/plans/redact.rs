@@ -111,6 +111,13 @@ impl RedactApi for Redactor {
             return Err(ProblemKind::Conflict
                 .because("This plan's batches or schedules may hold the value too. Delete them first."));
         }
+        if !self.store.memory(name).await?.is_empty()
+            && plan.memories().any(|(_, by)| by.contains(&mynah_model::template::placeholder(variable)))
+        {
+            return Err(
+                ProblemKind::Conflict.because("This plan's memory holds the value too. Forget its entries first.")
+            );
+        }
         let mut values: Vec<_> = runs.into_iter().filter_map(|run| run.vars.get(variable).cloned()).collect();
         for old in self.store.revisions(name).await? {
             values.extend(self.store.revision(name, old.revision).await?.vars.shift_remove(variable));

@@ -34,7 +34,7 @@ impl RepairApi for Repairer {
         let session = self.sessions.get(&browser)?;
         let viewport = session.viewport()?;
         let now = jiff::ZonedDateTime::now();
-        let vars = values_for(&plan, &given, &now)?;
+        let (plan, vars) = values_for(&plan, &given, &now)?;
         viewport.set_person(false);
         let plain = Replay::plain(viewport.browser.clone(), plan, self.store.home());
         let replay = Replay { vars, now, abort: session.ended.child_token(), ..plain };

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use mynah_app::api::{PlansApi, RecordingsApi, Saved};
 use mynah_model::{
-    Exported, Imported, Plan, PlanFormat, PlanSummary, ProblemKind, Revision, StoredPlan, validate_name,
+    Exported, Imported, Plan, PlanFormat, PlanSummary, ProblemKind, Revision, Setting, StoredPlan, validate_name,
 };
 use mynah_store::{Overwrite, Store};
 
@@ -31,7 +31,20 @@ impl Plans {
     pub async fn save(&self, plan: &Plan, overwrite: Overwrite, note: &str) -> Result<u32> {
         validate_name(&plan.name)?;
         plan.validate()?;
-        Ok(self.store.save_plan(plan, overwrite, note).await?)
+        let known = self.store.plan(&plan.name).await.map(|stored| stored.plan.shown_keys()).unwrap_or_default();
+        let revision = self.store.save_plan(plan, overwrite, note).await?;
+        // What was done while teaching is done. An entry that was forgotten since stays so.
+        for key in plan.shown_keys().iter().filter(|key| !known.contains(key)) {
+            self.store.remember(&plan.name, key, "").await?;
+        }
+        Ok(revision)
+    }
+
+    /// Saves a plan with one setting changed, and gives it.
+    pub async fn set(&self, name: &str, setting: Setting) -> Result<Plan> {
+        let StoredPlan { mut plan, revision } = self.store.plan(name).await?;
+        plan.set(setting)?;
+        self.save(&plan, Overwrite::Revision(revision), "Edited").await.map(|_| plan)
     }
 
     /// Saves a plan or a Recorder flow. `name` comes before the one in the text, and that before `file_name`.

@@ -2,24 +2,30 @@
 
 use std::path::Path;
 
-use jiff::{ToSpan, ZonedDateTime};
-use mynah_model::{ActionKind, Plan, ProblemKind, Vars, date::Date, template};
+use jiff::ZonedDateTime;
+use mynah_model::{ActionKind, Plan, ProblemKind, Vars, template};
 
-use crate::error::{Result, failed};
+use crate::error::Result;
 
-/// About a thousand years, which keeps a date within the calendar.
-const FARTHEST_DAYS: i32 = 400_000;
-
-/// A value for each of the plan's variables and secrets, once the plan and the values are known to be good.
-pub fn values_for(plan: &Plan, given: &Vars, now: &ZonedDateTime) -> Result<Vars> {
+/// The plan with its lines written out, and a value for each of its variables and secrets, once both are known to be good.
+pub fn values_for(plan: &Plan, given: &Vars, now: &ZonedDateTime) -> Result<(Plan, Vars)> {
     plan.validate()?;
     plan.check_consent(given)?;
     let mut vars = plan.bind(given)?;
-    for (name, day) in plan.dates.iter().filter(|(name, _)| given.get(*name).is_none_or(String::is_empty)) {
-        let date = now.date().checked_add(day.offset.clamp(-FARTHEST_DAYS, FARTHEST_DAYS).days()).map_err(failed)?;
-        vars.insert(name.clone(), Date::from(date).write(&day.format));
-    }
-    check_uploads(plan, &vars).map(|()| vars)
+    vars.extend(days_of(plan, now)?.into_iter().filter(|(name, _)| given.get(name).is_none_or(String::is_empty)));
+    let plan = plan.with_lines(&mut vars)?;
+    check_uploads(&plan, &vars).map(|()| (plan, vars))
+}
+
+/// The variables whose defaults follow the calendar.
+pub fn days_of(plan: &Plan, now: &ZonedDateTime) -> Result<Vars> {
+    let beyond = |name| {
+        ProblemKind::Invalid.because(format!("The day of {name} is beyond the calendar. Give it fewer days to add."))
+    };
+    plan.dates
+        .iter()
+        .map(|(name, day)| Ok((name.clone(), day.from(now.date().into()).ok_or_else(|| beyond(name))?)))
+        .collect()
 }
 
 /// A file that is missing would otherwise stop the run halfway.

@@ -144,6 +144,9 @@ impl Viewport {
                     message["purpose"].as_str(),
                 ) {
                     (Some(listing), _) => self.view.send_modify(|view| view.listing = Some(listing)),
+                    (_, Some("pager")) => self
+                        .view
+                        .send_modify(|view| view.listing.iter_mut().for_each(|listing| listing.has_pager = true)),
                     (_, Some("list" | "each")) => {
                         self.report("No list was found there. Point at some text in one of its rows.")
                     }

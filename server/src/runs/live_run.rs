@@ -178,7 +178,8 @@ impl LiveRun {
                     (None, 0) => {}
                     (None, frames) => self.emit(log, RunEvent::FrameRate { per_second: f64::from(frames) / FRAME_RATE_INTERVAL.as_secs_f64() }),
                     (Some(session), _) if session.is_watched() => seen = Instant::now(),
-                    _ if seen.elapsed() > if self.is_held() { STOP_TIMEOUT } else { PAUSE_TIMEOUT } => self.steer(Steer::End),
+                    _ if self.is_held() && seen.elapsed() > STOP_TIMEOUT => self.steer(Steer::Leave),
+                    _ if seen.elapsed() > PAUSE_TIMEOUT => self.steer(Steer::End),
                     _ => {}
                 },
             }

@@ -4,6 +4,7 @@
 //! passes its events on; `results` stores how it ended. Meanwhile `sharing` and `redis` let other machines follow it.
 
 mod active;
+mod host;
 mod live_run;
 mod microphone;
 mod prepare;

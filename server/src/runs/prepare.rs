@@ -3,14 +3,16 @@
 use jiff::ZonedDateTime;
 use mynah_browser::{capture_flags, microphone_flags};
 use mynah_gemini::Gemini;
-use mynah_model::{ActionKind, ComputerUse, Plan, ProblemKind, RunOptions, Sending, Vars};
+use mynah_model::{Action, ActionKind, ComputerUse, Plan, ProblemKind, RunOptions, Sending, Vars, template};
 use mynah_replay::{Capturing, RecipeCaller, Vision};
 use tempfile::TempPath;
 
 use super::microphone::microphone_of;
-use crate::{error::Result, plans::values_for, recipes::Recipes};
+use crate::{error::Result, outbox::Outbox, plans::values_for, recipes::Recipes, zone};
 
 pub struct Prepared {
+    /// With its lines written out.
+    pub plan: Plan,
     /// The moment from which the plan's dates are counted.
     pub now: ZonedDateTime,
     /// The secrets among them.
@@ -23,20 +25,61 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub fn new(plan: &Plan, options: &RunOptions, recipes: &Recipes, gemini: Option<&Gemini>) -> Result<Self> {
+    pub fn new(
+        plan: &Plan,
+        options: &RunOptions,
+        recipes: &Recipes,
+        gemini: Option<&Gemini>,
+        outbox: &Outbox,
+    ) -> Result<Self> {
         check_sending(plan, options)?;
-        let now = ZonedDateTime::now();
-        let vars = values_for(plan, &options.vars, &now)?;
+        let now = jiff::Timestamp::now().to_zoned_datetime(zone::named(options.zone.as_deref().unwrap_or_default())?);
+        let (plan, vars) = values_for(plan, &options.vars, &now)?;
+        let plan = &plan;
+        check_addresses(plan, &vars, outbox)?;
         let microphone = microphone_of(plan, &vars, options)?;
         let recipes = recipes.caller_for(plan)?;
         let vision = vision_for(gemini, plan, options)?;
-        Ok(Self { now, vars, microphone, recipes, vision, capturing: audio_capture_for(plan, options) })
+        Ok(Self {
+            plan: plan.clone(),
+            now,
+            vars,
+            microphone,
+            recipes,
+            vision,
+            capturing: audio_capture_for(plan, options),
+        })
+    }
+
+    /// The values of the variables that the plan has as it was written.
+    pub fn shown_values(&self, written: &Plan) -> Vars {
+        let lists = written.line_variables();
+        let value = |name: &String| {
+            if lists.contains(&name.as_str()) { self.plan.lines_of(name) } else { self.vars[name].clone() }
+        };
+        written
+            .vars
+            .keys()
+            .filter(|name| !written.secrets.contains(name))
+            .map(|name| (name.clone(), value(name)))
+            .collect()
     }
 
     pub fn browser_flags(&self) -> Vec<String> {
         let flags = self.microphone.iter().flat_map(|file| microphone_flags(file));
         flags.chain(capture_flags().into_iter().filter(|_| self.capturing != Capturing::Off)).collect()
     }
+}
+
+/// A message that cannot be sent would otherwise fail only on the day when it matters.
+fn check_addresses(plan: &Plan, vars: &Vars, outbox: &Outbox) -> Result<()> {
+    let addresses = plan
+        .steps
+        .iter()
+        .filter(|step| !step.disabled)
+        .filter_map(|step| if let Action::Message(message) = &step.action { Some(&message.to) } else { None });
+    let mut known = addresses.filter(|to| template::names(to).all(|name| vars.contains_key(name)));
+    known.try_for_each(|to| outbox.check(&template::render(to, vars)))
 }
 
 fn check_sending(plan: &Plan, options: &RunOptions) -> Result<()> {

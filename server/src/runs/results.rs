@@ -47,6 +47,8 @@ impl Results {
             proposal,
             repairs,
             rows: row_count,
+            items,
+            deliveries,
             sounds,
         } = outcome;
         if let Err(problem) = self.keep_repairs(&summary.plan, repairs).await {
@@ -69,6 +71,8 @@ impl Results {
             screenshot,
             failure,
             row_count,
+            items,
+            deliveries,
             sounds,
             ..summary
         };

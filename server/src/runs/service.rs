@@ -19,6 +19,7 @@ use tracing::Instrument;
 
 use super::{
     active::ActiveRuns,
+    host::{RunHost, complete_calls},
     live_run::LiveRun,
     prepare::Prepared,
     redis::Redis,
@@ -26,7 +27,10 @@ use super::{
     results::Results,
     sharing::FileSharing,
 };
-use crate::{error::Result, launcher::Launcher, recipes::Recipes, recording::Sessions, shutdown::Shutdown};
+use crate::{
+    error::Result, launcher::Launcher, outbox::Outbox, recipes::Recipes, recording::Sessions, secrets::Secrets,
+    shutdown::Shutdown,
+};
 
 const LISTED_BY_DEFAULT: u32 = 100;
 
@@ -38,6 +42,8 @@ pub struct Runs {
     sessions: Sessions,
     recipes: Recipes,
     results: Results,
+    secrets: Secrets,
+    outbox: Outbox,
     gemini: Option<Gemini>,
     redis: Option<Redis>,
     shutdown: Shutdown,
@@ -52,11 +58,13 @@ impl Runs {
         sessions: Sessions,
         recipes: Recipes,
         results: Results,
+        secrets: Secrets,
+        outbox: Outbox,
         gemini: Option<Gemini>,
         redis: Option<Redis>,
         shutdown: Shutdown,
     ) -> Self {
-        Self { store, launcher, active, sessions, recipes, results, gemini, redis, shutdown }
+        Self { store, launcher, active, sessions, recipes, results, secrets, outbox, gemini, redis, shutdown }
     }
 
     /// Refuses bad input before anything is done. A run that has started reports through its events and result.
@@ -66,21 +74,23 @@ impl Runs {
 
     /// A job's run has the job's id.
     #[tracing::instrument(name = "run", skip_all, fields(id = %run_id, plan = %plan.name))]
-    pub(crate) async fn start_as(&self, run_id: String, plan: Plan, options: RunOptions) -> Result<Arc<LiveRun>> {
+    pub(crate) async fn start_as(&self, run_id: String, mut plan: Plan, options: RunOptions) -> Result<Arc<LiveRun>> {
         let (answers, asked) = mpsc::unbounded_channel();
-        let prepared = Prepared::new(&plan, &options, &self.recipes, self.gemini.as_ref())?;
+        complete_calls(&self.store, &mut plan, &options.callers).await?;
+        let prepared = Prepared::new(&plan, &options, &self.recipes, self.gemini.as_ref(), &self.outbox)?;
+        let host = self.host_for(&plan, &run_id, &options);
         let began = Instant::now();
         let summary = RunSummary {
             run_id,
             plan: plan.name.clone(),
             started_at: mynah_store::now(),
-            vars: prepared.vars.clone().into_iter().filter(|(name, _)| !plan.secrets.contains(name)).collect(),
+            vars: prepared.shown_values(&plan),
             sent: Some(Sent::No),
             rehearsal: options.sending == Sending::Rehearsal,
             ..RunSummary::default()
         };
         let browser = self.open_browser(&options, &prepared).await?;
-        let mut log = match self.begin(&browser, &prepared, &summary, &plan).await {
+        let mut log = match self.begin(&browser, &prepared, &summary).await {
             Ok(log) => log,
             Err(problem) => {
                 browser.close().await;
@@ -94,7 +104,8 @@ impl Runs {
         self.active.insert(run.clone());
         run.emit(&mut log, RunEvent::RunStarted { run_id: run.id.clone() });
 
-        let Prepared { now, vars, microphone, recipes, vision, capturing } = prepared;
+        let is_as_written = prepared.plan == plan;
+        let Prepared { plan, now, vars, microphone, recipes, vision, capturing } = prepared;
         let (events, received) = mpsc::unbounded_channel();
         let replay = Replay {
             browser,
@@ -113,17 +124,20 @@ impl Runs {
             pictures: options.pictures,
             capturing,
             recipes: Some(recipes),
+            host: Some(Arc::new(host)),
             now,
         };
         let (runs, live) = (self.clone(), run.clone());
         let task = async move {
             let mut files = FileSharing::new(runs.store.clone(), &live.id);
-            let outcome = tokio::select! {
+            let mut outcome = tokio::select! {
                 outcome = live.follow(&runs.sessions, replay, received, &mut log) => outcome,
                 never = files.keep_sharing() => match never {},
             };
             files.share_now().await;
             drop(microphone);
+            // What was healed in one line of many fits no step of the stored plan.
+            outcome.proposal.take_if(|_| !is_as_written);
             let duration_ms = began.elapsed().as_millis() as u64;
             let summary = runs.results.save(RunSummary { duration_ms, ..summary }, outcome).await;
             runs.finish(&live, summary, log).await;
@@ -134,6 +148,24 @@ impl Runs {
             self.shutdown.spawn(redis.broadcast(run.clone()));
         }
         Ok(run)
+    }
+
+    fn host_for(&self, plan: &Plan, run_id: &str, options: &RunOptions) -> RunHost {
+        let callers = options.callers.iter().chain([&plan.name]).cloned().collect();
+        RunHost {
+            store: self.store.clone(),
+            runs: self.clone(),
+            secrets: self.secrets.clone(),
+            outbox: self.outbox.clone(),
+            plan: plan.name.clone(),
+            run_id: run_id.into(),
+            options: RunOptions {
+                callers,
+                zone: options.zone.clone(),
+                computer_use: options.computer_use,
+                ..RunOptions::default()
+            },
+        }
     }
 
     fn journal_of(&self, summary: &RunSummary) -> Journal {
@@ -154,11 +186,11 @@ impl Runs {
     }
 
     /// The last things that may fail before the run exists.
-    async fn begin(&self, browser: &Browser, prepared: &Prepared, summary: &RunSummary, plan: &Plan) -> Result<RunLog> {
+    async fn begin(&self, browser: &Browser, prepared: &Prepared, summary: &RunSummary) -> Result<RunLog> {
         if prepared.microphone.is_some() {
             browser.allow_microphone().await?;
         }
-        Ok(self.store.begin_run(summary, plan).await?)
+        Ok(self.store.begin_run(summary, &prepared.plan).await?)
     }
 
     async fn finish(&self, run: &LiveRun, summary: RunSummary, mut log: RunLog) {
@@ -207,7 +239,6 @@ impl RunsApi for Runs {
         let options = RunOptions {
             vars: vars.unwrap_or_default(),
             profile,
-            cdp: None,
             computer_use: computer_use.unwrap_or_default(),
             attended: attended.unwrap_or_default(),
             hold,
@@ -215,6 +246,7 @@ impl RunsApi for Runs {
             pictures,
             sound,
             sending: Sending::of(rehearse, approve),
+            ..RunOptions::default()
         };
         let plan = self.store.plan(&plan).await?.plan;
         Ok(Started { run_id: self.start(plan, options).await?.id.clone() })

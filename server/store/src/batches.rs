@@ -99,7 +99,18 @@ impl Store {
             |test: fn(JobState) -> bool| counts.iter().filter(|(state, _)| test(*state)).map(|(_, count)| count).sum();
         let (rows, passed, failed) =
             (count(|_| true), count(|state| state == JobState::Passed), count(JobState::is_failure));
-        Ok(Batch { id: id.into(), plan, file, profile, started_at, is_going, rows, passed, failed })
+        Ok(Batch {
+            id: id.into(),
+            plan,
+            file,
+            profile,
+            started_at,
+            is_going,
+            rows,
+            passed,
+            failed,
+            skipped: count(|state| state == JobState::Skipped),
+        })
     }
 
     /// The newest first.

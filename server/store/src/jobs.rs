@@ -4,13 +4,13 @@ use mynah_model::{Job, JobState, RunSummary, Sent};
 
 use crate::{Error, Result, Store, new_id, with_retries};
 
-type Row = (String, i64, String, String, String, String, String, String);
+type Row = (String, i64, String, String, String, String, String, String, String, String);
 
 pub const CUT_OFF: &str = "Mynah ended while this was running. Look at the site to see whether it was done.";
 
 const CUT_OFF_UNSENT: &str = "Mynah ended while this was running. Nothing was sent.";
 
-fn job_of((id, place, plan, vars, state, error, cells, sent): Row) -> Result<Job> {
+fn job_of((id, place, plan, vars, state, error, cells, sent, lines, earlier): Row) -> Result<Job> {
     Ok(Job {
         id,
         place,
@@ -20,25 +20,37 @@ fn job_of((id, place, plan, vars, state, error, cells, sent): Row) -> Result<Job
         error,
         cells,
         sent: serde_json::from_value(sent.into()).ok(),
+        lines: serde_json::from_str(&lines)?,
+        earlier,
     })
 }
 
 impl Store {
     pub(crate) async fn insert_job(connection: &mut sqlx::AnyConnection, owner: &str, job: &Job) -> Result<()> {
         let insert = sqlx::query(
-            "INSERT INTO jobs (id, owner, place, plan, vars, state, error, cells, sent) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+            "INSERT INTO jobs (id, owner, place, plan, vars, state, error, cells, sent, lines, earlier)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
         );
         let insert =
             insert.bind(&job.id).bind(owner).bind(job.place).bind(&job.plan).bind(serde_json::to_string(&job.vars)?);
         let insert = insert.bind(job.state.as_str()).bind(&job.error).bind(&job.cells);
-        insert.bind(job.sent.map_or("", Sent::as_str)).execute(connection).await?;
+        let insert = insert.bind(job.sent.map_or("", Sent::as_str)).bind(serde_json::to_string(&job.lines)?);
+        insert.bind(&job.earlier).execute(connection).await?;
+        Ok(())
+    }
+
+    /// From now on, a power cut takes back nothing that was written.
+    pub(crate) async fn make_writes_last(&self) -> Result<()> {
+        if !self.is_on_postgres() {
+            sqlx::query("PRAGMA synchronous = FULL").execute(&self.pool).await?;
+        }
         Ok(())
     }
 
     /// Those after the place `after`, in order.
     pub async fn jobs(&self, owner: &str, after: i64, limit: u32) -> Result<Vec<Job>> {
         let query = sqlx::query_as(
-            "SELECT id, place, plan, vars, state, error, cells, sent FROM jobs WHERE owner = $1 AND place > $2 ORDER BY place LIMIT $3",
+            "SELECT id, place, plan, vars, state, error, cells, sent, lines, earlier FROM jobs WHERE owner = $1 AND place > $2 ORDER BY place LIMIT $3",
         );
         query
             .bind(owner)
@@ -54,8 +66,8 @@ impl Store {
     /// The newest first. With `only_failed`, none that passed or is still open.
     pub async fn latest_jobs(&self, owner: &str, only_failed: bool, limit: u32) -> Result<Vec<Job>> {
         let query = sqlx::query_as(
-            "SELECT id, place, plan, vars, state, error, cells, sent FROM jobs WHERE owner = $1 AND (state <> 'waiting' OR error <> '')
-             AND ($2 = 0 OR error <> '') ORDER BY place DESC LIMIT $3",
+            "SELECT id, place, plan, vars, state, error, cells, sent, lines, earlier FROM jobs WHERE owner = $1 AND (state <> 'waiting' OR error <> '')
+             AND ($2 = 0 OR error <> '' AND state <> 'skipped') ORDER BY place DESC LIMIT $3",
         );
         query
             .bind(owner)
@@ -105,16 +117,14 @@ impl Store {
             let first =
                 sqlx::query_scalar("SELECT id FROM jobs WHERE owner = $1 AND state = 'queued' ORDER BY place LIMIT 1");
             let Some::<String>(id) = first.bind(owner).fetch_optional(&self.pool).await? else { return Ok(None) };
-            if !self.is_on_postgres() {
-                // A claim that a power cut took back would be run again.
-                sqlx::query("PRAGMA synchronous = FULL").execute(&self.pool).await?;
-            }
+            // A claim that a power cut took back would be run again.
+            self.make_writes_last().await?;
             // The mark lets a try that is repeated know its own claim, and no other.
             let mark = format!("{}/{}", self.presence().await?, new_id());
             let claim = || async {
                 let claim = sqlx::query_as(
                     "UPDATE jobs SET state = 'running', process = $2, sent = 'no' WHERE id = $1 AND (state = 'queued' OR state = 'running' AND process = $2)
-                     RETURNING id, place, plan, vars, state, error, cells, sent",
+                     RETURNING id, place, plan, vars, state, error, cells, sent, lines, earlier",
                 );
                 Ok(claim.bind(&id).bind(&mark).fetch_optional(&self.pool).await?)
             };
@@ -128,9 +138,7 @@ impl Store {
     /// has been given up as cut off, since that may be run again.
     pub async fn about_to_send(&self, run: &RunSummary) -> Result<()> {
         let summary = serde_json::to_string(&RunSummary { sent: Some(Sent::Maybe), ..run.clone() })?;
-        if !self.is_on_postgres() {
-            sqlx::query("PRAGMA synchronous = FULL").execute(&self.pool).await?;
-        }
+        self.make_writes_last().await?;
         with_retries(|| async {
             let mut transaction = self.pool.begin().await?;
             let of_job = sqlx::query_scalar("UPDATE jobs SET sent = 'maybe' WHERE id = $1 RETURNING state");
@@ -164,6 +172,23 @@ impl Store {
             );
             requeue.bind(id).bind(new_id()).execute(&self.pool).await?;
         }
+        Ok(())
+    }
+
+    /// Puts a row whose run has stored nothing back in line, with a new id for its new run. With an `error`, its batch pauses there.
+    pub async fn put_back(&self, id: &str, error: &str) -> Result<()> {
+        let requeue = sqlx::query(
+            "UPDATE jobs SET id = $2, state = 'waiting', error = $3, sent = 'no' WHERE id = $1 AND state IN ('running', 'stopped')",
+        );
+        requeue.bind(id).bind(new_id()).bind(error).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Has a batch pause before its next row.
+    pub async fn hold_rows(&self, owner: &str, why: &str) -> Result<()> {
+        let hold = sqlx::query("UPDATE jobs SET state = 'waiting', error = $2 WHERE id IN
+                 (SELECT id FROM jobs WHERE owner = $1 AND state = 'waiting' ORDER BY place LIMIT 1) OR owner = $1 AND state = 'queued'");
+        hold.bind(owner).bind(why).execute(&self.pool).await?;
         Ok(())
     }
 

@@ -7,6 +7,7 @@ mod batches;
 mod database;
 mod files;
 mod jobs;
+mod memory;
 mod moving;
 mod plans;
 mod presence;

@@ -6,14 +6,19 @@ use sqlx::{AssertSqlSafe, Row};
 use crate::{Error, Result, Store, artifacts::Shared, database};
 
 /// Each table with its columns of text and of numbers. Which process had a row is left behind.
-const TABLES: [(&str, &[&str], &[&str]); 8] = [
+const TABLES: [(&str, &[&str], &[&str]); 9] = [
     ("plans", &["name", "goal"], &["revision", "steps", "updated_at"]),
     ("revisions", &["plan", "body", "note"], &["revision", "saved_at"]),
     ("recordings", &["id", "name", "said"], &["started_at"]),
     ("runs", &["id", "plan", "status", "summary", "followed", "proposal"], &["started_at"]),
     ("batches", &["id", "plan", "file", "fingerprint", "profile"], &["started_at"]),
     ("schedules", &["id", "plan", "body"], &["next_at"]),
-    ("jobs", &["id", "owner", "plan", "vars", "state", "error", "cells"], &["place", "reported"]),
+    (
+        "jobs",
+        &["id", "owner", "plan", "vars", "state", "error", "cells", "sent", "lines", "earlier"],
+        &["place", "reported"],
+    ),
+    ("memory", &["plan", "key", "run"], &["is_done", "at"]),
     ("recipe_runs", &["id", "recipe", "body"], &[]),
 ];
 const IN_USE: &str = "SELECT (SELECT COUNT(*) FROM revisions WHERE note <> 'Example') + (SELECT COUNT(*) FROM runs)

@@ -116,11 +116,12 @@ impl Store {
         Ok(summaries.collect())
     }
 
-    /// Its revisions and schedules go with it. Its runs and recordings stay.
+    /// Its revisions, its schedules and its memory go with it. Its runs and recordings stay.
     pub async fn delete_plan(&self, name: &str) -> Result<()> {
         for (schedule, _) in self.schedules().await?.iter().filter(|(schedule, _)| schedule.plan == name) {
             self.delete_schedule(&schedule.id).await?;
         }
+        self.forget(name, None).await?;
         let deleted = sqlx::query("DELETE FROM plans WHERE name = $1").bind(name).execute(&self.pool).await?;
         if deleted.rows_affected() == 0 { Err(Error::NoPlan(name.into())) } else { Ok(()) }
     }

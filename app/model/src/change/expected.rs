@@ -185,7 +185,7 @@ impl Source {
         }
     }
 
-    fn step_mut(&mut self) -> Option<&mut String> {
+    pub(crate) fn step_mut(&mut self) -> Option<&mut String> {
         match self {
             Self::Entered { step, .. } | Self::Picked { step, .. } => Some(step),
             Self::Mark { step, .. } | Self::Record { step, .. } => Some(step),

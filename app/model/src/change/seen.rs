@@ -92,7 +92,7 @@ pub struct Facts {
     /// The other controls of its form.
     #[serde(skip_serializing_if = "is_default")]
     pub controls: Vec<Control>,
-    /// What may identify the element and its row, by where it stands: `row0:a@href`, `cell0:1`, `option:Globex`.
+    /// What may identify the element and its row, by where it stands: `row0:a@href`, `cell0:1`, `option:Borel`.
     #[serde(skip_serializing_if = "is_default")]
     pub marks: IndexMap<String, String>,
     /// The labelled values that the page lists, as a summary before an order does.

@@ -58,6 +58,61 @@ pub enum Action {
     StopListening,
     /// Calls the recipe that `value` names.
     Recipe(RecipeCall),
+    /// Does the steps inside it once for each line of the lists that they enter.
+    Lines,
+    Compute(Compute),
+    /// Sends the text in `value`.
+    Message(Message),
+    /// Runs the plan that `value` names, in a browser of its own.
+    Call(PlanCall),
+}
+
+/// How a value is worked out from `value` and `with`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "commands", derive(clap::ValueEnum))]
+#[serde(rename_all = "camelCase")]
+pub enum Operation {
+    #[default]
+    Text,
+    Capitals,
+    SmallLetters,
+    Before,
+    After,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Round,
+    AddDays,
+    AddMonths,
+    WriteDate,
+    /// `value` is an expression of MiniJinja, such as `{price} * {count} + 5`.
+    Formula,
+}
+
+impl Operation {
+    /// Each with the words that stand between its two values, or after the one.
+    pub const ALL: [(Self, &'static str); 14] = [
+        (Self::Text, "as it is"),
+        (Self::Capitals, "in capitals"),
+        (Self::SmallLetters, "in small letters"),
+        (Self::Before, "up to the text"),
+        (Self::After, "after the text"),
+        (Self::Add, "plus"),
+        (Self::Subtract, "minus"),
+        (Self::Multiply, "times"),
+        (Self::Divide, "divided by"),
+        (Self::Round, "rounded to decimals:"),
+        (Self::AddDays, "plus days:"),
+        (Self::AddMonths, "plus months:"),
+        (Self::WriteDate, "as a date in the format"),
+        (Self::Formula, "as a formula"),
+    ];
+
+    pub fn takes_two(self) -> bool {
+        !matches!(self, Self::Text | Self::Capitals | Self::SmallLetters | Self::Formula)
+    }
 }
 
 /// Gives each struct what the fields of an action need in JSON and in the schema.
@@ -164,6 +219,33 @@ action_fields! {
         pub attribute: Option<String>,
     }
 
+    pub struct Compute {
+        pub value: String,
+        #[serde(default)]
+        pub how: Operation,
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub with: String,
+        /// The variable that it fills.
+        pub into: String,
+    }
+
+    pub struct Message {
+        pub value: String,
+        /// The address of a webhook, or of a mailbox.
+        #[serde(default)]
+        pub to: String,
+    }
+
+    pub struct PlanCall {
+        pub value: String,
+        /// A value for each of that plan's variables. Templates.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub params: BTreeMap<String, String>,
+        /// The browser profile for it. It cannot be the one that this run uses.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub profile: Option<String>,
+    }
+
     pub struct RecipeCall {
         pub value: String,
         /// The inputs of a `recipe`. Templates.
@@ -205,6 +287,9 @@ macro_rules! value_of {
             | Action::Date(PickDate { value, .. })
             | Action::Adjust(Adjust { value, .. })
             | Action::Upload(Upload { value, .. })
+            | Action::Compute(Compute { value, .. })
+            | Action::Message(Message { value, .. })
+            | Action::Call(PlanCall { value, .. })
             | Action::Recipe(RecipeCall { value, .. }) => Some(value),
             Action::Scroll { value }
             | Action::Highlight(Highlight { value, .. })
@@ -254,6 +339,16 @@ impl Action {
         }
     }
 
+    /// Whether the deeper steps after it are inside it.
+    pub fn repeats(&self) -> bool {
+        matches!(self, Self::Each { .. } | Self::Lines)
+    }
+
+    /// Whether it has nothing to do with the page.
+    pub fn is_off_page(&self) -> bool {
+        matches!(self, Self::Compute(_) | Self::Message(_) | Self::Call(_))
+    }
+
     /// What `each` goes through.
     pub fn list(&self) -> Option<&List> {
         if let Self::Each { list } = self { Some(list) } else { None }
@@ -267,7 +362,9 @@ impl Action {
     pub fn captures(&self) -> Vec<&str> {
         match self {
             Self::Each { list } => list.fields.iter().map(|field| field.name.as_str()).collect(),
-            Self::Extract(Extract { into, .. }) | Self::Recipe(RecipeCall { into: Some(into), .. }) => vec![into],
+            Self::Compute(Compute { into, .. })
+            | Self::Extract(Extract { into, .. })
+            | Self::Recipe(RecipeCall { into: Some(into), .. }) => vec![into],
             _ => Vec::new(),
         }
     }
@@ -279,7 +376,9 @@ impl Action {
                 let filtered = list.filters.iter_mut().map(|filter| &mut filter.field);
                 list.fields.iter_mut().map(|field| &mut field.name).chain(filtered).collect()
             }
-            Self::Extract(Extract { into, .. }) | Self::Recipe(RecipeCall { into: Some(into), .. }) => vec![into],
+            Self::Compute(Compute { into, .. })
+            | Self::Extract(Extract { into, .. })
+            | Self::Recipe(RecipeCall { into: Some(into), .. }) => vec![into],
             _ => Vec::new(),
         }
     }
@@ -296,6 +395,9 @@ impl Action {
             }
             Self::Each { list } => list.filters.iter().map(|filter| &filter.value).collect(),
             Self::Recipe(call) => call.params.values().collect(),
+            Self::Call(call) => call.params.values().collect(),
+            Self::Compute(compute) => vec![&compute.with],
+            Self::Message(message) => vec![&message.to],
             _ => Vec::new(),
         }
     }
@@ -311,8 +413,13 @@ impl Action {
             Self::Date(PickDate { readout, .. }) | Self::Adjust(Adjust { readout, .. }) => {
                 readout.iter_mut().flat_map(Target::templates_mut).collect()
             }
-            Self::Each { list } => list.filters.iter_mut().map(|filter| &mut filter.value).collect(),
+            Self::Each { list } => {
+                list.filters.iter_mut().map(|filter| &mut filter.value).chain(&mut list.remember).collect()
+            }
             Self::Recipe(call) => call.params.values_mut().collect(),
+            Self::Call(call) => call.params.values_mut().collect(),
+            Self::Compute(compute) => vec![&mut compute.with],
+            Self::Message(message) => vec![&mut message.to],
             Self::Check(tick) => tick.sole_row.iter_mut().collect(),
             _ => Vec::new(),
         }

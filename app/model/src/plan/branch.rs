@@ -135,6 +135,7 @@ impl Plan {
     pub fn is_plain(&self, step: &Step) -> bool {
         self.branch_of(step).is_none_or(|branch| matches!(branch.when, When::SignIn { .. }))
             && step.condition().is_none()
+            && step.only_if.is_none()
     }
 
     pub fn is_exception(&self, step: &Step) -> bool {

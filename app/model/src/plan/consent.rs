@@ -1,12 +1,13 @@
 //! What an imported plan may not do to this computer until someone allows it.
 
 use crate::{
-    ActionKind, Plan, PlanError, Vars,
+    Action, ActionKind, Plan, PlanError, Vars,
     template::{self, Piece},
 };
 
 impl Plan {
-    /// Each recipe that it runs and each file that it sends, but for a file that the user has named in `given`.
+    /// Each recipe and plan that it runs, each message, and each file that it saves or sends, but for a file to send that
+    /// the user has named in `given`.
     pub fn liberties(&self, given: &Vars) -> Vec<String> {
         let is_users = |path: &str| match template::pieces(path).as_slice() {
             [Piece::Var(name)] if self.captured_names().all(|captured| captured != *name) => {
@@ -18,7 +19,24 @@ impl Plan {
             |kind| self.steps.iter().filter(move |step| step.kind() == kind).filter_map(|step| step.action.value());
         let files = values(ActionKind::Upload).chain(&self.microphone).filter(|path| !is_users(path));
         let files = files.map(|path| format!("send the file “{}” to a site", template::render(path, &self.vars)));
-        values(ActionKind::Recipe).map(|name| format!("run the recipe “{name}”")).chain(files).collect()
+        let beyond = self.steps.iter().filter_map(|step| match &step.action {
+            Action::Call(call) => Some(format!("run the plan “{}”", call.value)),
+            Action::Message(message) => {
+                Some(format!("send a message to “{}”", template::render(&message.to, &self.vars)))
+            }
+            _ => None,
+        });
+        let saved = self
+            .steps
+            .iter()
+            .filter_map(|step| step.save_as.as_ref())
+            .map(|path| format!("save a file as “{}”", template::render(path, &self.vars)));
+        values(ActionKind::Recipe)
+            .map(|name| format!("run the recipe “{name}”"))
+            .chain(files)
+            .chain(beyond)
+            .chain(saved)
+            .collect()
     }
 
     pub fn check_consent(&self, given: &Vars) -> Result<(), PlanError> {

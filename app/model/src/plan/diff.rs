@@ -32,12 +32,7 @@ fn facets(step: &Step) -> [(&'static str, String); 9] {
         ("element", joined(step.target.locators().map(|locator| locator.describe()).chain(keys).collect())),
         ("checks", joined(step.checks().map(|check| check.describe()).collect())),
         ("state", state.into()),
-        (
-            "condition",
-            step.condition()
-                .map(|(check, wanted)| words(&format!("{} {}", if wanted { "if" } else { "unless" }, check.describe())))
-                .unwrap_or_default(),
-        ),
+        ("condition", joined(step.remarks())),
         ("loops around it", step.depth.to_string()),
         ("time limit", step.timeout_ms.map(|ms| format!("{} s", ms as f64 / 1000.0)).unwrap_or_default()),
         ("narration", step.voice_snippet.clone().unwrap_or_default()),
@@ -55,6 +50,7 @@ impl Plan {
         };
         let filled = |text: String| Some(text).filter(|text| !text.is_empty());
         compare("Goal".into(), filled(older.goal.clone()), filled(self.goal.clone()));
+        compare("Sheets and memory".into(), filled(older.remarks().join(". ")), filled(self.remarks().join(". ")));
         let setting = |plan: &Plan, name: &str| match plan.secrets.iter().any(|secret| secret == name) {
             true => Some("a secret".into()),
             false => {

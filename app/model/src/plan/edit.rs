@@ -74,6 +74,8 @@ impl Step {
             .chain(&mut self.question)
             .chain(&mut self.tolerate)
             .chain(self.makes.iter_mut().flat_map(|made| [&mut made.before, &mut made.after]))
+            .chain(self.only_if.iter_mut().flat_map(|it| [&mut it.value, &mut it.with]))
+            .chain(&mut self.save_as)
             .chain(self.action.inner_templates_mut());
         targets
             .flat_map(Target::templates_mut)

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ActionKind, Plan, Vars, is_default};
+use crate::{ActionKind, Plan, Test, Vars, is_default};
 
 /// How many items a loop may act on, and how many it may only read, unless it says otherwise.
 pub const ACTING_CAP: usize = 1000;
@@ -34,6 +34,45 @@ pub struct List {
     /// The run stops if there are more items than this.
     #[serde(skip_serializing_if = "is_default")]
     pub cap: Option<usize>,
+    /// The control that shows more of the list, if a person pointed at it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pager: Option<Pager>,
+    /// The same kind of rows under other headings too. While it has more rows than this list, the loop is not done.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wider: Option<Rows>,
+    /// A template of its fields. A row for which it gives a text that was done before is skipped.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remember: Option<String>,
+    /// The first row that fails ends the run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stops_at_failure: bool,
+}
+
+/// It is found by its name, or by its CSS if it has no name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct Pager {
+    pub name: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub css: String,
+}
+
+/// As in a `List`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Rows {
+    pub holder: String,
+    pub row: String,
+}
+
+impl List {
+    /// Takes in the rows under the other headings.
+    pub fn widen(&mut self) {
+        if let Some(Rows { holder, row }) = self.wider.take() {
+            (self.holder, self.row) = (holder, row);
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,6 +92,9 @@ pub struct Field {
     /// It is left out of the results.
     #[serde(skip_serializing_if = "is_default")]
     pub hidden: bool,
+    /// What it was in the row for which the steps were shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shown: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -65,34 +107,10 @@ pub struct Filter {
     pub value: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-pub enum Test {
-    #[default]
-    Equals,
-    Differs,
-    Contains,
-    Lacks,
-    Today,
-}
-
-impl Test {
-    pub const ALL: [(Self, &'static str); 5] = [
-        (Self::Equals, "is"),
-        (Self::Differs, "is not"),
-        (Self::Contains, "contains"),
-        (Self::Lacks, "does not contain"),
-        (Self::Today, "is today"),
-    ];
-}
-
 impl Filter {
     /// As a template.
     pub fn describe(&self) -> String {
-        let test = Test::ALL.iter().find(|(test, _)| *test == self.test).map_or("", |(_, words)| words);
-        let value = if self.test == Test::Today { String::new() } else { format!(" “{}”", self.value) };
-        format!("{} {test}{value}", self.field)
+        self.test.describe(&self.field, &self.value)
     }
 }
 
@@ -115,28 +133,16 @@ pub struct Listing {
     #[serde(skip_serializing_if = "is_default")]
     pub is_last: bool,
     pub has_pager: bool,
+    /// How many pages, and how many rows on them all, if the page says.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pages: Option<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub total: Option<usize>,
+    /// The heading above it, if the page has more such rows under others.
+    #[serde(skip_serializing_if = "is_default")]
+    pub title: String,
     /// The `element` numbers of the rows that it is inside, each with the CSS from there to its holder.
     pub within: Vec<(u64, String)>,
-}
-
-/// A variable whose default is a date, counted from the day of the run.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Day {
-    /// Days from today.
-    #[serde(default)]
-    pub offset: i32,
-    /// Made of `YYYY`, `YY`, `MMMM`, `MMM`, `MM`, `M`, `DD` and `D`.
-    pub format: String,
-}
-
-impl Day {
-    pub fn describe(&self) -> String {
-        match self.offset {
-            0 => format!("Today, as {}", self.format),
-            days => format!("Today {days:+} days, as {}", self.format),
-        }
-    }
 }
 
 /// What a run collected.
@@ -164,7 +170,7 @@ impl Plan {
     /// The greatest depth that the step at `index` can have.
     pub fn room_at(&self, index: usize) -> usize {
         let before = index.checked_sub(1).and_then(|before| self.steps.get(before));
-        before.map_or(0, |step| step.depth + usize::from(step.kind() == ActionKind::Each))
+        before.map_or(0, |step| step.depth + usize::from(step.action.repeats()))
     }
 
     /// After steps were moved or deleted: none is deeper than the loops around it allow.

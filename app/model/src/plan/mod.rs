@@ -5,10 +5,15 @@ mod branch;
 mod check;
 mod confidence;
 mod consent;
+mod day;
 mod diff;
 mod edit;
 mod input;
+mod lines;
 mod list;
+mod remember;
+mod rules;
+mod setting;
 mod step;
 mod target;
 mod title;
@@ -22,7 +27,8 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::Value;
 
 pub use self::{
-    action::*, branch::*, check::*, confidence::*, diff::*, input::*, list::*, step::*, target::*, validate::*,
+    action::*, branch::*, check::*, confidence::*, day::*, diff::*, input::*, lines::*, list::*, rules::*, setting::*,
+    step::*, target::*, validate::*,
 };
 use crate::{Vars, is_default};
 
@@ -44,6 +50,15 @@ pub struct Plan {
     /// Variables whose default is a date, counted from the day of the run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dates: BTreeMap<String, Day>,
+    /// By variable: how it gets its value.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rules: BTreeMap<String, VarRule>,
+    /// A template. A run for which it gives a text that was done before does nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub remember: Option<String>,
+    /// The variable, or the column, that makes one run of a sheet's rows with the same value. Each of those rows is a line.
+    #[serde(default, rename = "groupBy", skip_serializing_if = "is_default")]
+    pub group_by: Option<String>,
     /// The path of a WAV file that the page's microphone plays. A template.
     #[serde(default, skip_serializing_if = "is_default")]
     pub microphone: Option<String>,

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value};
 
-use crate::{Action, ActionKind, Check, Target, Traffic, is_default};
+use crate::{Action, ActionKind, Check, Comparison, Target, Traffic, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(!remote))]
@@ -48,6 +48,18 @@ pub struct Step {
     /// It is skipped if this holds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unless: Option<Check>,
+    /// It is done only if the run's values pass this.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub only_if: Option<Comparison>,
+    /// In a loop: if its element is not there, the steps do not apply to the row, which is skipped.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub or_skip_item: bool,
+    /// Among the steps for each line: it makes room for a further line, so the first does without it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub from_second_line: bool,
+    /// Where a copy of the file that it downloads is saved. A template.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub save_as: Option<String>,
     /// The id of the branch that it is in. It is done only if the run takes that branch.
     #[serde(default, skip_serializing_if = "is_default")]
     pub branch: Option<String>,
@@ -230,5 +242,7 @@ impl Step {
             .chain(checks().map(|check| &check.expect))
             .chain(dialogs)
             .chain(self.makes.iter().flat_map(|made| [&made.before, &made.after]))
+            .chain(self.only_if.iter().flat_map(|it| [&it.value, &it.with]))
+            .chain(&self.save_as)
     }
 }

@@ -29,6 +29,9 @@ pub struct Target {
     /// A CSS selector for the part of the page that it is in.
     #[serde(skip_serializing_if = "is_default")]
     pub within: Option<String>,
+    /// Of the fields that each line of a form has, it is the one in the line with this index.
+    #[serde(skip_serializing_if = "is_default")]
+    pub line: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

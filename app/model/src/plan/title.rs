@@ -1,8 +1,8 @@
 //! A step in a sentence. Titles are templates.
 
 use crate::{
-    Action, ActionKind, Adjust, Button, Drag, Extract, Family, List, Locator, PickDate, Step, Target, TypingMode,
-    shorten, template,
+    Action, ActionKind, Adjust, Button, Compute, Drag, Extract, Family, List, Locator, Operation, PickDate, Step,
+    Target, TypingMode, shorten, template,
 };
 
 const LONGEST_ADDRESS: usize = 70;
@@ -14,11 +14,32 @@ impl Step {
     pub fn heading(&self) -> String {
         use ActionKind::*;
         match (self.title.as_str(), self.kind()) {
-            ("", Instruct | Each | Expect | Listen | StopListening | Recipe) => self.sentence(),
+            ("", Instruct | Each | Expect | Listen | StopListening | Recipe | Lines | Compute | Message | Call) => {
+                self.sentence()
+            }
             ("", kind) if self.target.locator.is_some() => format!("{kind:?} {}", self.target.describe()),
             ("", kind) => format!("{kind:?}"),
             (title, _) => title.into(),
         }
+    }
+
+    /// When it is done and what comes of it, beyond its title and its checks. Templates.
+    pub fn remarks(&self) -> Vec<String> {
+        let condition = self
+            .condition()
+            .map(|(check, wanted)| format!("{} {}", if wanted { "Only if" } else { "Unless" }, check.describe()));
+        let remarks = [
+            condition,
+            self.only_if.as_ref().map(|comparison| format!("Only if {}", comparison.describe())),
+            self.from_second_line.then(|| "Only from the second line on".into()),
+            self.or_skip_item.then(|| "If this is not there, skip the row".into()),
+            self.action
+                .list()
+                .and_then(|list| list.remember.as_ref())
+                .map(|by| format!("Skip what is already done, by {by}")),
+            self.save_as.as_ref().map(|path| format!("Save the file as {path}")),
+        ];
+        remarks.into_iter().flatten().chain(self.makes.iter().map(crate::Made::describe)).collect()
     }
 
     /// The title that says what the step does.
@@ -34,6 +55,15 @@ impl Step {
             ),
             Action::Each { list } => loop_title(list),
             Action::Recipe(_) => format!("Run the recipe {value}"),
+            Action::Lines => "For each line".into(),
+            Action::Call(_) => format!("Run the plan {value}"),
+            Action::Message(_) => format!("Send the message “{}”", shorten(value, LONGEST_FIELD_LIST)),
+            Action::Compute(Compute { how, with, into, .. }) => {
+                let words = Operation::ALL.iter().find(|(own, _)| own == how).map_or("", |(_, words)| words);
+                format!("Work out {into}: {value} {words} {}", if how.takes_two() { with } else { "" })
+                    .trim_end()
+                    .into()
+            }
             Action::Listen => "Start capturing sound".into(),
             Action::StopListening => "Stop capturing sound, once it has ended".into(),
             Action::Extract(Extract { attribute, .. }) => match attribute.as_deref() {

@@ -40,6 +40,10 @@ pub enum PlanError {
     NoConsent(String),
     #[error("The secret “{name}” has no value. Enter it, or set {variable}.", variable = secret_variable(.name))]
     MissingSecret { name: String },
+    #[error("The value for {name} {problem}.")]
+    Value { name: String, problem: String },
+    #[error("{0}.")]
+    Setting(String),
 }
 
 /// The environment variable that supplies a secret.
@@ -90,7 +94,8 @@ impl Plan {
         }
         let mut known: HashSet<&str> = self.inputs().collect();
         let mut ids = HashSet::new();
-        if let Some(name) = self.dates.keys().find(|name| !self.vars.contains_key(*name)) {
+        self.check_memories()?;
+        if let Some(name) = self.dates.keys().chain(self.rules.keys()).find(|name| !self.vars.contains_key(*name)) {
             return self
                 .check_names(&[(name.clone(), String::new())].into())
                 .and(Err(PlanError::StoredSecret(name.clone())));
@@ -108,6 +113,11 @@ impl Plan {
                 () if step.target.item.is_some_and(|depth| depth >= step.depth) => {
                     Some("acts on the item of a loop that it is not in. Move it into that loop".into())
                 }
+                () if step.action == Action::Lines
+                    && self.steps[index + 1..self.end_of(index)].iter().any(|inner| inner.action.repeats()) =>
+                {
+                    Some("is for each line, and has a loop inside it. Move that loop out".into())
+                }
                 () if step.branch.is_some() && self.branch_of(step).is_none() => {
                     Some("is in a branch that the plan does not have. Add it to “branches”".into())
                 }
@@ -116,10 +126,30 @@ impl Plan {
             if let Some(problem) = repeated.or(misplaced).or_else(|| problem_in(self, step, &known)) {
                 return Err(PlanError::Step { step: step.id.clone(), problem });
             }
-            scopes.extend(step.action.list().map(|_| Vec::new()));
+            scopes.extend(step.action.repeats().then(Vec::new));
             for name in step.captures().filter(|_| !step.disabled || step.action.list().is_some()) {
                 scopes.last_mut().filter(|_| known.insert(name)).into_iter().for_each(|scope| scope.push(name));
                 known.insert(name);
+            }
+        }
+        Ok(())
+    }
+
+    /// What tells whether something is done must be known before it is done, and fit to be stored.
+    fn check_memories(&self) -> Result<(), PlanError> {
+        for (step, by) in self.memories() {
+            let fields = self
+                .steps
+                .iter()
+                .filter(|_| step.is_some())
+                .filter_map(|step| step.action.list())
+                .flat_map(|list| &list.fields);
+            let known: Vec<_> = fields.map(|field| &field.name).chain(self.vars.keys()).map(String::as_str).collect();
+            if template::names(by).next().is_none() || template::names(by).any(|name| !known.contains(&name)) {
+                let names = known.iter().map(|name| template::placeholder(name)).collect::<Vec<_>>().join(", ");
+                return Err(PlanError::Setting(format!(
+                    "What is done cannot be known by “{by}”. Use one or more of: {names}"
+                )));
             }
         }
         Ok(())
@@ -152,7 +182,7 @@ impl Plan {
         if let Some(name) = self.secrets.iter().find(|name| given.get(*name).is_none_or(String::is_empty)) {
             return Err(PlanError::MissingSecret { name: name.clone() });
         }
-        Ok(self.vars.iter().chain(given).map(|(name, value)| (name.clone(), value.clone())).collect())
+        Ok(self.vars.clone().into_iter().chain(self.spelled(given)?).collect())
     }
 }
 
@@ -182,6 +212,12 @@ fn problem_in(plan: &Plan, step: &Step, known: &HashSet<&str>) -> Option<String>
         return Some(format!("filters by “{}”, which is not one of its fields. Choose another", filter.field));
     } else if step.r#if.is_some() && step.unless.is_some() {
         return Some("has both “if” and “unless”. Remove one".into());
+    } else if step.save_as.is_some() && step.checks().all(|check| check.kind != CheckKind::Download) {
+        return Some("saves a file, and downloads none. Add the check that a file is downloaded".into());
+    } else if let Action::Compute(compute) = &step.action
+        && !template::is_var_name(&compute.into)
+    {
+        return Some("keeps its result under no name. Give it one, of letters, digits and underscores".into());
     }
     for field in step.other.keys().filter(|field| !STEP_FIELDS.contains(&field.as_str())) {
         if let Some(meant) = STEP_FIELDS.iter().find(|known| strsim::damerau_levenshtein(field, known) <= 2) {

@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// `text` with `by` where it has the variable `name`.
-fn with_variable_as(text: &str, name: &str, by: &str) -> String {
+pub(super) fn with_variable_as(text: &str, name: &str, by: &str) -> String {
     if template::names(text).all(|used| used != name) {
         return text.into();
     }
@@ -81,10 +81,11 @@ impl Plan {
         candidates.into_iter().find(|name| self.check_free(name).is_ok()).unwrap_or_else(|| "value".into())
     }
 
-    fn change_templates(&mut self, change: impl Fn(&str) -> String) {
+    pub fn change_templates(&mut self, change: impl Fn(&str) -> String) {
         self.steps.iter_mut().for_each(|step| step.change_templates(&change));
         self.branches.iter_mut().for_each(|branch| branch.when.change_templates(&change));
         self.goal = change(&self.goal);
+        self.remember = self.remember.as_deref().map(&change);
         self.microphone = self.microphone.as_deref().map(change);
     }
 
@@ -98,6 +99,8 @@ impl Plan {
         self.vars = self.vars.drain(..).map(|(name, value)| (renamed(name), value)).collect();
         self.secrets = self.secrets.drain(..).map(renamed).collect();
         self.dates = std::mem::take(&mut self.dates).into_iter().map(|(name, day)| (renamed(name), day)).collect();
+        self.rules = std::mem::take(&mut self.rules).into_iter().map(|(name, rule)| (renamed(name), rule)).collect();
+        self.group_by = self.group_by.take().map(renamed);
         for step in self.steps.iter_mut().filter(|step| step.captures().any(|name| name == old)) {
             step.edit(|step| {
                 let made = step.makes.iter_mut().map(|made| &mut made.into);
@@ -135,6 +138,8 @@ impl Plan {
 
     /// Writes a variable's default in wherever it is used.
     pub fn make_literal(&mut self, name: &str) {
+        self.rules.remove(name);
+
         self.dates.remove(name);
         if let Some(value) = self.vars.shift_remove(name) {
             self.change_templates(|text| with_variable_as(text, name, &template::escape(&value)));
@@ -155,10 +160,15 @@ impl Plan {
     pub fn drop_unused_variables(&mut self) {
         self.drop_unused_branches();
         let steps = &self.steps;
-        let besides = self.microphone.iter().chain(self.branches.iter().flat_map(|branch| branch.when.templates()));
+        let besides = self
+            .microphone
+            .iter()
+            .chain(&self.remember)
+            .chain(self.branches.iter().flat_map(|branch| branch.when.templates()));
         let besides: Vec<_> = besides.flat_map(|text| template::names(text)).collect();
         self.vars.retain(|name, _| besides.contains(&name.as_str()) || steps.iter().any(|step| step.uses(name)));
         self.dates.retain(|name, _| self.vars.contains_key(name));
+        self.rules.retain(|name, _| self.vars.contains_key(name));
         self.secrets.retain(|name| steps.iter().any(|step| step.uses(name)));
     }
 }

@@ -126,6 +126,10 @@ pub enum EventKind {
     Keyframe {
         file: String,
     },
+    /// The day on which it was made, as `YYYY-MM-DD`.
+    Today {
+        date: String,
+    },
     /// The `audio` or `video` file starts here.
     MediaStarted {
         kind: String,

@@ -140,6 +140,8 @@ pub enum Steer {
     Repair { step: Box<Step> },
     /// After a stop: the person has done the rest of the task, or in a loop of the item.
     Finish,
+    /// After a stop: leave the row of the loop, and go on with the next. Outside a loop, the run ends.
+    Leave,
     /// End a run that is waiting.
     End,
 }

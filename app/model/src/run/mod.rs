@@ -3,10 +3,11 @@
 mod event;
 mod options;
 mod progress;
+mod tally;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{event::*, options::*, progress::*};
+pub use self::{event::*, options::*, progress::*, tally::*};
 use crate::{Evidence, Plan, Receipt, Sent, Vars, is_default};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,6 +59,12 @@ pub struct Failure {
     #[serde(skip_serializing_if = "is_default")]
     pub sent: Option<Sent>,
     pub screenshot: Option<String>,
+    /// Its cause lies with the site or the browser, so other values would fare no better.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_general: bool,
+    /// The site asked to be left alone for this long, and had stored nothing of the run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub retry_after_ms: Option<u64>,
 }
 
 impl std::fmt::Display for Failure {
@@ -96,6 +103,12 @@ pub struct RunSummary {
     /// How many rows its loops collected.
     #[serde(skip_serializing_if = "is_default")]
     pub row_count: usize,
+    /// What became of the rows for which it had steps. A run that its plan's memory spared counts as one that was done before.
+    #[serde(skip_serializing_if = "is_default")]
+    pub items: Tally,
+    /// The files that it saved where the plan says, and the messages that it sent, each in a sentence.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deliveries: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub sounds: Vec<Sound>,
     /// The page at the end, as a path in the data folder.
@@ -123,6 +136,12 @@ impl RunSummary {
         match self.evidence {
             _ if self.rehearsal && has_change => "Rehearsed as far as the first change. Nothing was sent.",
             _ if self.rehearsal => "Rehearsed: with these values there is nothing to change. Nothing was sent.",
+            _ if self.items.done == 0
+                && self.items.done_before > 0
+                && self.changes.iter().all(|change| change.is_sign_in) =>
+            {
+                "There was nothing new to do."
+            }
             Some(Evidence::Request) => "Done: every step was checked, and the site accepted each change.",
             Some(Evidence::Page) | None => "Done: every step was checked by what the page showed.",
             Some(Evidence::None) => "The steps were done, but neither the site nor its page confirmed the result.",

@@ -23,6 +23,10 @@ pub struct RunOptions {
     /// Whatever sound the page plays is kept.
     pub sound: bool,
     pub sending: Sending,
+    /// The time zone that says which day it is, if not this machine's.
+    pub zone: Option<String>,
+    /// The plans whose steps have led to this run, the first one first.
+    pub callers: Vec<String>,
 }
 
 /// What becomes of a change that agrees with the demonstration.

@@ -148,8 +148,10 @@ impl Measures {
 impl Run {
     /// The values to show in its steps' titles.
     pub fn shown_values(&self) -> crate::Vars {
-        self.followed
-            .shown_values(&self.summary.vars.clone().into_iter().chain(self.summary.captured.clone()).collect())
+        let mut values = self.summary.vars.clone();
+        // Where the plan was written out for a list, it has each line's value itself.
+        values.retain(|name, lines| !lines.contains('\n') || self.followed.lines_of(name) != *lines);
+        self.followed.shown_values(&values.into_iter().chain(self.summary.captured.clone()).collect())
     }
 
     /// One for each step of the plan.

@@ -1,9 +1,12 @@
 //! The fields of the step that is open.
 
 use leptos::prelude::*;
-use mynah_model::{Action, ActionKind, Check, CheckKind, Fill, Locator, RecipeCall, Select, Shot, Step, Target, Tick};
+use mynah_model::{
+    Action, ActionKind, Check, CheckKind, Compute, Fill, Locator, Message, Plan, RecipeCall, Select, Shot, Step,
+    Target, Tick,
+};
 
-use super::{Page, draft::Draft, locators::locator_editor, loops, workshop::Job};
+use super::{Page, draft::Draft, locators::locator_editor, loops, off_page::off_page_fields, workshop::Job};
 use crate::api;
 use crate::components::{
     Icon, button, choice_field, fetched, icon_button, labelled, seconds_field, shot_view, text_field, tick_field,
@@ -27,7 +30,7 @@ const CHECKS: [(CheckKind, &str); 15] = [
     (CheckKind::NoError, "no error is shown"),
 ];
 
-const NEW_STEPS: [(Option<ActionKind>, &str); 12] = [
+const NEW_STEPS: [(Option<ActionKind>, &str); 16] = [
     (None, "Choose a kind…"),
     (Some(ActionKind::Click), "Click"),
     (Some(ActionKind::Fill), "Enter text"),
@@ -36,6 +39,10 @@ const NEW_STEPS: [(Option<ActionKind>, &str); 12] = [
     (Some(ActionKind::Press), "Press a key"),
     (Some(ActionKind::Navigate), "Open an address"),
     (Some(ActionKind::Expect), "Only check"),
+    (Some(ActionKind::Compute), "Work out a value"),
+    (Some(ActionKind::Message), "Send a message"),
+    (Some(ActionKind::Call), "Run another plan"),
+    (Some(ActionKind::Lines), "For each line"),
     (Some(ActionKind::Listen), "Start capturing sound"),
     (Some(ActionKind::StopListening), "Stop capturing sound"),
     (Some(ActionKind::Recipe), "Run a recipe"),
@@ -58,7 +65,9 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
             }
         })
     };
-    let (has_target, has_value) = step.with(|step| (step.target.locator.is_some(), step.value().is_some()));
+    let (has_target, has_value) =
+        step.with(|step| (step.target.locator.is_some(), step.value().is_some() && step.kind() != ActionKind::Call));
+    let has_checks = step.with(|step| !step.action.is_off_page() && !step.action.repeats());
     let before =
         move || page.timeline.shown.read().as_ref().zip(step.read().at).and_then(|(timeline, at)| timeline.before(at));
     let after = move || step.read().keyframe.clone().map(|picture| Shot { picture, outline: None });
@@ -80,13 +89,16 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
                 {has_target.then(|| seconds_field("Look for (s)", move || step.read().timeout_ms, move |ms| draft.edit_step(step, |step| step.timeout_ms = ms)))}
             </div>
             {(step.read().kind() == ActionKind::Recipe).then(|| recipe_fields(draft, step))}
-            {if step.read().action.list().is_some() { loops::loop_editor(draft, step) } else { check_list(draft, step) }}
+            {off_page_fields(draft, step)}
+            {step.read().action.list().is_some().then(|| loops::loop_editor(draft, step))}
+            {has_checks.then(|| check_list(draft, step))}
             {has_target.then(|| locator_editor(draft, step))}
             <div class="actions">
                 {has_target.then(|| button("Pick the element again", move || page.job.set(Some(Job::Point(place())))))}
                 {loops::depth_buttons(draft, step)}
                 {button("Record from here", move || page.job.set(Some(Job::Record(place()))))}
                 {tick_field("Optional", move || step.read().optional, move |on| draft.edit_step(step, |step| step.optional = on))}
+                {loops::place_ticks(draft, step)}
                 {tick_field("Turned off", move || step.read().disabled, move |on| draft.edit_step(step, |step| step.disabled = on))}
             </div>
             <div class="fields">
@@ -139,7 +151,7 @@ fn recipe_fields(draft: Draft, step: Memo<Step>) -> AnyView {
 }
 
 /// A step of this kind for the person to complete.
-fn placeholder_step(kind: ActionKind) -> Step {
+fn placeholder_step(kind: ActionKind, plan: &Plan) -> Step {
     let named = |role: &str| Target::of(Locator::Role { role: role.into(), name: Some("its label".into()) });
     let alone = |action| Step::new(action, Target::default());
     match kind {
@@ -158,6 +170,12 @@ fn placeholder_step(kind: ActionKind) -> Step {
         ActionKind::Instruct => alone(Action::Instruct { value: "Say what to do".into() }),
         ActionKind::Expect => Step { assert: Some(Check::new(CheckKind::VisibleText, "")), ..alone(Action::Expect) },
         ActionKind::Listen => alone(Action::Listen),
+        ActionKind::Lines => alone(Action::Lines),
+        ActionKind::Call => alone(Action::Call(Default::default())),
+        ActionKind::Message => {
+            alone(Action::Message(Message { value: "The task is done".into(), ..Message::default() }))
+        }
+        ActionKind::Compute => alone(Action::Compute(Compute { into: plan.free_name("result"), ..Compute::default() })),
         ActionKind::StopListening => alone(Action::StopListening),
         _ => Step::new(Action::default(), named("button")),
     }
@@ -174,7 +192,7 @@ fn insert(draft: Draft, place: usize, kind: ActionKind) {
             tab,
             depth: plan.room_at(place),
             branch,
-            ..placeholder_step(kind)
+            ..placeholder_step(kind, plan)
         };
         step.title = step.sentence();
         draft.selected.set(Some(step.id.clone()));

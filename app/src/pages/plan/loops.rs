@@ -1,16 +1,27 @@
 //! Editing loops and conditions, and the offer of a loop.
 
 use leptos::{prelude::*, task::spawn_local};
-use mynah_model::{Branch, Check, CheckKind, List, Step, template};
+use mynah_model::{ActionKind, Branch, Check, CheckKind, Comparison, List, Pager, Step, Test, template};
 
-use super::draft::Draft;
+use super::{draft::Draft, memory};
 use crate::{
     api,
-    components::{button, choice_field, filters_editor, labelled, text_field, tick_field},
+    components::{button, choice_field, filters_editor, labelled, optional_text, text_field, tick_field},
 };
 
-const CONDITIONS: [(Option<bool>, &str); 3] =
-    [(None, "Always"), (Some(true), "If the page says"), (Some(false), "Unless the page says")];
+#[derive(Clone, Copy, PartialEq)]
+enum Condition {
+    Always,
+    Page(bool),
+    Value,
+}
+
+const CONDITIONS: [(Condition, &str); 4] = [
+    (Condition::Always, "Always"),
+    (Condition::Page(true), "If the page says"),
+    (Condition::Page(false), "Unless the page says"),
+    (Condition::Value, "If a value"),
+];
 
 pub fn loop_editor(draft: Draft, step: Memo<Step>) -> AnyView {
     let list = Memo::new(move |_| step.read().action.list().cloned().unwrap_or_default());
@@ -44,6 +55,17 @@ pub fn loop_editor(draft: Draft, step: Memo<Step>) -> AnyView {
             {number("Stop if there are more than", |list| list.cap, |list, cap| list.cap = cap)}
             {tick_field("Follow Next and “load more”", move || !list.read().one_page, move |on| change(&|list| list.one_page = !on))}
         </div>
+        <div class="fields">
+            {optional_text("Name of its pager, if Mynah does not find it", move || list.get().pager.map(|pager| pager.name), move |name| change(&|list| list.pager = name.clone().map(|name| Pager { name, ..Pager::default() })))}
+            {memory::loop_choice(draft, "Skip what is already done", step)}
+            {tick_field("Go on after a row that fails", move || !list.read().stops_at_failure, move |on| change(&|list| list.stops_at_failure = !on))}
+        </div>
+        <Show when=move || list.read().wider.is_some()>
+            <div class="notice warn">
+                <p>"The page has the same kind of rows under other headings. Are they meant too?"</p>
+                <div class="actions">{button("Include them", move || change(&List::widen))}{button("Leave them out", move || change(&|list| list.wider = None))}</div>
+            </div>
+        </Show>
         <details><summary>"What is read from each row"</summary><div class="stack"><For each=move || 0..count.get() key=|index| *index children=column /></div></details>
     }
     .into_any()
@@ -60,20 +82,68 @@ pub fn branch_editor(draft: Draft, step: Memo<Step>) -> Option<AnyView> {
 }
 
 pub fn condition_editor(draft: Draft, step: Memo<Step>) -> AnyView {
-    let wanted = Memo::new(move |_| step.read().condition().map(|(_, wanted)| wanted));
+    let kind = Memo::new(move |_| match step.read().condition() {
+        Some((_, wanted)) => Condition::Page(wanted),
+        None if step.read().only_if.is_some() => Condition::Value,
+        None => Condition::Always,
+    });
     let text = move || step.read().condition().map(|(check, _)| check.expect.clone()).unwrap_or_default();
-    let set = move |wanted: Option<bool>, text: Option<String>| {
+    let set = move |kind: Condition, text: Option<String>| {
+        let last = draft
+            .plan
+            .with_untracked(|plan| plan.inputs().chain(plan.captured_names()).last().map(template::placeholder));
         draft.edit_step(step, |step| {
             let mut check = step.r#if.take().or(step.unless.take()).unwrap_or(Check::new(CheckKind::VisibleText, ""));
             check.expect = text.unwrap_or(check.expect);
-            *(if wanted == Some(true) { &mut step.r#if } else { &mut step.unless }) = wanted.map(|_| check);
+            step.only_if = (kind == Condition::Value)
+                .then(|| Comparison { value: last.unwrap_or_default(), ..Comparison::default() });
+            if let Condition::Page(wanted) = kind {
+                *(if wanted { &mut step.r#if } else { &mut step.unless }) = Some(check);
+            }
         })
     };
+    let fields = move || match kind.get() {
+        Condition::Always => None,
+        Condition::Page(_) => {
+            Some(untrack(|| text_field("These words", text, move |text| set(kind.get_untracked(), Some(text)))))
+        }
+        Condition::Value => Some(untrack(|| comparison_fields(draft, step))),
+    };
+    view! { {choice_field("Do it", labelled(&CONDITIONS), move || kind.get(), move |kind| set(kind, None))}{fields} }
+        .into_any()
+}
+
+fn comparison_fields(draft: Draft, step: Memo<Step>) -> AnyView {
+    let own = Memo::new(move |_| step.read().only_if.clone().unwrap_or_default());
+    let set = move |new: Comparison| draft.edit_step(step, |step| step.only_if = Some(new));
     view! {
-        {choice_field("Do it", labelled(&CONDITIONS), move || wanted.get(), move |wanted| set(wanted, None))}
-        <Show when=move || wanted.read().is_some()>{untrack(|| text_field("These words", text, move |text| set(wanted.get_untracked(), Some(text))))}</Show>
+        {text_field("This value", move || own.get().value, move |value| set(Comparison { value, ..own.get_untracked() }))}
+        {choice_field("Comparison", labelled(&Test::ALL), move || own.read().test, move |test| set(Comparison { test, ..own.get_untracked() }))}
+        {text_field("Compared with", move || own.get().with, move |with| set(Comparison { with, ..own.get_untracked() }))}
     }
     .into_any()
+}
+
+/// What a step can be told because of the loop that it is in.
+pub fn place_ticks(draft: Draft, step: Memo<Step>) -> AnyView {
+    let around = Memo::new(move |_| {
+        let (plan, own) = (draft.plan.read(), step.read());
+        let before = plan.steps.get(..draft.place_of(&own.id)?)?;
+        before.iter().rfind(|outer| outer.depth < own.depth).filter(|_| own.target.locator.is_some()).map(Step::kind)
+    });
+    let tick = move |kind| match kind {
+        ActionKind::Lines => tick_field(
+            "Only from the second line on",
+            move || step.read().from_second_line,
+            move |on| draft.edit_step(step, |step| step.from_second_line = on),
+        ),
+        _ => tick_field(
+            "Skip the row if this is not there",
+            move || step.read().or_skip_item,
+            move |on| draft.edit_step(step, |step| step.or_skip_item = on),
+        ),
+    };
+    (move || around.get().map(tick)).into_any()
 }
 
 /// Only the first step after a loop can join it, and only its last can leave it.

@@ -1,6 +1,7 @@
 //! One plan: reading it, editing it, and running it.
 
 mod changes;
+mod columns;
 mod dialogs;
 mod draft;
 mod editor;
@@ -8,6 +9,8 @@ mod history;
 mod learning;
 mod locators;
 mod loops;
+mod memory;
+mod off_page;
 mod revisions;
 mod run_form;
 mod scheduling;
@@ -71,7 +74,8 @@ fn plan_view(stored: StoredPlan, progress: Option<Progress>, proposals: Vec<Prop
         2 => revisions::revisions_panel(draft),
         3 => history::history_panel(draft.name()),
         4 => sheet::sheet_panel(page),
-        _ => scheduling::schedule_panel(page),
+        5 => scheduling::schedule_panel(page),
+_ => memory::memory_panel(draft),
     }
     };
     view! {
@@ -82,7 +86,7 @@ fn plan_view(stored: StoredPlan, progress: Option<Progress>, proposals: Vec<Prop
                 {proposals.into_iter().map(|proposal| proposal_view(proposal, refresh)).collect_view()}
                 {consent_view(draft)}
                 {loops::loop_offer(draft)}
-                {tabs(&["Steps", "Variables", "Versions", "History", "Batch", "Schedule"], RwSignal::new(0), panel)}
+                {tabs(&["Steps", "Variables", "Versions", "History", "Batch", "Schedule", "Memory"], RwSignal::new(0), panel)}
                 {save_bar(draft)}
             </div>
             {page.form.view()}

@@ -136,7 +136,7 @@ impl RunForm {
         let set = move |event| _ = self.given.write().insert(key.get_value(), event_target_value(&event));
         let input = match value.get_untracked() {
             _ if is_secret => view! { <input id=id.clone() type="password" required autocomplete="off" placeholder="A secret: never stored" on:input=set /> }.into_any(),
-            shown if shown.contains('\n') => view! { <textarea id=id.clone() rows="3" prop:value=value on:input=set /> }.into_any(),
+            shown if shown.contains('\n') || self.draft.plan.read_untracked().line_variables().contains(&name.as_str()) => view! { <textarea id=id.clone() rows="3" placeholder="One value a line" prop:value=value on:input=set /> }.into_any(),
             shown => view! { <input id=id.clone() value=shown placeholder=move || self.draft.plan.read().dates.get(&key.get_value()).map(Day::describe) autocomplete="off" prop:value=value on:input=set /> }.into_any(),
         };
         view! { <div class="field"><label for=id>{name}</label>{input}</div> }.into_any()

@@ -6,7 +6,7 @@ use mynah_model::Schedule;
 use super::Page;
 use crate::{
     api,
-    components::{Work, chosen_profile, fetched, text_field, tick_field},
+    components::{Work, chosen_profile, fetched, optional_text, text_field, tick_field},
     pages::schedule_list,
 };
 
@@ -44,6 +44,8 @@ pub fn schedule_panel(page: Page) -> AnyView {
             </div>
             <small>"An interval such as “every 15 minutes”, or a cron line: minute, hour, day, month, weekday."</small>
             <div class="times" aria-live="polite">{fetched(move || api::next_times(times.get()), |times| view! { <p>{format!("Next: {}", times.join(" · "))}</p> }.into_any())}</div>
+            {optional_text("Path of a sheet to run (optional)", move || new.get().sheet, move |path| new.write().sheet = path)}
+            <Show when=move || new.read().sheet.is_some()>{tick_field("Run all of its rows each time, and not only the new ones", move || new.read().all_rows, move |on| new.write().all_rows = on)}</Show>
             {text_field("Webhook for failures (optional)", move || new.get().webhook.unwrap_or_default(), move |address| new.write().webhook = Some(address).filter(|address| !address.is_empty()))}
             {tick_field("If times were missed, make up for them with one run", move || new.read().catch_up, move |on| new.write().catch_up = on)}
             {work.error_view()}

@@ -4,7 +4,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use leptos::prelude::*;
 use mynah_model::{Batch, Job, ProblemKind, SheetPreview};
 
-use super::Page;
+use super::{Page, columns::columns_editor};
 use crate::{
     api::{self, Manner, SheetFile},
     capture::bytes_of,
@@ -15,7 +15,29 @@ const MOST_BYTES: f64 = 52_428_800.0;
 
 pub fn sheet_panel(page: Page) -> AnyView {
     let (work, draft, is_over) = (Work::new(), page.draft, RwSignal::new(false));
-    let chosen = RwSignal::new(None::<(SheetFile, SheetPreview)>);
+    let (chosen, headings) = (RwSignal::new(None::<(SheetFile, Option<SheetPreview>)>), StoredValue::new(Vec::new()));
+    let is_open = RwSignal::new(false);
+    // A sheet that cannot be read as the plan stands can still have its columns chosen.
+    let read = move |sheet: SheetFile| async move {
+        draft.save().await?;
+        let preview = api::preview_batch(draft.name(), sheet.clone(), None).await;
+        let needs_choice = |it: &SheetPreview| {
+            !it.warnings.is_empty() || !it.unclear.is_empty() || it.defaults.len() > it.allowed_defaults.len()
+        };
+        is_open.try_update(|is_open| *is_open |= preview.as_ref().ok().is_none_or(needs_choice));
+        chosen.try_set(Some((sheet, preview.clone().ok())));
+        preview.map(drop)
+    };
+    let reread =
+        Callback::new(move |()| chosen.get_untracked().into_iter().for_each(|(sheet, _)| work.start(read(sheet))));
+    let columns = move |preview: Option<&SheetPreview>| {
+        let named = preview
+            .iter()
+            .flat_map(|preview| &preview.columns)
+            .filter_map(|(heading, name)| Some((name.clone()?, heading.clone())));
+        let editor = columns_editor(draft, &headings.get_value(), &named.collect::<Vec<_>>(), reread);
+        view! { <details class="card" open=is_open.get_untracked()><summary>"Choose the columns"</summary>{editor}</details> }
+    };
     let take = move |file: web_sys::File| {
         chosen.set(None);
         work.start(async move {
@@ -25,9 +47,8 @@ pub fn sheet_panel(page: Page) -> AnyView {
                     .because("This file cannot be read, or has more than 50 MB. Choose a CSV or XLSX file.")
             })?;
             let sheet = SheetFile { name: file.name(), content: BASE64_STANDARD.encode(bytes) };
-            draft.save().await?;
-            chosen.try_set(Some((sheet.clone(), api::preview_batch(draft.name(), sheet, None).await?)));
-            Ok(())
+            headings.try_set_value(api::sheet_headings(sheet.clone()).await?);
+            read(sheet).await
         });
     };
     let hover = move |event: web_sys::DragEvent, on| {
@@ -41,19 +62,27 @@ pub fn sheet_panel(page: Page) -> AnyView {
     view! {
         <div class="drop-zone" class:over=is_over on:dragover=move |event| hover(event, true) on:dragleave=move |event| hover(event, false) on:drop=dropped>
             <h2>"Run this plan for each row of a sheet"</h2>
-            <p class="muted">{move || if work.is_busy() { "Reading…" } else { "Drop a CSV or XLSX file here. Name its columns after the variables." }}</p>
+            <p class="muted">{move || if work.is_busy() { "Reading…" } else { "Drop a CSV or XLSX file here. You can then choose which column fills what." }}</p>
             {file_button("Choose a sheet", ".csv,.tsv,.txt,.xlsx,.xls,.ods", take)}
         </div>
         {work.error_view()}
-        {move || chosen.get().map(|(sheet, preview)| untrack(|| preview_view(page, sheet, preview)))}
+        {move || chosen.get().map(|(sheet, preview)| untrack(|| view! { {columns(preview.as_ref())}{preview.map(|preview| preview_view(page, sheet, preview))} }))}
         {fetched(move || api::list_batches(Some(draft.name())), crate::pages::batch_table)}
     }
     .into_any()
 }
 
 fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView {
-    let (work, go, title) = (Work::new(), use_go(), format!("{}: {}", sheet.name, count(preview.rows, "row")));
-    let (sheet, has_repeats) = (StoredValue::new(sheet), preview.repeats > 0);
+    let (work, go, title) = (
+        Work::new(),
+        use_go(),
+        format!(
+            "{}: {}",
+            sheet.name,
+            count(preview.rows, if page.draft.plan.read().group_by.is_some() { "run" } else { "row" })
+        ),
+    );
+    let (sheet, has_repeats) = (StoredValue::new(sheet), preview.repeats + preview.old_repeats > 0);
     let start = move |again| {
         move || {
             let starting = api::start_batch(
@@ -77,7 +106,8 @@ fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView 
         ["Row", "Plan"].into_iter().chain(names.iter().map(|name| name.as_str())).map(String::from).collect();
     let (refused, ready): (Vec<_>, Vec<_>) = preview.sample.iter().partition(|job| job.state.is_failure());
     let rows = ready.iter().map(|job| {
-        let values = names.iter().map(|name| job.vars.get(*name).cloned().unwrap_or_default());
+        let values =
+            names.iter().map(|name| job.vars.get(*name).map(|value| value.replace('\n', " | ")).unwrap_or_default());
         [job.place.to_string(), job.plan.clone()].into_iter().chain(values).collect()
     });
     let refusals = refused
@@ -87,7 +117,7 @@ fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView 
         preview.sample.iter().find(|job| job.state.is_open()).map(|job| rehearsal_offer(page, job.clone()));
     let buttons = match &preview.earlier {
         None if has_repeats => view! {
-            <p class="grow">{format!("A recent batch has run {} of these rows.", preview.repeats)}</p>
+            <p class="grow">{format!("{} batch has run {} of these rows.", if preview.repeats > 0 { "A recent" } else { "An earlier" }, preview.repeats + preview.old_repeats)}</p>
             {work.button("Run them too", start(true))}{work.primary("Run only the others", start(false))}
         }
         .into_any(),
@@ -103,6 +133,8 @@ fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView 
             <h2>{title}</h2>
             <div class="actions">{columns.collect_view()}</div>
             {defaults.collect_view()}
+            {preview.warnings.iter().map(|warning| view! { <p class="notice warn">{warning.clone()}</p> }).collect_view()}
+            {(preview.done_before > 0).then(|| view! { <p>{format!("The plan's memory has {} of these, which will be skipped.", preview.done_before)}</p> })}
             {rows_view(&headings, rows.collect())}
             {refusals.collect_view()}
             {suggestion}

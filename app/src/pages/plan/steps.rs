@@ -79,14 +79,8 @@ fn details(step: &Step, values: &mynah_model::Vars) -> AnyView {
         step.checks().map(|check| format!("Check that {}", check.describe())).filter(|words| *words != step.title);
     let checks = unsaid.map(|words| detail(Icon::Tick, sentence(&words, values)));
     let doubts = step.doubts().into_iter().map(|(_, why)| detail(Icon::Doubt, why.into_any()));
-    let condition = step.condition().map(|(check, wanted)| {
-        detail(
-            Icon::Forward,
-            sentence(&format!("{} {}", if wanted { "Only if" } else { "Unless" }, check.describe()), values),
-        )
-    });
-    let made = step.makes.iter().map(|made| detail(Icon::Forward, sentence(&made.describe(), values)));
-    said.into_iter().chain(condition).chain(checks).chain(made).chain(doubts).collect_view().into_any()
+    let remarks = step.remarks().into_iter().map(|remark| detail(Icon::Forward, sentence(&remark, values)));
+    said.into_iter().chain(checks).chain(remarks).chain(doubts).collect_view().into_any()
 }
 
 /// A closed step shows only what matters to it.

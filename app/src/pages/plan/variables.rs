@@ -6,7 +6,7 @@ use mynah_model::{Day, date::Date, shorten, template};
 use super::draft::Draft;
 use crate::{
     api,
-    components::{Confirm, button, text_field, tick_field},
+    components::{Confirm, button, optional_choice, own_now, text_field, tick_field},
 };
 
 const MOST_LITERALS: usize = 100;
@@ -42,7 +42,7 @@ fn variable_row(draft: Draft, name: Memo<String>) -> AnyView {
             let name = name.get_untracked();
             let format =
                 plan.vars.get(&name).and_then(|example| Date::format_like(example)).unwrap_or("DD/MM/YYYY".into());
-            _ = if on { plan.dates.insert(name, Day { offset: 0, format }) } else { plan.dates.remove(&name) };
+            _ = if on { plan.dates.insert(name, Day { format, ..Day::default() }) } else { plan.dates.remove(&name) };
         })
     };
     let conceal = move |()| {
@@ -70,7 +70,7 @@ fn variable_row(draft: Draft, name: Memo<String>) -> AnyView {
         }
         false => {
             let is_secret = draft.plan.read().secrets.contains(&name.get());
-            view! { <p class="field muted note">{if is_secret { "A secret: given for each run, and never stored" } else { "Read from the page in each run" }}</p> }.into_any()
+            view! { <p class="field muted note">{if is_secret { "A secret: given for each run, and never stored" } else { "Read from the page, or worked out, in each run" }}</p> }.into_any()
         }
     };
     view! {
@@ -85,9 +85,26 @@ fn variable_row(draft: Draft, name: Memo<String>) -> AnyView {
 fn day_fields(draft: Draft, name: Memo<String>) -> AnyView {
     let day = Memo::new(move |_| draft.plan.read().dates.get(&name.get()).cloned().unwrap_or_default());
     let set = move |day: Day| draft.edit(|plan| _ = plan.dates.insert(name.get_untracked(), day));
+    let named = Day::NAMED.map(|(name, month, offset)| ((month, offset), name.to_owned()));
+    let chosen = move || {
+        Day::NAMED
+            .iter()
+            .map(|(_, month, offset)| (*month, *offset))
+            .find(|own| *own == (day.read().month, day.read().offset))
+    };
+    let choose = move |own: Option<(Option<i32>, i32)>| {
+        own.into_iter().for_each(|(month, offset)| set(Day { month, offset, ..day.get_untracked() }))
+    };
+    let example = move || {
+        own_now()
+            .and_then(|now| day.read().from(now.date().into()))
+            .map(|text| format!("A run today would enter {text}"))
+    };
     view! {
+        {optional_choice("Day", "Another day", named.into(), chosen, choose)}
         {text_field("Days to add", move || day.read().offset.to_string(), move |text| text.trim().parse().into_iter().for_each(|offset| set(Day { offset, ..day.get_untracked() })))}
         {text_field("Written as", move || day.get().format, move |format| set(Day { format, ..day.get_untracked() }))}
+        <small class="whole" role="status">{example}</small>
     }
     .into_any()
 }

@@ -56,6 +56,7 @@ pub fn wait_view(
         }
         .into_any();
     };
+    let is_in_loop = step.depth > 0;
     let can_point = can_retry && step.target.locator.is_some();
     let point = move || {
         let pointing = api::point_for_step(run.get_value(), Box::new(step.clone()), values.clone());
@@ -74,6 +75,7 @@ pub fn wait_view(
             {stuck.map(|_| work.button("Show me what to do here", show))}
             {can_retry.then(|| work.button("Try again", order(Steer::Resume)))}
             {work.button("It is done: go on", order(Steer::Skip))}
+            {is_in_loop.then(|| work.button("Leave this row, and go on", order(Steer::Leave)))}
             {work.button("End the run", order(Steer::End))}
         </div>
         {work.error_view()}

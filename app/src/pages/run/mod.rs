@@ -2,6 +2,7 @@
 
 mod board;
 mod help;
+mod items;
 mod receipt;
 mod results;
 
@@ -102,6 +103,7 @@ fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> Any
         (board.steps_view(&run.followed, &values, is_live), results::results_view(summary), plan_href(&summary.plan));
     let (kind, changes) =
         (if summary.rehearsal { "Rehearsal" } else { "Run" }, receipt::receipt_view(&summary.changes));
+    let (items, deliveries) = (items::items_view(summary), items::deliveries_view(summary));
     let (title, about, failure) = (format!("{kind} of {}", summary.plan), about(&run), summary.failure.clone());
     let about = Signal::derive(move || {
         if live.wait.read().is_some() || live.question.read().is_some() {
@@ -130,6 +132,8 @@ fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> Any
                 {failure.map(|failure| help::failure_view(failure, None))}
                 {move || live.wait.get().zip(remote.get()).map(|(wait, remote)| help::wait_view(remote, name.clone(), values.clone(), wait))}
                 {move || live.question.get().map(|question| help::question_view(id, question))}
+                {items}
+                {deliveries}
                 {changes}
                 {proposal}
                 {results}

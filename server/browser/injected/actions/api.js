@@ -8,12 +8,12 @@ import { setByPicker, textsAround, valueOf } from '../dom/control-state.js';
 import { changeCount, nextChange, nextFrame, quietMs, until } from '../dom/events.js';
 import { putBack } from '../dom/facts.js';
 import { shownErrors } from '../dom/messages.js';
-import { frameTitle } from '../dom/names.js';
-import { xpathOf } from '../dom/selectors.js';
+import { frameTitle, nameOf } from '../dom/names.js';
+import { cssPath, xpathOf } from '../dom/selectors.js';
 import { quoteList } from '../dom/strings.js';
 import { elementAt, queryAll } from '../dom/tree.js';
 import { attributeOf } from '../lists/items.js';
-import { pagerOf, readList, rewindList, scrollList } from '../lists/paging.js';
+import { countOf, pagerOf, readList, rewindList, rowHas, scrollList } from '../lists/paging.js';
 import { whatIsThere } from '../locator/heal.js';
 import { doTheSame, locate, noteShown } from '../locator/locate.js';
 import { listContent, listFills, nextOpening, pagerFor, scrollOn } from '../locator/reveal.js';
@@ -190,10 +190,21 @@ const functions = {
   scrollList,
   captureTab,
   swapTitle,
-  /** @param {List} list @param {Item | null} outer */
-  hasPager: (list, outer) => !!pagerOf(list, outer),
-  /** @param {List} list @param {Item | null} outer */
-  pagerPoint: (list, outer) => pointFor(pagerOf(list, outer)),
+  countOf,
+  rowHas,
+  /** @param {List} list @param {Item | null} outer @param {string[]} avoid */
+  findPager(list, outer, avoid) {
+    const pager = pagerOf(list, outer, avoid);
+    return (
+      pager && {
+        name: nameOf(pager.control),
+        css: nameOf(pager.control) ? '' : cssPath(pager.control),
+        isProven: pager.isProven,
+      }
+    );
+  },
+  /** @param {List} list @param {Item | null} outer @param {string[]} avoid */
+  pagerPoint: (list, outer, avoid) => pointFor(pagerOf(list, outer, avoid)?.control),
   /** @param {string} name */
   readAttribute: name => attributeOf(elementIn('target') ?? document.documentElement, name),
   /** @param {Query} query */

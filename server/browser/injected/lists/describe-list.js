@@ -2,11 +2,11 @@
 // selector that works in the other rows.
 import { isField } from '../dom/roles.js';
 import { classesOf, cssPath } from '../dom/selectors.js';
-import { CELLS, columnOf } from '../dom/tables.js';
+import { CELLS, TABLES, columnOf } from '../dom/tables.js';
 import { runsIn } from '../dom/text-runs.js';
 import { closest, lineage } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
-import { attributeOf, rowsIn, valuesIn } from './items.js';
+import { attributeOf, holderOf, rowsIn, valuesIn } from './items.js';
 import {
   LONG_LIST,
   MAX_FIELDS,
@@ -16,14 +16,39 @@ import {
   PREVIEW_ROWS,
   QUICK_PREVIEW_ROWS,
 } from './limits.js';
-import { nextPager } from './pagers.js';
+import { SLICE_TITLE } from '../words/lists.js';
+import { countNear } from './counts.js';
+import { partsWith, widerList } from './groups.js';
+import { findPager, nextPager } from './pagers.js';
 import { ROWS, neighboursOf, rowsAround } from './rows.js';
+
+/**
+ * The first row under a heading of a table or of a section, if `element` is in one.
+ * @param {Element} element
+ */
+function rowUnder(element) {
+  const isOfColumns = element.closest('thead, caption, [role=columnheader]') ?? element.closest('tr:not(:has(td))');
+  if (isOfColumns) {
+    return Array.from(element.closest(TABLES)?.querySelectorAll('tr, [role=row]') ?? []).find(
+      row =>
+        !row.closest('thead') &&
+        row.querySelector('td, [role=cell], [role=gridcell]') &&
+        !row.querySelector(':scope > [colspan]:only-child'),
+    );
+  }
+  const below = rowsAround(element).length ? null : element.closest('h1, h2, h3, h4')?.nextElementSibling;
+  return Array.from(below?.querySelectorAll('*') ?? []).find(
+    part => !part.closest('thead') && rowsAround(part)[0] === part,
+  );
+}
 
 /**
  * The row that a person means by pointing at `element`.
  * @param {Element} element
  */
 export function rowAt(element) {
+  const under = rowUnder(element);
+  if (under) return under;
   const line = lineage(element).filter(at => !at.matches(`${CELLS}, body, html`));
   const candidates = [...rowsAround(element).slice(0, 1), ...line.filter(at => at.matches(ROWS)).slice(0, 1)];
   return (
@@ -76,7 +101,7 @@ function fieldsOf(row) {
   const cells = Array.from(row.children).filter(cell => cell.matches(CELLS));
   const hasData = (/** @type {Element} */ cell) =>
     (!textOf(cell) && !cell.querySelector('button, input, a')) || runsIn(cell).some(isData);
-  const runs = runsIn(row, undefined, 2 * MAX_FIELDS).filter(isData);
+  const runs = runsIn(row, undefined, MAX_FIELDS).filter(isData);
   const texts = cells.length ? cells.filter(hasData) : runs;
   const inputs = Array.from(row.querySelectorAll('input:not([type=password], [type=hidden]), select')).filter(
     input => isField(input) && isShown(input),
@@ -92,6 +117,23 @@ function fieldsOf(row) {
     ...links.map(link => fieldAt(row, link, 'href')),
     ...times.map(time => fieldAt(row, time, 'datetime')),
   ].slice(0, MAX_FIELDS);
+}
+
+/**
+ * The fields of the first row, and then those that only some of the others have.
+ * @param {Element[]} rows
+ */
+function fieldsOfAll([row, ...others]) {
+  const fields = fieldsOf(row);
+  /** @param {Element} other @param {Field} field */
+  const isNew = (other, field) =>
+    fields.every(
+      known => [known.css, known.column, known.attribute].join() !== [field.css, field.column, field.attribute].join(),
+    ) && !valuesIn(other, fields).includes(valuesIn(other, [field])[0]);
+  for (const other of others.filter(each => each !== row)) {
+    fields.push(...fieldsOf(other).filter(field => isNew(other, field)));
+  }
+  return fields.slice(0, MAX_FIELDS);
 }
 
 /**
@@ -129,23 +171,38 @@ export function describeList(row, numberOf, isPointedAt) {
     row.localName,
     classesOf(row).filter(name => neighbours.every(other => other.classList.contains(name))),
   );
-  const fields = arranged(
-    fieldsOf(row),
-    [row, ...neighbours].filter(other => !other.querySelector('th[scope=col]') && !other.matches('tr:not(:has(td))')),
+  const isShort = isPointedAt || holder.childElementCount <= LONG_LIST;
+  const parts = isShort ? partsWith(holder, selector) : [holder];
+  const others = isShort ? widerList(row, parts, selector) : null;
+  const wider = others && { holder: others.holder, row: others.row };
+  const isSlice = !!others?.titles.every(title => SLICE_TITLE.test(title));
+  const list = wider && isSlice ? wider : { holder: cssPath(parts[0]), row: selector, wider };
+  const rows = isShort ? rowsIn(holderOf({ ...list, fields: [] }) ?? holder, list.row) : [row, ...neighbours];
+  const sample = [row, ...neighbours].filter(
+    other => !other.querySelector('th[scope=col]') && !other.matches('tr:not(:has(td))'),
   );
+  const fields = arranged(fieldsOfAll([row, ...(isPointedAt ? rows.slice(0, PREVIEW_ROWS) : [])]), sample);
   if (!fields.length) return null;
-  const rows = isPointedAt ? rowsIn(holder, selector) : [row, ...neighbours];
+  const count = isPointedAt ? countNear(rows) : null;
+  const [title, otherTitle] = (others?.titles ?? []).map(text => text.split(' '));
   return {
-    list: { holder: cssPath(holder), row: selector, fields },
+    list: { ...list, fields },
     element: numberOf(row),
     values: valuesIn(row, fields).map(value => value.slice(0, MAX_FIELD_LENGTH)),
-    preview: rows
-      .slice(0, isPointedAt ? PREVIEW_ROWS : QUICK_PREVIEW_ROWS)
-      .map(other => valuesIn(other, fields).map(value => value.slice(0, MAX_PREVIEW_LENGTH))),
-    count: isPointedAt ? rows.length : holder.childElementCount,
-    isFirst: !isPointedAt && holder.childElementCount <= LONG_LIST && rowsIn(holder, selector)[0] === row,
-    isLast: !isPointedAt && !row.nextElementSibling?.matches(selector) && !nextPager(row),
-    hasPager: isPointedAt && !!nextPager(row),
+    preview: (isPointedAt ? rows.slice(0, PREVIEW_ROWS) : [row, ...neighbours].slice(0, QUICK_PREVIEW_ROWS)).map(
+      other => valuesIn(other, fields).map(value => value.slice(0, MAX_PREVIEW_LENGTH)),
+    ),
+    count: isPointedAt ? rows.length : Math.max(rows.length, holder.childElementCount),
+    isFirst: !isPointedAt && isShort && rows[0] === row,
+    isLast:
+      !isPointedAt &&
+      !row.nextElementSibling?.matches(selector) &&
+      (!isShort || rows.at(-1) === row) &&
+      !nextPager(row),
+    hasPager: isPointedAt && !!findPager(rows, holder, {}),
+    pages: count?.pages,
+    total: count?.total,
+    title: title?.filter(word => !otherTitle.includes(word)).join(' ') ?? '',
     within: lineage(holder)
       .slice(0, OUTER_ROW_DEPTH)
       .filter(outer => outer.matches(ROWS) || neighboursOf(outer).length)

@@ -6,6 +6,7 @@ import { CELLS, TABLES, headingsOf } from '../dom/tables.js';
 import { withCss } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { LOADING, RELATIVE_TIME } from '../words/lists.js';
+import { partsWith } from './groups.js';
 
 /**
  * A row that stands in for one that is yet to come.
@@ -18,7 +19,10 @@ export function holderOf({ holder, row }, outer) {
   const area = outer ? rowOf(outer) : document;
   if (!area) return undefined;
   const exact = withCss(holder, area).filter(element => element.checkVisibility());
-  if (exact.length) return exact.length === 1 ? exact[0] : undefined;
+  /** @param {Element[]} found */
+  const sole = found =>
+    found.length && partsWith(found[0], row).includes(found.at(-1) ?? found[0]) ? found[0] : undefined;
+  if (exact.length) return sole(exact);
   // The page around it may differ from one item to the next. Then it must be the only list of its kind.
   const own =
     holder
@@ -28,7 +32,7 @@ export function holderOf({ holder, row }, outer) {
   const likes = (own + row).includes('.')
     ? withCss(own, area).filter(element => isShown(element) && rowsIn(element, row).length)
     : [];
-  return likes.length === 1 ? likes[0] : undefined;
+  return sole(likes);
 }
 
 /**
@@ -41,9 +45,16 @@ export function rowsIn(holder, selector) {
     row.matches('tr, [role=row]') &&
     (!row.querySelector('td, [role=cell], [role=gridcell]') ||
       (row.childElementCount === 1 && !!row.querySelector('[colspan]')));
-  const rows = Array.from((holder.shadowRoot ?? holder).children).filter(
-    row => row.matches(selector) && isShown(row) && !isNote(row) && !isPlaceholder(row),
-  );
+  /** @param {Element} part */
+  const inside = part =>
+    part.shadowRoot
+      ? Array.from(part.shadowRoot.children).filter(row => row.matches(selector))
+      : Array.from(
+          part.querySelectorAll(selector.includes(' > ') ? `:scope > ${selector}` : `:scope > :is(${selector})`),
+        );
+  const rows = partsWith(holder, selector)
+    .flatMap(inside)
+    .filter(row => isShown(row) && !isNote(row) && !isPlaceholder(row));
   const isPlaced = rows.length > 1 && getComputedStyle(rows[0]).position === 'absolute';
   return isPlaced ? rows.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top) : rows;
 }

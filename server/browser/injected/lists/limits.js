@@ -14,10 +14,12 @@ export const MAX_ROW_NESTING = 3;
 
 // Describing a list
 
-/** More fields than a person would pick from. */
-export const MAX_FIELDS = 24;
-/** Enough rows to show a person that the right list was found. */
-export const PREVIEW_ROWS = 8;
+/** As many columns as a sheet may have. */
+export const MAX_FIELDS = 1000;
+/** How many of its ancestors may be one of several groups of a list. */
+export const GROUP_DEPTH = 4;
+/** The rows that a person is shown, and that a filter is tried on. */
+export const PREVIEW_ROWS = 200;
 /** Fewer while a click is waiting. */
 export const QUICK_PREVIEW_ROWS = 3;
 /** Bounds a value of the row that was pointed at. */
@@ -31,6 +33,14 @@ export const OUTER_ROW_DEPTH = 8;
 
 /** A pager stands within this many levels of its list. */
 export const PAGER_DEPTH = 7;
+/** The controls of one pager are within this many levels of each other. */
+export const PAGER_BOX_DEPTH = 3;
+/** A box with a longer text is more than a pager, or than a count of rows. */
+export const MAX_PAGER_TEXT = 120;
+/** With this many numbers, it is a month's days. */
+export const CALENDAR_NUMBERS = 28;
+/** How long a row gets to show a control that others have. */
+export const ROW_CONTROL_TIMEOUT_MS = 600;
 /** Bounds the search for a row near a pager. */
 export const MAX_PAGER_CANDIDATES = 1500;
 /** How long a virtual list gets to draw the rows that have come into view. */

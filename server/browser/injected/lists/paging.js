@@ -3,9 +3,19 @@
 import { changeCount, nextFrame, until } from '../dom/events.js';
 import { scrolls, viewTopOf } from '../dom/layout.js';
 import { holds, lineage } from '../dom/tree.js';
-import { cellUnder, entriesOf, holderOf, isPlaceholder, rowsIn, valuesIn } from './items.js';
-import { LIST_DRAW_TIMEOUT_MS, LOOP_SCROLL_SHARE, SCROLL_REACTION_TIMEOUT_MS } from './limits.js';
-import { nextPager } from './pagers.js';
+import { cellUnder, entriesOf, holderOf, isPlaceholder, rowOf, rowsIn, valuesIn } from './items.js';
+import {
+  LIST_DRAW_TIMEOUT_MS,
+  LOOP_SCROLL_SHARE,
+  ROW_CONTROL_TIMEOUT_MS,
+  SCROLL_REACTION_TIMEOUT_MS,
+} from './limits.js';
+import { countNear } from './counts.js';
+import { findPager } from './pagers.js';
+import { idsOfRows } from './row-ids.js';
+import { isDisabled } from '../dom/control-state.js';
+import { locate } from '../locator/locate.js';
+import { RELATIVE_TIME } from '../words/lists.js';
 
 /** Lists whose blank end stayed blank when it came into view. */
 const complete = new WeakSet();
@@ -30,7 +40,13 @@ export function readList(list, outer) {
   const holder = holderOf(list, outer);
   if (!holder) return null;
   const rows = rowsIn(holder, list.row);
-  const entries = entriesOf(rows, list.fields).map(({ row, ...entry }) => entry);
+  const found = entriesOf(rows, list.fields);
+  const ids = idsOfRows(found.map(({ row }) => row));
+  const entries = found.map(({ row, ...entry }, i) => ({
+    ...entry,
+    ids: ids[i],
+    content: JSON.stringify([entry.values.filter(value => !RELATIVE_TIME.test(value)), ids[i]]),
+  }));
   return {
     entries,
     missingColumn: rows[0] && list.fields.find(({ column }) => column && cellUnder(rows[0], column) === null)?.column,
@@ -130,9 +146,38 @@ export async function scrollList(list, outer) {
   return true;
 }
 
-/** @param {List} list @param {Item | null} outer */
-export function pagerOf(list, outer) {
+/**
+ * @param {List} list
+ * @param {Item | null} outer
+ * @param {string[]} avoid the names of controls that the plan's own steps click
+ */
+export function pagerOf(list, outer, avoid) {
   const holder = holderOf(list, outer);
-  const rows = holder ? rowsIn(holder, list.row) : [];
-  return holder ? nextPager(rows.at(-1) ?? holder, control => !rows.some(row => holds(row, control))) : null;
+  return holder ? findPager(rowsIn(holder, list.row), holder, { known: list.pager, avoid }) : null;
+}
+
+/** @param {List} list @param {Item | null} outer */
+export function countOf(list, outer) {
+  const holder = holderOf(list, outer);
+  return holder ? countNear(rowsIn(holder, list.row)) : null;
+}
+
+/**
+ * Whether the row that a loop is at has the query's element in a usable state, and whether other rows do.
+ * @param {Query} query
+ */
+export async function rowHas(query) {
+  /** @param {Element} element */
+  const isEnabled = element => !isDisabled(element);
+  /** @param {Located} located */
+  const isFound = located => !!located.element || located.ambiguous;
+  const own = await until(ROW_CONTROL_TIMEOUT_MS, () => isFound(locate(query, isEnabled)));
+  const holder = query.item && holderOf(query.item.list, query.item.outer);
+  const rows = holder && query.item && !own ? rowsIn(holder, query.item.list.row) : [];
+  const isInRow = (/** @type {Element} */ element) => isEnabled(element) && rows.some(row => holds(row, element));
+  return {
+    own,
+    others: !own && isFound(locate({ ...query, item: null }, isInRow)),
+    isThere: !!query.item && !!rowOf(query.item),
+  };
 }

@@ -163,7 +163,7 @@ export function heal(query) {
   /** @type {Located} */
   const nothing = { ambiguous: false, seen: '' };
   // A value that the user named is never approximated, and twins told apart by order have nothing else to go by.
-  if (!print || print.twins?.toldBy === 'order') return nothing;
+  if (!print || print.twins?.toldBy === 'order' || query.line) return nothing;
   if (query.named) return renumbered(query);
   const scope = scopeOf(query);
   const kin = distinct([...new Set(scope.areas.flatMap(area => candidatesFor(query, area)))].filter(scope.allows));

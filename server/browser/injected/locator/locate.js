@@ -11,6 +11,7 @@ import { closest, holds, queryAll } from '../dom/tree.js';
 import { isCutOff, isShown, textOf } from '../dom/visibility.js';
 import { rowsAround } from '../lists/rows.js';
 import { MANY_HITS, QUOTED_HITS, READ_HITS } from './limits.js';
+import { fieldInLine } from './lines.js';
 import { scopeOf } from './scope.js';
 import { contradicts, hasOtherAmount, hasOtherUnit } from './similarity.js';
 import { isSameKind, matches } from './strategies.js';
@@ -172,6 +173,10 @@ export function hitsOf(locator, query, scope, isWanted = query.anyState ? () => 
  * @returns {Located}
  */
 export function locate(query, isWanted, tried = []) {
+  if (query.print && typeof query.line === 'number') {
+    const element = fieldInLine(query.print, query.line);
+    if (element || query.line) return element ? { element, by: 'label' } : { ambiguous: false, seen: '' };
+  }
   const scope = scopeOf(query);
   for (const locator of query.locators) {
     const hits = narrow(distinct(hitsOf(locator, query, scope, isWanted)), query);

@@ -46,7 +46,7 @@ function pointedBy(event) {
     );
   }
   const control = targetOf(originOf(event));
-  return mode.pointing?.purpose === 'target' || isField(control) ? control : originOf(event);
+  return ['target', 'pager'].includes(mode.pointing?.purpose ?? '') || isField(control) ? control : originOf(event);
 }
 
 /** @param {Element} element */

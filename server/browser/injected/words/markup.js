@@ -35,3 +35,19 @@ export const STYLED_AS_ERROR = ['error', 'danger', 'invalid'].map(word => `[clas
 
 /** A selector for the box of a pager. */
 export const PAGINATION = '[class*=pagin i], [class*=pager i], [class*=paging i], [aria-label*=pagin i]';
+
+/** The name of a parameter that says where in a list a page begins. */
+export const PAGE_PARAMETER =
+  /^p$|^pg$|page(?!.?(size|len))|offset|^start(.?(at|index|row))?$|^skip$|cursor|after$|^next|continu/i;
+
+/** The name of one that says how long a page is, or that leads to another period or another step. */
+export const OTHER_PARAMETER = /per.?page|step|stage|date|day|week|month|year/i;
+
+/** The class, id or `rel` of a control that shows the next part. */
+export const NEXT_MARK = /(^|[\s_-])next($|[\s_-])|(load|show).?more/i;
+
+/** A selector for the steps of a wizard. */
+export const WIZARD = '[aria-current=step], [class*=wizard i], [class*=stepper i], .steps';
+
+/** The name of a field or a parameter whose value is new on each visit. */
+export const TOKEN_NAME = /token|csrf|xsrf|nonce|viewstate/i;

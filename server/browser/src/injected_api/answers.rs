@@ -1,6 +1,6 @@
 //! What the injected script answers with.
 
-use mynah_model::{Facts, Fingerprint, Locator, Outline, Point};
+use mynah_model::{Facts, Fingerprint, Locator, Outline, Pager, Point};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -141,12 +141,45 @@ pub struct ListReading {
     pub is_unreadable: bool,
 }
 
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FoundPager {
+    #[serde(flatten)]
+    pub pager: Pager,
+    /// More than its words show that it is one.
+    pub is_proven: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RowCount {
+    /// There are at least this many rows from here on.
+    pub least: usize,
+    /// It numbers the rows that are shown, and so counts what a filter has left.
+    pub is_range: bool,
+    pub text: String,
+}
+
+/// Which rows of a list have an element, in a state in which it can be used.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RowControls {
+    pub own: bool,
+    pub others: bool,
+    /// The loop's row is on the page.
+    pub is_there: bool,
+}
+
 /// A row of a list.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Entry {
     pub values: Vec<String>,
     /// The same for rows that cannot be told apart.
     pub mark: String,
+    /// Those in its links, its forms and its attributes.
+    pub ids: Vec<String>,
+    /// Its texts and its ids.
+    pub content: String,
     /// Its place in the whole list, if the page says.
     pub index: String,
 }

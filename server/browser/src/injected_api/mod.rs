@@ -116,8 +116,12 @@ injected! {
     fn read_list = "readList"(list: &List, outer: Option<&Item>) -> Option<ListReading>;
     fn rewind_list = "rewindList"(list: &List, outer: Option<&Item>) -> bool;
     fn scroll_list = "scrollList"(list: &List, outer: Option<&Item>) -> bool;
-    fn has_pager = "hasPager"(list: &List, outer: Option<&Item>) -> bool;
-    fn pager_point = "pagerPoint"(list: &List, outer: Option<&Item>) -> Option<Point>;
+    /// A control with one of the names to `avoid` is none. There is none on the last page.
+    fn find_pager = "findPager"(list: &List, outer: Option<&Item>, avoid: &[String]) -> Option<FoundPager>;
+    fn pager_point = "pagerPoint"(list: &List, outer: Option<&Item>, avoid: &[String]) -> Option<Point>;
+    /// What the page says of how many rows there are.
+    fn count_of = "countOf"(list: &List, outer: Option<&Item>) -> Option<RowCount>;
+    fn row_has = "rowHas"(query: &Query) -> RowControls;
 }
 
 // A model's turn.

@@ -35,6 +35,8 @@ pub struct Query {
     pub item: Option<Item>,
     /// A selector for the part of the page that it is in.
     pub within: Option<String>,
+    /// As in a `Target`.
+    pub line: Option<usize>,
     /// A hidden element will do.
     pub any_state: bool,
     /// Only an element that appeared after `note_shown` will do.

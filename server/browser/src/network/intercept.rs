@@ -86,7 +86,7 @@ impl Drop for Holding {
     }
 }
 
-fn header(headers: &Value, wanted: &str) -> Option<String> {
+pub(super) fn header(headers: &Value, wanted: &str) -> Option<String> {
     let listed = headers.as_array().into_iter().flatten().filter_map(|it| Some((it["name"].as_str()?, &it["value"])));
     let mut all = listed.chain(headers.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value)));
     all.find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| text(value))

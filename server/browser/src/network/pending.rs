@@ -21,6 +21,8 @@ pub struct Exchange {
     pub is_change: bool,
     pub is_page: bool,
     pub sent: Instant,
+    /// The header, as the site wrote it.
+    pub retry_after: Option<String>,
 }
 
 impl Exchange {
@@ -60,7 +62,8 @@ impl Network {
             "Network.responseReceived" => {
                 let pending = self.pending.get_mut(id)?;
                 pending.answered = Some(Instant::now());
-                Some(Exchange { status: status(&params["response"])?, ..pending.exchange.clone() })
+                let retry_after = super::intercept::header(&params["response"]["headers"], "retry-after");
+                Some(Exchange { status: status(&params["response"])?, retry_after, ..pending.exchange.clone() })
             }
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 let pending = self.pending.remove(id)?;
@@ -83,6 +86,7 @@ impl Network {
             is_change: !matches!(params["request"]["method"].as_str()?, "GET" | "HEAD" | "OPTIONS"),
             is_page: kind == "Document" && frame == main_frame,
             sent: Instant::now(),
+            retry_after: None,
         };
         self.last_sent = Some(exchange.sent);
         self.pending.insert(id.into(), Pending { exchange, frame, answered: None });

@@ -57,6 +57,24 @@ impl<'a> Comparison<'a> {
         Self { change, step, fields, state }
     }
 
+    /// The values that come from the steps. If none is known to, all that are no token and no time.
+    pub fn signature(&self) -> String {
+        let is_of_step = |source: &Source| {
+            source.step().is_some() && !matches!(source, Source::Mark { mark, .. } if mark.starts_with("address"))
+        };
+        let own = self.change.fields.iter().filter(|rule| rule.from.iter().any(is_of_step));
+        let mut values: Vec<_> = own.filter_map(|rule| self.fields.get(&rule.name)).collect();
+        if values.is_empty() {
+            values.extend(
+                self.fields
+                    .iter()
+                    .filter(|(name, value)| name.starts_with('/') || !meaning::is_passing(value))
+                    .map(|(_, value)| value),
+            );
+        }
+        format!("{} {values:?}", self.step)
+    }
+
     /// If the request agrees: the change in its new shape, if it has one.
     pub fn agreement(&self) -> Result<Option<ExpectedChange>, Difference> {
         let is_known = |name: &String| self.change.fields.iter().any(|rule| rule.name == *name);

@@ -50,6 +50,8 @@ pub struct Ticket {
     pub number: usize,
     pub is_sign_in: bool,
     pub is_optional: bool,
+    /// The same for two changes that ask the same for the same record.
+    pub signature: String,
     shown: Option<Answer>,
     /// Of a change that has moved: its answer as it was before, which may have stayed.
     unmoved: Option<Answer>,
@@ -244,7 +246,9 @@ impl Gate {
         if later.any(|(step, change)| *step != slot.step && !change.optional) && !change.is_sign_in {
             shown.iter_mut().for_each(|shown| shown.traits.retain(|key, _| key != HEADING));
         }
-        let ticket = Ticket { number, is_sign_in: change.is_sign_in, is_optional: change.optional, shown, unmoved };
+        let signature = Comparison::of(change, &slot.step, request, &self.state).signature();
+        let ticket =
+            Ticket { number, signature, is_sign_in: change.is_sign_in, is_optional: change.optional, shown, unmoved };
         self.required.extend((!change.is_sign_in && !change.optional).then_some(number));
         // With another row, a name or a path may differ because it holds the row's.
         if let Some(revised) = revised.filter(|_| !self.state.variation().picks_another) {
@@ -307,6 +311,7 @@ impl Gate {
     pub fn settle(&mut self, ticket: &Ticket, outcome: ChangeOutcome, answer: &str) {
         let receipt = &mut self.receipts[ticket.number];
         (receipt.outcome, receipt.answer) = (outcome, answer.into());
+        self.required.retain(|number| outcome != ChangeOutcome::Held || *number != ticket.number);
     }
 
     pub fn note_answer(&mut self, ticket: &Ticket, answer: &Answer, records: Vec<Record>) -> Judgement {
@@ -338,6 +343,11 @@ impl Gate {
     pub fn has_proof(&self) -> bool {
         let is_accepted = |number: &usize| self.receipts[*number].outcome == ChangeOutcome::Accepted;
         !self.required.is_empty() && self.required.iter().all(is_accepted)
+    }
+
+    /// Those of a run that a step of this one has started.
+    pub fn add_receipts(&mut self, receipts: impl IntoIterator<Item = Receipt>) {
+        self.receipts.extend(receipts);
     }
 
     pub fn receipts(&self) -> &[Receipt] {

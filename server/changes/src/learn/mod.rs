@@ -66,9 +66,9 @@ impl Role {
         match step.kind() {
             Fill => Self::Typing,
             Select | Check | Date | Adjust | Upload => Self::Choice,
-            Click | Press | Drag | Wheel | Instruct | Recipe => Self::Press,
+            Click | Press | Drag | Wheel | Instruct | Recipe | Message | Call => Self::Press,
             Navigate | Back | Forward | Reload | CloseTab | Hover | Scroll | Highlight => Self::Passive,
-            Extract | Expect | Each | Listen | StopListening => Self::Passive,
+            Extract | Expect | Each | Listen | StopListening | Lines | Compute => Self::Passive,
         }
     }
 }

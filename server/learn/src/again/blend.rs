@@ -11,11 +11,6 @@ use mynah_model::{
 use super::pairing::{Pair, finding_texts, matching_texts};
 use crate::steps::{name_from, patterns};
 
-/// The variable that is all of a template.
-pub fn sole_variable(text: &str) -> Option<&str> {
-    if let [Piece::Var(name)] = template::pieces(text)[..] { Some(name) } else { None }
-}
-
 /// Gives the variables of `new` the names that `old` has for them. Those that it lacks are added to `merged`.
 pub fn adopt_variables(merged: &mut Plan, old: &Plan, new: &mut Plan, pairs: &[Pair], rows: &[Pair]) {
     let mut names: HashMap<String, String> = HashMap::new();
@@ -27,7 +22,8 @@ pub fn adopt_variables(merged: &mut Plan, old: &Plan, new: &mut Plan, pairs: &[P
             names.entry(theirs.into()).or_insert_with(|| own.into());
         }
         // A text that was fixed is the default of the variable that it becomes.
-        let theirs = sole_variable(&other).filter(|name| new.vars.contains_key(*name) && !names.contains_key(*name));
+        let theirs =
+            template::sole_name(&other).filter(|name| new.vars.contains_key(*name) && !names.contains_key(*name));
         if let Some(theirs) = theirs.filter(|_| template::names(&one).next().is_none()) {
             let name = merged.free_name(theirs);
             merged.vars.insert(name.clone(), template::render(&one, &Vars::new()));
@@ -37,6 +33,7 @@ pub fn adopt_variables(merged: &mut Plan, old: &Plan, new: &mut Plan, pairs: &[P
     for (name, value) in new.vars.iter().filter(|(name, _)| !names.contains_key(*name)).collect::<Vec<_>>() {
         let free = merged.free_name(name);
         merged.vars.insert(free.clone(), value.clone());
+        merged.dates.extend(new.dates.get(name).map(|day| (free.clone(), day.clone())));
         names.insert(name.clone(), free);
     }
     let unknown = new.secrets.iter().filter(|name| !names.contains_key(*name) && !old.secrets.contains(name));

@@ -9,7 +9,6 @@ use mynah_model::{Action, Branch, Check, CheckKind, Locator, Plan, Step, Target,
 
 use super::{
     AgainError, Pages,
-    blend::sole_variable,
     page::{Page, PageText},
     page_at,
     pairing::{self, Likeness, Pair, name_of},
@@ -226,8 +225,8 @@ fn by_variable(merged: &mut Plan, names: [Option<String>; 2], has_steps: [bool; 
 /// A field that one demonstration left alone is set only if the run has a value for it. `is_default` says that the
 /// plan has set it so far.
 fn make_optional(merged: &mut Plan, step: &mut Step, is_default: bool) {
-    let chosen = name_of(step).and_then(|name| sole_variable(name));
-    if let Some(name) = step.value().and_then(sole_variable).or(chosen).map(String::from) {
+    let chosen = name_of(step).and_then(|name| template::sole_name(name));
+    if let Some(name) = step.value().and_then(template::sole_name).or(chosen).map(String::from) {
         merged.vars.get_mut(&name).filter(|_| !is_default).into_iter().for_each(String::clear);
         step.branch = Some(merged.add_branch(None, When::Value { value: template::placeholder(&name), is: None }));
     } else if let Action::Check(Tick { value, .. }) = &step.action {

@@ -82,6 +82,9 @@ pub fn merge(plan: &Plan, pages: Pages, again: &Showing) -> Result<Plan, AgainEr
         }
     }
     merged.notes.extend(new.notes.iter().filter(|note| !plan.notes.contains(note)).cloned());
+    if merged.branches.len() > plan.branches.len() {
+        merged.notes.retain(|note| !note.contains(crate::instructions::OTHER_CASE));
+    }
     merged.drop_unused_variables();
     merged.validate()?;
     Ok(merged)

@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 
 use mynah_model::{
-    Cause, ElementSnapshot, Event, EventKind, Family, Input, Listing, Point, Pointer, Pointing, TypingMode, address,
+    Cause, ElementSnapshot, Event, EventKind, Family, Input, Listing, Locator, Pager, Point, Pointer, Pointing,
+    TypingMode, address,
 };
 
 use super::{
@@ -156,6 +157,17 @@ impl Reader {
         match (pointing, listing) {
             (Pointing::Check, _) => {
                 self.push(event, None, RecordedKind::Expect { shown: Box::new(target.clone()), text })
+            }
+            (Pointing::Pager, _) => {
+                let css = target
+                    .locators
+                    .iter()
+                    .find_map(|it| if let Locator::Css { value } = it { Some(value.clone()) } else { None });
+                let name = target.fingerprint.name.clone();
+                let pager = Pager { css: css.filter(|_| name.is_empty()).unwrap_or_default(), name };
+                if let Some(each) = self.actions.iter_mut().rev().find_map(RecordedAction::loop_mut) {
+                    (each.listing.list.pager, each.listing.has_pager) = (Some(pager), true);
+                }
             }
             _ if listing.is_none() && text.trim().is_empty() => {}
             (Pointing::Text, _) => self.push(event, Some(target), RecordedKind::Copy { whole: text.clone(), text }),

@@ -138,6 +138,10 @@ impl RecordedAction {
         self.key().is_some_and(|key| key.starts_with("Arrow") || matches!(key, "Home" | "End" | "PageUp" | "PageDown"))
     }
 
+    pub fn loop_mut(&mut self) -> Option<&mut RecordedLoop> {
+        if let RecordedKind::Each(each) = &mut self.kind { Some(each) } else { None }
+    }
+
     /// Whether the actions after it are inside its loop.
     pub fn opens_loop(&self) -> bool {
         matches!(&self.kind, RecordedKind::Each(each) if !each.only_reads)

@@ -30,6 +30,10 @@ pub enum Cue {
     Mistake,
     /// What is done for one row is for all.
     Each,
+    /// It is done for each line of a record.
+    Lines,
+    /// A row that lacks what is clicked is skipped.
+    SkipItem,
 }
 
 #[derive(Debug)]
@@ -53,6 +57,7 @@ type CueReader = fn(String) -> Cue;
 static CUES: LazyLock<Vec<(Regex, CueReader)>> = LazyLock::new(|| {
     let cues: [(&str, CueReader); _] = [
         (cues::EACH_PATTERN, |_| Cue::Each),
+        (cues::SKIP_ITEM_PATTERN, |_| Cue::SkipItem),
         (cues::MISTAKE_PATTERN, |_| Cue::Mistake),
         (cues::EXPECT_TEXT_PATTERN, Cue::Expect),
         (cues::EXPECT_PATTERN, Cue::Expect),

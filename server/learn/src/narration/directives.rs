@@ -35,6 +35,7 @@ pub struct Directives {
     pub variable_names: Vec<(String, String)>,
     pub optional: Vec<usize>,
     pub mistakes: Vec<usize>,
+    skip_items: Vec<usize>,
     expectations: Vec<Expectation>,
     /// The clauses about each step.
     snippets: Vec<Vec<String>>,
@@ -53,7 +54,7 @@ struct Expectation {
 
 impl Directives {
     /// `draft` is the plan of `actions` without any directives. Each list of clauses is in an order of its own.
-    pub fn read(narrations: [Vec<Clause>; 2], draft: &Plan, actions: &[RecordedAction]) -> Self {
+    pub fn read(narrations: &[Vec<Clause>; 2], draft: &Plan, actions: &[RecordedAction]) -> Self {
         let mut directives = Self { snippets: vec![Vec::new(); actions.len()], ..Self::default() };
         let summary = |(index, (step, action)): (usize, (&Step, &RecordedAction))| {
             let is_start_page = index == 0 && action.target.is_none();
@@ -97,7 +98,8 @@ impl Directives {
             .filter(|step| *step < actions.len())
             .find_map(|step| value_of(&draft.steps[step], draft, &actions[step]));
         let followed = match &clause.cue {
-            Cue::None | Cue::Goal | Cue::Each => return,
+            Cue::None | Cue::Goal | Cue::Each | Cue::Lines => return,
+            Cue::SkipItem => gesture.filter(|step| actions[*step].depth > 0).map(|step| self.skip_items.push(step)),
             Cue::Varies => value.map(|value| self.named.push(value)),
             Cue::Name(name) => value.map(|value| {
                 let name: Vec<_> = words(name).into_iter().skip_while(|word| is_stop_word(word)).collect();
@@ -142,6 +144,7 @@ impl Directives {
         for (index, (step, snippets)) in plan.steps.iter_mut().zip(self.snippets).enumerate() {
             step.disabled = undone.contains(&index);
             step.optional &= !step.disabled;
+            step.or_skip_item = self.skip_items.contains(&index);
             let intent = snippets.first().map(|said| with_values(&as_imperative(said), &values));
             step.intent = intent.or_else(|| Some(step.title.clone()));
             let said = shorten(snippets.join(" ").trim_end_matches([',', '.', ';']), MAX_SENTENCE_CHARS);

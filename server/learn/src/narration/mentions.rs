@@ -51,6 +51,12 @@ impl Narration {
         self.quotes(text) || self.find(text).is_some() || is_unspaced && self.text.contains(text)
     }
 
+    /// Whether it has these words, in any case.
+    pub fn says(&self, phrase: &str) -> bool {
+        let wanted = words(phrase);
+        self.words.windows(wanted.len().max(1)).any(|run| run == wanted)
+    }
+
     pub fn has_verbatim(&self, text: &str) -> bool {
         self.text.contains(text)
     }

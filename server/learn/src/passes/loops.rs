@@ -56,7 +56,11 @@ pub fn begin_spoken<'c>(
     let pointed_out = actions.iter().filter(|action| action.opens_loop()).count();
     for clause in clauses.filter(|clause| clause.cue == Cue::Each).skip(pointed_out) {
         let distance = |index: &usize| {
-            clause.time.as_ref().map_or(*index as u64, |time| actions[*index].began.abs_diff(time.start))
+            // An entry of a menu is a row too, and a record is the likelier one.
+            (
+                !is_in_record(&actions[*index]),
+                clause.time.as_ref().map_or(*index as u64, |time| actions[*index].began.abs_diff(time.start)),
+            )
         };
         match (0..actions.len()).filter(|index| is_first_in_its_list(actions, *index)).min_by_key(distance) {
             Some(index) => begin_loop_at(actions, index),
@@ -64,6 +68,12 @@ pub fn begin_spoken<'c>(
         }
     }
     unplaced
+}
+
+/// Whether it is a click in a row that says several things.
+pub fn is_in_record(action: &RecordedAction) -> bool {
+    let row = action.target.iter().flat_map(|element| &element.rows).find(|row| row.listing.is_some());
+    row.is_some_and(|row| row.cells.len() > 1)
 }
 
 fn is_first_in_its_list(actions: &[RecordedAction], index: usize) -> bool {
@@ -162,7 +172,7 @@ pub fn nest(actions: Vec<RecordedAction>) -> Vec<RecordedAction> {
                 continue;
             }
             RecordedKind::Remark(Remark::Filters { filters }) => {
-                if let Some(latest) = kept.iter_mut().rev().find_map(loop_of) {
+                if let Some(latest) = kept.iter_mut().rev().find_map(RecordedAction::loop_mut) {
                     latest.filters.clone_from(filters);
                 }
                 continue;
@@ -171,7 +181,7 @@ pub fn nest(actions: Vec<RecordedAction>) -> Vec<RecordedAction> {
             _ => {}
         }
         for (depth, OpenLoop { index, has_begun }) in open.iter_mut().enumerate() {
-            let (Some(each), Some(element)) = (loop_of(&mut kept[*index]), &action.target) else { continue };
+            let (Some(each), Some(element)) = (kept[*index].loop_mut(), &action.target) else { continue };
             match (each.is_other_row(element), *has_begun) {
                 (true, true) => repeating = repeating.or(Some(depth)),
                 (true, false) => move_to_row_of(each, element),
@@ -188,14 +198,10 @@ pub fn nest(actions: Vec<RecordedAction>) -> Vec<RecordedAction> {
     kept
 }
 
-fn loop_of(action: &mut RecordedAction) -> Option<&mut RecordedLoop> {
-    if let RecordedKind::Each(each) = &mut action.kind { Some(each) } else { None }
-}
-
 /// One row was pointed at, and the steps are shown on another.
 fn move_to_row_of(each: &mut RecordedLoop, element: &ElementSnapshot) {
     let fields = &each.listing.list.fields;
-    let Some(row) = each.row_around(element).filter(|row| row.list.fields.len() == fields.len()) else { return };
+    let Some(row) = each.row_around(element) else { return };
     let value_of = |field: &Field| {
         let place = row.list.fields.iter().position(|own| is_same_field(own, field));
         place.map(|place| row.values[place].clone()).unwrap_or_default()

@@ -75,7 +75,7 @@ pub fn step_of(actions: &[RecordedAction], index: usize, row_texts: &[&str], tar
             checked(Action::Expect, target, Some(pointed_check(shown, text, &action.frame, row_texts, targets)))
         }
         RecordedKind::Each(each) => {
-            let (list, item) = targets.loops.enter(each, targets.variables);
+            let (list, item) = targets.loops.enter(each, targets.variables, targets.narration);
             Step::new(Action::Each { list }, Target { frame: action.frame.clone(), item, ..Target::default() })
         }
     }

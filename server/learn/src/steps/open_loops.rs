@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     events::{RecordedLoop, is_same_list},
-    text::with_values,
+    narration::Narration,
+    text::{with_values, words},
 };
 
 /// Outermost first, each with the names of its variables.
@@ -18,13 +19,21 @@ pub struct OpenLoops(Vec<(RecordedLoop, Vec<String>)>);
 
 impl OpenLoops {
     /// The list of a loop that begins here, with the depth of the loop in whose row that list is.
-    pub fn enter(&mut self, each: &RecordedLoop, variables: &mut Variables) -> (List, Option<usize>) {
-        let Listing { list, values, preview, has_pager, .. } = &each.listing;
+    pub fn enter(
+        &mut self,
+        each: &RecordedLoop,
+        variables: &mut Variables,
+        narration: &Narration,
+    ) -> (List, Option<usize>) {
+        let Listing { list, values, preview, has_pager, title, .. } = &each.listing;
         let mut list =
             List { one_page: !self.0.is_empty() && !has_pager, filters: each.filters.clone(), ..list.clone() };
         for (index, (field, value)) in list.fields.iter_mut().zip(values).enumerate() {
             // What every row says would be taken for the reason behind any text that is like it.
             let is_constant = preview.len() > 1 && preview.iter().all(|row| row.get(index) == Some(value));
+            if !each.only_reads {
+                field.shown.clone_from(value);
+            }
             let value = if is_constant || each.only_reads { "" } else { value };
             let name = variables.add(&field.name, value, Source::Captured, None);
             for (filter, recorded) in list.filters.iter_mut().zip(&each.filters) {
@@ -36,6 +45,8 @@ impl OpenLoops {
         }
         list.filters.iter_mut().for_each(|filter| filter.value = template::escape(&filter.value));
         let outer = self.around(each);
+        // The other lists are not meant if this one is named, or is one of many in the rows of another.
+        list.wider.take_if(|_| outer.is_some() || words(title).iter().any(|word| narration.names(word)));
         if let Some((_, css)) = outer {
             list.holder.clone_from(css);
         }

@@ -1,4 +1,4 @@
-//! Which row an element is in, said so that the row can be found again: "Pay" in the row of Globex.
+//! Which row an element is in, said so that the row can be found again: "Pay" in the row of Borel.
 //!
 //! A cell that the narration named, or that shows an earlier value, makes a key with a variable. Failing that, an
 //! element that cannot be told from others without its row gets the row's most stable text as a fixed key.

@@ -99,6 +99,7 @@ impl<'a> TargetBuilder<'a> {
             frame: frame.clone(),
             item: None,
             within: None,
+            line: None,
             fingerprint: (!fingerprint.tag.is_empty()).then(|| Box::new(fingerprint)),
         }
     }
@@ -150,7 +151,7 @@ impl<'a> TargetBuilder<'a> {
         is_data_cell || (row.varied || is_own_number) && !is_command && !has_key_in_name
     }
 
-    /// The texts that may be a part of the element's name, as in "Edit Globex", each with its template.
+    /// The texts that may be a part of the element's name, as in "Edit Borel", each with its template.
     fn values_in_name(&self, element: &ElementSnapshot, row: Option<&KeyedRow>) -> Vec<(String, String)> {
         let keys = row.iter().flat_map(|row| &row.keys).map(|key| (self.variables.render(&key.text), key.text.clone()));
         let may_be_in_name = |known: &&Variable| {

@@ -87,6 +87,10 @@ pub mod cues {
         r"\b(?:do|repeat) (?:this|that|it|the same|so)(?: thing| again)? (?:for|with|on|to) ",
         r"(?:each|every|all|the (?:rest|others))\b|^(?:\w+ )?for (?:each|every) ",
     );
+    pub const SKIP_ITEM_PATTERN: &str = concat!(
+        r"\bif\b.*\b(?:no|not|isn't|hasn't|doesn't|lacks)\b.*\b(?:skip|leave|ignore|pass over)\b",
+        r"|\b(?:skip|leave|ignore)\b.*\b(?:without|(?:with|has|have|is) no|n't have)\b",
+    );
     pub const MISTAKE_PATTERN: &str = concat!(
         r"\b(?:w?h?oops|(?:ignore|scratch|forget|undo) (?:that|this)\W*$|ignore that|never ?mind",
         r"|(?:that was|that's) (?:a mistake|wrong))",
@@ -108,6 +112,60 @@ pub mod cues {
     );
     pub const GOAL_PATTERN: &str =
         r"\b(?:going to|want to|need to|let me show|show you|how to|how I|(?:the|this) (?:task|goal))\b";
+}
+
+/// Clauses that ask for something around the clicks. Case is ignored.
+pub mod instructions {
+    use mynah_model::Test;
+
+    pub const REMEMBER_PATTERN: &str = concat!(
+        r"\b(?:skip|leave out|ignore|except|not|don't|never)\b.*\b(?:already|before|earlier|twice|again|last (?:time|week|month))\b",
+        r"|\bonly (?:\w+ ){0,2}new\b",
+    );
+    /// Holds the name of what a row is known by.
+    pub const KEY_PATTERN: &str = r"\bby (?:its |their |the )?(.+)";
+    /// Holds the path.
+    pub const SAVE_PATTERN: &str = r#"\b(?:save|store|keep|put|file)\b.* (?:as|to|in|under) ["“]?([^"“”]*?[^\s"“”]\.[a-z][a-z\d]{1,4})["”]?[.,;]?$"#;
+    /// Holds the figure, the words for the test, and the limit.
+    pub const MESSAGE_PATTERN: &str = concat!(
+        r"\b(?:(?:tell|notify|alert|warn|e?mail|message|ping) (?:me|us)|let (?:me|us) know|send (?:me |us )?an? \w+)\b.*?",
+        r"\b(?:if|when|whenever) (.+?) (over|above|more than|greater than|exceeds?|under|below|less than|at least|at most) (\S*\d\S*?)[.,;]?(?: |$)",
+    );
+    pub const TESTS: &[(&str, Test)] = &[
+        ("under", Test::Under),
+        ("below", Test::Under),
+        ("less than", Test::Under),
+        ("at least", Test::AtLeast),
+        ("at most", Test::AtMost),
+    ];
+    /// The rows that are meant, and those that are not.
+    pub const ONLY_PATTERN: &str = r"\bonly (?:for |on |do |if |when |the |those )|\b(?:each|every|all) .*\b(?:that|which|who|whose|where|marked|with)\b";
+    pub const EXCEPT_PATTERN: &str = r"\b(?:skip|except|leave out|unless)\b";
+    pub const NEGATION_PATTERN: &str = r"\b(?:not|no)\b|n't\b";
+    /// Another case than the one that is shown.
+    pub const OTHER_CASE_PATTERN: &str = r"\b(?:if|unless|instead|otherwise)\b";
+    pub const TIMES_PATTERN: &str =
+        r"\b(?:each|every) (?:morning|evening|night|hour|day|week|month|\w+day)\b|\b(?:daily|weekly|monthly) at\b";
+    /// Anything else that asks for more than the clicks show.
+    pub const ASKS_PATTERN: &str = concat!(
+        r"\b(?:skip|except|never|don't|do not|until|only (?:if|when|for|those|the ones)|(?:tell|notify|alert|warn|remind) (?:me|us)",
+        r"|let (?:me|us) know|(?:send|e?mail) (?:me|us)|(?:last|next) (?:week|year|quarter)|days? ago)\b",
+    );
+    pub const LINES: &[&str] = &["line", "lines", "position"];
+    /// Words for a day, each with the `month` and `offset` of the days that it may mean.
+    pub const DAYS: &[(&str, Option<i32>, i32)] = &[
+        ("yesterday", None, -1),
+        ("tomorrow", None, 1),
+        ("today", None, 0),
+        ("last month", Some(-1), 0),
+        ("last month", Some(0), -1),
+        ("previous month", Some(-1), 0),
+        ("previous month", Some(0), -1),
+        ("this month", Some(0), 0),
+        ("this month", Some(1), -1),
+        ("next month", Some(1), 0),
+        ("next month", Some(2), -1),
+    ];
 }
 
 /// How spelling maps to sound.

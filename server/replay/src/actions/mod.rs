@@ -62,7 +62,12 @@ pub async fn apply(run: &mut Runner, step: &Step) -> Result<Applied> {
             run.audio()?.stop(step.timeout_ms.map_or(SOUND_TIMEOUT, Duration::from_millis)).await?;
             Ok(run.about_to_act(&run.tab().main_frame()))
         }
-        Action::Expect | Action::Each { .. } => {
+        Action::Expect
+        | Action::Each { .. }
+        | Action::Lines
+        | Action::Compute(_)
+        | Action::Message(_)
+        | Action::Call(_) => {
             run.tabs.until_idle().await;
             Ok(run.about_to_act(&run.tabs.frame_for(&step.target)))
         }

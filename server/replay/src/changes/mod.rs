@@ -3,6 +3,7 @@
 //! `watch` is the task that sees to the browser's requests. A step tells `Changes` what it is about to do, and asks
 //! afterwards what came of it.
 
+mod items;
 mod lesson;
 mod watch;
 
@@ -18,9 +19,13 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
 
-pub use self::watch::{answer_of, request_of};
-use self::{lesson::Lesson, watch::Watcher};
+use self::{items::Items, lesson::Lesson, watch::Watcher};
+pub use self::{
+    items::Mark,
+    watch::{answer_of, request_of},
+};
 use crate::{
+    host::Host,
     options::{Answers, Journal, Replay},
     stop::{Cause, Result},
 };
@@ -45,6 +50,9 @@ struct State {
     lesson: Option<Lesson>,
     /// The changes that have left since the run last stored something for good, each with its receipt's number.
     unsettled: Vec<(usize, Option<Answer>)>,
+    items: Items,
+    /// A pager is being clicked, which may ask for its page by one POST.
+    is_turning_page: bool,
 }
 
 /// What the task and the steps share.
@@ -56,6 +64,7 @@ struct Shared {
     journal: Option<Journal>,
     sending: Sending,
     answers: Option<Answers>,
+    host: Option<Arc<dyn Host>>,
 }
 
 pub struct Changes {
@@ -82,6 +91,7 @@ pub enum Awaited {
 impl Shared {
     /// Nothing that can change the site leaves before this is on disk.
     async fn about_to_send(&self) -> std::result::Result<(), Cause> {
+        self.write_claims().await?;
         let (sent, step_id) = {
             let state = self.state.lock();
             (state.sent, state.step.clone())
@@ -110,7 +120,10 @@ impl Changes {
             plan.steps.iter().filter_map(|step| step.traffic.as_ref()?.form.as_ref()).flat_map(|form| &form.controls);
         let lesson =
             plan.steps.iter().all(|step| step.traffic.is_none()).then(Lesson::new).filter(|_| replay.journal.is_some());
-        let last_press = plan.steps.iter().rfind(|step| !step.disabled && Role::of(step) == Role::Press);
+        let last_press = plan
+            .steps
+            .iter()
+            .rfind(|step| !step.disabled && Role::of(step) == Role::Press && !step.action.is_off_page());
         let state = State {
             gate: Gate::new(plan, replay.sending != Sending::AtOnce),
             step: String::new(),
@@ -125,6 +138,8 @@ impl Changes {
             errors: None,
             lesson,
             unsettled: Vec::new(),
+            items: Items::default(),
+            is_turning_page: false,
         };
         Self {
             marked: sources()
@@ -143,6 +158,7 @@ impl Changes {
                 journal: replay.journal.clone(),
                 sending: replay.sending,
                 answers: replay.answers.clone(),
+                host: replay.host.clone(),
             },
             watch: None,
         }
@@ -177,6 +193,20 @@ impl Changes {
     /// Before a move that only brings an element out, and so must change nothing.
     pub fn look_around(&self) {
         self.shared.state.lock().gate.arm(false);
+    }
+
+    /// Says whether what is clicked next is known to be a pager.
+    pub fn turn_page(&self, is_turning: bool) {
+        self.shared.state.lock().is_turning_page = is_turning;
+    }
+
+    /// The run that the step in hand has started has ended. `before` is what this run had sent until then.
+    pub fn note_call(&self, before: Sent, sent: Sent, receipts: Vec<Receipt>) {
+        let state = &mut *self.shared.state.lock();
+        let step_id = state.step.clone();
+        state.gate.add_receipts(receipts.into_iter().map(|receipt| Receipt { step_id: step_id.clone(), ..receipt }));
+        state.sent = before.max(sent);
+        state.items.unchecked -= usize::from(sent != Sent::Maybe);
     }
 
     /// The step in hand has nothing to send.
@@ -223,12 +253,13 @@ impl Changes {
 
     /// Before an action that may change the site in a way that no request shows.
     pub async fn before_unseen(&self, step: &Step) -> Result<()> {
-        let is_opaque = matches!(step.kind(), ActionKind::Recipe | ActionKind::Instruct);
+        let is_opaque = matches!(step.kind(), ActionKind::Recipe | ActionKind::Instruct | ActionKind::Call);
         if is_opaque && self.shared.sending != Sending::AtOnce {
             return Err(Cause::CannotHoldBack.into());
         }
-        if is_opaque || self.unseen.as_ref() == Some(&step.id) {
+        if is_opaque || step.kind() == ActionKind::Message || self.unseen.as_ref() == Some(&step.id) {
             self.shared.about_to_send().await?;
+            self.shared.state.lock().items.unchecked += 1;
         }
         Ok(())
     }

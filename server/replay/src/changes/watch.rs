@@ -69,6 +69,15 @@ impl Watcher {
                 true => Decision::Unchecked,
                 // Whatever follows a change that was held back may depend on it.
                 false if state.problem.is_some() => Decision::Hold,
+                false
+                    if state.is_turning_page
+                        && request.method == "POST"
+                        && request.is_own_origin
+                        && !request.operation.starts_with("mutation") =>
+                {
+                    state.is_turning_page = false;
+                    Decision::Pass
+                }
                 false => state.gate.decide(&request, is_on_arrival),
             }
         };
@@ -89,6 +98,10 @@ impl Watcher {
                 self.shared.state.lock().gate.settle(ticket, ChangeOutcome::Rehearsed, "");
                 return if ticket.is_optional { Ok(false) } else { Err(Cause::Rehearsed) };
             }
+            if self.shared.state.lock().items.is_repeat(ticket) {
+                self.shared.state.lock().gate.settle(ticket, ChangeOutcome::Held, "It was sent for this row already.");
+                return Err(Cause::SentAlready);
+            }
             self.await_approval(ticket).await?;
         }
         if ticket.as_ref().is_none_or(|ticket| !ticket.is_sign_in) {
@@ -97,6 +110,7 @@ impl Watcher {
                 tracing::warn!(%error, "a change may go over a used connection, and twice if that is cut");
             }
             self.shared.about_to_send().await?;
+            self.shared.state.lock().items.unchecked += usize::from(ticket.is_none() && !is_tracking);
         }
         let state = &mut *self.shared.state.lock();
         ticket

@@ -10,7 +10,7 @@ pub mod query;
 mod reveal;
 mod search;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use mynah_browser::injected_api::Use;
 use mynah_model::{Step, Target};
@@ -21,11 +21,12 @@ pub use self::{
     search::find,
 };
 use crate::{
-    runner::Runner,
-    stop::{Cause, Result},
+    runner::{Runner, pause},
+    stop::{Cause, Result, Stop},
 };
 
 const OPTIONAL_TIMEOUT: Duration = Duration::from_secs(1);
+const POLL_MS: u64 = 50;
 
 /// Whether the page shows an element now, by an exact match and with no move to bring it out.
 pub async fn is_shown(run: &Runner, target: &Target) -> bool {
@@ -46,4 +47,23 @@ pub async fn is_there(run: &mut Runner, step: &Step) -> Result<bool> {
         Err(stop) if matches!(*stop.cause, Cause::Ambiguous { .. } | Cause::FormDiffers(_)) => Err(stop),
         found => Ok(found.is_ok()),
     }
+}
+
+/// Whether a step's element turns up as it was shown. Nothing that only resembles it counts.
+pub async fn is_there_exactly(run: &Runner, step: &Step) -> bool {
+    run.tabs.until_idle().await;
+    let (began, timeout) = (Instant::now(), step.timeout_ms.map_or(OPTIONAL_TIMEOUT, Duration::from_millis));
+    while !is_shown(run, &step.target).await {
+        if began.elapsed() > timeout {
+            return false;
+        }
+        pause(&run.tab().main_frame(), POLL_MS).await;
+    }
+    true
+}
+
+/// The stop of a step whose element is not there.
+pub fn missing(run: &Runner, step: &Step) -> Stop {
+    let element = run.values.describe(&step.target);
+    Cause::NotFound { element, seen: "it is not there".into(), has_values: false, is_open: false }.into()
 }

@@ -11,10 +11,12 @@ use mynah_browser::{
 };
 use mynah_model::{List, Step, address::Address};
 
-use super::visits::{Since, Visits};
+use super::{
+    paging::Paging,
+    visits::{Kinship, Since, Visits},
+};
 use crate::{
     actions,
-    locate::click_at,
     runner::{Runner, pause},
     stop::{Cause, Result, Stop, unless_replaced},
 };
@@ -42,13 +44,13 @@ pub struct ListView<'a> {
     place: (u64, String),
     /// Loading its address anew gives the same list: no step has filtered or sorted it since.
     can_reload: bool,
-    has_pager: bool,
+    paging: Paging,
     /// The pages that were turned to since the last item, which shows a pager that goes round.
     turned: HashSet<Vec<String>>,
 }
 
 fn marks(entries: &[Entry]) -> Vec<String> {
-    entries.iter().map(|entry| entry.mark.clone()).collect()
+    entries.iter().map(|entry| entry.content.clone()).collect()
 }
 
 impl<'a> ListView<'a> {
@@ -60,7 +62,7 @@ impl<'a> ListView<'a> {
             visits: Visits::new(only_reads),
             place: Default::default(),
             can_reload: has_just_arrived && step.target.frame.is_none() && step.target.item.is_none(),
-            has_pager: false,
+            paging: Paging::new(run, step, list),
             turned: HashSet::new(),
         }
     }
@@ -72,6 +74,37 @@ impl<'a> ListView<'a> {
 
     pub fn mark_done(&mut self, entry: &Entry) {
         self.visits.mark_done(entry);
+    }
+
+    /// The steps for a row begin. True if it may be one that was done already, in another place.
+    pub fn visit(&mut self, entry: &Entry) -> bool {
+        let is_doubtful = self.visits.kinship(entry) == Kinship::Doubtful;
+        self.visits.visit(entry);
+        is_doubtful
+    }
+
+    pub fn address(&self) -> &str {
+        &self.place.1
+    }
+
+    /// At the list's end: stops if the page has shown that there may be more rows than were seen.
+    pub fn check_whole(&self) -> Result<()> {
+        self.paging.check_whole(self.visits.passed(), self.can_reload)
+    }
+
+    /// After an item that failed, whatever it has left on the page.
+    pub async fn reload(&mut self, run: &Runner) -> Result<()> {
+        if self.can_reload {
+            run.signals.allow_leaving();
+            // An address that differs only after its # would load nothing.
+            if run.tab().url() == self.place.1 && !run.signals.is_page_an_answer() {
+                actions::reload(run).await?;
+            } else {
+                actions::open(run, &self.place.1).await?;
+            }
+            run.signals.expect_dialogs([]);
+        }
+        Ok(())
     }
 
     /// Whether no other row has this one's key.
@@ -90,6 +123,7 @@ impl<'a> ListView<'a> {
             let first = self.rows(run, LIST_TIMEOUT, LIST_TIMEOUT).await?;
             entries = first.ok_or_else(|| self.unusable("it went away as it was scrolled to its start"))?;
         }
+        self.paging.survey(&self.frame(run), self.outer.as_ref(), entries.len()).await?;
         self.take_in(run, entries, Since::Paging);
         self.turned.insert(marks(self.visits.shown()));
         Ok(true)
@@ -129,21 +163,26 @@ impl<'a> ListView<'a> {
             }
         }
         let may_turn = !self.list.one_page;
-        let has_pager =
-            may_turn && unless_replaced(frame.has_pager(self.list, self.outer.as_ref()).await)? == Some(true);
-        self.has_pager |= has_pager;
+        let has_pager = may_turn && self.paging.find(&frame, self.outer.as_ref()).await?;
         // Rows that went have let others move up from the next page, which Next would now pass over.
-        let may_have_moved_up = self.has_pager || may_turn && self.visits.shown().is_empty();
-        let entries = if self.visits.take_shrunk() && self.can_reload && may_have_moved_up {
+        let may_have_moved_up = self.paging.was_found() || may_turn && self.visits.shown().is_empty();
+        let has_shrunk = self.visits.take_shrunk();
+        let entries = if has_shrunk && self.can_reload && may_have_moved_up {
             actions::open(run, &self.place.1).await?;
             self.turned.clear();
             self.rows(run, GROWTH_TIMEOUT, GROWTH_TIMEOUT).await?
         } else if has_pager {
-            let point = unless_replaced(frame.pager_point(self.list, self.outer.as_ref()).await)?.flatten();
-            if !click_at(&frame, point).await? {
+            let first = self.visits.shown().first().map(|entry| entry.content.clone());
+            if !self.paging.turn(run, &frame, self.outer.as_ref()).await? {
                 return Err(self.unusable("the control for more of it cannot be clicked"));
             }
-            self.other_rows(run, TURN_TIMEOUT).await?
+            let entries = self.other_rows(run, TURN_TIMEOUT).await;
+            run.changes.turn_page(false);
+            let entries = entries?;
+            if has_shrunk && entries.iter().flatten().next().is_some_and(|now| Some(&now.content) != first.as_ref()) {
+                self.paging.note_shrunk(self.visits.shown().len());
+            }
+            entries
         } else if has_scrolled || self.step.depth == 0 {
             self.other_rows(run, GROWTH_TIMEOUT).await?
         } else {

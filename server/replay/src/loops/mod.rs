@@ -1,18 +1,19 @@
 //! Doing steps for each row of a list, and keeping what was read.
 //!
 //! `Loop` hands out the rows one at a time, and its caller does the steps. `list` moves about in the list on the page,
-//! and `visits` knows which of its rows are done.
+//! `paging` turns its pages, and `visits` knows which of its rows are done. `items` decides what becomes of each row.
 
-mod filters;
+mod items;
 mod list;
+mod paging;
 mod visits;
 
 use std::ops::Range;
 
-use jiff::ZonedDateTime;
 use mynah_browser::injected_api::{Entry, Item};
 use mynah_model::{ACTING_CAP, List, READING_CAP, RunEvent, Step, Vars, shorten};
 
+pub use self::items::{Ending, Items};
 use self::list::ListView;
 use crate::{
     runner::Runner,
@@ -25,7 +26,6 @@ pub struct Loop<'a> {
     step: &'a Step,
     list: &'a List,
     view: ListView<'a>,
-    now: ZonedDateTime,
     /// It has no steps to do.
     only_reads: bool,
     /// A loop inside it keeps the rows.
@@ -40,25 +40,22 @@ pub struct Visit {
     tabs: usize,
     history: usize,
     rows: usize,
+    pub label: String,
+    /// The row's first link, or else the list's address.
+    pub link: String,
+    /// It may be a row that was done already, and has moved.
+    pub is_doubtful: bool,
 }
 
 impl<'a> Loop<'a> {
     /// `body` are the indexes of the steps inside it.
-    pub fn new(
-        run: &Runner,
-        step: &'a Step,
-        list: &'a List,
-        body: Range<usize>,
-        has_just_arrived: bool,
-        now: ZonedDateTime,
-    ) -> Self {
+    pub fn new(run: &Runner, step: &'a Step, list: &'a List, body: Range<usize>, has_just_arrived: bool) -> Self {
         let inner = || run.steps()[body.clone()].iter().filter(|inner| !inner.disabled);
         let only_reads = inner().next().is_none();
         Self {
             step,
             list,
             view: ListView::new(run, step, list, only_reads, has_just_arrived),
-            now,
             only_reads,
             has_inner_rows: inner().any(|inner| inner.action.list().is_some()),
             outer: run.values.checkpoint(),
@@ -122,14 +119,31 @@ impl<'a> Loop<'a> {
     }
 
     /// Closes the item's tabs, and gets back to the list.
-    pub async fn finish_item(&mut self, run: &mut Runner, visit: Visit) -> Result<()> {
+    pub async fn finish_item(&mut self, run: &mut Runner, visit: Visit, ending: Ending) -> Result<()> {
+        self.count -= usize::from(ending != Ending::Done);
+        if ending == Ending::Untouched {
+            return self.keep_row(run, false);
+        } else if ending == Ending::BrokenOff {
+            // What the item's steps were still to send must not leave now.
+            run.changes.begin(self.step, run.values.inputs_of(self.step));
+            run.changes.take_back();
+            run.signals.take_back();
+        }
         run.enter_tab(self.step).await?;
         // The next item opens tabs of its own, which take these places.
         run.tabs.close_after(visit.tabs).await;
+        if ending == Ending::BrokenOff {
+            self.view.reload(run).await?;
+        }
         if !self.has_enough() {
             self.view.return_to(run, visit.history).await?;
         }
-        self.keep_row(run, run.files.rows() == visit.rows && !self.has_inner_rows)
+        self.keep_row(run, ending == Ending::Done && run.files.rows() == visit.rows && !self.has_inner_rows)
+    }
+
+    /// Stops if there may be rows that it has not seen.
+    pub fn check_whole(&self) -> Result<()> {
+        if self.has_enough() && !self.list.last { Ok(()) } else { self.view.check_whole() }
     }
 
     pub fn report_end(&self, run: &Runner) {
@@ -155,7 +169,7 @@ impl<'a> Loop<'a> {
                 row: entry.key().into(),
                 why,
             };
-            if !filters::passes(text, filter.test, &run.values.render(&filter.value), &self.now).map_err(unclear)? {
+            if !filter.test.passes(text, &run.values.render(&filter.value), &run.now).map_err(unclear)? {
                 return Ok(false);
             }
         }
@@ -176,7 +190,15 @@ impl<'a> Loop<'a> {
     }
 
     async fn begin_item(&mut self, run: &mut Runner, entry: &Entry, nth: usize) -> Result<Visit> {
-        self.report_item(run, run.values.redact(&shorten(entry.key(), LONGEST_LABEL)));
+        let label = run.values.redact(&shorten(entry.key(), LONGEST_LABEL));
+        self.report_item(run, label.clone());
+        let mut links = self
+            .list
+            .fields
+            .iter()
+            .zip(&entry.values)
+            .filter(|(field, value)| field.attribute == "href" && value.starts_with("http"));
+        let link = run.values.redact(links.next().map_or(self.view.address(), |(_, link)| link));
         let item = Item {
             depth: self.step.depth,
             turn: run.reporter.count_item(),
@@ -188,7 +210,8 @@ impl<'a> Loop<'a> {
             outer: run.values.item_of(&self.step.target).cloned().map(Box::new),
         };
         run.values.enter_item(item);
-        Ok(Visit { tabs: run.tabs.number_new(), history: run.tab().history().await?.0, rows: run.files.rows() })
+        let (tabs, history) = (run.tabs.number_new(), run.tab().history().await?.0);
+        Ok(Visit { tabs, history, rows: run.files.rows(), label, link, is_doubtful: self.view.visit(entry) })
     }
 
     fn report_item(&self, run: &Runner, label: String) {

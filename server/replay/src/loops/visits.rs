@@ -17,17 +17,78 @@ pub struct Visits {
     /// The loop has no steps, so rows change only as the list moves on.
     only_reads: bool,
     shown: Vec<Entry>,
-    /// How many rows with each mark are done. They count as the first ones.
+    /// How many rows with each content are done. They count as the first ones.
     done: HashMap<String, usize>,
     keys: HashSet<String>,
     /// A row has left the list through the loop's steps.
     has_shrunk: bool,
+    /// By key: the rows for which the steps were begun.
+    visited: HashMap<String, Vec<Visited>>,
+    /// By content: how many looks at the list there had been when it was first seen.
+    first_seen: HashMap<String, usize>,
+    looks: usize,
+    /// How many rows have been dealt with in any way.
+    passed: usize,
+}
+
+struct Visited {
+    entry: Entry,
+    look: usize,
+    /// It went out of sight through its steps, to another page or for good.
+    has_left: bool,
+}
+
+/// What a row whose content is new has to do with the visited ones that have its key.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord)]
+pub enum Kinship {
+    Other,
+    /// Only its change can tell.
+    Doubtful,
+    Same,
+}
+
+fn digits(entry: &Entry) -> String {
+    entry
+        .values
+        .iter()
+        .filter(|value| !value.contains("://"))
+        .flat_map(|value| value.chars())
+        .filter(char::is_ascii_digit)
+        .collect()
+}
+
+impl Visited {
+    fn kinship(&self, entry: &Entry) -> Kinship {
+        // Two rows may have one id, as that of their customer. Their figures then differ.
+        let may_be_it = self.has_left || digits(entry) == digits(&self.entry);
+        let shared = entry.ids.iter().filter(|id| self.entry.ids.contains(id)).count();
+        match (entry.ids.len(), self.entry.ids.len()) {
+            (0, _) | (_, 0) if may_be_it => Kinship::Doubtful,
+            _ if shared == 0 => Kinship::Other,
+            (own, _) if shared == own && may_be_it => Kinship::Same,
+            _ => Kinship::Doubtful,
+        }
+    }
 }
 
 fn counts(entries: &[Entry]) -> HashMap<&str, usize> {
     let mut counts = HashMap::new();
-    entries.iter().for_each(|entry| *counts.entry(entry.mark.as_str()).or_default() += 1);
+    entries.iter().for_each(|entry| *counts.entry(entry.content.as_str()).or_default() += 1);
     counts
+}
+
+/// Whether a row that `came` is one that has `gone`, with other texts. `last` are the rows that were shown with that one.
+fn is_changed(gone: &Entry, came: &Entry, last: &[Entry]) -> bool {
+    let shares_id = gone.ids.is_empty() || came.ids.is_empty() || came.ids.iter().any(|id| gone.ids.contains(id));
+    let is_renamed = !gone.ids.is_empty()
+        && came.ids == gone.ids
+        && !gone.key().is_empty()
+        && came.key().contains(gone.key())
+        && last.iter().all(|other| other.key() != came.key());
+    // An id that another row had a moment ago is a place.
+    let has_moved =
+        came.ids.iter().any(|id| last.iter().any(|other| other.key() != gone.key() && other.ids.contains(id)));
+    came.key() == gone.key() && (shares_id || has_moved) || is_renamed
 }
 
 impl Visits {
@@ -41,7 +102,7 @@ impl Visits {
 
     /// A place in the list is a part of a row's mark only while no step can move the row.
     pub fn marked(&self, mut entries: Vec<Entry>) -> Vec<Entry> {
-        entries.iter_mut().filter(|_| self.only_reads).for_each(|entry| entry.mark += &entry.index);
+        entries.iter_mut().filter(|_| self.only_reads).for_each(|entry| entry.content += &entry.index);
         entries
     }
 
@@ -56,31 +117,76 @@ impl Visits {
             return;
         }
         self.keys.extend(self.shown.iter().map(|entry| entry.key().to_owned()));
+        self.looks += 1;
+        self.shown.iter().for_each(|entry| _ = self.first_seen.entry(entry.content.clone()).or_insert(self.looks));
         let more = |of: &HashMap<&str, usize>, than: &HashMap<&str, usize>, mark: &str| {
             of[mark].saturating_sub(than.get(mark).copied().unwrap_or(0))
         };
-        let mut came: Vec<_> = self.shown.iter().filter(|entry| more(&after, &before, &entry.mark) > 0).collect();
+        let mut came: Vec<_> = self.shown.iter().filter(|entry| more(&after, &before, &entry.content) > 0).collect();
         let mut seen = HashSet::new();
-        for gone in last.iter().filter(|entry| since != Since::Paging && seen.insert(&entry.mark)) {
-            for _ in 0..more(&before, &after, &gone.mark).min(self.done.get(&gone.mark).copied().unwrap_or(0)) {
-                // The same name with other texts is the same row, changed.
-                match came.iter().position(|entry| entry.key() == gone.key()) {
-                    Some(place) => *self.done.entry(came.remove(place).mark.clone()).or_default() += 1,
-                    None => self.has_shrunk |= since == Since::Steps,
+        for gone in last.iter().filter(|entry| since != Since::Paging && seen.insert(&entry.content)) {
+            for _ in 0..more(&before, &after, &gone.content).min(self.done.get(&gone.content).copied().unwrap_or(0)) {
+                match came.iter().position(|entry| is_changed(gone, entry, &last)) {
+                    Some(place) => *self.done.entry(came.remove(place).content.clone()).or_default() += 1,
+                    None if since == Since::Steps => {
+                        self.has_shrunk = true;
+                        self.visited
+                            .get_mut(gone.key())
+                            .into_iter()
+                            .flatten()
+                            .for_each(|visited| visited.has_left = true);
+                    }
+                    None => {}
                 }
-                if since == Since::Steps && after.contains_key(gone.mark.as_str()) {
-                    self.done.entry(gone.mark.clone()).and_modify(|count| *count -= 1);
+                if since == Since::Steps && after.contains_key(gone.content.as_str()) {
+                    self.done.entry(gone.content.clone()).and_modify(|count| *count -= 1);
                 }
+            }
+        }
+        // Where ids are only places, a namesake has moved into that of the row that went.
+        let named = |entries: &[Entry], key: &str| entries.iter().filter(|entry| entry.key() == key).count();
+        let latest = self
+            .visited
+            .iter_mut()
+            .filter(|_| since == Since::Steps)
+            .filter_map(|(key, rows)| Some((key, rows.last_mut()?)));
+        for (key, Visited { entry, .. }) in
+            latest.filter(|(_, it)| it.look + 1 == self.looks && !it.entry.ids.is_empty())
+        {
+            let has_stayed = after.get(entry.content.as_str()) >= before.get(entry.content.as_str());
+            if has_stayed && named(&self.shown, key) < named(&last, key) {
+                self.done.entry(entry.content.clone()).and_modify(|count| *count = count.saturating_sub(1));
+                (entry.ids, self.has_shrunk) = (Vec::new(), true);
             }
         }
     }
 
+    /// A row that was in sight together with a visited one is another.
+    pub fn kinship(&self, entry: &Entry) -> Kinship {
+        let since = self.first_seen.get(&entry.content).copied().unwrap_or(self.looks);
+        let earlier = self.visited.get(entry.key()).into_iter().flatten().filter(|visited| visited.look < since);
+        earlier.map(|visited| visited.kinship(entry)).max().unwrap_or(Kinship::Other)
+    }
+
+    pub fn passed(&self) -> usize {
+        self.passed
+    }
+
+    /// The steps for a row begin.
+    pub fn visit(&mut self, entry: &Entry) {
+        let visited = Visited { entry: entry.clone(), look: self.looks, has_left: false };
+        self.visited.entry(entry.key().into()).or_default().push(visited);
+    }
+
     /// The rows that are shown and not done, each with how many before it have its mark.
     pub fn waiting(&self) -> impl Iterator<Item = (&Entry, usize)> {
-        let mut earlier = HashMap::<&str, usize>::new();
+        let (mut equals, mut twins) = (HashMap::<&str, usize>::new(), HashMap::<&str, usize>::new());
         self.shown.iter().filter_map(move |entry| {
-            let nth = *earlier.entry(&entry.mark).and_modify(|count| *count += 1).or_default();
-            (nth >= self.done.get(&entry.mark).copied().unwrap_or(0)).then_some((entry, nth))
+            let before = *equals.entry(&entry.content).and_modify(|count| *count += 1).or_default();
+            let nth = *twins.entry(&entry.mark).and_modify(|count| *count += 1).or_default();
+            let is_done =
+                before < self.done.get(&entry.content).copied().unwrap_or(0) || self.kinship(entry) == Kinship::Same;
+            (!is_done).then_some((entry, nth))
         })
     }
 
@@ -90,7 +196,8 @@ impl Visits {
     }
 
     pub fn mark_done(&mut self, entry: &Entry) {
-        *self.done.entry(entry.mark.clone()).or_default() += 1;
+        self.passed += 1;
+        *self.done.entry(entry.content.clone()).or_default() += 1;
     }
 
     /// Whether a list that was loaded anew can be the one that was left. A filter or an order that the page has lost
@@ -113,7 +220,8 @@ mod tests {
         let entry = |text: &&str| Entry {
             values: text.split(':').map(String::from).collect(),
             mark: text.to_string(),
-            index: String::new(),
+            content: text.to_string(),
+            ..Entry::default()
         };
         texts.iter().map(entry).collect()
     }
@@ -140,6 +248,33 @@ mod tests {
                 }
             }
             assert_eq!(visited, (0..total).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn a_row_that_comes_back_is_known_by_its_id_and_a_namesake_is_not_taken_for_it() {
+        let row = |state: &str, id: &str| Entry {
+            values: vec!["Ada".into(), state.into()],
+            ids: id.split_whitespace().map(String::from).collect(),
+            content: format!("{state} {id}"),
+            ..Entry::default()
+        };
+        for (id, later, kinship) in [
+            ("7", "7", Kinship::Same),
+            ("7", "9", Kinship::Other),
+            ("", "", Kinship::Doubtful),
+            ("7", "7 9", Kinship::Doubtful),
+        ] {
+            let (mut visits, due, back) = (Visits::new(false), row("due", id), row("reminded", later));
+            visits.see(vec![due.clone()], Since::Paging);
+            visits.mark_done(&due);
+            visits.visit(&due);
+            visits.see(rows(&["Bo"]), Since::Steps);
+            visits.see(vec![back.clone()], Since::Paging);
+            assert_eq!(
+                (visits.kinship(&back), visits.waiting().count()),
+                (kinship, usize::from(kinship != Kinship::Same))
+            );
         }
     }
 

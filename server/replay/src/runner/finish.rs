@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use mynah_model::{ChangeOutcome, Dialog, Evidence, Failure, Receipt, ReceiptField, RunEvent};
+use mynah_model::{ChangeOutcome, Evidence, Failure, Receipt, ReceiptField, RunEvent};
 
-use super::{Runner, signals::ExpectedDialog};
+use super::Runner;
 use crate::{
     audio::AudioCapture,
     options::Outcome,
@@ -50,15 +50,16 @@ impl Runner {
             proposal: proposal.filter(|_| !self.changes.is_rehearsal()),
             repairs,
             rows: self.files.rows(),
+            items: self.tally,
+            deliveries: self.deliveries,
             sounds: self.audio.as_ref().map(AudioCapture::sounds).unwrap_or_default(),
         }
     }
 
     /// Ends the pages while what they send on leaving is still held back.
     pub async fn leave_pages(&mut self) {
-        let leave = || ExpectedDialog { answer: Dialog { accept: true, ..Dialog::default() }, message: Vec::new() };
         for tab in self.tabs.own() {
-            self.signals.expect_dialogs([leave()]);
+            self.signals.allow_leaving();
             tab.navigate("about:blank").await.ok();
         }
     }

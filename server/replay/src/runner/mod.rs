@@ -9,11 +9,13 @@ mod signals;
 mod tabs;
 mod values;
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
+
+use jiff::ZonedDateTime;
 
 use mynah_browser::{Exchange, Frame, Tab};
 use mynah_model::{
-    ActionKind, CheckKind, Dialog, Failure, RunEvent, Step, Target,
+    ActionKind, CheckKind, Dialog, Failure, RunEvent, Sent, Step, Tally, Target,
     address::{self, Address},
     is_distinctive, shorten, template,
 };
@@ -33,7 +35,8 @@ pub use self::{
 };
 use crate::{
     audio::AudioCapture,
-    changes::Changes,
+    changes::{Changes, Mark},
+    host::Host,
     options::{Answers, RecipeCaller, Replay, Steering, Vision},
     stop::{Cause, Facility, Result, Stop},
 };
@@ -54,6 +57,12 @@ pub struct Runner {
     pub steering: Option<Steering>,
     pub answers: Option<Answers>,
     pub recipes: Option<RecipeCaller>,
+    pub host: Option<Arc<dyn Host>>,
+    /// When the run began, in the time zone that says which day it is.
+    pub now: ZonedDateTime,
+    pub tally: Tally,
+    /// The files that were saved and the messages that were sent, each in a sentence.
+    pub deliveries: Vec<String>,
     /// The buttons of notices that had not come when it was their turn.
     pub late_notices: Vec<Target>,
     /// The page has confirmed the latest action by more than the lack of an error.
@@ -120,6 +129,10 @@ impl Runner {
             vision: replay.vision,
             steering: replay.steering,
             recipes: replay.recipes,
+            host: replay.host,
+            now: replay.now,
+            tally: Tally::default(),
+            deliveries: Vec::new(),
         }
     }
 
@@ -139,6 +152,10 @@ impl Runner {
 
     pub fn audio(&mut self) -> Result<&mut AudioCapture> {
         Ok(self.audio.as_mut().ok_or(Cause::Unavailable(Facility::Sound))?)
+    }
+
+    pub fn host(&self) -> Result<Arc<dyn Host>> {
+        Ok(self.host.clone().ok_or(Cause::Unavailable(Facility::Host))?)
     }
 
     pub async fn enter_tab(&mut self, step: &Step) -> Result<()> {
@@ -230,7 +247,41 @@ impl Runner {
             advice: prose.advice.into(),
             sent: Some(self.changes.sent()),
             screenshot: None,
+            is_general: self.is_general(stop),
+            retry_after_ms: self
+                .signals
+                .retry_after()
+                .filter(|_| self.changes.sent_since(Mark::default()) == Sent::No)
+                .map(|wait| wait.as_millis() as u64),
         }
+    }
+
+    /// Whether other values would have met the same stop.
+    pub fn is_general(&self, stop: &Stop) -> bool {
+        let has_values = self.steps()[..=self.reporter.index()]
+            .iter()
+            .flat_map(Step::templates)
+            .any(|text| template::names(text).next().is_some());
+        let last = self.changes.receipts().pop();
+        let is_server_error =
+            last.as_ref().is_some_and(|receipt| receipt.http_status.is_none_or(|status| status >= 500));
+        self.signals.retry_after().is_some()
+            || match *stop.cause {
+                Cause::Browser(_) | Cause::NoAnswer | Cause::OtherAccount { .. } | Cause::NotSaved { .. } => true,
+                Cause::RequestFailed { status: 0 | 502..=504, .. } => true,
+                Cause::ChangeRefused { .. } | Cause::PageRefused { .. } => {
+                    is_server_error
+                        || last.is_some_and(|receipt| {
+                            receipt.is_sign_in
+                                && self
+                                    .steps()
+                                    .get(self.reporter.index())
+                                    .is_some_and(|step| step.id == receipt.step_id)
+                        })
+                }
+                Cause::RequestFailed { .. } | Cause::NotFound { .. } | Cause::CheckFailed { .. } => !has_values,
+                _ => false,
+            }
     }
 
     /// A picture of the page as it is, unless that would show a secret.

@@ -2,7 +2,11 @@
 //!
 //! A task takes in the browser's events and answers dialogs at once. A step asks here what has happened since it acted.
 
-use std::{collections::VecDeque, sync::Arc, time::Instant};
+use std::{
+    collections::VecDeque,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use mynah_browser::{Browser, BrowserEvent, Exchange, Frame, injected_api::Pattern};
 use mynah_model::{Dialog, address::Address, template};
@@ -12,6 +16,8 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::stop::{Cause, Result};
 
 const MOST_PAGE_PROBLEMS: usize = 20;
+/// For a site that does not say how long it wants.
+const DEFAULT_RETRY_AFTER: Duration = Duration::from_secs(10);
 /// A check looks only at the latest, and a long loop would otherwise keep them all.
 const KEPT_EXCHANGES: usize = 200;
 
@@ -38,6 +44,7 @@ struct Log {
     judged: usize,
     has_changed_site: bool,
     is_page_an_answer: bool,
+    retry_after: Option<Duration>,
     downloads: Vec<Download>,
     downloading: usize,
     chooser: Option<(Frame, i64)>,
@@ -69,6 +76,19 @@ impl Signals {
 
     pub fn expect_dialogs(&self, dialogs: impl IntoIterator<Item = ExpectedDialog>) {
         self.log.lock().dialogs = dialogs.into_iter().collect();
+    }
+
+    /// The page may ask whether it is to be left.
+    pub fn allow_leaving(&self) {
+        self.expect_dialogs([ExpectedDialog {
+            answer: Dialog { accept: true, ..Dialog::default() },
+            message: Vec::new(),
+        }]);
+    }
+
+    /// For how long the site has asked to be left alone, if it has answered that there were too many requests.
+    pub fn retry_after(&self) -> Option<Duration> {
+        self.log.lock().retry_after
     }
 
     /// Whether the expected dialogs have come, or something has made waiting for them pointless.
@@ -137,7 +157,20 @@ impl Signals {
         let log = &mut *self.log.lock();
         (log.is_person_there, log.problem, log.judged) = (false, None, log.exchanges.len());
         log.dialogs.clear();
+        log.retry_after = None;
     }
+}
+
+/// A `Retry-After` has seconds, or a time.
+fn wait_in(header: &str) -> Option<Duration> {
+    let until =
+        || jiff::fmt::rfc2822::parse(header).ok().map(|time| time.timestamp().duration_since(jiff::Timestamp::now()));
+    header
+        .trim()
+        .parse()
+        .ok()
+        .map(Duration::from_secs)
+        .or_else(|| until().map(|wait| wait.try_into().unwrap_or_default()))
 }
 
 impl Log {
@@ -174,6 +207,10 @@ impl Log {
         if exchange.has_failed() {
             let answer = if exchange.status == 0 { "no answer".into() } else { format!("error {}", exchange.status) };
             self.note_page_problem(format!("Failed request: {}, {answer}", Address::parse(&exchange.url).place()));
+        }
+        let asks_to_wait = exchange.status == 429 || exchange.status == 503 && exchange.retry_after.is_some();
+        if asks_to_wait && (exchange.is_page || exchange.is_change) {
+            self.retry_after = Some(exchange.retry_after.as_deref().and_then(wait_in).unwrap_or(DEFAULT_RETRY_AFTER));
         }
         self.has_changed_site |= exchange.is_change;
         if exchange.is_page {

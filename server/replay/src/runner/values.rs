@@ -22,6 +22,10 @@ impl Values {
         self.vars.get(name).map(String::as_str)
     }
 
+    pub fn all(&self) -> &Vars {
+        &self.vars
+    }
+
     pub fn render(&self, text: &str) -> String {
         template::render(text, &self.vars)
     }

@@ -144,6 +144,34 @@ pub enum Cause {
         seen: String,
     },
     ListChanged,
+    /// The list has shown a row again, and its change stayed in the browser.
+    SentAlready,
+    /// A loop went on past rows that it could not do. `first` says why it left the first.
+    ItemsLeft {
+        left: usize,
+        done: usize,
+        first: String,
+        has_given_up: bool,
+    },
+    /// The loop has done the rows that it saw.
+    MoreRows {
+        seen: usize,
+        sign: String,
+    },
+    OtherHeadings {
+        rows: usize,
+    },
+    NoRowApplies {
+        rows: usize,
+        element: String,
+    },
+    /// The memory, a message, a file or another plan, in the words of the program around the run.
+    Host(String),
+    /// A comparison or a computation.
+    BadValues {
+        sought: String,
+        why: String,
+    },
     TooManyItems {
         cap: usize,
     },
@@ -181,6 +209,7 @@ pub enum Wanted {
 /// What a run may be without.
 #[derive(Clone, Copy, Debug)]
 pub enum Facility {
+    Host,
     Recipes,
     Sound,
     ComputerUse,

@@ -14,6 +14,8 @@ pub struct Stop {
     pub cause: Box<Cause>,
     /// Whether the step that stopped has sent anything. Only one that has not may be tried again.
     pub sent: Sent,
+    /// A person has ended the run at it, so no loop goes on.
+    pub is_final: bool,
 }
 
 impl Stop {
@@ -25,7 +27,7 @@ impl Stop {
 
 impl From<Cause> for Stop {
     fn from(cause: Cause) -> Self {
-        Self { sent: cause.sent(), cause: Box::new(cause) }
+        Self { sent: cause.sent(), is_final: false, cause: Box::new(cause) }
     }
 }
 

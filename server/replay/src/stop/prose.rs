@@ -168,6 +168,33 @@ impl Cause {
                 "it came back with other rows",
                 "Open each item in a tab of its own, so that the list keeps its filter.",
             ),
+            Self::SentAlready => just("This row's change was sent already"),
+            Self::ItemsLeft { left, done, first, has_given_up } => prose(
+                "",
+                format!(
+                    "Of the rows, {done} done and {left} left{}. {}",
+                    if *has_given_up { ", and the rest not tried, since so many failed in a row" } else { "" },
+                    first.trim_end_matches('.')
+                ),
+                "See to the rows that are left.",
+            ),
+            Self::MoreRows { seen, sign } => prose(
+                "the whole list",
+                format!("{seen} rows, and {sign}"),
+                "If the list has a pager, give its name in the loop. If not, tell the loop to stay on its page.",
+            ),
+            Self::OtherHeadings { rows } => prose(
+                "",
+                format!("The list was gone through, and the page has {rows} more such rows under other headings"),
+                "Say in the loop whether they are meant too.",
+            ),
+            Self::NoRowApplies { rows, element } => prose(
+                element,
+                format!("none of the {rows} rows has it"),
+                "If there was nothing to do, all is well. If the site has changed, teach this step again.",
+            ),
+            Self::Host(words) => just(words),
+            Self::BadValues { sought, why } => prose(sought, why, CHECK_VALUES),
             Self::TooManyItems { cap } => prose(
                 format!("at most {cap} items"),
                 "the list has more",
@@ -213,6 +240,7 @@ impl Wanted {
 impl Facility {
     fn absence(self) -> &'static str {
         match self {
+            Self::Host => "This step cannot be done here. Run the whole plan",
             Self::Recipes => "A recipe cannot be run here. Run the whole plan",
             Self::Sound => "Sound cannot be captured here. Run the whole plan",
             Self::ComputerUse => "A step in plain words needs Computer Use. Set GEMINI_API_KEY",

@@ -12,10 +12,25 @@ const REMEMBERED_MS: i64 = 7 * 24 * 60 * 60 * 1000;
 /// By index: the rows that a person has said may run again, each with the attempt whose result they had before them.
 pub type Consents = HashMap<usize, Option<String>>;
 
+/// A new job whose row has been run, or may have been.
+pub struct Done {
+    pub index: usize,
+    /// How that ended.
+    pub state: JobState,
+    pub run_id: String,
+    /// The person must say whether it is to run again. An older one is only skipped if they ask for that.
+    pub is_recent: bool,
+}
+
+impl Done {
+    fn by(old: &Job, index: usize, is_recent: bool) -> Self {
+        Self { index, state: old.state, run_id: old.id.clone(), is_recent }
+    }
+}
+
 #[derive(Default)]
 pub struct Overlap {
-    /// The index of each new job whose row has been run, or may have been, with how that ended.
-    pub done: Vec<(usize, JobState)>,
+    pub done: Vec<Done>,
     /// The id of each earlier job that would still run one of the rows.
     pub waiting: Vec<String>,
 }
@@ -46,8 +61,8 @@ fn corrections_of(old: &Job, new: &[(usize, &Job)], is_revision: bool) -> Vec<us
     of_plan().filter(is_in_its_place).map(|(index, _)| *index).chain(alone).collect()
 }
 
-/// A row that passed is remembered for a week, or while its batch has rows left. One that may have sent its change
-/// without passing is remembered until it does pass.
+/// A row that passed is recent for a week, or while its batch has rows left. One that may have sent its change without
+/// passing is recent until it does pass.
 pub async fn overlap(store: &Store, plan: &str, jobs: &[Job], consents: &Consents) -> Result<Overlap> {
     let open = || jobs.iter().enumerate().rev().filter(|(_, job)| job.state == JobState::Waiting);
     let mut unmatched = HashMap::<String, Vec<usize>>::new();
@@ -70,7 +85,7 @@ pub async fn overlap(store: &Store, plan: &str, jobs: &[Job], consents: &Consent
                 overlap.waiting.push(old.id.clone());
             } else if is_doubtful && !is_known {
                 missing.extend((is_recent && !settled.contains(&old.cells)).then_some(old));
-            } else if old.may_have_sent() && if is_doubtful { !settled.contains(&old.cells) } else { is_recent } {
+            } else if old.may_have_sent() && !(is_doubtful && settled.contains(&old.cells)) {
                 let same = keys(old).iter().find_map(|key| {
                     let has_consent = |index: usize| is_doubtful && is_allowed(consents, index, old);
                     let counts = |index: &usize| !is_matched[*index] && !has_consent(*index);
@@ -78,7 +93,7 @@ pub async fn overlap(store: &Store, plan: &str, jobs: &[Job], consents: &Consent
                     Some(indexes.remove(indexes.iter().rposition(counts)?))
                 });
                 same.into_iter().for_each(|index| is_matched[index] = true);
-                overlap.done.extend(same.map(|index| (index, old.state)));
+                overlap.done.extend(same.map(|index| Done::by(old, index, is_recent || is_doubtful)));
             }
         }
         if !missing.is_empty() {
@@ -87,12 +102,13 @@ pub async fn overlap(store: &Store, plan: &str, jobs: &[Job], consents: &Consent
                 open().partition(|(_, job)| keys(job).iter().any(|key| known.contains(key)));
             for old in missing {
                 let rows = corrections_of(old, &new, !kept.is_empty()).into_iter();
-                corrected
-                    .extend(rows.filter(|index| !is_allowed(consents, *index, old)).map(|index| (index, old.state)));
+                corrected.extend(
+                    rows.filter(|index| !is_allowed(consents, *index, old)).map(|index| Done::by(old, index, true)),
+                );
             }
         }
         settled.extend(olds.into_iter().filter(|old| old.state == JobState::Passed).map(|old| old.cells));
     }
-    overlap.done.extend(corrected.into_iter().filter(|(index, _)| !std::mem::replace(&mut is_matched[*index], true)));
+    overlap.done.extend(corrected.into_iter().filter(|done| !std::mem::replace(&mut is_matched[done.index], true)));
     Ok(overlap)
 }

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mynah_model::{ActionKind, JobState, Plan, ProblemKind, Vars};
+use mynah_model::{ActionKind, JobState, Plan, Problem, ProblemKind, Vars};
 use mynah_store::{SHARED_LINE, Store, with_retries};
 use parking_lot::Mutex;
 use tokio::task::JoinHandle;
@@ -41,6 +41,8 @@ impl Driver {
         let is_local = !for_workers && self.needs_this_process(id, &secrets).await?;
         self.store.take_batch(id).await?;
         self.worker.hold_secrets(id, secrets);
+        self.worker.setbacks().forget(id);
+        self.pause_reasons.lock().remove(id);
         let (driver, id) = (self.clone(), id.to_owned());
         Ok(self.shutdown.spawn(async move { driver.drive(&id, is_local).await }))
     }
@@ -73,6 +75,7 @@ impl Driver {
     async fn feed(&self, id: &str, line: &str) -> Result<()> {
         let mut ticketed = Instant::now();
         loop {
+            self.worker.setbacks().trouble(id).map_or(Ok(()), |why| Err(self.pause(id, why)))?;
             let (batch, counts) =
                 (with_retries(|| self.store.batch(id)).await?, with_retries(|| self.store.count_jobs(id)).await?);
             let count = |wanted| counts.iter().find(|(state, _)| *state == wanted).map_or(0, |(_, count)| *count);
@@ -81,11 +84,7 @@ impl Driver {
             }
             let more = QUEUED_ROWS.saturating_sub(count(JobState::Queued)).min(count(JobState::Waiting));
             for _ in 0..more {
-                with_retries(|| self.store.queue_next(id)).await?.map_err(|why| {
-                    self.pause_reasons.lock().insert(id.into(), why.clone());
-                    ProblemKind::Failed.because(format!("The batch is paused, since a row could not be started. {why}"))
-                })?;
-                self.pause_reasons.lock().remove(id);
+                with_retries(|| self.store.queue_next(id)).await?.map_err(|why| self.pause(id, why))?;
             }
             let may_be_lost = count(JobState::Queued) > 0 && ticketed.elapsed() > TICKET_TIMEOUT;
             for _ in 0..more.max(may_be_lost.into()) {
@@ -94,6 +93,11 @@ impl Driver {
             }
             tokio::time::sleep(POLL_INTERVAL).await;
         }
+    }
+
+    fn pause(&self, batch: &str, why: String) -> Problem {
+        self.pause_reasons.lock().insert(batch.into(), why.clone());
+        ProblemKind::Failed.because(format!("The batch is paused. {why}"))
     }
 
     /// Why a batch that this process drove paused by itself.
@@ -106,8 +110,10 @@ impl Driver {
 fn uses_local_resources(plan: &Plan) -> bool {
     !plan.secrets.is_empty()
         || plan.microphone.is_some()
-        || plan
-            .steps
-            .iter()
-            .any(|step| matches!(step.kind(), ActionKind::Upload | ActionKind::Recipe | ActionKind::Instruct))
+        || plan.steps.iter().any(|step| {
+            matches!(
+                step.kind(),
+                ActionKind::Upload | ActionKind::Recipe | ActionKind::Instruct | ActionKind::Message | ActionKind::Call
+            ) || step.save_as.is_some()
+        })
 }

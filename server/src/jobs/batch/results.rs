@@ -17,7 +17,7 @@ use crate::error::{Result, failed};
 pub async fn with_results(store: &Store, batch: &Batch, mut sheet: Sheet) -> Result<(String, Vec<u8>)> {
     let (mut results, mut columns) = (HashMap::new(), IndexSet::<String>::from_iter(OUTCOME.map(String::from)));
     for job in store.jobs(&batch.id, 0, u32::MAX).await? {
-        let run = store.run_summary(&job.id).await?;
+        let run = store.run_summary(if job.earlier.is_empty() { &job.id } else { &job.earlier }).await?;
         let link =
             |path: Option<&String>| path.map(|path| store.home().join(path).display().to_string()).unwrap_or_default();
         let has_run = run.is_some();
@@ -41,10 +41,9 @@ pub async fn with_results(store: &Store, batch: &Batch, mut sheet: Sheet) -> Res
         let (sent, evidence) = (job.sent.map_or("", Sent::as_str), run.evidence.map_or("", Evidence::as_str));
         let receipt = RECEIPT.map(String::from).into_iter().zip([sent.into(), changes, evidence.into(), job.id]);
         let outcome = OUTCOME.map(String::from).into_iter().zip([state.as_str().into(), job.error]);
-        results.insert(
-            job.place as usize - 1,
-            (receipt.chain(run.captured).chain(outcome).chain(links).collect::<Vars>(), has_run),
-        );
+        let result: Vars = receipt.chain(run.captured).chain(outcome).chain(links).collect();
+        results
+            .extend(job.lines.iter().chain([&job.place]).map(|place| (*place as usize - 1, (result.clone(), has_run))));
     }
     columns.extend(LINKS.into_iter().chain(RECEIPT).map(String::from));
     add_results(&mut sheet, &results, columns);

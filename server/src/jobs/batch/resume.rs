@@ -4,8 +4,11 @@
 //! starts only those that wait; a row that got past “about to send” is never started again by itself. A sheet that merely shares
 //! rows with a recent batch is refused, until the user says to skip those rows or to run them again.
 
-use mynah_model::{Job, JobState, ProblemKind, Repeats, Sent, SheetPreview};
+use std::collections::HashMap;
 
+use mynah_model::{Job, JobState, Plan, ProblemKind, Remembered, Repeats, Sent, SheetPreview};
+
+use super::dedup::Done;
 use crate::error::Result;
 
 pub const IN_DOUBT: &str =
@@ -30,14 +33,30 @@ pub fn batch_to_resume(preview: &SheetPreview, profile: Option<&str>, repeats: R
     }
 }
 
-/// Marks the jobs whose rows an earlier batch has run, so that they are not started. `done` is by index.
-pub fn skip_done_rows(jobs: &mut [Job], done: &[(usize, JobState)]) {
-    for &(index, ended) in done {
+/// Marks the jobs whose rows an earlier batch has run, so that they are not started.
+pub fn skip_done_rows(jobs: &mut [Job], done: Vec<Done>) {
+    for Done { index, state: ended, run_id: earlier, .. } in done {
         let (state, error, sent) = match ended {
             JobState::Passed => (ended, "", None),
             _ => (JobState::Interrupted, IN_DOUBT, Some(Sent::Maybe)),
         };
         jobs[index] =
-            Job { state, error: error.into(), sent, cells: String::new(), ..std::mem::take(&mut jobs[index]) };
+            Job { state, error: error.into(), sent, earlier, cells: String::new(), ..std::mem::take(&mut jobs[index]) };
     }
+}
+
+/// Marks the jobs that a plan's memory has, so that they are not started. Gives how many of them are done.
+pub fn spare_remembered(jobs: &mut [Job], plan: &Plan, memory: Vec<Remembered>) -> usize {
+    let memory: HashMap<_, _> = memory.into_iter().map(|entry| (entry.key.clone(), entry)).collect();
+    let mut done = 0;
+    for job in jobs.iter_mut().filter(|job| job.plan == plan.name && job.state == JobState::Waiting) {
+        let Some(known) = plan.memory_key(None, &plan.shown_values(&job.vars)).and_then(|key| memory.get(&key)) else {
+            continue;
+        };
+        (job.state, job.sent) =
+            if known.is_done { (JobState::Skipped, None) } else { (JobState::Interrupted, Some(Sent::Maybe)) };
+        (job.error, job.earlier, job.cells) = (known.reason().into(), known.run_id.clone(), String::new());
+        done += usize::from(known.is_done);
+    }
+    done
 }

@@ -1,8 +1,14 @@
 //! Adding, starting, pausing and looking up batches. Adding one starts no row; driving it does.
 
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
 use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use mynah_app::api::{BatchState, BatchesApi, SheetFile};
+use mynah_formats::Sheet;
 use mynah_model::{Batch, Job, ProblemKind, Repeats, SheetPreview, Vars, validate_name};
 use mynah_store::{Store, Succession};
 use tokio::task::JoinHandle;
@@ -11,7 +17,7 @@ use super::{
     driver::Driver,
     results::with_results,
     resume::{batch_to_resume, skip_done_rows},
-    sheet::{SheetJobs, SheetReader},
+    sheet::{SheetJobs, SheetReader, invalid},
 };
 use crate::{error::Result, jobs::worker::Worker, plans::Plans, secrets::Secrets, shutdown::Shutdown};
 
@@ -61,11 +67,12 @@ impl Batches {
         loop {
             let latest = Some(self.store.latest_batch(plan).await?);
             let SheetJobs { preview, mut jobs, fingerprint, overlap } = self.reader.read(plan, bytes, given).await?;
+            check_readable(&preview)?;
             if let Some(id) = batch_to_resume(&preview, profile.as_deref(), repeats)? {
                 return Ok(id);
             }
             if repeats == Repeats::Skip {
-                skip_done_rows(&mut jobs, &overlap.done);
+                skip_done_rows(&mut jobs, overlap.done);
             }
             let batch = Batch {
                 id: mynah_store::new_id(),
@@ -95,10 +102,34 @@ impl Batches {
         let sheet = self.reader.parse(&batch.plan, &self.store.sheet_of(&batch).await?).await?;
         with_results(&self.store, &batch, sheet).await
     }
+
+    /// Writes the results to `wanted`, or else beside the sheet at `sheet`, and gives their path.
+    pub async fn write_results(&self, id: &str, sheet: &Path, wanted: Option<PathBuf>) -> Result<PathBuf> {
+        let (name, content) = self.results(id).await?;
+        let extension = name.rsplit('.').next().unwrap_or_default();
+        let path = wanted.unwrap_or_else(|| sheet.with_extension(format!("results.{extension}")));
+        let failed = |error| {
+            ProblemKind::Failed.because(format!(
+                "{} cannot be written: {error}. Run the same command with another --output; no row is repeated.",
+                path.display()
+            ))
+        };
+        // It may hold corrections, or values of runs that have been pruned since.
+        if path.is_file() && fs::read(&path).is_ok_and(|old| old != content) {
+            fs::copy(&path, path.with_extension(format!("before.{extension}"))).map_err(failed)?;
+        }
+        fs::write(&path, content).map_err(failed)?;
+        Ok(path)
+    }
 }
 
 #[async_trait]
 impl BatchesApi for Batches {
+    async fn sheet_headings(&self, sheet: SheetFile) -> Result<Vec<String>> {
+        let sheet = Sheet::read(&bytes_of(&sheet)?, &[]).map_err(invalid)?;
+        Ok(sheet.headings().filter(|heading| !heading.is_empty()).map(String::from).collect())
+    }
+
     async fn preview_batch(&self, plan: String, sheet: SheetFile, vars: Option<Vars>) -> Result<SheetPreview> {
         self.preview(&plan, &bytes_of(&sheet)?, &vars.unwrap_or_default()).await
     }
@@ -148,6 +179,15 @@ impl BatchesApi for Batches {
     async fn delete_batch(&self, id: String) -> Result<()> {
         Ok(self.store.delete_batch(&id).await?)
     }
+}
+
+/// Refuses a sheet that can be read in two ways, or that lacks a column which the plan cannot do without.
+fn check_readable(preview: &SheetPreview) -> Result<()> {
+    Err(ProblemKind::Invalid.because(match (preview.unclear.first(), preview.forbidden_defaults.first()) {
+(Some(name), _) => format!("The column for {name} can be read in two ways. Choose how it is written in the preview, or with “mynah plans set PLAN variable {name} --spelling”."),
+(_, Some(name)) => format!("The sheet has no column for {name}, which may not keep its default. Add one, or give it a value."),
+_ => return Ok(()),
+}))
 }
 
 fn bytes_of(sheet: &SheetFile) -> Result<Vec<u8>> {

@@ -11,13 +11,16 @@ use mynah_store::Store;
 use sha2::{Digest, Sha256};
 
 use super::{
+    columns::Columns,
     dedup::{Consents, Overlap, overlap},
-    resume::IN_DOUBT,
+    groups::{Group, groups},
+    preview::describe,
+    resume::{IN_DOUBT, spare_remembered},
 };
 use crate::{error::Result, plans::Plans};
 
-const PLAN: &str = "plan";
-const TASK: &str = "task";
+pub const PLAN: &str = "plan";
+pub const TASK: &str = "task";
 const NO_PLAN: &str = "The sheet has no “plan” or “task” column. Add one, or name a plan before the file.";
 pub const OUTCOME: [&str; 2] = ["status", "error"];
 pub const LINKS: [&str; 2] = ["screenshot_link", "audio_link"];
@@ -40,7 +43,7 @@ fn hash_of(content: &impl serde::Serialize) -> String {
     Sha256::digest(serde_json::to_vec(content).unwrap_or_default()).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn invalid(error: SheetError) -> Problem {
+pub fn invalid(error: SheetError) -> Problem {
     ProblemKind::Invalid.because(error)
 }
 
@@ -67,8 +70,8 @@ fn sure_fit(sentence: &str, tasks: &[Description]) -> std::result::Result<(Strin
     }
 }
 
-/// `Err` says why the row cannot be run.
-fn values_of(sheet: &Sheet, row: &[Cell], plan: &Plan, given: &Vars) -> std::result::Result<Vars, String> {
+/// `Err` says why the row is no data.
+fn check_row(sheet: &Sheet, row: &[Cell]) -> std::result::Result<(), String> {
     let own = earlier_results(sheet).unwrap_or(usize::MAX);
     let named = sheet
         .headings()
@@ -90,21 +93,7 @@ fn values_of(sheet: &Sheet, row: &[Cell], plan: &Plan, given: &Vars) -> std::res
     {
         return Err("It looks like a total or a rule, and not like data. Remove it, or fill in its other cells.".into());
     }
-    let mut vars = Vars::new();
-    for (name, default) in &plan.vars {
-        let value = match sheet.column(name).map_err(|error| error.to_string())? {
-            Some(column) => Some(
-                row.get(column)
-                    .cloned()
-                    .unwrap_or_default()
-                    .value_like(default)
-                    .map_err(|why| format!("Its {name} {why}."))?,
-            ),
-            None => given.get(name).cloned(),
-        };
-        vars.extend(value.map(|value| (name.clone(), value)));
-    }
-    Ok(vars)
+    Ok(())
 }
 
 #[derive(Clone)]
@@ -120,10 +109,16 @@ impl SheetReader {
 
     pub async fn parse(&self, plan: &str, bytes: &[u8]) -> Result<Sheet> {
         let plan = self.batch_plan(plan).await?;
-        Sheet::read(bytes, &plan.inputs().chain([PLAN, TASK]).collect::<Vec<_>>()).map_err(|error| match error {
-            SheetError::NoHeader { .. } if plan.name.is_empty() => ProblemKind::Invalid.because(NO_PLAN),
-            error => invalid(error),
-        })
+        Sheet::read(bytes, &plan.inputs().map(|name| plan.column_for(name)).chain([PLAN, TASK]).collect::<Vec<_>>())
+            .map_err(|error| match error {
+                SheetError::NoHeader { .. } if plan.name.is_empty() => ProblemKind::Invalid.because(NO_PLAN),
+                error => invalid(error),
+            })
+    }
+
+    async fn with_columns(&self, plan: &str, sheet: &Sheet) -> Result<(Plan, Columns)> {
+        let plan = self.store.plan(plan).await?.plan;
+        Columns::of(sheet, &plan).map(|columns| (plan, columns)).map_err(invalid)
     }
 
     /// A batch whose rows all name their plans or tasks needs none of its own.
@@ -143,10 +138,11 @@ impl SheetReader {
         let candidates = if task_column.is_some() { self.plans.all().await? } else { Vec::new() };
         let tasks: Vec<_> = candidates.iter().map(Description::from).collect();
         let (mut plans, mut jobs, earlier) =
-            (IndexMap::<String, Result<Plan>>::new(), Vec::new(), earlier_results(&sheet));
+            (IndexMap::<String, Result<(Plan, Columns)>>::new(), Vec::new(), earlier_results(&sheet));
         let (sent_column, attempt_column) = (result_column(&sheet, SENT), result_column(&sheet, ATTEMPT));
         let (mut consents, mut retried) = (Consents::new(), Vec::new());
-        for (number, row) in sheet.records() {
+        for Group { rows, lacks_key } in groups(&sheet, &own)? {
+            let (number, row) = rows[0];
             let text =
                 |column: Option<usize>| column.and_then(|column| row.get(column)).map_or("", |cell| cell.text.trim());
             let fit = match Some(text(plan_column)).filter(|plan| !plan.is_empty()).unwrap_or(name) {
@@ -155,10 +151,26 @@ impl SheetReader {
             };
             let plan = fit.as_ref().map_or(String::new(), |(plan, _)| plan.clone());
             if fit.is_ok() && !plans.contains_key(&plan) {
-                plans.insert(plan.clone(), self.store.plan(&plan).await.map(|stored| stored.plan).map_err(Into::into));
+                plans.insert(plan.clone(), self.with_columns(&plan, &sheet).await);
             }
             let values = fit.and_then(|(_, said)| {
-                let of_cells = values_of(&sheet, row, plans[&plan].as_ref().map_err(ToString::to_string)?, given)?;
+                let (known, columns) = plans[&plan].as_ref().map_err(ToString::to_string)?;
+                rows.iter().try_for_each(|(_, row)| check_row(&sheet, row))?;
+                let status = |row: &[Cell]| {
+                    earlier.and_then(|column| row.get(column)).map_or("", |cell| cell.text.trim()).to_owned()
+                };
+                if lacks_key {
+                    return Err(format!(
+                        "Its {} is blank, so it belongs to no run. Fill it in.",
+                        own.group_by.clone().unwrap_or_default()
+                    ));
+                } else if rows.iter().any(|(_, other)| status(other) != status(row)) {
+                    return Err("Its lines have different results. Give them all the same status.".into());
+                }
+                let of_cells = columns.values(
+                    &rows.iter().map(|(_, row)| *row).collect::<Vec<_>>(),
+                    &known.spelled(given).map_err(|error| error.to_string())?,
+                )?;
                 if let Some((name, _)) = said
                     .iter()
                     .find(|(name, value)| of_cells.get(*name).is_some_and(|other| !other.is_empty() && other != *value))
@@ -168,7 +180,7 @@ impl SheetReader {
                 Ok(of_cells.into_iter().chain(said).collect::<Vars>())
             });
             let (state, error) = match (text(earlier), &values) {
-                ("passed", _) => (JobState::Passed, String::new()),
+                ("passed", _) if rows.len() == 1 || values.is_ok() => (JobState::Passed, String::new()),
                 // A row that was running when the file was written may have sent since.
                 ("running", _) => (JobState::Interrupted, IN_DOUBT.into()),
                 ("interrupted" | "aborted", _) if text(sent_column) != "no" => (JobState::Interrupted, IN_DOUBT.into()),
@@ -178,11 +190,11 @@ impl SheetReader {
                 (_, Err(why)) => (JobState::Invalid, why.clone()),
                 _ => (JobState::Waiting, String::new()),
             };
-            let cells: Vec<_> = row
+            let cells: Vec<_> = rows
                 .iter()
-                .take(earlier.unwrap_or(usize::MAX))
-                .map(|cell| cell.text.trim())
-                .enumerate()
+                .flat_map(|(_, row)| {
+                    row.iter().take(earlier.unwrap_or(usize::MAX)).map(|cell| cell.text.trim()).enumerate()
+                })
                 .filter(|(_, text)| !text.is_empty())
                 .collect();
             let attempt = Some(text(attempt_column).to_owned()).filter(|id| !id.is_empty());
@@ -197,13 +209,21 @@ impl SheetReader {
                 vars: values.unwrap_or_default(),
                 state,
                 error,
+                lines: rows[1..].iter().map(|(number, _)| *number as i64).collect(),
+                earlier: String::new(),
             });
         }
         if jobs.is_empty() {
             return Err(ProblemKind::Invalid.because("The sheet has a header and no rows. Add a row for each run."));
         }
-        let plans: Vec<_> = plans.into_values().flatten().collect();
+        let (plans, columns): (Vec<_>, Vec<_>) = plans.into_values().flatten().unzip();
         let mut preview = describe(&sheet, &plans, given)?;
+        for (plan, columns) in plans.iter().zip(&columns) {
+            let runs: Vec<_> =
+                jobs.iter().filter(|job| job.plan == plan.name && job.state.is_open()).map(|job| &job.vars).collect();
+            preview.warnings.extend(columns.warnings(&sheet, plan, &runs));
+            preview.unclear.extend(columns.unclear(&sheet));
+        }
         let of_tasks =
             preview.columns.iter_mut().filter(|(heading, _)| task_column.is_some() && plain_name(heading) == TASK);
         of_tasks.for_each(|(_, filled)| *filled = Some("the plan and its values".into()));
@@ -215,50 +235,22 @@ impl SheetReader {
             };
             task_column.is_none() || jobs.iter().any(|job| job.state.is_open() && lacks(job))
         });
-        let refused = jobs.iter().skip(PREVIEWED_ROWS).filter(|job| job.state.is_failure()).take(PREVIEWED_ROWS);
-        (preview.rows, preview.sample) =
-            (jobs.len(), jobs.iter().take(PREVIEWED_ROWS).chain(refused).cloned().collect());
+
         // Saving the file in another way does not make it another sheet. Asking for another try does.
         let rows: Vec<_> = jobs.iter().map(|job| (job.place, &job.plan, &job.vars, &job.cells, job.state)).collect();
         let fingerprint = if retried.is_empty() { hash_of(&rows) } else { hash_of(&(rows, retried)) };
+        for plan in plans.iter().filter(|plan| plan.remember.is_some()) {
+            preview.done_before += spare_remembered(&mut jobs, plan, self.store.memory(&plan.name).await?);
+        }
+        let refused = jobs.iter().skip(PREVIEWED_ROWS).filter(|job| job.state.is_failure()).take(PREVIEWED_ROWS);
+        (preview.rows, preview.sample) =
+            (jobs.len(), jobs.iter().take(PREVIEWED_ROWS).chain(refused).cloned().collect());
         let overlap = overlap(&self.store, name, &jobs, &consents).await?;
         preview.earlier = self.store.batch_of_sheet(name, &fingerprint).await?;
-        preview.repeats = if preview.earlier.is_none() { overlap.done.len() } else { 0 };
+        let repeats = |is_recent| {
+            overlap.done.iter().filter(|done| done.is_recent == is_recent && preview.earlier.is_none()).count()
+        };
+        (preview.repeats, preview.old_repeats) = (repeats(true), repeats(false));
         Ok(SheetJobs { preview, jobs, fingerprint, overlap })
     }
-}
-
-fn describe(sheet: &Sheet, plans: &[Plan], given: &Vars) -> Result<SheetPreview> {
-    let mut preview = SheetPreview::default();
-    for plan in plans {
-        for (name, default) in &plan.vars {
-            if sheet.column(name).map_err(invalid)?.is_none()
-                && !given.contains_key(name)
-                && !plan.dates.contains_key(name)
-            {
-                preview.defaults.insert(name.clone(), default.clone());
-            }
-        }
-        for name in plan.secrets.iter().filter(|name| !preview.secrets.contains(name)).collect::<Vec<_>>() {
-            if sheet.column(name).map_err(invalid)?.is_some() {
-                return Err(ProblemKind::Invalid.because(format!("“{name}” is a secret, and a batch keeps a copy of its sheet. Remove that column, and give the secret apart.")));
-            }
-            preview.secrets.push(name.clone());
-        }
-    }
-    let known: Vec<_> = plans.iter().flat_map(Plan::inputs).chain([PLAN]).collect();
-    if let Some(stranger) = given.keys().find(|name| !plans.is_empty() && !known.contains(&name.as_str())) {
-        return Err(ProblemKind::Invalid.because(format!(
-            "No plan of this sheet has a variable “{stranger}”. They have: {}.",
-            known[..known.len() - 1].join(", ")
-        )));
-    }
-    let filled =
-        |heading: &str| known.iter().find(|name| plain_name(name) == plain_name(heading)).map(|name| name.to_string());
-    preview.columns = sheet
-        .headings()
-        .filter(|heading| !heading.is_empty())
-        .map(|heading| (heading.into(), filled(heading)))
-        .collect();
-    Ok(preview)
 }

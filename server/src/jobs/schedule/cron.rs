@@ -4,7 +4,7 @@ use croner::{
     Cron,
     parser::{CronParser, FixedTimeRule},
 };
-use jiff::{Span, SpanRelativeTo, Timestamp, Unit, ZonedDateTime, tz::TimeZone};
+use jiff::{Span, SpanRelativeTo, Timestamp, Unit, ZonedDateTime};
 use mynah_model::{ProblemKind, Schedule};
 
 use crate::error::Result;
@@ -27,10 +27,7 @@ pub struct Recurrence {
 
 impl Recurrence {
     pub fn of(schedule: &Schedule) -> Result<Self> {
-        let (text, zone) = (schedule.when.trim(), schedule.zone.trim());
-        let unknown =
-            |_| ProblemKind::Invalid.because(format!("“{zone}” is not a time zone. Write it like Europe/Lisbon."));
-        let zone = if zone.is_empty() { TimeZone::system() } else { TimeZone::get(zone).map_err(unknown)? };
+        let (text, zone) = (schedule.when.trim(), crate::zone::named(&schedule.zone)?);
         let start = Timestamp::from_millisecond(schedule.created_at).unwrap_or_default().to_zoned_datetime(zone);
         let lower = text.to_lowercase();
         let length = lower.trim_start_matches("every").trim();

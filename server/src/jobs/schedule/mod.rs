@@ -2,6 +2,7 @@
 
 mod cron;
 mod service;
+mod sheet;
 mod webhook;
 
 pub use self::service::Schedules;

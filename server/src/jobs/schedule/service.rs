@@ -11,8 +11,8 @@ use mynah_model::{Job, JobState, ProblemKind, Schedule, ScheduleState, validate_
 use mynah_store::{SHARED_LINE, Store, now};
 use serde_json::json;
 
-use super::{cron::Recurrence, webhook};
-use crate::{error::Result, shutdown::Shutdown};
+use super::{cron::Recurrence, sheet::SheetRunner, webhook};
+use crate::{error::Result, jobs::Batches, outbox::Outbox, shutdown::Shutdown};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const ROUNDS_TO_NEW_TICKETS: u32 = 120;
@@ -24,12 +24,13 @@ const SHOWN_JOBS: u32 = 10;
 #[derive(Clone)]
 pub struct Schedules {
     store: Store,
+    sheets: SheetRunner,
     shutdown: Shutdown,
 }
 
 impl Schedules {
-    pub(crate) fn new(store: Store, shutdown: Shutdown) -> Self {
-        Self { store, shutdown }
+    pub(crate) fn new(store: Store, batches: Batches, outbox: Outbox, shutdown: Shutdown) -> Self {
+        Self { sheets: SheetRunner { store: store.clone(), batches, outbox }, store, shutdown }
     }
 
     async fn state_of(&self, schedule: Schedule) -> Result<ScheduleState> {
@@ -86,7 +87,15 @@ impl Schedules {
                 });
                 needs_ticket |= self.store.fire(&schedule.id, &job, next).await? && state == JobState::Queued;
             }
-            if needs_ticket {
+            if needs_ticket && schedule.sheet.is_some() {
+                // It takes no worker's slot, which its rows need.
+                let running = self.sheets.clone().run(schedule.clone());
+                self.shutdown.spawn(async {
+                    running
+                        .await
+                        .unwrap_or_else(|problem| tracing::warn!(%problem, "a schedule's sheet could not be seen to"))
+                });
+            } else if needs_ticket {
                 self.store.push_ticket(SHARED_LINE, &schedule.id).await?;
             }
             for (run, status, error) in self.store.take_failures(&schedule.id).await? {
@@ -123,6 +132,15 @@ impl SchedulesApi for Schedules {
             }
         }
         schedule.profile.as_deref().map(validate_name).transpose()?;
+        if let Some(path) = schedule.sheet.as_ref().filter(|_| !schedule.paused) {
+            let path = self.sheets.outbox.place_of(path)?;
+            if !path.parent().is_some_and(std::path::Path::is_dir) || path.is_dir() {
+                return invalid(format!(
+                    "{} is no place for a sheet. Give the path of a file in a folder that exists.",
+                    path.display()
+                ));
+            }
+        }
         if let Some(address) = schedule
             .webhook
             .as_ref()

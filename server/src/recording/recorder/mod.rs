@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use futures::future::join_all;
 use mynah_browser::{Browser, Tab};
+use mynah_model::EventKind;
 use mynah_store::RecordingFiles;
 use tokio::{sync::mpsc, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
@@ -44,6 +45,7 @@ impl Recorder {
         let (id, stop) = (files.id.clone(), CancellationToken::new());
         let journal = Arc::new(Journal::new(files, sound));
         let listener = Listener::new(browser, front, journal.clone()).await;
+        journal.add(front.number, None, EventKind::Today { date: jiff::ZonedDateTime::now().date().to_string() });
         browser.watch_requests(true).await;
         let listener = tokio::spawn(listener.listen(stop.clone()));
         let keyframes = tokio::spawn(keyframes::take(browser.clone(), journal.clone(), stop.clone()));
