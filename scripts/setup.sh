@@ -89,6 +89,13 @@ need_servers() {
   micromamba create -y -q -p "$TOOLS/rclone" -c conda-forge rclone
 }
 
+# The address book on which the tests do a whole chore.
+need_address_book() {
+  python3 -m pip --version >/dev/null 2>&1 && python3 -m venv --help >/dev/null 2>&1 || apt_install python3-pip python3-venv ||
+    fail "Python 3 with pip is missing. Install it (on Debian: apt install python3-pip python3-venv)."
+  end2end/trials/apps/setup appbuilder-5.3
+}
+
 # Installs the npm packages of a folder, unless they are as new as its lock file.
 need_packages() {
   has npm || fail "Node.js is missing. Install version 20 or later (https://nodejs.org)."

@@ -39,6 +39,7 @@ export async function openSocket(url) {
   return {
     messages,
     pictures,
+    close: () => link.destroy(),
     /** The mask is all zeros, so the payload goes as it is. */
     send(message) {
       const payload = Buffer.from(JSON.stringify(message));

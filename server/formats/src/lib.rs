@@ -46,6 +46,13 @@ pub fn export(plan: &Plan, format: PlanFormat) -> Exported {
                 .map(|name| format!("The variable {name} has a fixed default, and does not follow today's date.")),
         );
         losses.extend(plan.can_hold_changes().then(|| "What is sent is not compared with the demonstration.".into()));
+        losses.extend(plan.memories().map(|(_, by)| format!("What is already done, by {by}, is not skipped.")));
+        losses.extend(
+            plan.steps
+                .iter()
+                .filter_map(|step| step.save_as.as_ref())
+                .map(|path| format!("No file is saved as {path}.")),
+        );
         losses.extend(plan.microphone.iter().map(|_| "No file is played into the microphone.".to_owned()));
     }
     let (extension, content) = match format {

@@ -39,6 +39,10 @@ pub fn html_report(run: &Run, rows: &Table, file: impl Fn(&str) -> Option<Vec<u8
                 }
                 @if let Some(failure) = &summary.failure { p.notice.bad { (failure) } }
                 @if summary.ok { p.muted { (summary.conclusion()) } }
+                @if let Some(tally) = summary.items.describe() {
+                    .card.stack { h2 { "Rows: " (tally) } @for item in &summary.items.left { p { (item) } } }
+                }
+                @for delivery in &summary.deliveries { p { (delivery) } }
                 @for change in &summary.changes {
                     .card.stack {
                         .between { h2 { (change.request) } span.badge.(change.outcome.tone()) { (change.outcome.label()) } }

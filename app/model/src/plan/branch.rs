@@ -88,7 +88,12 @@ impl When {
 
     /// The situation in plain words, as a template.
     pub fn describe(&self) -> String {
-        let page = self.checks().iter().map(Check::describe).collect::<Vec<_>>().join(" and ");
+        let page = self
+            .checks()
+            .iter()
+            .map(|check| check.describe().replace(" goes away", " is not there"))
+            .collect::<Vec<_>>()
+            .join(" and ");
         match self {
             Self::Page { .. } => page,
             Self::Value { value, is: Some(is) } => format!("{value} is “{}”", template::escape(is)),

@@ -85,6 +85,11 @@ pub enum Setting {
     },
 }
 
+impl Message {
+    /// A plan's note, for as long as one of its messages has nowhere to go.
+    pub const NO_ADDRESS: &str = "The message has no address yet. Give its step a webhook or a mail address.";
+}
+
 fn refusal(text: impl Into<String>) -> PlanError {
     PlanError::Setting(text.into())
 }
@@ -136,10 +141,7 @@ impl Plan {
             Setting::Message { after, to, text } => {
                 _ = self.add_after(self.index_of(after)?, Action::Message(Message { value: text, to }))
             }
-            Setting::SendTo { step, to } => match &mut self.step_at(step)?.action {
-                Action::Message(message) => message.to = to,
-                _ => return Err(refusal(format!("Step {step} sends no message. Give the number of one that does"))),
-            },
+            Setting::SendTo { step, to } => self.address_message(self.index_of(step)?, to)?,
             Setting::Call { after, plan, values } => {
                 let pair = |text: &String| text.split_once('=').map(|(name, value)| (name.into(), value.into()));
                 let params = values
@@ -186,6 +188,18 @@ impl Plan {
         let format =
             format.ok_or_else(|| refusal("The default does not show whether the day comes first. Give a format"))?;
         self.dates.insert(variable.into(), Day { offset, month, format });
+        Ok(())
+    }
+
+    /// Says where the step at `index` sends its message.
+    pub fn address_message(&mut self, index: usize, to: String) -> Result<(), PlanError> {
+        let Some(Action::Message(message)) = self.steps.get_mut(index).map(|step| &mut step.action) else {
+            return Err(refusal(format!("Step {} sends no message. Give the number of one that does", index + 1)));
+        };
+        message.to = to;
+        if !self.steps.iter().any(|step| matches!(&step.action, Action::Message(message) if message.to.is_empty())) {
+            self.notes.retain(|note| note != Message::NO_ADDRESS);
+        }
         Ok(())
     }
 

@@ -44,7 +44,7 @@ impl Draft {
             rehearsed: RwSignal::default(),
             shown: Memo::new(move |_| {
                 plan.with(|plan| {
-                    plan.shown_values(&plan.dates.iter().map(|(name, day)| (name.clone(), day.describe())).collect())
+                    plan.shown_values(&plan.dates.iter().map(|(name, day)| (name.clone(), day.name())).collect())
                 })
             }),
             work: Work::new(),

@@ -104,6 +104,8 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
             <div class="fields">
                 {loops::condition_editor(draft, step)}
                 {loops::branch_editor(draft, step)}
+            </div>
+            <div class="fields">
                 {choice_field("Insert a step below", labelled(&NEW_STEPS), || None, move |action| action.into_iter().for_each(|action| insert(draft, place() + 1, action)))}
                 {icon_button(Icon::Up, "Move the step up", move || shift(-1))}
                 {icon_button(Icon::Down, "Move the step down", move || shift(1))}

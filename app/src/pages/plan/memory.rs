@@ -115,7 +115,7 @@ fn entries_view(draft: Draft, entries: Vec<Remembered>, changes: RwSignal<u32>) 
         <section class="stack" aria-label="Memory">
             <div class="between">
                 <h2>{title}</h2>
-                <div class="actions">
+                <div class="actions searching">
                     <input type="search" aria-label="Find an entry" placeholder="Find an entry" on:input=move |event| sought.set(event_target_value(&event)) />
                     <Confirm label="Forget all" question="Forget every entry? The next run will do them all again." on_yes=forget_all />
                 </div>

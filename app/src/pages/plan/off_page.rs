@@ -38,11 +38,8 @@ pub fn off_page_fields(draft: Draft, step: Memo<Step>) -> Option<AnyView> {
             "To (a webhook or a mail address)",
             move || if let Action::Message(message) = &step.read().action { message.to.clone() } else { String::new() },
             move |to| {
-                draft.edit_step(step, |step| {
-                    if let Action::Message(message) = &mut step.action {
-                        message.to = to.trim().into()
-                    }
-                })
+                let Some(index) = untrack(|| draft.place_of(&step.read().id)) else { return };
+                draft.edit(|plan| _ = plan.address_message(index, to.trim().into()))
             },
         ),
         _ if own.checks().any(|check| check.kind == CheckKind::Download) => optional_text(

@@ -36,7 +36,7 @@ pub fn sheet_panel(page: Page) -> AnyView {
             .flat_map(|preview| &preview.columns)
             .filter_map(|(heading, name)| Some((name.clone()?, heading.clone())));
         let editor = columns_editor(draft, &headings.get_value(), &named.collect::<Vec<_>>(), reread);
-        view! { <details class="card" open=is_open.get_untracked()><summary>"Choose the columns"</summary>{editor}</details> }
+        view! { <details class="card details" open=is_open.get_untracked()><summary>"Choose the columns"</summary>{editor}</details> }
     };
     let take = move |file: web_sys::File| {
         chosen.set(None);
@@ -96,7 +96,12 @@ fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView 
             work.start(async move { starting.await.map(|id| _ = go.try_run(format!("/batches/{id}"))) });
         }
     };
+    let key =
+        page.draft.plan.with_untracked(|plan| plan.group_by.as_deref().map(|key| plan.column_for(key).to_lowercase()));
     let columns = preview.columns.iter().map(|(heading, variable)| match variable {
+        None if key == Some(heading.to_lowercase()) => {
+            view! { <span class="badge good">{format!("{heading}: groups the rows")}</span> }
+        }
         Some(name) => view! { <span class="badge good">{format!("{heading} → {name}")}</span> },
         None => view! { <span class="badge plain">{format!("{heading}: not used")}</span> },
     });

@@ -8,7 +8,7 @@ use crate::components::paged;
 pub fn items_view(run: &RunSummary) -> Option<AnyView> {
     let row = |LeftItem { label, link, why, sent }| {
         let name = if link.starts_with("http") {
-            view! { <a class="strong" href=link target="_blank" rel="noreferrer">{label}</a> }.into_any()
+            view! { <a class="strong outward" href=link target="_blank" rel="noreferrer">{label}</a> }.into_any()
         } else {
             label.into_any()
         };

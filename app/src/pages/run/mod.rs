@@ -154,6 +154,7 @@ fn about(run: &Run) -> String {
         RunStatus::Passed if was_helped => "The run reached the end, with your help.".into(),
         RunStatus::Passed => format!("{} It took {}.", summary.conclusion(), duration(summary.duration_ms)),
         RunStatus::Running => "You can leave this page. The run goes on.".into(),
+        _ if !summary.items.left.is_empty() => "Not every row was done. Those that are left are listed below.".into(),
         _ => "The run did not reach the end.".into(),
     };
     result + &cost

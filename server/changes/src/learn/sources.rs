@@ -144,6 +144,9 @@ impl Evidence<'_> {
         let is_count_of_record = meaning::is_number(value)
             && !["0", "1"].contains(&value)
             && self.controls().iter().any(|control| control.prefilled);
+        if let Some(source) = named.filter(|_| !is_free).and_then(|_| self.in_own_address(value)) {
+            return (rule("", vec![source]), Certainty::Doubtful);
+        }
         match named {
             // A stored record has counts of its own, and a page its address.
             Some(hidden)
@@ -153,6 +156,16 @@ impl Evidence<'_> {
             }
             _ => (FieldRule { shown: (!is_free).then(|| value.into()), ..rule("", Vec::new()) }, Certainty::Named),
         }
+    }
+
+    /// A name that the page's address has, where a row has led to that page or the demonstration began on it.
+    fn in_own_address(&self, value: &str) -> Option<Source> {
+        let address = |inputs: &Inputs| inputs.facts.as_ref()?.marks.get("address").cloned();
+        let last = self.inputs.last()?;
+        let began_here = self.inputs.iter().filter_map(address).all(|own| Some(own) == address(last));
+        let may_vary = began_here || self.inputs.iter().any(|inputs| inputs.picked.as_deref() == Some(""));
+        let is_own = |inputs: &Inputs, mark: &str| may_vary && inputs.step == last.step && mark.starts_with("address");
+        self.marks(value, is_own).pop().filter(|_| !is_short(value))
     }
 
     fn named_control(&self, name: &str, value: &str) -> Option<&Control> {
@@ -266,7 +279,14 @@ impl Evidence<'_> {
     fn in_record(&self, inputs: &Inputs, value: &str, counts: impl Fn(&str) -> bool) -> Option<Source> {
         let holders = self.records.iter().rev().filter(|record| record.values().any(|own| own == value));
         let mut own = holders.filter(|record| is_record_of(record, inputs));
-        let (key, _) = own.find_map(|record| record.iter().find(|(key, own)| *own == value && counts(key)))?;
+        // A state that the record has only when it is read again is what the change has made of it.
+        let first = |key: &str| {
+            self.records.iter().filter(|record| is_record_of(record, inputs)).find_map(|record| record.get(key))
+        };
+        let is_effect =
+            |key: &str| value.chars().all(char::is_alphabetic) && first(key).is_some_and(|before| before != value);
+        let (key, _) =
+            own.find_map(|record| record.iter().find(|(key, own)| *own == value && counts(key) && !is_effect(key)))?;
         Some(Source::Record { step: inputs.step.clone(), key: key.clone() })
     }
 

@@ -184,12 +184,20 @@ fn choose(
     let is_own = [0, 1].map(is_only_there);
     let in_row = firsts.into_iter().flatten().find(|step| !step.target.scope.is_empty());
     let states = states(sides, places, in_row);
+    let found = (0..2).filter(|side| is_own[*side]).find_map(|side| {
+        firsts[side].filter(|step| step.target.templates().any(|text| template::names(text).next().is_some()))
+    });
     let by_page = |checks: [Vec<Check>; 2]| checks.map(|checks| Some(When::Page { checks }));
     let whens = match states {
         Some(States { checks, is_named: true, .. }) => by_page(checks),
         _ if (0..2).all(|side| is_own[side] || firsts[side].is_none()) => {
             firsts.map(|first| first.map(|step| When::Page { checks: vec![is_shown(step)] }))
         }
+        // A record that was sought is there, or it is not. A count or a note beside it says less than that.
+        _ if found.is_some() => by_page([0, 1].map(|side| {
+            let kind = if is_own[side] { CheckKind::Visible } else { CheckKind::Hidden };
+            found.iter().map(|step| Check { kind, ..is_shown(step) }).collect()
+        })),
         _ if are_fields => return Choice::Fields,
         Some(States { checks, .. }) => by_page(checks),
         None => by_variable(merged, [name(0), name(1)], firsts.map(|first| first.is_some())),

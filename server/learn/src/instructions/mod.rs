@@ -113,9 +113,7 @@ fn add_message(plan: &mut Plan, text: &str, figure: &str, test: &str, limit: &st
     let last = index + plan.steps[index + 1..].iter().take_while(|later| later.depth >= depth).count();
     let step = plan.add_after(last, Action::Message(message));
     (step.depth, step.branch, step.only_if) = (depth, None, Some(Comparison { value, test, with: limit }));
-    plan.notes.extend(
-        to.is_empty().then(|| "The message has no address yet. Give its step a webhook or a mail address.".into()),
-    );
+    plan.notes.extend(to.is_empty().then(|| Message::NO_ADDRESS.into()));
     Ok(())
 }
 

@@ -63,6 +63,7 @@ static CUES: LazyLock<Vec<(Regex, CueReader)>> = LazyLock::new(|| {
         (cues::EXPECT_PATTERN, Cue::Expect),
         (cues::NAME_PATTERN, Cue::Name),
         (cues::VARIES_PATTERN, |_| Cue::Varies),
+        (cues::ALTERNATIVE_PATTERN, |_| Cue::None),
         (cues::OPTIONAL_PATTERN, |_| Cue::Optional),
         (cues::GOAL_PATTERN, |_| Cue::Goal),
     ];

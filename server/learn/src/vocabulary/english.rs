@@ -106,6 +106,8 @@ pub mod cues {
         r"\b(?:changes?|differs?|is different|be different|varies|vary)\b.*\b(?:every|each|from run|next time)",
         r"|\b(?:this|that|it) (?:varies|is a variable)",
     );
+    /// What is done in another case makes no step optional.
+    pub const ALTERNATIVE_PATTERN: &str = r"\bif\b.*\b(?:instead|otherwise|there(?: is|'s) no|isn't|is not)\b";
     pub const OPTIONAL_PATTERN: &str = concat!(
         r"^(?:\w+ ){0,2}if\b.*\b(?:appears?|shows? up|pops? up|comes? up|there is|there's|you see|asks)\b",
         r"|\b(?:is optional|not always there|only sometimes)",

@@ -83,10 +83,12 @@ fn evaluate(source: &str, data: BTreeMap<String, Value>, mark: char) -> Result<S
         environment.compile_expression(source).and_then(|expression| expression.eval(Value::from_object(data)));
     let result = result.map_err(|error| error.detail().map_or_else(|| error.kind().to_string(), String::from))?;
     match f64::try_from(result.clone()).ok().filter(|_| result.is_number()) {
-        Some(number) if number.is_finite() => Ok(format!("{number:.DECIMALS$}")
-            .trim_end_matches('0')
-            .trim_end_matches('.')
-            .replace('.', &mark.to_string())),
+        Some(number) if number.is_finite() => {
+            let text = format!("{number:.DECIMALS$}").trim_end_matches('0').trim_end_matches('.').to_owned();
+            // Three decimals could be read as thousands.
+            let padding = if text.contains('.') && Number::mark_of(&text).is_none() { "0" } else { "" };
+            Ok(text.replace('.', &mark.to_string()) + padding)
+        }
         None if !result.is_undefined() => Ok(result.to_string()),
         _ => Err("it has no result".into()),
     }
