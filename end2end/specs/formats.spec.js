@@ -53,3 +53,17 @@ test('a data folder of format 3 opens whole', async ({ mynah }) => {
   const runs = await Promise.all((await mynah.json(['runs', 'list'])).map(({ runId }) => mynah.json(['runs', 'show', runId])));
   expect(runs.flatMap(({ events }) => events).filter(({ stuck }) => stuck)).toMatchObject([{ type: 'run_paused', stuck: 'unknownState' }]);
 });
+
+test('a data folder of format 4 opens whole', async ({ mynah }) => {
+  cpSync(join(import.meta.dirname, '../formats/4'), mynah.home, { recursive: true });
+  const plan = await mynah.json(['plans', 'show', 'task']);
+  expect(plan).toMatchObject({ groupBy: 'Invoice', remember: '{customer}', rules: { price: { blank: 'refuse', spelling: 'comma' } } });
+  expect([plan.steps[2].action, plan.steps[3].fromSecondLine, plan.steps.at(-1).action]).toEqual(['lines', true, 'message']);
+  expect(await mynah.json(['memory', 'list', 'task'])).toMatchObject([{ key: 'Cato', isDone: true }, { key: 'Borel', isDone: true }]);
+  expect(await mynah.json(['runs', 'list'])).toMatchObject([{ deliveries: ['Sent to localhost: Entered for Cato'] }]);
+  expect(await mynah.json(['schedules', 'list'])).toMatchObject([{ sheet: 'invoices.csv', paused: true }]);
+
+  const url = await mynah.serve();
+  const [batch] = (await mynah.post('batches/list')).body;
+  expect(await (await fetch(`${url}/export/batches/${batch.id}`)).text()).toMatch(/Shelf.*passed.*\r\n.*Hook.*passed.*\r\n.*Lamp.*skipped/);
+});

@@ -81,12 +81,17 @@ test('a count that the rows do not reach is not "Done"', async ({ mynah, site })
   expect([await mynah.cli(['run', 'task']), sent(site)]).toMatchObject([{ code: 1, reason: expect.stringContaining('12') }, ['1', '2', '3']]);
 });
 
-test('a row that is listed twice gets one change, and one without the button is skipped', async ({ mynah, site }) => {
+test('a row that moves to a later page under a new name gets one change, and one without the button is skipped', async ({ mynah, site }) => {
   site.pages['/'] = invoices([1, 2, 3]);
   await teachReminder(mynah, site);
-  site.pages['/'] = invoices([1, 2, 3, 4]).replace('value=3', 'value=1').replace(remind(2), '');
+  site.pages['/'] = ({ request }) => {
+    const done = site.received.map(({ id }) => Number(id));
+    const ids = [...range(6, 1).filter(id => !done.includes(id)), ...new Set(done)].slice(3 * pageOf(request) - 3).slice(0, 3);
+    const table = invoices(ids).replace(remind(2), '').replaceAll(/INV-(\d)/g, (name, id) => (done.includes(Number(id)) ? `Chased ${id}` : name));
+    return table + (pageOf(request) === 1 ? '<a href="?p=2">Next</a>' : '');
+  };
   const { items } = await mynah.json(['run', 'task']);
-  expect([sent(site), items.done]).toEqual([['1', '4'], 2]);
+  expect([sent(site).sort(), items]).toEqual([['1', '3', '4', '5', '6'], { done: 5, skipped: 1, doneBefore: 0 }]);
 });
 
 test('rows under other headings are asked about', async ({ mynah, site }) => {
@@ -110,7 +115,7 @@ test('a value that is worked out and a call are set up in the editor, and export
   site.pages['/'] = '<form method=post><label>Gross <input name=id></label><button>Send</button></form>';
   const open = { action: 'navigate', value: site.url };
   await mynah.save('book', [open, { action: 'fill', target: { strategy: 'label', value: 'Gross' }, value: '{gross}' }, { action: 'press', value: 'Enter' }], { vars: { gross: '1.50' } });
-  await mynah.save('tax', [open], { vars: { net: '10.50' }, remember: '{net}' });
+  await mynah.save('tax', [{ ...open, title: 'Open' }], { vars: { net: '10.50' }, remember: '{net}' });
   await app.open('/plans/tax');
   await app.openStep('Open');
   await page.getByLabel('Insert a step below').selectOption('Work out a value');
@@ -127,6 +132,6 @@ test('a value that is worked out and a call are set up in the editor, and export
   await app.result(/Passed|Not confirmed/);
   expect(sent(site)).toEqual(['12.6']);
   for (const format of ['playwright', 'recorder']) {
-    expect((await mynah.cli(['plans', 'export', 'tax', '--format', format])).stderr, format).toMatch(/by \{net\}, is not skipped.*Step 2.*Step 3/s);
+    expect((await mynah.cli(['plans', 'export', 'tax', '--format', format])).stderr, format).toMatch(/by \{net\}, is not skipped.*Work out gross.*Run the plan book/s);
   }
 });

@@ -65,7 +65,7 @@ pub fn columns_editor(
         let blanks = has_column.then(|| {
             optional_choice(
                 "A blank cell",
-                "Not chosen",
+                "Not chosen, so it clears",
                 labelled(&Blank::ALL),
                 move || rule.blank,
                 move |own| change(&|rule| rule.blank = own),

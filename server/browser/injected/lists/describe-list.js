@@ -19,6 +19,7 @@ import {
 import { SLICE_TITLE } from '../words/lists.js';
 import { countNear } from './counts.js';
 import { partsWith, widerList } from './groups.js';
+import { highestNumberBeside } from './page-numbers.js';
 import { findPager, nextPager } from './pagers.js';
 import { ROWS, neighboursOf, rowsAround } from './rows.js';
 
@@ -184,6 +185,7 @@ export function describeList(row, numberOf, isPointedAt) {
   const fields = arranged(fieldsOfAll([row, ...(isPointedAt ? rows.slice(0, PREVIEW_ROWS) : [])]), sample);
   if (!fields.length) return null;
   const count = isPointedAt ? countNear(rows) : null;
+  const pager = isPointedAt ? findPager(rows, holder, {}) : null;
   const [title, otherTitle] = (others?.titles ?? []).map(text => text.split(' '));
   return {
     list: { ...list, fields },
@@ -199,8 +201,8 @@ export function describeList(row, numberOf, isPointedAt) {
       !row.nextElementSibling?.matches(selector) &&
       (!isShort || rows.at(-1) === row) &&
       !nextPager(row),
-    hasPager: isPointedAt && !!findPager(rows, holder, {}),
-    pages: count?.pages,
+    hasPager: !!pager,
+    pages: count?.pages ?? (pager ? highestNumberBeside(pager.control) : undefined),
     total: count?.total,
     title: title?.filter(word => !otherTitle.includes(word)).join(' ') ?? '',
     within: lineage(holder)

@@ -38,6 +38,16 @@ function boxWithPrevious(control) {
   return boxes.find(box => numbersWithin(box).some(({ number }) => number === numberOf(control) - 1));
 }
 
+/**
+ * The highest number beside a pager's control. It is the last page's, or at least a page's.
+ * @param {Element} control
+ */
+export function highestNumberBeside(control) {
+  const box = boxWithPrevious(control) ?? control.closest('ul, ol, nav') ?? control.parentElement;
+  const numbers = box && (box.textContent ?? '').trim().length <= MAX_PAGER_TEXT ? numbersWithin(box) : [];
+  return numbers[0]?.number === 1 && numbers[1]?.number === 2 ? numbers.at(-1)?.number : undefined;
+}
+
 /** @param {Element} control */
 export const isAmongPageNumbers = control => !!boxWithPrevious(control);
 

@@ -113,7 +113,7 @@ impl<'a> Items<'a> {
             self.note_lacking(run, visit);
             return Ok(None);
         }
-        run.changes.enter_row(format!("{} {}", self.number, visit.label), visit.is_doubtful);
+        run.changes.enter_row(format!("{} {}", self.number, visit.key), visit.is_doubtful);
         Ok(Some(InHand { claim, since: run.changes.mark() }))
     }
 

@@ -76,11 +76,12 @@ impl<'a> ListView<'a> {
         self.visits.mark_done(entry);
     }
 
-    /// The steps for a row begin. True if it may be one that was done already, in another place.
-    pub fn visit(&mut self, entry: &Entry) -> bool {
-        let is_doubtful = self.visits.kinship(entry) == Kinship::Doubtful;
+    /// The steps for a row begin. If it may be one that was done already, in another place, gives that one's key.
+    pub fn visit(&mut self, entry: &Entry) -> Option<String> {
+        let own = (self.visits.kinship(entry) == Kinship::Doubtful).then(|| entry.key());
+        let key = self.visits.former_key(entry).or(own).map(String::from);
         self.visits.visit(entry);
-        is_doubtful
+        key
     }
 
     pub fn address(&self) -> &str {

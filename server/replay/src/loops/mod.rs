@@ -43,6 +43,8 @@ pub struct Visit {
     pub label: String,
     /// The row's first link, or else the list's address.
     pub link: String,
+    /// Its own, or that of the row which it may be.
+    pub key: String,
     /// It may be a row that was done already, and has moved.
     pub is_doubtful: bool,
 }
@@ -211,7 +213,9 @@ impl<'a> Loop<'a> {
         };
         run.values.enter_item(item);
         let (tabs, history) = (run.tabs.number_new(), run.tab().history().await?.0);
-        Ok(Visit { tabs, history, rows: run.files.rows(), label, link, is_doubtful: self.view.visit(entry) })
+        let former = self.view.visit(entry);
+        let (is_doubtful, key) = (former.is_some(), former.unwrap_or_else(|| entry.key().into()));
+        Ok(Visit { tabs, history, rows: run.files.rows(), label, link, key, is_doubtful })
     }
 
     fn report_item(&self, run: &Runner, label: String) {

@@ -22,6 +22,8 @@ pub struct Visits {
     keys: HashSet<String>,
     /// A row has left the list through the loop's steps.
     has_shrunk: bool,
+    /// A row has moved into the ids of another, so they are places.
+    has_place_ids: bool,
     /// By key: the rows for which the steps were begun.
     visited: HashMap<String, Vec<Visited>>,
     /// By content: how many looks at the list there had been when it was first seen.
@@ -118,6 +120,10 @@ impl Visits {
         }
         self.keys.extend(self.shown.iter().map(|entry| entry.key().to_owned()));
         self.looks += 1;
+        let keys_before: HashMap<_, _> =
+            last.iter().filter(|entry| !entry.ids.is_empty()).map(|entry| (&entry.ids, entry.key())).collect();
+        self.has_place_ids |= since == Since::Steps
+            && self.shown.iter().any(|entry| keys_before.get(&entry.ids).is_some_and(|key| *key != entry.key()));
         self.shown.iter().for_each(|entry| _ = self.first_seen.entry(entry.content.clone()).or_insert(self.looks));
         let more = |of: &HashMap<&str, usize>, than: &HashMap<&str, usize>, mark: &str| {
             of[mark].saturating_sub(than.get(mark).copied().unwrap_or(0))
@@ -166,6 +172,13 @@ impl Visits {
         let since = self.first_seen.get(&entry.content).copied().unwrap_or(self.looks);
         let earlier = self.visited.get(entry.key()).into_iter().flatten().filter(|visited| visited.look < since);
         earlier.map(|visited| visited.kinship(entry)).max().unwrap_or(Kinship::Other)
+    }
+
+    /// The key of a visited row that left its ids vacant, if this row has come up with them since.
+    pub fn former_key(&self, entry: &Entry) -> Option<&str> {
+        let since = *self.first_seen.get(&entry.content).filter(|_| !entry.ids.is_empty() && !self.has_place_ids)?;
+        let is_it = |it: &&Visited| it.has_left && it.look + 1 < since && it.entry.ids == entry.ids;
+        self.visited.values().flatten().find(is_it).map(|visited| visited.entry.key())
     }
 
     pub fn passed(&self) -> usize {
