@@ -38,10 +38,10 @@ impl Host for RunHost {
 
     async fn settle(&self, key: &str, is_done: bool) -> std::result::Result<(), String> {
         let Self { store, plan, run_id, .. } = self;
-        let settle = async || {
+        let settle = || async move {
             if is_done { store.remember(plan, key, run_id).await } else { store.release_key(plan, key, run_id).await }
         };
-        with_retries(|| settle()).await.map_err(words)
+        with_retries(settle).await.map_err(words)
     }
 
     async fn send_message(&self, to: &str, text: &str) -> std::result::Result<String, String> {

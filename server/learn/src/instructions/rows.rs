@@ -18,8 +18,9 @@ fn listing_in(actions: &[RecordedAction]) -> Option<&Listing> {
 
 fn edit_list(plan: &mut Plan, change: impl FnOnce(&mut List) -> Outcome) -> Outcome {
     let mut outcome = Ok(());
-    let step = plan.steps.iter_mut().find(|step| step.action.list().is_some());
-    step.map(|step| step.edit(|step| outcome = step.action.list_mut().map_or(Ok(()), change)));
+    if let Some(step) = plan.steps.iter_mut().find(|step| step.action.list().is_some()) {
+        step.edit(|step| outcome = step.action.list_mut().map_or(Ok(()), change));
+    }
     outcome
 }
 
