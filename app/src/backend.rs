@@ -21,6 +21,7 @@ pub struct Backend {
     pub proposals: Arc<dyn api::ProposalsApi>,
     pub batches: Arc<dyn api::BatchesApi>,
     pub schedules: Arc<dyn api::SchedulesApi>,
+    pub secrets: Arc<dyn api::SecretsApi>,
     pub recipes: Arc<dyn api::RecipesApi>,
     pub topics: Arc<dyn api::TopicsApi>,
     pub tasks: Arc<dyn api::TasksApi>,
@@ -44,6 +45,7 @@ impl Backend {
             proposals,
             batches,
             schedules,
+            secrets,
             recipes,
             topics,
             tasks,
@@ -62,6 +64,7 @@ impl Backend {
         provide_context(proposals.clone());
         provide_context(batches.clone());
         provide_context(schedules.clone());
+        provide_context(secrets.clone());
         provide_context(recipes.clone());
         provide_context(topics.clone());
         provide_context(tasks.clone());

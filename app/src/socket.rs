@@ -12,7 +12,7 @@ use leptos::{prelude::*, task::spawn_local};
 use mynah_model::ViewerInput;
 use serde::de::DeserializeOwned;
 
-/// How often in a row connecting may fail.
+/// How often in a row connecting may fail while Mynah answers.
 const ATTEMPTS: u32 = 5;
 
 #[derive(Clone, Copy)]
@@ -20,6 +20,8 @@ pub struct Socket {
     outgoing: StoredValue<mpsc::UnboundedSender<Message>>,
     /// The other end has gone for good.
     pub is_lost: RwSignal<bool>,
+    /// Mynah cannot be reached just now.
+    pub is_cut: RwSignal<bool>,
 }
 
 impl Socket {
@@ -30,7 +32,8 @@ impl Socket {
         on_binary: impl Fn(Vec<u8>) + 'static,
     ) -> Self {
         let (sender, outgoing) = mpsc::unbounded();
-        let socket = Self { outgoing: StoredValue::new(sender), is_lost: RwSignal::new(false) };
+        let socket =
+            Self { outgoing: StoredValue::new(sender), is_lost: RwSignal::new(false), is_cut: RwSignal::new(false) };
         let on_message = move |message| match message {
             _ if socket.is_lost.is_disposed() => {}
             Message::Text(json) => serde_json::from_str(&json).into_iter().for_each(|value| on_text(socket, value)),
@@ -62,14 +65,22 @@ impl Socket {
                     Either::Left((None, _)) => return,
                     Either::Left((Some(message), _)) => _ = socket.send(message).await,
                     Either::Right((Some(Ok(message)), _)) => {
-                        failures = 0;
+                        if std::mem::take(&mut failures) > 0 {
+                            self.is_cut.try_set(false);
+                        }
                         on_message(message);
                     }
                     Either::Right(_) => break,
                 }
             }
+            // A refused socket does not say why. Only a server that answers has none to offer.
+            while failures > 1 && !self.is_cut.is_disposed() && crate::api::get_settings().await.is_err() {
+                (failures, _) = (2, self.is_cut.try_set(true));
+                sleep(Duration::from_secs(1)).await;
+            }
             sleep(Duration::from_millis(200) * failures).await;
         }
+        self.is_cut.try_set(false);
         self.is_lost.try_set(true);
     }
 

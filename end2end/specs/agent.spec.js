@@ -143,7 +143,7 @@ test('a sentence runs the plan that it means: on the command line, in a sheet an
   expect((await mynah.json(['batch', 'tasks.csv'])).batch).toMatchObject({ passed: 1, failed: 1 });
   await app.open('/');
   await app.enter('What should Mynah do?', 'pay the invoice from Northwind');
-  await expect(page.getByRole('group', { name: 'task' })).toContainText('item: Northwind');
+  await expect(page.getByRole('group', { name: 'task' }).getByLabel('item')).toHaveValue('Northwind');
   await inspect(page, 'sentence');
   await app.button('Run').click();
   await app.result('Passed');

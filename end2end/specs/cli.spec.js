@@ -80,7 +80,7 @@ test('bad input exits with 2 and one line that names the cause', async ({ mynah,
 test('a run that the site refuses exits with 1, and its last line says why', async ({ mynah }) => {
   const { code, reason } = await mynah.cli(['run', 'order-tea', '--var', 'packets=99']);
   expect(code).toBe(1);
-  expect(reason).toMatch(/^Stopped at step s6 .*Packets must be a number from 1 to 20/);
+  expect(reason).toMatch(/^Stopped at step 6 .*Packets must be a number from 1 to 20/);
 });
 
 test('doctor reports the browser, or why there is none', async ({ mynah }) => {

@@ -45,7 +45,7 @@ test('a step that a format lacks is named, and the export stops there', async ({
   await app.open('/plans/task');
   await app.button('Export').click();
   await page.getByLabel('Format').selectOption('Chrome DevTools Recorder flow');
-  await expect(page.getByRole('dialog')).toContainText('Step s2 (Set the amount): a flow has no such action');
+  await expect(page.getByRole('dialog')).toContainText('Step “Set the amount”: a flow has no such action');
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name: 'Download' }).click()]);
   expect(download.suggestedFilename()).toBe('task.flow.json');
   await expect(replayFlow(readFileSync(await download.path(), 'utf8'))).rejects.toThrow();

@@ -6,7 +6,7 @@ import { showForm } from '../support/chores.js';
 import { App, test as base, expect } from '../support/fixtures.js';
 import { teachInvoices } from '../support/invoices.js';
 import { startCluster } from '../support/servers.js';
-import { TICKING } from '../support/site.js';
+import { TICKING, gate } from '../support/site.js';
 
 const test = base.extend({
   // eslint-disable-next-line no-empty-pattern
@@ -44,6 +44,19 @@ test('a worker is killed midway: the other finishes, and the row that was cut of
   expect(results().map(row => row[2])).toEqual(['passed', 'interrupted', 'passed', 'passed', 'passed', 'passed']);
   expect(existsSync(results()[0].find(cell => cell.endsWith('.jpg'))), 'a picture from another machine').toBe(true);
   expect((await desk.json(['runs', 'list'])).filter(({ status }) => status === 'interrupted')).toHaveLength(1);
+});
+
+test('a batch on workers is watched from the app of another machine', async ({ cluster, site, page }) => {
+  const [{ batch }, watcher, held] = [await startBatch(cluster, site, [...'abc']), await cluster.machine(), gate()];
+  whenSent(site, 'b', () => held.promise);
+  await Promise.all([cluster.worker(), watcher.serve()]);
+  const app = new App(page, watcher);
+  await app.open('/runs');
+  await page.getByRole('link', { name: 'send with rows.csv' }).click();
+  await expect(page.getByRole('row')).toContainText([/Row 2.*Passed/, /Row 3.*Running/]);
+  held.resolve();
+  await app.result('Done');
+  expect([(await batch.exit).code, site.received.map(({ name }) => name)]).toEqual([0, [...'abc']]);
 });
 
 test('a batch outlasts restarts of Postgres and Redis, and keeps to its site\'s throttle', async ({ cluster, site }) => {

@@ -128,6 +128,8 @@ test('a new target is picked in the viewport, and only in the right row', async 
   await expect(page.getByRole('alert')).toContainText('Point at the one for “Northwind”');
   await app.point('Point at the element', line(3));
   await expect(titles(page).last()).toHaveText('Click Refund in the row of Northwind');
+  await expect(page.locator('li.open').getByRole('figure')).toHaveCount(0);
+  await expect(page.locator('li.open')).not.toContainText('Check that the page says');
   expect(site.received).toEqual([]);
   await app.save();
   await app.run({ item: 'Borel' });

@@ -135,3 +135,9 @@ test('a value that is worked out and a call are set up in the editor, and export
     expect((await mynah.cli(['plans', 'export', 'tax', '--format', format])).stderr, format).toMatch(/by \{net\}, is not skipped.*Work out gross.*Run the plan book/s);
   }
 });
+
+test('a link that may be a pager is not followed, and the run is not "Done"', async ({ mynah, site }) => {
+  site.pages['/'] = `${invoices([1, 2])}<p><a href="?lap=2">Tovább</a></p>`;
+  await teachReminder(mynah, site);
+  expect([await mynah.cli(['run', 'task']), sent(site)]).toMatchObject([{ code: 1, reason: expect.stringContaining('Tovább') }, ['1', '2']]);
+});

@@ -27,7 +27,7 @@ test('a refusal has a status, a type and a message', async ({ mynah }) => {
   const cases = [
     ['runs/start', { plan: 'order-tea', vars: { colour: 'red' } }, 400, 'invalid', 'It has: tea, your_name'],
     ['runs/start', { plan: 'nothing' }, 404, 'not_found', 'no plan named “nothing”'],
-    ['plans/save', { plan: planOf([{ action: 'click' }], { name: 'bad' }) }, 400, 'invalid', 'has no “target”'],
+    ['plans/save', { plan: planOf([{ action: 'click' }], { name: 'bad' }) }, 400, 'invalid', 'Step 1 has no element'],
     ['plans/save', { plan: planOf([{ action: 'reload' }], { name: 'order-tea' }) }, 409, 'conflict', 'exists already'],
     ['plans/save', { plan: planOf([{ action: 'reload' }], { name: 'order-tea' }), revision: 7 }, 409, 'conflict', 'changed elsewhere'],
     ['plans/save', { plan: 3 }, 400, 'invalid', 'not as expected'],

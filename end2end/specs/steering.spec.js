@@ -48,6 +48,7 @@ test('after a stop the person points at the element, and the plan is repaired', 
   await app.open('/plans/task');
   await app.run({ item: 'Borel' }, 'Stopped');
   await app.point('Point at the right element', line(4));
+  await app.button('Do that').click();
   await app.result('Passed');
   expect((await mynah.cli(['run', 'task', '--var', 'item=Acme'])).code).toBe(0);
   expect(site.received).toEqual(['Borel REF-4711 t', 'Acme REF-4711 t']);
@@ -87,7 +88,7 @@ test('details, history and reports tell how a run went', async ({ app, page, sit
   const { runId } = await mynah.json(['run', 'save', '--var', 'what=Other']);
   const cases = await page.evaluate(xml => [...new DOMParser().parseFromString(xml, 'text/xml').querySelectorAll('testcase')]
     .map(one => [one.getAttribute('name'), one.querySelector('failure')?.getAttribute('message')]), (await mynah.cli(['runs', 'export', runId, '--format', 'junit'])).stdout);
-  expect(cases).toEqual([['1. Navigate', undefined], ['2. Save <&> Other', expect.stringContaining('Stopped at step s2')]]);
+  expect(cases).toEqual([['1. Navigate', undefined], ['2. Save <&> Other', expect.stringContaining('Stopped at step 2')]]);
 
   await app.open('/plans/save');
   await page.getByRole('tab', { name: 'History' }).click();

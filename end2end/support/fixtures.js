@@ -35,7 +35,7 @@ export const test = base.extend({
   app: async ({ mynah, page }, use) => {
     const errors = [];
     page.on('pageerror', error => errors.push(error.message));
-    page.on('console', message => message.type() === 'error' && !/status of 4\d\d|WebSocket connection/.test(message.text()) && errors.push(message.text()));
+    page.on('console', message => message.type() === 'error' && !/status of 4\d\d|WebSocket connection|net::ERR_(FAILED|CONNECTION_|EMPTY_RESPONSE)/.test(message.text()) && errors.push(message.text()));
     await mynah.serve();
     await use(Object.assign(new App(page, mynah), { errors }));
     expect(errors).toEqual([]);

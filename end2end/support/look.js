@@ -5,7 +5,7 @@ import { expect } from '@playwright/test';
 
 export async function inspect(page, name) {
   await page.evaluate(axe.source);
-  for (const [width, colorScheme] of [[600, 'dark'], [600, 'light'], [1600, 'dark'], [1600, 'light']]) {
+  for (const [width, colorScheme] of [[390, 'dark'], [390, 'light'], [1280, 'dark'], [1280, 'light']]) {
     await page.setViewportSize({ width, height: 1000 });
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     const { violations } = await page.evaluate(() => window.axe.run({ iframes: false }));

@@ -29,6 +29,12 @@ export function signalFrom(site, path, scriptFor) {
   });
 }
 
+/** A promise, with the function that resolves it. */
+export function gate() {
+  const made = {};
+  return Object.assign(made, { promise: new Promise(resolve => { made.resolve = resolve; }) });
+}
+
 export const line = (index, x = 100) => ({ x, y: index * 60 + 25 });
 
 /** `pages` maps a path to HTML, or to a function of the request that gives it. */

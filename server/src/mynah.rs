@@ -176,6 +176,7 @@ impl Mynah {
             proposals: Arc::new(self.proposals.clone()),
             batches: Arc::new(self.batches.clone()),
             schedules: Arc::new(self.schedules.clone()),
+            secrets: Arc::new(self.secrets.clone()),
             recipes: Arc::new(self.tools.clone()),
             topics: Arc::new(self.topic_history.clone()),
             tasks: Arc::new(self.dispatcher.clone()),

@@ -33,11 +33,12 @@ impl Recipes {
 
     /// What does a plan's `recipe` steps, once their recipes are known to be there.
     pub(crate) fn caller_for(&self, plan: &Plan) -> Result<RecipeCaller> {
-        for step in plan.steps.iter().filter(|step| step.kind() == ActionKind::Recipe && !step.disabled) {
+        for (step, number) in
+            plan.steps.iter().zip(1..).filter(|(step, _)| step.kind() == ActionKind::Recipe && !step.disabled)
+        {
             if self.registry().get(step.value().unwrap_or_default())?.info.runtime == Runtime::Plan {
                 return Err(ProblemKind::Invalid.because(format!(
-                    "Step {} calls a recipe that is a plan. Call both from a workflow instead.",
-                    step.id
+                    "Step {number} calls a recipe that is a plan. Call both from a workflow instead."
                 )));
             }
         }

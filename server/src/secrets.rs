@@ -1,5 +1,7 @@
 //! A plan's secrets, for runs that nobody attends. They are looked up for each run, and Mynah stores none itself.
 
+use async_trait::async_trait;
+use mynah_app::api::SecretsApi;
 use mynah_model::{Plan, ProblemKind, Vars, secret_variable};
 use mynah_store::Store;
 
@@ -43,6 +45,20 @@ impl Secrets {
         secrets
     }
 
+    /// What the keyring has for a plan goes to its new name.
+    pub(crate) async fn rename(plan: Plan, to: String) {
+        let shift = move || {
+            for name in &plan.secrets {
+                let (Ok(old), Ok(new)) = (keyring_entry(&plan.name, name), keyring_entry(&to, name)) else { continue };
+                old.get_password()
+                    .and_then(|value| new.set_password(&value))
+                    .and_then(|()| old.delete_credential())
+                    .ok();
+            }
+        };
+        tokio::task::spawn_blocking(shift).await.ok();
+    }
+
     /// Puts a secret in the system keyring, or with `None` takes it out.
     pub async fn keep(&self, plan: &str, name: &str, value: Option<String>) -> Result<()> {
         if value.is_some() && !self.store.plan(plan).await?.plan.secrets.iter().any(|secret| secret == name) {
@@ -61,5 +77,18 @@ impl Secrets {
             ))
         };
         tokio::task::spawn_blocking(keep).await.map_err(failed)?.map_err(refused)
+    }
+}
+
+#[async_trait]
+impl SecretsApi for Secrets {
+    async fn lacking_secrets(&self, plan: String) -> Result<Vec<String>> {
+        let plan = self.store.plan(&plan).await?.plan;
+        let known = self.for_plan(&plan, &Vars::new()).await;
+        Ok(plan.secrets.into_iter().filter(|name| !known.contains_key(name)).collect())
+    }
+
+    async fn keep_secret(&self, plan: String, name: String, value: String) -> Result<()> {
+        self.keep(&plan, &name, Some(value)).await
     }
 }

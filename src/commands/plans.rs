@@ -66,6 +66,10 @@ pub enum Plans {
     Restore { name: String, revision: u32 },
     /// Add the narration, and Gemini's advice, to a plan that was taught here
     Improve { name: String },
+    /// Give a plan another name. Its history, schedules and memory follow
+    Rename { name: String, to: String },
+    /// Save a copy of a plan under another name
+    Copy { name: String, to: String },
     /// Delete a plan
     Delete {
         name: String,
@@ -134,6 +138,14 @@ pub async fn plans(mynah: &Mynah, command: Plans) -> Result<()> {
                 output::note(SENT_WHEN_TEACHING);
             }
             print_plan(&refine(mynah, &name).await?, false)?;
+        }
+        Plans::Rename { name, to } => {
+            mynah.plans.rename_plan(name, to.clone()).await?;
+            output::note(format!("It is now called “{to}”."));
+        }
+        Plans::Copy { name, to } => {
+            mynah.plans.copy_plan(name, to.clone()).await?;
+            output::note(format!("Saved as “{to}”."));
         }
         Plans::Delete { name, all } => {
             if all {

@@ -68,6 +68,9 @@ pub struct SheetPreview {
     /// How many of its rows the plan's memory has.
     #[serde(default)]
     pub done_before: usize,
+    /// How many of its rows a sheet of results marks as passed.
+    #[serde(default)]
+    pub passed: usize,
 }
 
 impl SheetPreview {

@@ -31,6 +31,7 @@ impl Runtime {
 pub struct RecipeInput {
     #[serde(rename = "type")]
     pub kind: String,
+    #[serde(default)]
     pub required: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<Value>,
@@ -60,6 +61,9 @@ pub struct RecipeInfo {
     pub source: String,
     /// Its folder, unless it is an example.
     pub path: Option<String>,
+    /// For the runtime `plan`: the name of the plan.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
     /// Why it cannot be run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
@@ -69,7 +73,7 @@ pub struct RecipeInfo {
 #[serde(rename_all = "camelCase")]
 pub struct RecipeRun {
     pub ok: bool,
-    /// The start of its result, or its error.
+    /// Its result, or its error.
     pub output: String,
     /// Milliseconds since 1970.
     pub started_at: i64,

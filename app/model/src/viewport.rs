@@ -84,6 +84,10 @@ pub enum ViewerInput {
     Remark {
         remark: Remark,
     },
+    /// All of the narration that has been written so far.
+    Said {
+        text: String,
+    },
     /// Asks for `ViewerUpdate::Flushed` once all that was sent before has been stored.
     Flush,
 }
@@ -124,6 +128,13 @@ pub struct View {
     /// The list that was last pointed at.
     #[serde(default)]
     pub listing: Option<Listing>,
+    /// What the person has set for the recording, so that a page that is loaded again shows it.
+    #[serde(default)]
+    pub filters: Vec<Filter>,
+    #[serde(default, rename = "isListening")]
+    pub is_listening: bool,
+    #[serde(default)]
+    pub said: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -163,6 +174,8 @@ pub struct PromptOption {
     pub label: String,
     pub selected: bool,
     pub disabled: bool,
+    #[serde(default)]
+    pub group: String,
 }
 
 /// What an element is pointed at for.
@@ -209,3 +222,11 @@ pub struct Mode {
 
 /// The demo shop, in any browser that Mynah launches.
 pub const DEMO_HOST: &str = "demo.localhost";
+
+/// A file that was handed to a page while teaching is kept in a folder of its own. People know it by its name.
+pub fn without_upload_folder(path: &str) -> &str {
+    match path.rsplitn(4, ['/', '\\']).collect::<Vec<_>>()[..] {
+        [name, _, "uploads", _] if !path.contains('\n') => name,
+        _ => path,
+    }
+}

@@ -37,13 +37,26 @@ operations! {
             profile: Option<String>,
             again: Option<bool>,
             skip_done as "skipDone": Option<bool>,
+            revision: Option<u32>,
         ) -> String;
         "batches/get" => fn get_batch(id: String) -> BatchState;
         "batches/list" => fn list_batches(plan: Option<String>) -> Vec<Batch>;
         /// Rows that have begun are finished.
         "batches/pause" => fn pause_batch(id: String) -> ();
         "batches/resume" => fn resume_batch(id: String, secrets: Option<Vars>) -> ();
+        /// Puts the failed rows that sent nothing back in line, and resumes.
+        "batches/retry" => fn retry_batch(id: String, secrets: Option<Vars>) -> ();
+
         "batches/delete" => fn delete_batch(id: String) -> ();
+    }
+
+    /// Secrets for runs that nobody attends.
+    trait SecretsApi {
+        /// Those of a plan that are neither in the environment nor in the keyring.
+        "secrets/lacking" => fn lacking_secrets(plan: String) -> Vec<String>;
+
+        /// Puts one in the system keyring.
+        "secrets/keep" => fn keep_secret(plan: String, name: String, value: String) -> ();
     }
 
     /// Runs at set times.

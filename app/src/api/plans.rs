@@ -10,6 +10,16 @@ pub struct Saved {
     pub revision: u32,
 }
 
+/// What else is touched when a plan is deleted, or its recordings are rewritten.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Ties {
+    pub schedules: usize,
+    pub batches: usize,
+    pub remembered: usize,
+    /// The other plans that were learned from its recordings.
+    pub sharers: Vec<String>,
+}
+
 operations! {
     /// Saved plans and their revisions.
     trait PlansApi {
@@ -19,6 +29,14 @@ operations! {
         "recordings/learn" => fn learn_recording(recording: String) -> String;
         "plans/list" => fn list_plans() -> Vec<PlanSummary>;
         "plans/get" => fn get_plan(name: String) -> StoredPlan;
+        /// Its revisions, runs, batches, schedules and memory follow, and so do the plans that run it.
+        "plans/rename" => fn rename_plan(name: String, to: String) -> ();
+
+        /// The copy has no history, and remembers nothing.
+        "plans/copy" => fn copy_plan(name: String, to: String) -> ();
+
+        "plans/ties" => fn plan_ties(name: String) -> Ties;
+
         "plans/delete" => fn delete_plan(name: String) -> ();
         /// Deletes a plan with its runs and recordings.
         "plans/purge" => fn purge_plan(name: String) -> ();

@@ -16,12 +16,24 @@ pub struct Recorded {
     pub recording: String,
 }
 
+/// A recording that is under way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Ongoing {
+    pub browser: String,
+    pub name: String,
+    /// `name` is that of a plan, whose task is shown once more.
+    pub is_again: bool,
+}
+
 operations! {
     /// Browsers that are open for teaching.
     trait SessionsApi {
         "profiles/list" => fn list_profiles() -> Vec<String>;
         /// Launches a browser to teach in. A profile that does not exist is made.
         "browsers/open" => fn open_browser(url: String, profile: Option<String>) -> Opened;
+        "recordings/ongoing" => fn ongoing_recordings() -> Vec<Ongoing>;
+
         /// A recording that is under way is discarded.
         "browsers/close" => fn close_browser(browser: String) -> ();
         /// `name` is for the plan, and must be free.

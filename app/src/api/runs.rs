@@ -23,6 +23,8 @@ pub struct Manner {
     pub rehearse: bool,
     /// Wait at each change for `runs/confirm`.
     pub approve: bool,
+    /// The revision that the person saw. The run is refused if the plan has another by now.
+    pub revision: Option<u32>,
 }
 
 operations! {

@@ -7,6 +7,8 @@ use mynah_model::{Pointing, Remark, TabInfo, View as BrowserView, ViewerInput, V
 use super::{Empty, Icon, button, icon_button};
 use crate::socket::Socket;
 
+pub const NOTHING_RECORDED: &str = "Nothing is recorded yet. Do the task in the browser first.";
+
 /// The app's link to one teaching browser.
 #[derive(Clone, Copy)]
 pub struct Remote {
@@ -38,6 +40,15 @@ impl Remote {
         self.flushed.set_value(Some(sender));
         self.socket.send(ViewerInput::Flush);
         futures::future::select(answered, Box::pin(crate::socket::sleep(std::time::Duration::from_secs(5)))).await;
+    }
+
+    /// Whether more was done than opening the page. The list of steps follows the gestures a moment later.
+    pub async fn has_steps(self) -> bool {
+        let has_steps = || self.view.try_with_untracked(|view| view.steps.len() > 1).unwrap_or_default();
+        for _ in (0..20).take_while(|_| !has_steps()) {
+            crate::socket::sleep(std::time::Duration::from_millis(100)).await;
+        }
+        has_steps()
     }
 
     pub fn point(self, pointing: Option<Pointing>) {
@@ -107,6 +118,7 @@ pub fn BrowserWindow(remote: Remote) -> impl IntoView {
                     {remote.button(Icon::Reload, "Reload".into(), ViewerInput::Reload)}
                     <input id="address" aria-label="Address" placeholder="Type an address" autocomplete="off" spellcheck="false" bind:value=address />
                 </form>
+                <Show when=move || remote.socket.is_cut.get()><p class="notice warn" role="status">"Mynah cannot be reached. The browser stays open, and this page connects again by itself."</p></Show>
                 {move || pointing.get().map(hint)}
                 {move || remote.problem.get().map(|message| view! { <p class="notice bad" role="alert">{message}</p> })}
                 <iframe node_ref=remote.frame class="screen" title="Viewport" src=format!("/viewport/browsers/{}", remote.id.get_value()) />

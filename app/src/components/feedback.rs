@@ -133,6 +133,7 @@ pub fn status_badge(status: RunStatus) -> AnyView {
 /// A run that passed is not called that if it was a rehearsal, or if nothing confirmed it.
 pub fn run_badge(run: &RunSummary) -> AnyView {
     match run.status {
+        RunStatus::Running if run.is_waiting => view! { <span class="badge warn">"Waits for you"</span> }.into_any(),
         RunStatus::Passed if run.rehearsal => view! { <span class="badge plain">"Rehearsed"</span> }.into_any(),
         RunStatus::Passed if run.evidence == Some(Evidence::None) => {
             view! { <span class="badge warn">"Not confirmed"</span> }.into_any()
@@ -146,7 +147,8 @@ pub fn job_badge(job: &Job) -> AnyView {
     let other = |class: &'static str, label: &'static str| view! { <span class=class>{label}</span> }.into_any();
     let status = match job.state {
         JobState::Waiting | JobState::Queued => return other("badge plain", "Waiting"),
-        JobState::Skipped => return other("badge plain", "Skipped"),
+        JobState::Skipped if job.earlier.is_empty() => return other("badge plain", "Skipped"),
+        JobState::Skipped => return view! { <a class="bare" href=format!("/runs/{}", job.earlier)>{other("badge plain", "Done before")}</a> }.into_any(),
         JobState::Invalid => return other("badge bad", "Refused"),
         JobState::Running => RunStatus::Running,
         JobState::Passed => RunStatus::Passed,
@@ -154,7 +156,7 @@ pub fn job_badge(job: &Job) -> AnyView {
         JobState::Aborted => RunStatus::Aborted,
         JobState::Interrupted => RunStatus::Interrupted,
     };
-    view! { <a class="bare" href=format!("/runs/{}", job.id)>{status_badge(status)}</a> }.into_any()
+    view! { <a class="bare" href=format!("/runs/{}", if job.earlier.is_empty() { &job.id } else { &job.earlier })>{status_badge(status)}</a> }.into_any()
 }
 
 /// A button for what cannot be undone. It asks first.
@@ -163,12 +165,17 @@ pub fn Confirm(
     label: &'static str,
     #[prop(into)] question: String,
     #[prop(into)] on_yes: Callback<()>,
+    #[prop(into, optional)] on_ask: Option<Callback<()>>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let dialog = NodeRef::<Dialog>::new();
+    let ask = move |_| {
+        on_ask.inspect(|on_ask| on_ask.run(()));
+        dialog.get_untracked().map(|dialog| dialog.show_modal());
+    };
     let close = move || dialog.get_untracked().inspect(|dialog| dialog.close());
     view! {
-        <button class="button" on:click=move |_| _ = dialog.get_untracked().map(|dialog| dialog.show_modal())>{label}</button>
+        <button class="button" on:click=ask>{label}</button>
         <dialog node_ref=dialog aria-label=label>
             <p class="message">{question}</p>
             {children.map(|children| children())}

@@ -15,7 +15,7 @@ pub fn Layout() -> impl IntoView {
             <a class="brand" href="/"><img src="/favicon.svg" alt="" />"Mynah"</a>
             <nav aria-label="Main">{link("/", "/plans", "Plans")} {link("/record", "/record/", "Record")} {link("/runs", "/runs", "Runs")} {link("/schedules", "/schedules", "Schedules")} {link("/recipes", "/recipes", "Recipes")} {link("/topics", "/topics", "Topics")}</nav>
         </header>
-        <main class="page"><Outlet /></main>
+        <main class="page">{super::ongoing_recordings()}<Outlet /></main>
     }
 }
 

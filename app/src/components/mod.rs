@@ -7,12 +7,15 @@ mod fields;
 mod icon;
 mod layout;
 mod lists;
+mod ongoing;
 mod paged;
 mod panels;
 mod pictures;
+mod polling;
 mod profile_field;
 mod recording_tools;
 mod run_table;
+mod secret_fields;
 mod text;
 
 use leptos::prelude::*;
@@ -22,8 +25,8 @@ use leptos_router::{
 };
 
 pub use self::{
-    browser_window::*, clock::*, feedback::*, fields::*, icon::*, layout::*, lists::*, paged::*, panels::*,
-    pictures::*, profile_field::*, recording_tools::*, run_table::*, text::*,
+    browser_window::*, clock::*, feedback::*, fields::*, icon::*, layout::*, lists::*, ongoing::*, paged::*, panels::*,
+    pictures::*, polling::*, profile_field::*, recording_tools::*, run_table::*, secret_fields::*, text::*,
 };
 
 /// A part of the page's address.

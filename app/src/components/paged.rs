@@ -20,7 +20,7 @@ pub fn paged<T: Clone + Send + Sync + 'static>(
     let more = move || view! { <div class="actions">{button("Show more", move || *limit.write() += 4 * PAGE)}<small>{rest}" not shown"</small></div> };
     view! {
         <div class="card scroller" role="group" aria-label=headings.first().map(|first| first.to_string()) tabindex="0">
-            <table><thead><tr>{headings.iter().map(|heading| view! { <th>{heading.to_string()}</th> }).collect_view()}</tr></thead><tbody>{rows}</tbody></table>
+            <table class="list"><thead><tr>{headings.iter().map(|heading| view! { <th>{heading.to_string()}</th> }).collect_view()}</tr></thead><tbody>{rows}</tbody></table>
         </div>
         <Show when={move || rest.get() > 0}>{more}</Show>
     }

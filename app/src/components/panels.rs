@@ -3,7 +3,8 @@
 use leptos::{html::Dialog, prelude::*};
 use wasm_bindgen::JsCast;
 
-use super::{Icon, icon_button};
+use super::{Icon, Work, icon_button};
+use crate::api::ApiError;
 
 /// A dialog that is open for as long as it is in the page.
 pub fn modal(
@@ -12,18 +13,66 @@ pub fn modal(
     close: impl Fn() + Clone + Send + 'static,
     content: AnyView,
 ) -> AnyView {
+    held_modal(title, is_wide, Signal::stored(false), close, content)
+}
+
+/// While it `is_held`, neither Escape nor a cross closes it, since that would lose work.
+pub fn held_modal(
+    title: impl Into<String>,
+    is_wide: bool,
+    is_held: Signal<bool>,
+    close: impl Fn() + Clone + Send + 'static,
+    content: AnyView,
+) -> AnyView {
     let (dialog, title) = (NodeRef::<Dialog>::new(), title.into());
     Effect::new(move || _ = dialog.get().map(|dialog| dialog.show_modal()));
+    Effect::new(move || {
+        _ = dialog
+            .get()
+            .map(|dialog| dialog.set_attribute("closedby", if is_held.get() { "none" } else { "closerequest" }))
+    });
+    let cancel = move |event: web_sys::Event| {
+        if is_held.get_untracked() {
+            event.prevent_default();
+        }
+    };
     let shut = move || _ = dialog.get_untracked().inspect(|dialog| dialog.close());
     view! {
-        <dialog node_ref=dialog class=if is_wide { "wide" } else { "roomy" } aria-label=title.clone() on:close=move |_: web_sys::Event| close()>
+        <dialog node_ref=dialog class=if is_wide { "wide" } else { "roomy" } aria-label=title.clone() on:cancel=cancel on:close=move |_: web_sys::Event| close()>
             <div class="stack">
-                <div class="between"><h2>{title.clone()}</h2>{icon_button(Icon::Cross, "Close", shut)}</div>
+                <div class="between"><h2>{title.clone()}</h2><Show when=move || !is_held.get()>{icon_button(Icon::Cross, "Close", shut)}</Show></div>
                 {content}
             </div>
         </dialog>
     }
     .into_any()
+}
+
+/// A dialog that asks for a plan's name, and then does something with it.
+pub fn name_dialog<F>(
+    title: &'static str,
+    about: String,
+    first: String,
+    close: impl Fn() + Clone + Send + 'static,
+    with: impl Fn(String) -> F + 'static,
+) -> AnyView
+where
+    F: Future<Output = Result<(), ApiError>> + 'static,
+{
+    let (name, work) = (RwSignal::new(first), Work::new());
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        work.start(with(name.get_untracked().trim().into()));
+    };
+    let form = view! {
+        <form class="stack" on:submit=submit>
+            <p class="muted">{about}</p>
+            <label class="field"><span>"New name"</span><input required autofocus autocomplete="off" bind:value=name /></label>
+            {work.error_view()}
+            <div class="actions"><button class="button primary" disabled=move || work.is_busy()>{title}</button></div>
+        </form>
+    };
+    modal(title, false, close, form.into_any())
 }
 
 /// `panel` draws the tab of that index.

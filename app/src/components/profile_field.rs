@@ -11,14 +11,18 @@ pub fn chosen_profile(profile: RwSignal<String>) -> Option<String> {
 
 #[component]
 pub fn ProfileField(profile: RwSignal<String>, hint: &'static str) -> impl IntoView {
-    let known = RwSignal::new(Vec::new());
-    Effect::new(move || spawn_local(async move { _ = known.try_set(api::list_profiles().await.unwrap_or_default()) }));
+    let known = RwSignal::new(None::<Vec<String>>);
+    let is_new = move || {
+        let name = profile.read().trim().to_owned();
+        !name.is_empty() && known.read().as_ref().is_some_and(|known| !known.contains(&name))
+    };
+    Effect::new(move || spawn_local(async move { _ = known.try_set(api::list_profiles().await.ok()) }));
     view! {
         <div class="field">
             <label for="profile">"Browser profile"</label>
             <input id="profile" list="profiles" placeholder="None: start clean" autocomplete="off" aria-describedby="profile-hint" bind:value=profile />
-            <datalist id="profiles">{move || known.get().into_iter().map(|name: String| view! { <option value=name /> }).collect_view()}</datalist>
-            <small id="profile-hint">{hint}</small>
+            <datalist id="profiles">{move || known.get().into_iter().flatten().map(|name: String| view! { <option value=name /> }).collect_view()}</datalist>
+            <small id="profile-hint" class:new=is_new aria-live="polite">{move || if is_new() { "There is no profile of this name. A new one will be made, with no logins." } else { hint }}</small>
         </div>
     }
 }

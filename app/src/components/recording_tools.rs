@@ -17,10 +17,10 @@ pub fn recording_tools(remote: Remote) -> AnyView {
         });
     });
     let point = move |label, pointing: Pointing| button(label, move || remote.point(Some(pointing.clone())));
-    let (attribute, is_listening) = (RwSignal::new("title".to_owned()), RwSignal::new(false));
+    let (attribute, is_listening) =
+        (RwSignal::new("title".to_owned()), Memo::new(move |_| remote.view.read().is_listening));
     let listen = move |_| {
-        is_listening.update(|on| *on = !*on);
-        remote.remark(if is_listening.get_untracked() { Remark::Listen } else { Remark::StopListening });
+        remote.remark(if is_listening.get_untracked() { Remark::StopListening } else { Remark::Listen });
     };
     let step = |((title, depth), number): ((String, usize), usize)| {
         view! { <li style=format!("--depth:{depth}")><span class="mark">{number}</span><div>{title}</div></li> }
@@ -59,7 +59,8 @@ pub fn list_preview(remote: Remote) -> AnyView {
         Memo::new(move |_| remote.view.read().listing.clone().map(|listing| Listing { has_pager: false, ..listing }));
     let preview = move |listing: Listing| {
         let names: Vec<_> = listing.list.fields.iter().map(|field| field.name.clone()).collect();
-        let (filters, listing) = (RwSignal::new(Vec::new()), StoredValue::new(listing));
+        let (filters, listing) =
+            (RwSignal::new(remote.view.read_untracked().filters.clone()), StoredValue::new(listing));
         let set = Callback::new(move |all: Vec<Filter>| {
             remote.remark(Remark::Filters { filters: all.clone() });
             filters.set(all);

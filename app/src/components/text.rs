@@ -13,7 +13,8 @@ pub fn sentence(text: &str, values: &Vars) -> AnyView {
         Piece::Any => "…".into_any(),
         Piece::Var(name) => {
             let value = values.get(name).filter(|value| !value.is_empty()).map_or(name, String::as_str);
-            view! { <var title=name.to_owned()>{shorten(value, 80)}</var> }.into_any()
+            view! { <var title=name.to_owned()>{shorten(mynah_model::without_upload_folder(value), 80)}</var> }
+                .into_any()
         }
     });
     pieces.collect_view().into_any()

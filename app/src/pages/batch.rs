@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use leptos::{prelude::*, task::spawn_local};
-use mynah_model::{Batch, Job, JobState, shorten};
+use leptos::prelude::*;
+use mynah_model::{Batch, Job, JobState, Vars, shorten};
 
 use crate::{
     api::{self, BatchState},
-    components::{Confirm, Icon, PageHead, Work, job_badge, loaded, moment, paged, param, plan_href, use_go},
-    socket::sleep,
+    components::{
+        Confirm, Icon, PageHead, Polled, Work, job_badge, lacking_secret_fields, loaded, moment, paged, param,
+        plan_href, use_go,
+    },
 };
 
 fn badge(batch: &Batch) -> AnyView {
@@ -44,24 +46,37 @@ pub fn BatchPage() -> impl IntoView {
 fn batch_view(first: BatchState) -> AnyView {
     let (id, plan, file) =
         (StoredValue::new(first.batch.id.clone()), first.batch.plan.clone(), first.batch.file.clone());
-    let (state, work, go) = (RwSignal::new(first), Work::new(), use_go());
-    Effect::new(move || {
-        spawn_local(async move {
-            while let Some(own) = id.try_get_value()
-                && state.read_untracked().batch.left() > 0
-            {
-                api::get_batch(own).await.into_iter().for_each(|now| _ = state.try_set(now));
-                sleep(Duration::from_millis(700)).await;
-            }
-        })
-    });
+    let (work, go, secrets) = (Work::new(), use_go(), RwSignal::new(Vars::new()));
+    let polled = Polled::new(Some(first.clone()), Duration::from_millis(700), move || api::get_batch(id.get_value()));
+    let state = Memo::new(move |_| polled.latest.get().unwrap_or_else(|| first.clone()));
     let (batch, rows) = (Memo::new(move |_| state.get().batch), Memo::new(move |_| state.get().rows));
-    let stage = Memo::new(move |_| batch.with(|batch| (batch.left() > 0).then_some(batch.is_going)));
-    let steer = move || match stage.get() {
-        Some(true) => work.button("Pause", move || work.start(api::pause_batch(id.get_value()))),
-        Some(false) => work.primary("Resume", move || work.start(api::resume_batch(id.get_value(), None))),
-        None => ().into_any(),
+    let abort = move || {
+        work.start(async move {
+            api::pause_batch(id.get_value()).await?;
+            for job in
+                api::get_batch(id.get_value()).await?.rows.into_iter().filter(|job| job.state == JobState::Running)
+            {
+                api::abort_run(job.id).await?;
+            }
+            Ok(())
+        })
     };
+    let can_retry = Memo::new(move |_| {
+        let is_safe = |job: &Job| job.state.is_failure() && job.state != JobState::Invalid && !job.may_have_sent();
+        !batch.read().is_going && rows.read().iter().any(is_safe)
+    });
+    let retry = move || work.start(api::retry_batch(id.get_value(), Some(secrets.get_untracked())));
+    let stage = Memo::new(move |_| batch.with(|batch| (batch.left() > 0).then_some(batch.is_going)));
+    let steer = move || {
+        match stage.get() {
+        Some(true) => view! { {work.button("Pause", move || work.start(api::pause_batch(id.get_value())))}{work.button("Abort", abort)} }.into_any(),
+        Some(false) => work.primary("Resume", move || work.start(api::resume_batch(id.get_value(), Some(secrets.get_untracked())))),
+        None => ().into_any(),
+    }
+    };
+    let (can_start, name) = (Memo::new(move |_| can_retry.get() || stage.get() == Some(false)), plan.clone());
+    let secret_fields =
+        move || (can_start.get() && !name.is_empty()).then(|| untrack(|| lacking_secret_fields(name.clone(), secrets)));
     let delete = move |()| {
         work.start(async move { api::delete_batch(id.get_value()).await.map(|()| _ = go.try_run("/runs".into())) })
     };
@@ -69,11 +84,14 @@ fn batch_view(first: BatchState) -> AnyView {
         <PageHead title=format!("Batch of {plan}") about=file>
             <span role="status">{move || badge(&batch.read())}</span>
             {steer}
+            {move || can_retry.get().then(|| work.button("Retry the failed rows", retry))}
             <a class="button" href=format!("/export/batches/{}", id.get_value()) download>{Icon::Download.view()}"Results"</a>
             <Confirm label="Delete" question="Delete this batch? Its runs are kept. The same sheet would then be run from its first row." on_yes=delete />
             <a class="button" href=plan_href(&plan)>"Open the plan"</a>
         </PageHead>
         {work.error_view()}
+        {polled.problem_view()}
+        {secret_fields}
         {move || state.get().trouble.map(|why| view! { <p class="notice bad">{format!("The batch is paused. {why}")}</p> })}
         <div class="card stack">
             <p class="strong">{move || batch.read().tally()}</p>

@@ -2,6 +2,7 @@
 
 mod batch;
 mod library;
+mod overview;
 mod plan;
 mod recipes;
 mod record;

@@ -6,7 +6,8 @@ use mynah_model::{Problem, ProblemKind, RecipeInfo, RecipeInput, RecipeRun, RunS
 use crate::{
     api,
     components::{
-        Empty, PageHead, Work, choice_field, duration, fetched, labelled, loaded, moment, paged, param, status_badge,
+        Empty, PageHead, Polled, REFRESH, Work, choice_field, duration, labelled, lacking_secret_fields, loaded,
+        moment, paged, param, status_badge,
     },
 };
 
@@ -70,12 +71,13 @@ fn recipe_view(recipe: RecipeInfo) -> AnyView {
         <div class="split">
             <div class="stack">
                 {move || result.get().map(|text| view! { <section class="card stack" aria-label="Result"><h2>"Result"</h2><pre class="output" tabindex="0">{text}</pre></section> })}
-                {fetched(load, history)}
+                {Polled::new(None, REFRESH, load).view(history)}
             </div>
             <form class="card stack" on:submit=run>
                 <h2>"Run this recipe"</h2>
                 {page_field}
                 {recipe.inputs.into_iter().map(|(name, input)| input_field(name, input, params)).collect_view()}
+                {recipe.plan.map(|plan| lacking_secret_fields(plan, params))}
                 {work.error_view()}
                 <button class="button primary" disabled=move || work.is_blocked()>{move || if work.is_busy() { "Running…" } else { "Run" }}</button>
             </form>
@@ -110,8 +112,17 @@ fn history(runs: Vec<RecipeRun>) -> AnyView {
     paged(&["Run", "Output", "Took"], runs.into(), |run| {
         let status = if run.ok { RunStatus::Passed } else { RunStatus::Stopped };
         view! {
-            <tr><td>{status_badge(status)}<div class="muted">{moment(run.started_at)}</div></td><td class="snippet">{mynah_model::shorten(&run.output, 200)}</td><td class="muted number">{duration(run.duration_ms)}</td></tr>
+            <tr><td>{status_badge(status)}<div class="muted">{moment(run.started_at)}</div></td><td class="snippet">{output_view(run.output)}</td><td class="muted number">{duration(run.duration_ms)}</td></tr>
         }
         .into_any()
     })
+}
+
+fn output_view(output: String) -> AnyView {
+    let start = mynah_model::shorten(&output, 200);
+    if start == output {
+        return start.into_any();
+    }
+    let whole = serde_json::from_str::<serde_json::Value>(&output).map_or(output, |json| format!("{json:#}"));
+    view! { <details><summary>{start}</summary><pre class="output" tabindex="0">{whole}</pre></details> }.into_any()
 }

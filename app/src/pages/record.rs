@@ -2,14 +2,14 @@
 
 use leptos::prelude::*;
 use leptos_router::hooks::use_query_map;
-use mynah_model::{ProblemKind, SENT_WHEN_TEACHING, validate_name};
+use mynah_model::{ProblemKind, SENT_WHEN_TEACHING, ViewerInput, validate_name};
 
 use crate::{
     api::{self, ApiError},
     capture::Capture,
     components::{
-        BrowserWindow, Confirm, Icon, PageHead, Remote, Work, list_preview, param, plan_href, recording_tools,
-        use_gemini, use_go,
+        BrowserWindow, Confirm, Icon, NOTHING_RECORDED, PageHead, Remote, Work, list_preview, param, plan_from,
+        plan_href, recording_tools, use_gemini, use_go,
     },
 };
 
@@ -46,22 +46,15 @@ impl Teaching {
 
     /// Gives the name of the plan.
     async fn finish(self) -> Result<String, ApiError> {
-        if self.remote.view.read_untracked().steps.is_empty() {
-            return Err(ProblemKind::Invalid
-                .because("Nothing is recorded yet. Do the task in the browser first.")
-                .into());
+        if !self.remote.has_steps().await {
+            return Err(ProblemKind::Invalid.because(NOTHING_RECORDED).into());
         }
         let (browser, said) = (self.remote.id.get_value(), self.said.get_untracked());
         self.capture.stop().await;
         self.remote.flush().await;
         let recording = api::stop_recording(browser, Some(said)).await?.recording;
         self.remote.socket.close();
-        if self.is_again {
-            let name = self.name.get_untracked();
-            return api::merge_recording(name.clone(), recording).await.map(|_| name);
-        }
-        let name = api::learn_recording(recording).await?;
-        api::improve_plan(name.clone()).await.map(|()| name)
+        plan_from(recording, self.is_again.then(|| self.name.get_untracked())).await
     }
 }
 
@@ -76,6 +69,8 @@ pub fn RecordPage() -> impl IntoView {
     let (work, go) = (Work::new(), use_go());
     let has_gemini = use_gemini();
     let is_recording = Memo::new(move |_| remote.view.read().recording);
+    Effect::new(move || _ = is_recording.get().then(|| teaching.said.set(remote.view.read_untracked().said.clone())));
+    let say = move |event| remote.socket.send(ViewerInput::Said { text: event_target_value(&event) });
     let discard = move || {
         work.start(async move {
             api::close_browser(remote.id.get_value()).await?;
@@ -120,7 +115,7 @@ pub fn RecordPage() -> impl IntoView {
                 {recording_tools(remote)}
                 <div class="field">
                     <label for="said">"Narration in writing"</label>
-                    <textarea id="said" rows="2" placeholder="Order the Oolong" aria-describedby="said-hint" bind:value=teaching.said />
+                    <textarea id="said" rows="2" placeholder="Order the Oolong" aria-describedby="said-hint" bind:value=teaching.said on:input=say />
                     <small id="said-hint">"Say it aloud, or write it here. A row or item that you name becomes a variable."</small>
                 </div>
             </div>

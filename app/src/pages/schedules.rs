@@ -5,7 +5,7 @@ use mynah_model::{Schedule, ScheduleState};
 
 use crate::{
     api,
-    components::{Confirm, Empty, PageHead, Work, fetched, job_badge, moment, plan_href},
+    components::{Confirm, Empty, PageHead, Polled, REFRESH, Work, job_badge, keyring_offer, moment, plan_href},
 };
 
 #[component]
@@ -22,14 +22,27 @@ pub fn schedule_list(plan: Option<String>, changes: RwSignal<u32>) -> AnyView {
         changes.track();
         api::list_schedules()
     };
-    fetched(load, move |all| {
+    let polled = Polled::new(None, REFRESH, load);
+    let plans = Memo::new(move |_| {
+        polled
+            .latest
+            .read()
+            .iter()
+            .flatten()
+            .map(|state| state.schedule.plan.clone())
+            .collect::<indexmap::IndexSet<_>>()
+    });
+    let named_offer = |plan: String| view! { <div class="quiet" role="group" aria-label=format!("Secrets of {plan}")>{keyring_offer(plan.clone())}</div> };
+    let offers = plan.is_none().then_some(move || plans.get().into_iter().map(named_offer).collect_view());
+    let cards = polled.view(move |all| {
         if all.is_empty() && plan.is_none() {
             return view! { <Empty title="No schedules yet" text="Open a plan, and choose its Schedule tab." /> }
                 .into_any();
         }
         let own = all.into_iter().filter(|state| plan.as_ref().is_none_or(|plan| *plan == state.schedule.plan));
         own.map(|state| schedule_card(state, changes)).collect_view().into_any()
-    })
+    });
+    view! { {offers}{cards} }.into_any()
 }
 
 fn schedule_card(state: ScheduleState, changes: RwSignal<u32>) -> AnyView {
@@ -64,28 +77,6 @@ fn schedule_card(state: ScheduleState, changes: RwSignal<u32>) -> AnyView {
             <div class="actions pasts">{past.collect_view()}</div>
             {work.error_view()}
         </section>
-    }
-    .into_any()
-}
-
-/// Says so on another page when a schedule's last run has failed.
-pub fn schedule_alarm() -> AnyView {
-    let failing = RwSignal::new(Vec::new());
-    Effect::new(move || {
-        leptos::task::spawn_local(async move {
-            let all = api::list_schedules().await.unwrap_or_default();
-            failing.try_set(
-                all.into_iter()
-                    .filter(|state| state.failure().is_some() && !state.schedule.paused)
-                    .map(|state| state.schedule.plan)
-                    .collect(),
-            );
-        })
-    });
-    view! {
-        <Show when=move || !failing.read().is_empty()>
-            <div class="notice bad" role="status"><p>{move || format!("The last scheduled run of {} failed. ", failing.read().join(", "))}<a href="/schedules">"See why"</a></p></div>
-        </Show>
     }
     .into_any()
 }

@@ -64,9 +64,10 @@ fn option_list(socket: Socket, options: Vec<PromptOption>) -> AnyView {
             next.unchecked_into::<HtmlElement>().focus().ok();
         }
     };
-    let options = options.into_iter().enumerate().map(|(index, PromptOption { label, selected, disabled })| {
+    let options = options.into_iter().enumerate().map(|(index, PromptOption { label, selected, disabled, group })| {
+        let group = (!group.is_empty()).then(|| view! { <small>{group}" › "</small> });
         let choose = move |_| answer(socket, Some(index.to_string()));
-        view! { <button role="option" aria-selected=selected.to_string() autofocus=selected disabled=disabled on:click=choose>{label}</button> }
+        view! { <button role="option" aria-selected=selected.to_string() autofocus=selected disabled=disabled on:click=choose>{group}{label}</button> }
     });
     view! {
         <div class="options" role="listbox" aria-labelledby="prompt-title" on:keydown=move_focus>{options.collect_view()}</div>

@@ -12,7 +12,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 pub fn loss(step: &Step, what: &str) -> String {
-    format!("Step {} ({}): {what}.", step.id, template::render(&step.heading(), &Default::default()))
+    format!("Step “{}”: {what}.", template::render(&step.heading(), &Default::default()))
 }
 
 /// A function in JavaScript: whether a text has all the parts, in order, whatever their case and spacing.

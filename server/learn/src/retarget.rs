@@ -49,7 +49,7 @@ pub fn retarget(
         return Err(OtherValue { name: name.clone(), value: values.get(name).cloned().unwrap_or_default() });
     }
     let mut step = step.clone();
-    step.edit(|step| (step.target, step.reveal.hover) = (target, Vec::new()));
+    step.edit(|step| (step.target, step.reveal.hover, step.title) = (target, Vec::new(), String::new()));
     Ok(step)
 }
 

@@ -57,6 +57,14 @@ pub(crate) fn insert(plan: &Plan, Range { start, end }: Range<usize>, mut new: P
             new.rename_variable(&name, &new.free_name(&free)).ok();
         }
     }
+    // The name of a variable whose steps have gone is free for the one that takes its place.
+    new.drop_unused_variables();
+    for name in new.vars.keys().filter(|name| !plan.vars.contains_key(*name)).cloned().collect::<Vec<_>>() {
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('_');
+        if let Some(stem) = stem.filter(|stem| plan.vars.contains_key(*stem) && !merged.vars.contains_key(*stem)) {
+            new.rename_variable(&name, stem).ok();
+        }
+    }
     let sign_in = sign_in.map(|old| (old, merged.add_branch(None, new.branches[0].when.clone())));
     let ids: HashMap<_, _> = new.steps.iter().map(|step| step.id.clone()).zip(plan.free_ids()).collect();
     for (step, id) in new.steps.iter_mut().zip(plan.free_ids()) {

@@ -154,7 +154,7 @@ impl Recipe {
             let fits = match (params.get(name), &input.default) {
                 (None, Some(default)) => params.insert(name.clone(), default.clone()).is_none(),
                 (None, None) if input.required => {
-                    return Err(Error::Input(format!("The parameter “{name}” is required. Give it in --params")));
+                    return Err(Error::Input(format!("The parameter “{name}” is required. Give it a value")));
                 }
                 (None, None) => true,
                 (Some(value), _) => match input.kind.as_str() {

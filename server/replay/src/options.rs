@@ -64,6 +64,8 @@ pub struct Outcome {
     pub screenshot: Option<String>,
     /// The plan with what was healed written in.
     pub proposal: Option<Plan>,
+    /// What left unchecked while a person had the browser.
+    pub by_hand: Vec<String>,
     /// The steps that a person repaired and that then passed, as they were and as they are.
     pub repairs: Vec<(Step, Step)>,
 }

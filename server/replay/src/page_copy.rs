@@ -34,6 +34,11 @@ impl PageCopy {
         self.0.paths_of_hits(&query::of_target(target, &Values::new(vars.clone(), Vec::new()))).await
     }
 
+    /// Each text by which an option of the element can be chosen. `None` if it is no list of the browser's own.
+    pub async fn options(&self, target: &Target, vars: &Vars) -> Result<Option<Vec<String>>> {
+        self.0.options_of_hit(&query::of_target(target, &Values::new(vars.clone(), Vec::new()))).await
+    }
+
     /// `Err` holds what is there instead.
     pub async fn check(&self, check: &Check, own: &Target, vars: &Vars) -> Result<std::result::Result<(), String>> {
         let values = Values::new(vars.clone(), Vec::new());

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// How much of a recipe's result is stored.
-const LONGEST_OUTPUT: usize = 1000;
+const LONGEST_OUTPUT: usize = 200_000;
 
 /// The parameter that makes a call of a plan a rehearsal.
 pub const REHEARSE: &str = "rehearse";
@@ -184,7 +184,16 @@ impl Tools {
 #[async_trait]
 impl RecipesApi for Tools {
     async fn list_recipes(&self) -> Result<Vec<RecipeInfo>> {
-        Ok(self.recipes.registry().all().into_iter().map(|recipe| recipe.info).collect())
+        Ok(self
+            .recipes
+            .registry()
+            .all()
+            .into_iter()
+            .map(|recipe| RecipeInfo {
+                plan: (recipe.info.runtime == Runtime::Plan).then_some(recipe.source),
+                ..recipe.info
+            })
+            .collect())
     }
 
     async fn list_recipe_runs(&self, name: String) -> Result<Vec<RecipeRun>> {
@@ -196,7 +205,10 @@ impl RecipesApi for Tools {
         if let Some(url) = url.filter(|url| !url.trim().is_empty()) {
             self.browser.browse(&options.browser, BrowserCommand::Navigate { url }).await?;
         }
-        self.call_recipe_with_text(&name, &params.unwrap_or_default(), &options).await
+        // It outlives the request, which a reload of its page ends.
+        let tools = self.clone();
+        let running = async move { tools.call_recipe_with_text(&name, &params.unwrap_or_default(), &options).await };
+        tokio::spawn(running).await.map_err(crate::error::failed)?
     }
 }
 

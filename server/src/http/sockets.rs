@@ -205,10 +205,12 @@ fn on_message(
         Message::Text(json) => {
             match serde_json::from_str(&json).map_err(|error| format!("This is not viewport input: {error}."))? {
                 ViewerInput::File { name } => *file_name = name,
-                ViewerInput::Remark { remark } => session
-                    .journal()
-                    .into_iter()
-                    .for_each(|journal| journal.add(viewport.front().number, None, EventKind::Remark(remark.clone()))),
+                ViewerInput::Remark { remark } => {
+                    session.journal().inspect(|journal| {
+                        journal.add(viewport.front().number, None, EventKind::Remark(remark.clone()))
+                    });
+                    viewport.apply(ViewerInput::Remark { remark });
+                }
                 input => viewport.apply(input),
             }
         }

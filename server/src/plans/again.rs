@@ -61,7 +61,11 @@ impl Again {
 impl AgainApi for Again {
     async fn start_again(&self, browser: String, name: String) -> Result<()> {
         self.store.plan(&name).await?;
-        self.sessions.record(&*self.sessions.get(&browser)?, &name).await.map(drop)
+        let session = self.sessions.get(&browser)?;
+        match self.runs.live(&browser) {
+            Some(_) => self.sessions.record(&session, &name).await.map(drop),
+            None => self.sessions.record_in_app(&session, &name).await.map(drop),
+        }
     }
 
     async fn merge_recording(&self, name: String, recording: String) -> Result<Saved> {

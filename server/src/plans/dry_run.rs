@@ -6,7 +6,7 @@
 use async_trait::async_trait;
 use mynah_app::api::DryRunApi;
 use mynah_browser::Script;
-use mynah_model::{Check, CheckKind, Event, EventKind, Plan, Rehearsed, Step, template};
+use mynah_model::{Action, ActionKind, Check, CheckKind, Event, EventKind, Plan, Rehearsed, Select, Step, template};
 use mynah_replay::PageCopy;
 use mynah_store::Store;
 
@@ -54,7 +54,13 @@ impl DryRunner {
     async fn rehearse(&self, page: &PageCopy, plan: &Plan) -> Result<Vec<Rehearsed>> {
         let recordings = Recordings::of(&self.store, plan).await?;
         let (mut results, mut latest) = (Vec::new(), None);
-        for step in plan.steps.iter().filter(|step| !step.disabled) {
+        let steps: Vec<_> = plan.steps.iter().filter(|step| !step.disabled).collect();
+        let opening = steps.iter().position(|step| step.kind() == ActionKind::Navigate).unwrap_or(0);
+        for (index, step) in steps.into_iter().enumerate() {
+            if index < opening && step.target.locator.is_some() {
+                results.push(finding(step, "Its element".into(), Err("no page is open yet".into())));
+                continue;
+            }
             let recorded = recordings.of_step(step);
             let own = recorded.zip(step.at).and_then(|(recorded, at)| recorded.moment(at));
             // A step that was added by hand meets the page that the one before it left.
@@ -70,7 +76,7 @@ impl DryRunner {
                 let is_read_back = check.kind.reads_back() && Some(&check.expect) == step.action.value();
                 results.push(match () {
                     () if is_read_back => continue,
-                    () if own.is_none() && step.kind() != mynah_model::ActionKind::Expect => {
+                    () if own.is_none() && step.kind() != ActionKind::Expect => {
                         untried(step, subject, "this step was not recorded")
                     }
                     () if check.kind == CheckKind::Sound
@@ -139,6 +145,17 @@ impl DryRunner {
                 details,
             });
         }
+        if let Action::Select(Select { value, picker: None, .. }) = &step.action
+            && is_found
+            && template::names(value).all(|name| plan.vars.contains_key(name))
+            && let Some(options) = page.options(&step.target, &plan.vars).await?
+        {
+            for wanted in template::render(value, &plan.vars).lines() {
+                let is_there = options.iter().any(|option| option.eq_ignore_ascii_case(wanted.trim()));
+                let verdict = if is_there { Ok(()) } else { Err("the list has no such option".into()) };
+                results.push(finding(step, format!("Find the option “{wanted}”"), verdict));
+            }
+        }
         Ok(())
     }
 
@@ -163,16 +180,7 @@ impl DryRunner {
         }
         Ok(match verdict {
             None => untried(step, subject, "the recording has no copy of that page"),
-            Some(verdict) => {
-                let ok = Some(verdict.is_ok());
-                Rehearsed {
-                    step_id: step.id.clone(),
-                    subject,
-                    ok,
-                    is_spare: false,
-                    details: verdict.err().unwrap_or("it passes".into()),
-                }
-            }
+            Some(verdict) => finding(step, subject, verdict),
         })
     }
 }
@@ -190,4 +198,9 @@ impl DryRunApi for DryRunner {
 
 fn untried(step: &Step, subject: String, why: &str) -> Rehearsed {
     Rehearsed { step_id: step.id.clone(), subject, ok: None, is_spare: false, details: format!("not tried: {why}") }
+}
+
+fn finding(step: &Step, subject: String, verdict: std::result::Result<(), String>) -> Rehearsed {
+    let (ok, details) = (Some(verdict.is_ok()), verdict.err().unwrap_or("it passes".into()));
+    Rehearsed { step_id: step.id.clone(), subject, ok, is_spare: false, details }
 }

@@ -13,6 +13,8 @@ pub fn import(text: &str, name: Option<&str>, file_name: &str) -> Result<Importe
     let plan = &mut imported.plan;
     let own = Some(plan.name.as_str()).filter(|own| !own.is_empty());
     plan.name = name.or(own).unwrap_or(file_name.trim_end_matches(".json")).into();
+    // Another person's plan must not choose whose logins it gets.
+    plan.profile = None;
     plan.needs_consent = !plan.liberties(&Default::default()).is_empty();
     Ok(imported)
 }

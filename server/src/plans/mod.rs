@@ -12,6 +12,7 @@ mod redact;
 mod refine;
 mod repair;
 mod service;
+mod ties;
 mod values;
 
 pub use self::{

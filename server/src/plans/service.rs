@@ -1,13 +1,13 @@
 //! The library of saved plans. Each save is validated, and adds a revision.
 
 use async_trait::async_trait;
-use mynah_app::api::{PlansApi, RecordingsApi, Saved};
+use mynah_app::api::{PlansApi, RecordingsApi, Saved, Ties};
 use mynah_model::{
     Exported, Imported, Plan, PlanFormat, PlanSummary, ProblemKind, Revision, Setting, StoredPlan, validate_name,
 };
 use mynah_store::{Overwrite, Store};
 
-use super::import_export;
+use super::{import_export, ties};
 use crate::{
     error::Result,
     recording::{Recordings, learned, on_clock},
@@ -31,8 +31,9 @@ impl Plans {
     pub async fn save(&self, plan: &Plan, overwrite: Overwrite, note: &str) -> Result<u32> {
         validate_name(&plan.name)?;
         plan.validate()?;
-        let known = self.store.plan(&plan.name).await.map(|stored| stored.plan.shown_keys()).unwrap_or_default();
-        let revision = self.store.save_plan(plan, overwrite, note).await?;
+        let old = self.store.plan(&plan.name).await.map(|stored| stored.plan).unwrap_or_default();
+        let (known, revision) = (old.shown_keys(), self.store.save_plan(plan, overwrite, note).await?);
+        ties::follow_variables(&self.store, &old, plan).await?;
         // What was done while teaching is done. An entry that was forgotten since stays so.
         for key in plan.shown_keys().iter().filter(|key| !known.contains(key)) {
             self.store.remember(&plan.name, key, "").await?;
@@ -89,11 +90,29 @@ impl PlansApi for Plans {
     }
 
     async fn list_plans(&self) -> Result<Vec<PlanSummary>> {
-        Ok(self.store.plans().await?)
+        let mut plans = self.store.plans().await?;
+        for summary in plans.iter_mut().filter(|summary| summary.goal.contains('{')) {
+            let plan = self.store.plan(&summary.name).await?.plan;
+            summary.example = Some(mynah_model::template::render(&plan.goal, &plan.shown_values(&plan.vars)));
+        }
+        Ok(plans)
     }
 
     async fn get_plan(&self, name: String) -> Result<StoredPlan> {
         Ok(self.store.plan(&name).await?)
+    }
+
+    async fn rename_plan(&self, name: String, to: String) -> Result<()> {
+        ties::rename(&self.store, &name, &to).await
+    }
+
+    async fn copy_plan(&self, name: String, to: String) -> Result<()> {
+        let copy = Plan { name: to, ..self.store.plan(&name).await?.plan };
+        self.save(&copy, Overwrite::Nothing, &format!("Copied from {name}")).await.map(drop)
+    }
+
+    async fn plan_ties(&self, name: String) -> Result<Ties> {
+        ties::ties_of(&self.store, &name).await
     }
 
     async fn delete_plan(&self, name: String) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use mynah_app::api::RecordingsApi;
-use mynah_model::{Event, Plan, ProblemKind, RecordingSummary, Timeline, Word};
+use mynah_model::{Event, EventKind, Plan, ProblemKind, RecordingSummary, Timeline, Word};
 use mynah_store::Store;
 
 use super::{clock::on_clock, timeline::timeline_of, transcription::Transcription};
@@ -13,6 +13,9 @@ pub const NOT_YET_TRANSCRIBED: &str = "The narration is not in this plan yet.";
 pub fn learned(recording: &RecordingSummary, events: &[Event], words: &[Word]) -> Plan {
     Plan {
         recording: Some(recording.id.clone()),
+        profile: events
+            .iter()
+            .find_map(|event| if let EventKind::Profile { name } = &event.what { Some(name.clone()) } else { None }),
         ..mynah_learn::learn(&recording.name, events, &recording.said, &on_clock(events, words))
     }
 }

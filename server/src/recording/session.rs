@@ -6,7 +6,7 @@ use std::{
 };
 
 use mynah_browser::{Browser, Tab};
-use mynah_model::{ProblemKind, template};
+use mynah_model::{ProblemKind, template, without_upload_folder};
 use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -31,6 +31,9 @@ pub struct RecordingSession {
     /// `None` if the person has the browser's own window.
     viewport: Option<Arc<Viewport>>,
     recorder: Mutex<Option<Recorder>>,
+    pub(super) profile: Option<String>,
+    /// That of the recording, unless the browser is a run's.
+    pub(super) name: Mutex<Option<String>>,
     /// Each viewer holds a receiver.
     viewers: watch::Sender<()>,
     /// Cancelled when the session is over.
@@ -42,9 +45,19 @@ impl RecordingSession {
         id: String,
         browser: Browser,
         viewport: Option<Arc<Viewport>>,
+        profile: Option<String>,
         ended: CancellationToken,
     ) -> Arc<Self> {
-        Arc::new(Self { id, browser, viewport, recorder: Mutex::default(), viewers: watch::Sender::new(()), ended })
+        Arc::new(Self {
+            id,
+            browser,
+            viewport,
+            profile,
+            name: Mutex::default(),
+            recorder: Mutex::default(),
+            viewers: watch::Sender::new(()),
+            ended,
+        })
     }
 
     pub(crate) fn viewport(&self) -> Result<&Arc<Viewport>> {
@@ -62,6 +75,11 @@ impl RecordingSession {
 
     pub(crate) fn journal(&self) -> Option<Arc<Journal>> {
         self.recorder.lock().as_ref().map(|recorder| recorder.journal.clone())
+    }
+
+    /// The narration that has been written so far.
+    pub(super) fn said(&self) -> String {
+        self.viewport.as_ref().map(|viewport| viewport.view.borrow().said.clone()).unwrap_or_default()
     }
 
     pub(super) fn browser(&self) -> &Browser {
@@ -120,7 +138,8 @@ async fn list_steps(viewport: Arc<Viewport>, journal: Arc<Journal>) {
     loop {
         let began = Instant::now();
         let plan = journal.draft();
-        let shown = plan.shown_values(&plan.vars);
+        let mut shown = plan.shown_values(&plan.vars);
+        shown.values_mut().for_each(|value| *value = without_upload_folder(value).into());
         let steps: Vec<_> = plan.steps.iter().map(|step| template::render(&step.heading(), &shown)).collect();
         let outline = (steps, plan.steps.iter().map(|step| step.depth).collect(), journal.open_loops());
         viewport.view.send_if_modified(|view| {

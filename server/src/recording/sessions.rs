@@ -5,9 +5,9 @@
 use std::{collections::HashMap, sync::Arc};
 
 use async_trait::async_trait;
-use mynah_app::api::{Opened, Recorded, RecordingsApi, SessionsApi};
+use mynah_app::api::{Ongoing, Opened, Recorded, RecordingsApi, SessionsApi};
 use mynah_browser::{Browser, Script};
-use mynah_model::{Plan, ProblemKind, validate_name};
+use mynah_model::{EventKind, Plan, ProblemKind, validate_name};
 use mynah_store::{Overwrite, Store};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
@@ -76,7 +76,7 @@ impl Sessions {
                 return Err(problem);
             }
         };
-        let session = RecordingSession::new(id.clone(), browser, viewport, ended);
+        let session = RecordingSession::new(id.clone(), browser, viewport, profile.map(String::from), ended);
         self.by_id.lock().insert(id, session.clone());
         let (sessions, shutdown, kept) = (self.clone(), self.shutdown.token(), session.clone());
         self.shutdown.spawn(async move {
@@ -97,6 +97,7 @@ impl Sessions {
             id.into(),
             browser.clone(),
             Some(Viewport::new(browser.clone(), tab, ended.clone())),
+            None,
             ended,
         );
         self.by_id.lock().insert(id.into(), session.clone());
@@ -143,7 +144,15 @@ impl Sessions {
         let (sender, sound) = mpsc::unbounded_channel();
         let recorder = Recorder::start(session.browser(), &front, files, sender).await;
         self.transcription.start(&recorder.id, sound, Some(recorder.journal.clone()));
+        if let Some(name) = session.profile.clone() {
+            recorder.journal.add(front.number, None, EventKind::Profile { name });
+        }
         Ok(session.set_recorder(recorder))
+    }
+
+    /// As `record`, for a recording that the app offers to resume.
+    pub(crate) async fn record_in_app(&self, session: &RecordingSession, name: &str) -> Result<String> {
+        self.record(session, name).await.inspect(|_| *session.name.lock() = Some(name.into()))
     }
 
     /// Ends the session, and gives the recording's id. `said` is the narration as text.
@@ -179,7 +188,7 @@ impl Sessions {
             return session.ended.cancel();
         }
         let saving = async {
-            let plan = self.recordings.synthesize_plan(self.stop(session, "").await?).await?;
+            let plan = self.recordings.synthesize_plan(self.stop(session, &session.said()).await?).await?;
             let stem: String = plan.name.chars().take(LONGEST_UNFINISHED_NAME).collect();
             let plan =
                 Plan { name: format!("{stem} unfinished {}", &session.id[session.id.len() - ID_SUFFIX..]), ..plan };
@@ -206,6 +215,17 @@ impl SessionsApi for Sessions {
         Ok(self.store.profiles())
     }
 
+    async fn ongoing_recordings(&self) -> Result<Vec<Ongoing>> {
+        let named = |session: &Arc<RecordingSession>| Some((session.id.clone(), session.name.lock().clone()?));
+        let mut open: Vec<_> = self.by_id.lock().values().filter_map(named).collect();
+        open.sort();
+        let mut ongoing = Vec::new();
+        for (browser, name) in open {
+            ongoing.push(Ongoing { browser, is_again: self.store.plan(&name).await.is_ok(), name });
+        }
+        Ok(ongoing)
+    }
+
     async fn open_browser(&self, url: String, profile: Option<String>) -> Result<Opened> {
         Ok(Opened { browser: self.open(Some(&url), profile.as_deref(), None).await?.id.clone() })
     }
@@ -218,10 +238,11 @@ impl SessionsApi for Sessions {
         if self.store.plan(&name).await.is_ok() {
             return Err(mynah_store::Error::NameTaken(name).into());
         }
-        Ok(Recorded { recording: self.record(&*self.get(&browser)?, &name).await? })
+        Ok(Recorded { recording: self.record_in_app(&*self.get(&browser)?, &name).await? })
     }
 
     async fn stop_recording(&self, browser: String, said: Option<String>) -> Result<Recorded> {
-        Ok(Recorded { recording: self.stop(&*self.get(&browser)?, &said.unwrap_or_default()).await? })
+        let session = self.get(&browser)?;
+        Ok(Recorded { recording: self.stop(&session, &said.unwrap_or_else(|| session.said())).await? })
     }
 }

@@ -5,7 +5,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use mynah_browser::{Browser, BrowserEvent, Chord, Frame, Tab};
-use mynah_model::{ElementSnapshot, FrameRef, Mode, Point, Pointing, Prompt, View, ViewerInput, ViewerUpdate};
+use mynah_model::{ElementSnapshot, FrameRef, Mode, Point, Pointing, Prompt, Remark, View, ViewerInput, ViewerUpdate};
 use parking_lot::Mutex;
 use tokio::sync::{broadcast, oneshot, watch};
 use tokio_util::sync::CancellationToken;
@@ -143,7 +143,9 @@ impl Viewport {
                     serde_json::from_value(message["listing"].take()).unwrap_or_default(),
                     message["purpose"].as_str(),
                 ) {
-                    (Some(listing), _) => self.view.send_modify(|view| view.listing = Some(listing)),
+                    (Some(listing), _) => {
+                        self.view.send_modify(|view| (view.listing, view.filters) = (Some(listing), Vec::new()))
+                    }
                     (_, Some("pager")) => self
                         .view
                         .send_modify(|view| view.listing.iter_mut().for_each(|listing| listing.has_pager = true)),
@@ -193,6 +195,12 @@ impl Viewport {
                 drop([tab.key(&paste, true), tab.key(&paste, false)]);
             }
             ViewerInput::Text { text } | ViewerInput::Paste { text } => drop(tab.insert(&text)),
+            ViewerInput::Said { text } => self.view.send_modify(|view| view.said = text),
+            ViewerInput::Remark { remark } => self.view.send_modify(|view| match remark {
+                Remark::Filters { filters } => view.filters = filters,
+                Remark::Listen | Remark::StopListening => view.is_listening = remark == Remark::Listen,
+                Remark::EndLoop => {}
+            }),
             ViewerInput::Point { pointing } => drop(self.point(pointing)),
             ViewerInput::Flush => drop(self.notices.send(ViewerUpdate::Flushed)),
             ViewerInput::SwitchTab { tab } => self.open_tab(tab).into_iter().for_each(|tab| self.show(tab.number)),

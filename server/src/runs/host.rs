@@ -72,10 +72,10 @@ impl Host for RunHost {
 pub async fn complete_calls(store: &Store, plan: &mut Plan, callers: &[String]) -> Result<()> {
     let known: Vec<_> = plan.vars.keys().map(String::as_str).chain(plan.captured_names()).map(String::from).collect();
     let secrets = plan.secrets.clone();
-    for step in plan.steps.iter_mut().filter(|step| !step.disabled) {
+    for (step, number) in plan.steps.iter_mut().zip(1..).filter(|(step, _)| !step.disabled) {
         let Action::Call(call) = &mut step.action else { continue };
         let refuse = |why: String| {
-            Err(ProblemKind::Invalid.because(format!("Step {} runs the plan “{}”, {why}.", step.id, call.value)))
+            Err(ProblemKind::Invalid.because(format!("Step {number} runs the plan “{}”, {why}.", call.value)))
         };
         if template::names(&call.value).next().is_some() {
             return refuse("whose name has a variable. Name one plan".into());

@@ -120,6 +120,18 @@ impl LiveRun {
         self.stop_in_hand().is_some()
     }
 
+    /// Whether it is paused, has stopped, or has asked a question.
+    pub(super) fn is_waiting(&self) -> bool {
+        let turn = |event: &RunEvent| match event {
+            RunEvent::RunPaused { .. } | RunEvent::ApprovalNeeded { .. } | RunEvent::ConfirmationNeeded { .. } => {
+                Some(true)
+            }
+            RunEvent::RunResumed | RunEvent::ConfirmationGiven { .. } | RunEvent::RunFinished { .. } => Some(false),
+            _ => None,
+        };
+        self.events.borrow().iter().rev().find_map(turn).unwrap_or_default()
+    }
+
     /// The `RunPaused` for which it waits.
     pub(crate) fn stop_in_hand(&self) -> Option<RunEvent> {
         let is_turn = |event: &&RunEvent| {

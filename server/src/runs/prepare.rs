@@ -105,8 +105,8 @@ fn audio_capture_for(plan: &Plan, options: &RunOptions) -> Capturing {
 fn vision_for(gemini: Option<&Gemini>, plan: &Plan, options: &RunOptions) -> Result<Option<Vision>> {
     let is_first_choice = options.computer_use == ComputerUse::Always;
     let gemini = gemini.cloned().filter(|_| options.computer_use != ComputerUse::Never);
-    let need = match plan.steps.iter().find(|step| step.kind() == ActionKind::Instruct && !step.disabled) {
-        Some(step) => Some(format!("Step {} is in plain words, so it", step.id)),
+    let need = match plan.steps.iter().position(|step| step.kind() == ActionKind::Instruct && !step.disabled) {
+        Some(index) => Some(format!("Step {} is in plain words, so it", index + 1)),
         None => is_first_choice.then(|| "This run".into()),
     };
     match (gemini, need) {

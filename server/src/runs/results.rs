@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use mynah_model::{LogLine, RunStatus, RunSummary, Step};
+use mynah_model::{LogLine, Repair, RunStatus, RunSummary, Step};
 use mynah_replay::Outcome;
 use mynah_store::{Overwrite, Store};
 use mynah_topics::Topics;
@@ -45,15 +45,14 @@ impl Results {
             downloads,
             screenshot,
             proposal,
+            by_hand,
             repairs,
             rows: row_count,
             items,
             deliveries,
             sounds,
         } = outcome;
-        if let Err(problem) = self.keep_repairs(&summary.plan, repairs).await {
-            tracing::warn!(%problem, "a repair could not be saved in its plan");
-        }
+        let repair = self.settle_repairs(&summary.plan, repairs, failure.is_none()).await;
         let status = match failure {
             None => RunStatus::Passed,
             Some(_) if aborted => RunStatus::Aborted,
@@ -74,6 +73,8 @@ impl Results {
             items,
             deliveries,
             sounds,
+            by_hand,
+            repair,
             ..summary
         };
         if let Err(error) = self.store.end_run(&summary, proposal.as_ref()).await {
@@ -91,15 +92,23 @@ impl Results {
         summary
     }
 
-    async fn keep_repairs(&self, name: &str, repairs: Vec<(Step, Step)>) -> Result<()> {
+    /// Only a whole run shows that a repair was right.
+    async fn settle_repairs(&self, name: &str, repairs: Vec<(Step, Step)>, has_passed: bool) -> Option<Repair> {
+        let steps: Vec<_> = repairs.iter().map(|(_, step)| (step.id.clone(), step.heading())).collect();
+        let saved = match has_passed {
+            _ if steps.is_empty() => return None,
+            true => self.keep_repairs(name, repairs).await.map_err(|problem| problem.message),
+            false => Err("The run did not pass.".into()),
+        };
+        Some(Repair { steps, revision: saved.clone().ok(), problem: saved.err().unwrap_or_default() })
+    }
+
+    async fn keep_repairs(&self, name: &str, repairs: Vec<(Step, Step)>) -> Result<u32> {
         let (before, after): (Vec<_>, Vec<_>) = repairs.into_iter().unzip();
-        if before.is_empty() {
-            return Ok(());
-        }
         let mut stored = self.store.plan(name).await?;
         if !stored.plan.take_changes(&before, &after) {
             return Err(mynah_store::Error::Changed(name.into()).into());
         }
-        self.plans.save(&stored.plan, Overwrite::Revision(stored.revision), "Repaired during a run").await.map(drop)
+        self.plans.save(&stored.plan, Overwrite::Revision(stored.revision), "Repaired during a run").await
     }
 }

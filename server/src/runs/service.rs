@@ -235,7 +235,7 @@ impl RunsApi for Runs {
         attended: Option<bool>,
         manner: Option<Manner>,
     ) -> Result<Started> {
-        let Manner { hold, paused, pictures, sound, rehearse, approve } = manner.unwrap_or_default();
+        let Manner { hold, paused, pictures, sound, rehearse, approve, revision } = manner.unwrap_or_default();
         let options = RunOptions {
             vars: vars.unwrap_or_default(),
             profile,
@@ -248,7 +248,7 @@ impl RunsApi for Runs {
             sending: Sending::of(rehearse, approve),
             ..RunOptions::default()
         };
-        let plan = self.store.plan(&plan).await?.plan;
+        let plan = self.store.plan_as_seen(&plan, revision).await?;
         Ok(Started { run_id: self.start(plan, options).await?.id.clone() })
     }
 
@@ -275,7 +275,9 @@ impl RunsApi for Runs {
     }
 
     async fn list_runs(&self, plan: Option<String>, limit: Option<u32>) -> Result<Vec<RunSummary>> {
-        Ok(self.store.runs(plan.as_deref(), limit.unwrap_or(LISTED_BY_DEFAULT)).await?)
+        let mut runs = self.store.runs(plan.as_deref(), limit.unwrap_or(LISTED_BY_DEFAULT)).await?;
+        runs.iter_mut().for_each(|run| run.is_waiting = self.live(&run.run_id).is_some_and(|live| live.is_waiting()));
+        Ok(runs)
     }
 
     async fn get_run(&self, run_id: String) -> Result<Run> {

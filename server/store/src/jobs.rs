@@ -184,6 +184,15 @@ impl Store {
         Ok(())
     }
 
+    /// Puts each row that stopped with nothing sent back in line.
+    pub async fn put_back_unsent(&self, owner: &str) -> Result<()> {
+        let unsent = "SELECT id FROM jobs WHERE owner = $1 AND state = 'stopped' AND sent = 'no'";
+        for id in sqlx::query_scalar::<_, String>(unsent).bind(owner).fetch_all(&self.pool).await? {
+            self.put_back(&id, "").await?;
+        }
+        Ok(())
+    }
+
     /// Has a batch pause before its next row.
     pub async fn hold_rows(&self, owner: &str, why: &str) -> Result<()> {
         let hold = sqlx::query("UPDATE jobs SET state = 'waiting', error = $2 WHERE id IN

@@ -15,6 +15,7 @@ mod queue;
 mod recipe_runs;
 mod recordings;
 mod redact;
+mod renaming;
 mod runs;
 mod schedules;
 

@@ -56,6 +56,12 @@ impl Store {
         Ok(StoredPlan { plan: serde_json::from_str(&body)?, revision: revision as u32 })
     }
 
+    /// The plan, unless it has got another revision than the one that a person has `seen`.
+    pub async fn plan_as_seen(&self, name: &str, seen: Option<u32>) -> Result<Plan> {
+        let stored = self.plan(name).await?;
+        if seen.is_none_or(|seen| seen == stored.revision) { Ok(stored.plan) } else { Err(Error::Changed(name.into())) }
+    }
+
     /// The newest first.
     pub async fn revisions(&self, name: &str) -> Result<Vec<Revision>> {
         let query =
@@ -87,9 +93,7 @@ impl Store {
         }
         self.delete_plan(name).await?;
         for id in recordings {
-            let users = sqlx::query_scalar("SELECT COUNT(*) FROM revisions WHERE body LIKE $1").bind(format!("%{id}%"));
-            let users: i64 = users.fetch_one(&self.pool).await?;
-            if users == 0 && self.recording(&id).await.is_ok() {
+            if self.plans_of_recording(&id).await?.is_empty() && self.recording(&id).await.is_ok() {
                 self.delete_recording(&id).await?;
             }
         }
@@ -109,6 +113,7 @@ impl Store {
         let summaries = rows.into_iter().map(|(name, goal, steps, updated_at, status)| PlanSummary {
             name,
             goal,
+            example: None,
             steps: steps as usize,
             updated_at,
             last_run: status.as_deref().and_then(status_from),

@@ -88,7 +88,10 @@ impl Check {
                 format!("the page shows “{expect}” in its place")
             }
             CheckKind::Value => format!("{subject} shows “{expect}”"),
-            CheckKind::Checked if expect == "false" => format!("{subject} is off"),
+            CheckKind::Checked if crate::template::names(expect).next().is_some() => {
+                format!("{subject} is set to {expect}")
+            }
+            CheckKind::Checked if crate::Tick::state(expect) == Some(false) => format!("{subject} is off"),
             CheckKind::Checked => format!("{subject} is on"),
             CheckKind::Download => "a file is downloaded".into(),
             CheckKind::Request => format!("the site accepts a change sent to “{expect}”"),

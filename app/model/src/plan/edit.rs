@@ -1,6 +1,6 @@
 //! Changes to a step that keep its parts in agreement.
 
-use crate::{Action, Check, Locator, Plan, Select, Step, Target, template};
+use crate::{Action, ActionKind, Check, Locator, Plan, Select, Step, Target, template};
 
 impl Target {
     pub fn set_locators(&mut self, locators: Vec<Locator>) {
@@ -47,13 +47,22 @@ impl Step {
             if let Action::Select(Select { picker: Some(picker), .. }) = &mut self.action {
                 picker.option.templates_mut().filter(|name| **name == old).for_each(|name| name.clone_from(&new));
             }
-            if !old.is_empty() && self.title.matches(&old).count() == 1 {
+            if self.kind() == ActionKind::Check {
+                self.title.clear();
+            } else if !old.is_empty() && self.title.matches(&old).count() == 1 {
                 self.title = self.title.replace(&old, &new);
             }
         }
         if self.title.is_empty() || is_own_title && self.title == title {
             self.title = self.sentence();
         }
+    }
+
+    /// What the demonstration showed of it no longer holds. A check that reads its own field back still does.
+    pub fn forget_demonstration(&mut self) {
+        let own = self.checks().filter(|check| check.kind.reads_back() && check.target.locator.is_none());
+        self.set_checks(own.cloned().collect());
+        (self.at, self.keyframe, self.voice_snippet, self.intent) = (None, None, None, None);
     }
 
     pub fn set_checks(&mut self, checks: Vec<Check>) {

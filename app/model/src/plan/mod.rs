@@ -62,6 +62,9 @@ pub struct Plan {
     /// The path of a WAV file that the page's microphone plays. A template.
     #[serde(default, skip_serializing_if = "is_default")]
     pub microphone: Option<String>,
+    /// The browser profile in which it was taught. The app offers that for its runs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub profile: Option<String>,
     /// It was imported, and nobody has yet allowed it to run recipes or to send files of its own choosing.
     #[serde(default, rename = "needsConsent", skip_serializing_if = "is_default")]
     pub needs_consent: bool,
@@ -100,6 +103,9 @@ fn scalars_as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vars, D
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PlanSummary {
+    /// The goal with the demonstrated values, if it has variables.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub example: Option<String>,
     pub name: String,
     pub goal: String,
     pub steps: usize,

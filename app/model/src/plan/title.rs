@@ -2,7 +2,7 @@
 
 use crate::{
     Action, ActionKind, Adjust, Button, Compute, Drag, Extract, Family, List, Locator, Operation, PickDate, Step,
-    Target, TypingMode, shorten, template,
+    Target, Tick, TypingMode, shorten, template,
 };
 
 const LONGEST_ADDRESS: usize = 70;
@@ -105,12 +105,12 @@ impl Step {
                 format!("Choose {it}")
             }
             Action::Check(_) if template::names(value).next().is_some() => format!("Set {it} to {value}"),
-            Action::Check(_) => format!("{} {it}", if value == "false" { "Untick" } else { "Tick" }),
+            Action::Check(_) => format!("{} {it}", if Tick::state(value) == Some(false) { "Untick" } else { "Tick" }),
             Action::Date(_) if !has_element => format!("Pick {value} in the calendar"),
             Action::Date(PickDate { readout, .. }) | Action::Adjust(Adjust { readout, .. }) => {
                 format!("Set {} to {value}", readout.as_ref().map_or(it, subject))
             }
-            Action::Upload(_) => format!("Attach {value}"),
+            Action::Upload(_) => format!("Attach {}", crate::without_upload_folder(value)),
         }
     }
 }

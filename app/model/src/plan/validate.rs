@@ -21,7 +21,9 @@ pub enum PlanError {
     #[error("The plan has more than {MOST_STEPS} steps or {} MB. Split it, or use a loop.", LARGEST_PLAN >> 20)]
     TooLarge,
     #[error("Step {step} {problem}.")]
-    Step { step: String, problem: String },
+    Step { step: usize, problem: String },
+    #[error("This file is no plan and no Recorder flow. Choose one that Mynah or Chrome has exported.")]
+    NoPlan,
     #[error(
         "“{0}” cannot be a name. Use 1 to 80 letters, digits, spaces, dots, dashes or underscores, starting with a letter or digit."
     )]
@@ -30,7 +32,7 @@ pub enum PlanError {
     VarName(String),
     #[error("There is a variable “{0}” already. Choose another name.")]
     VarTaken(String),
-    #[error("“{0}” is a secret, so its value cannot be stored in the plan. Remove it from “vars”.")]
+    #[error("“{0}” is a secret, so its value cannot be stored in the plan. Remove its default.")]
     StoredSecret(String),
     #[error("The plan has no variable “{name}”. {known}")]
     UnknownVar { name: String, known: String },
@@ -70,6 +72,9 @@ impl Plan {
         let outline: Value = serde_json::from_str(json).map_err(malformed)?;
         if let Some(format) = outline["format"].as_u64().filter(|format| *format != u64::from(PLAN_FORMAT)) {
             return Err(PlanError::Format(format));
+        }
+        if !outline.is_object() {
+            return Err(PlanError::NoPlan);
         }
         let plan: Self = serde_json::from_str(json).map_err(malformed)?;
         plan.validate()?;
@@ -124,7 +129,7 @@ impl Plan {
                 () => None,
             };
             if let Some(problem) = repeated.or(misplaced).or_else(|| problem_in(self, step, &known)) {
-                return Err(PlanError::Step { step: step.id.clone(), problem });
+                return Err(PlanError::Step { step: index + 1, problem });
             }
             scopes.extend(step.action.repeats().then(Vec::new));
             for name in step.captures().filter(|_| !step.disabled || step.action.list().is_some()) {
@@ -190,20 +195,26 @@ fn problem_in(plan: &Plan, step: &Step, known: &HashSet<&str>) -> Option<String>
     let is_incomplete = |list: &List| list.holder.is_empty() || list.row.is_empty() || list.fields.is_empty();
     let needs_expect = |kind| matches!(kind, CheckKind::VisibleText | CheckKind::Url);
     let missing = [
-        (step.action.needs_target() && step.target.locator.is_none(), "target"),
-        (step.action == Action::Expect && step.assert.is_none(), "assert"),
-        (step.action.list().is_some_and(is_incomplete), "list” with a “holder”, a “row” and “fields"),
+        (
+            step.action.needs_target() && step.target.locator.is_none(),
+            "has no element. Pick one, or give it a “target” in its file",
+        ),
+        (step.action == Action::Expect && step.assert.is_none(), "checks nothing. Add a check"),
+        (step.action.list().is_some_and(is_incomplete), "has no “list” with a “holder”, a “row” and “fields”. Add one"),
         (
             step.checks()
                 .chain(&step.r#if)
                 .chain(&step.unless)
                 .any(|check| needs_expect(check.kind) && check.expect.is_empty()),
-            "expect",
+            "looks for words, and has none. Fill them in, or remove that check or condition",
         ),
-        (step.checks().any(|check| check.kind == CheckKind::Attribute && check.name.is_empty()), "name"),
+        (
+            step.checks().any(|check| check.kind == CheckKind::Attribute && check.name.is_empty()),
+            "checks an attribute, and names none. Fill it in",
+        ),
     ];
-    if let Some((_, field)) = missing.iter().find(|(is_missing, _)| *is_missing) {
-        return Some(format!("has no “{field}”. Add one"));
+    if let Some((_, problem)) = missing.iter().find(|(is_missing, _)| *is_missing) {
+        return Some((*problem).into());
     }
     let is_field = |name: &str| step.captures().any(|own| own == name);
     if let Some(filter) =
@@ -231,7 +242,7 @@ fn problem_in(plan: &Plan, step: &Step, known: &HashSet<&str>) -> Option<String>
         .flat_map(|text| template::names(text));
     let unknown = unknown.find(|name| !known.contains(name))?;
     Some(format!(
-        "uses {{{unknown}}}, which is not a variable. Add it to “vars”, or write {{{{{unknown}}}}} for the text itself"
+        "uses {{{unknown}}}, which is not a variable. Correct its name, or write {{{{{unknown}}}}} for the text itself"
     ))
 }
 
@@ -277,7 +288,7 @@ mod tests {
     #[test]
     fn a_faulty_step_is_named_with_its_fault() {
         for (field, value, message) in [
-            ("target", Value::Null, "Step s2 has no “target”"),
+            ("target", Value::Null, "Step 2 has no element"),
             ("action", json!("fill"), "Step s2 has no “value”"),
             ("action", json!("tap"), "unknown variant `tap`"),
             ("scope", json!([{"text": "{vendr}"}]), "uses {vendr}, which is not a variable"),

@@ -157,16 +157,40 @@ impl Plan {
         self.secrets.push(name.into());
     }
 
+    /// Another value for one of these would change nothing.
+    pub fn unused_variables(&self) -> Vec<String> {
+        let of_branches = self.branches.iter().flat_map(|branch| branch.when.templates());
+        let texts = self
+            .steps
+            .iter()
+            .flat_map(Step::templates)
+            .chain(of_branches)
+            .chain(&self.microphone)
+            .chain(&self.remember);
+        let used: std::collections::HashSet<_> = texts.flat_map(|text| template::names(text)).collect();
+        self.vars.keys().filter(|name| !used.contains(name.as_str())).cloned().collect()
+    }
+
+    /// Each variable of `old` that has another name here, with that name. It is in its place, and in the same steps.
+    pub fn renames_from(&self, old: &Self) -> Vec<(String, String)> {
+        let users = |plan: &Self, name: &str| {
+            plan.steps.iter().filter(|step| step.uses(name)).map(|step| step.id.clone()).collect::<Vec<_>>()
+        };
+        let is_renamed = |(before, now): &(&String, &String)| {
+            !self.vars.contains_key(*before) && !old.vars.contains_key(*now) && users(old, before) == users(self, now)
+        };
+        old.vars
+            .keys()
+            .zip(self.vars.keys())
+            .filter(is_renamed)
+            .map(|(before, now)| (before.clone(), now.clone()))
+            .collect()
+    }
+
     pub fn drop_unused_variables(&mut self) {
         self.drop_unused_branches();
-        let steps = &self.steps;
-        let besides = self
-            .microphone
-            .iter()
-            .chain(&self.remember)
-            .chain(self.branches.iter().flat_map(|branch| branch.when.templates()));
-        let besides: Vec<_> = besides.flat_map(|text| template::names(text)).collect();
-        self.vars.retain(|name, _| besides.contains(&name.as_str()) || steps.iter().any(|step| step.uses(name)));
+        let (unused, steps) = (self.unused_variables(), &self.steps);
+        self.vars.retain(|name, _| !unused.contains(name));
         self.dates.retain(|name, _| self.vars.contains_key(name));
         self.rules.retain(|name, _| self.vars.contains_key(name));
         self.secrets.retain(|name| steps.iter().any(|step| step.uses(name)));

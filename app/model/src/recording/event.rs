@@ -130,6 +130,10 @@ pub enum EventKind {
     Today {
         date: String,
     },
+    /// The browser profile in which it was made.
+    Profile {
+        name: String,
+    },
     /// The `audio` or `video` file starts here.
     MediaStarted {
         kind: String,

@@ -51,6 +51,9 @@ impl RunStatus {
 #[serde(default, rename_all = "camelCase")]
 pub struct Failure {
     pub step_id: Option<String>,
+    /// Counted from 1. Absent for a run of a release that did not keep it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub step_number: Option<usize>,
     pub step_title: String,
     pub sought: String,
     pub found: String,
@@ -69,7 +72,7 @@ pub struct Failure {
 
 impl std::fmt::Display for Failure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        if let Some(step) = &self.step_id {
+        if let Some(step) = self.step_number.map(|number| number.to_string()).or(self.step_id.clone()) {
             write!(f, "Stopped at step {step} ({}). ", self.step_title)?;
         }
         if !self.sought.is_empty() {
@@ -127,6 +130,26 @@ pub struct RunSummary {
     pub sent: Option<Sent>,
     #[serde(skip_serializing_if = "is_default")]
     pub rehearsal: bool,
+    /// The requests that left unchecked while a person had the browser, each as its method and path.
+    #[serde(skip_serializing_if = "is_default")]
+    pub by_hand: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub repair: Option<Repair>,
+    /// It waits for a person. This is known only in a list of runs, from the process that has the run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_waiting: bool,
+}
+
+/// The steps that a person gave another element during a run, and what became of that.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Repair {
+    /// Each step's id, with its new title as a template.
+    pub steps: Vec<(String, String)>,
+    /// The revision in which they were saved.
+    pub revision: Option<u32>,
+    /// Why they were not.
+    pub problem: String,
 }
 
 impl RunSummary {
@@ -136,6 +159,9 @@ impl RunSummary {
         match self.evidence {
             _ if self.rehearsal && has_change => "Rehearsed as far as the first change. Nothing was sent.",
             _ if self.rehearsal => "Rehearsed: with these values there is nothing to change. Nothing was sent.",
+            _ if !self.by_hand.is_empty() => {
+                "The run reached the end. What was sent by hand on the way was not checked."
+            }
             _ if self.items.done == 0
                 && self.items.done_before > 0
                 && self.changes.iter().all(|change| change.is_sign_in) =>

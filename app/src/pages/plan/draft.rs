@@ -12,6 +12,9 @@ use crate::{
 };
 
 const MOST_UNDOS: usize = 100;
+const TEXT_FIELDS: &str = "input:not([type=checkbox]), textarea";
+const CHANGED_ELSEWHERE: &str =
+    "This plan was changed elsewhere, so nothing was started. It is now shown as it is. Look it over, and try again.";
 
 #[derive(Clone, Copy)]
 pub struct Draft {
@@ -27,6 +30,8 @@ pub struct Draft {
     /// The defaults, with secrets masked.
     pub shown: Memo<Vars>,
     pub work: Work,
+    /// The number of the step that keeps the plan from being saved, and what it lacks.
+    pub fault: Memo<Option<(usize, String)>>,
     places: Memo<HashMap<String, usize>>,
     past: RwSignal<Vec<Plan>>,
     future: RwSignal<Vec<Plan>>,
@@ -48,6 +53,10 @@ impl Draft {
                 })
             }),
             work: Work::new(),
+            fault: Memo::new(move |_| match plan.read().validate() {
+                Err(ref error @ PlanError::Step { step, .. }) => Some((step, error.to_string())),
+                _ => None,
+            }),
             places: Memo::new(move |_| {
                 plan.read().steps.iter().enumerate().map(|(index, step)| (step.id.clone(), index)).collect()
             }),
@@ -57,7 +66,22 @@ impl Draft {
         Effect::new(move |began: Option<()>| draft.keep_in_tab(began.is_none()));
         Effect::new(move || {
             let keys = window_event_listener(ev::keydown, move |event| draft.shortcut(&event));
-            on_cleanup(move || keys.remove());
+            let is_typing = StoredValue::new(false);
+            let in_panel = |event: web_sys::Event| {
+                event_target::<web_sys::Element>(&event).closest("[role=tabpanel]").is_ok_and(|it| it.is_some())
+            };
+            let listeners = [
+                keys,
+                window_event_listener_untyped("input", move |event| is_typing.set_value(in_panel(event))),
+                window_event_listener_untyped("change", move |_| is_typing.set_value(false)),
+                window_event_listener_untyped("focusout", move |_| is_typing.set_value(false)),
+                window_event_listener_untyped("beforeunload", move |event| {
+                    if is_typing.get_value() || draft.is_changed.get_untracked() {
+                        event.prevent_default();
+                    }
+                }),
+            ];
+            on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
         });
         draft
     }
@@ -81,13 +105,18 @@ impl Draft {
 
     fn shortcut(self, event: &web_sys::KeyboardEvent) {
         let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-        let is_in_text =
-            target.is_some_and(|target| target.matches("input:not([type=checkbox]), textarea").unwrap_or(false));
+        let field = target.filter(|target| target.matches(TEXT_FIELDS).unwrap_or(false));
         match (event.key().to_lowercase().as_str(), event.shift_key()) {
-            _ if is_in_text || !event.ctrl_key() && !event.meta_key() => return,
+            _ if !event.ctrl_key() && !event.meta_key() => return,
+            ("s", _) => {
+                // A field reports its text when it is left.
+                field.map(JsCast::unchecked_into::<web_sys::HtmlElement>).map(|field| field.blur().and(field.focus()));
+                self.work.start(self.save())
+            }
+            _ if field.is_some() => return,
             ("z", false) => self.undo(),
             ("z", true) | ("y", _) => self.redo(),
-            ("s", _) => self.work.start(self.save()),
+
             _ => return,
         }
         event.prevent_default();
@@ -173,16 +202,34 @@ impl Draft {
         if !self.is_changed.get_untracked() {
             return Ok(());
         }
-        let (plan, base) = (self.plan.get_untracked(), self.saved.read_untracked().revision);
-        match api::save_plan(plan.clone(), Some(base), Some("Edited".into())).await {
-            Ok(saved) => _ = self.saved.try_set(StoredPlan { plan, revision: saved.revision }),
-            Err(error) if error.0.kind == ProblemKind::Conflict => {
-                self.rival.try_set(Some(api::get_plan(plan.name).await?));
+        let (plan, base) = (self.plan.get_untracked(), self.saved.get_untracked());
+        // A number alone is not enough: a new plan of this name counts from 1 again.
+        let saved = match api::get_plan(self.name()).await? {
+            newest if newest != base => Err(newest),
+            _ => match api::save_plan(plan.clone(), Some(base.revision), Some("Edited".into())).await {
+                Err(error) if error.0.kind == ProblemKind::Conflict => Err(api::get_plan(self.name()).await?),
+                saved => Ok(saved?.revision),
+            },
+        };
+        match saved {
+            Ok(revision) => _ = self.saved.try_set(StoredPlan { plan, revision }),
+            Err(rival) => {
+                self.rival.try_set(Some(rival));
                 return Err(ProblemKind::Conflict.because("Nothing was saved yet.").into());
             }
-            Err(error) => return Err(error),
         }
         Ok(())
+    }
+
+    /// Saves, and gives the revision on screen. If the plan has another by now, that is shown and nothing may start.
+    pub async fn revision_on_screen(self) -> Result<u32, ApiError> {
+        self.save().await?;
+        let newest = api::get_plan(self.name()).await?;
+        if self.saved.try_with_untracked(|saved| saved.plan == newest.plan) == Some(true) {
+            return Ok(newest.revision);
+        }
+        self.adopt(newest);
+        Err(ProblemKind::Conflict.because(CHANGED_ELSEWHERE).into())
     }
 
     /// Takes a revision that was saved elsewhere as the one to edit. Undo leads back from it.

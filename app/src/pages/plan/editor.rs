@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use mynah_model::{
     Action, ActionKind, Check, CheckKind, Compute, Fill, Locator, Message, Plan, RecipeCall, Select, Shot, Step,
-    Target, Tick,
+    Target, Tick, template, without_upload_folder,
 };
 
 use super::{Page, draft::Draft, locators::locator_editor, loops, off_page::off_page_fields, workshop::Job};
@@ -71,15 +71,7 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
     let before =
         move || page.timeline.shown.read().as_ref().zip(step.read().at).and_then(|(timeline, at)| timeline.before(at));
     let after = move || step.read().keyframe.clone().map(|picture| Shot { picture, outline: None });
-    let value = has_value.then(|| {
-        text_field(
-            "Value",
-            move || step.read().action.value().cloned().unwrap_or_default(),
-            move |value| {
-                draft.edit_step(step, |step| step.action.value_mut().into_iter().for_each(|own| own.clone_from(&value)))
-            },
-        )
-    });
+    let value = has_value.then(|| value_field(draft, step));
     view! {
         <div class="editor">
             {move || (page.timeline.has_pictures.get() && step.read().at.is_some()).then(|| view! { <div class="pair">{shot_view("Before", before())}{shot_view("After", after())}</div> })}
@@ -114,6 +106,37 @@ pub fn step_editor(page: Page, step: Memo<Step>) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+/// A choice where an action has few values, and else a text.
+fn value_field(draft: Draft, step: Memo<Step>) -> AnyView {
+    let value = move || step.read().action.value().cloned().unwrap_or_default();
+    let set = move |value: String| {
+        draft.edit_step(step, |step| step.action.value_mut().into_iter().for_each(|own| own.clone_from(&value)))
+    };
+    let own = untrack(value);
+    let fixed = match step.read_untracked().kind() {
+        ActionKind::Check => [("true", "On"), ("false", "Off")],
+        ActionKind::Scroll => [("top", "The top"), ("bottom", "The bottom")],
+        ActionKind::Upload if without_upload_folder(&own) != own => {
+            let shown = move || without_upload_folder(&value()).to_owned();
+            return text_field("File (type a path for another)", shown, set);
+        }
+        _ => return text_field("Value", value, set),
+    };
+    let variables = draft.plan.with_untracked(|plan| {
+        plan.vars
+            .keys()
+            .map(String::as_str)
+            .chain(plan.captured_names())
+            .map(|name| (template::placeholder(name), format!("As {name} says")))
+            .collect::<Vec<_>>()
+    });
+    let mut options: Vec<(String, String)> =
+        fixed.map(|(value, label)| (value.into(), label.into())).into_iter().chain(variables).collect();
+    let chosen = move || Tick::state(&value()).map_or_else(value, |on| on.to_string());
+    options.extend(options.iter().all(|(known, _)| *known != untrack(chosen)).then(|| (own.clone(), own)));
+    choice_field("Value", options, chosen, set)
 }
 
 /// A field for each input of the recipe that the step names.

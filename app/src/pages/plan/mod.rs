@@ -79,7 +79,7 @@ _ => memory::memory_panel(draft),
     }
     };
     view! {
-        <PageHead title=draft.name() about=goal>{dialogs::again_button(page)}{dialogs::export_button(draft)}{dialogs::delete_button(draft)}</PageHead>
+        <PageHead title=draft.name() about=goal>{dialogs::again_button(page)}{dialogs::naming_buttons(draft)}{dialogs::export_button(draft)}{dialogs::delete_button(draft)}</PageHead>
         {learning::learning_view(draft, progress)}
         <div class="split">
             <div class="stack">

@@ -6,7 +6,7 @@ use mynah_model::{Change, Plan, Revision, StoredPlan};
 use super::draft::Draft;
 use crate::{
     api,
-    components::{fetched, moment},
+    components::{Confirm, fetched, moment},
 };
 
 const MOST_CHANGES: usize = 200;
@@ -47,13 +47,19 @@ fn revision_row(draft: Draft, Revision { revision, note, saved_at }: Revision, i
             Ok(())
         });
     };
+    let restore_button = move || {
+        match draft.is_changed.get() {
+        true => view! { <Confirm label="Restore" question="You have changes that are not saved. Restore this version in their place?" on_yes=move |()| restore() /> }.into_any(),
+        false => draft.work.button("Restore", restore),
+    }
+    };
     view! {
         <li>
             <span class="mark">{revision}</span>
             <div class="stack">
                 <div class="between">
                     <button class="title" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>{note}" "<small>{moment(saved_at)}</small></button>
-                    {if is_newest { view! { <span class="badge plain">"Current"</span> }.into_any() } else { draft.work.button("Restore", restore) }}
+                    {if is_newest { view! { <span class="badge plain">"Current"</span> }.into_any() } else { restore_button.into_any() }}
                 </div>
                 {move || is_open.get().then(|| fetched(compare, changes_view))}
             </div>

@@ -1,7 +1,7 @@
 //! The values for a run, and the buttons that start it.
 
 use leptos::prelude::*;
-use mynah_model::{ComputerUse, Day, SENT_WHEN_RUNNING, Vars};
+use mynah_model::{ComputerUse, Day, SENT_WHEN_RUNNING, Vars, without_upload_folder};
 
 use super::draft::Draft;
 use crate::{
@@ -25,13 +25,23 @@ pub struct RunForm {
 
 impl RunForm {
     pub fn new(draft: Draft) -> Self {
-        Self { draft, given: RwSignal::default(), profile: RwSignal::default() }
+        Self {
+            draft,
+            given: RwSignal::default(),
+            profile: RwSignal::new(draft.plan.read_untracked().profile.clone().unwrap_or_default()),
+        }
     }
 
     pub fn values(self) -> Vars {
         let plan = self.draft.plan.read_untracked();
-        let given = self.given.get_untracked().into_iter().filter(|(name, _)| plan.inputs().any(|known| known == name));
+        let (given, unused) = (self.given.get_untracked().into_iter(), plan.unused_variables());
+        let given = given.filter(|(name, _)| plan.inputs().any(|known| known == name) && !unused.contains(name));
         plan.vars.clone().into_iter().filter(|(name, _)| !plan.dates.contains_key(name)).chain(given).collect()
+    }
+
+    /// Has the caller run again when a value is typed.
+    pub fn track(self) {
+        self.given.track();
     }
 
     pub fn secrets(self) -> Vars {
@@ -59,7 +69,9 @@ impl RunForm {
         let can_hold = Memo::new(move |_| draft.plan.read().can_hold_changes());
         let inputs = Memo::new(move |_| {
             draft.plan.with(|plan| {
-                plan.inputs().map(|name| (name.to_owned(), !plan.vars.contains_key(name))).collect::<Vec<_>>()
+                let unused = plan.unused_variables();
+                let used = plan.inputs().filter(|name| unused.iter().all(|other| other != name));
+                used.map(|name| (name.to_owned(), !plan.vars.contains_key(name))).collect::<Vec<_>>()
             })
         });
         let run = move |event: web_sys::SubmitEvent| {
@@ -71,11 +83,12 @@ impl RunForm {
                 sound: keeps_sound.get_untracked(),
                 rehearse: rehearses.get_value(),
                 approve: approves.get_untracked() && can_hold.get_untracked(),
+                revision: None,
             };
             let (name, values, profile, when) =
                 (draft.name(), self.values(), chosen_profile(self.profile), computer_use.get_untracked());
             work.start(async move {
-                draft.save().await?;
+                let manner = Manner { revision: Some(draft.revision_on_screen().await?), ..manner };
                 let started = api::start_run(name, Some(values), profile, Some(when), Some(true), Some(manner)).await?;
                 go.try_run(format!("/runs/{}", started.run_id));
                 Ok(())
@@ -139,6 +152,14 @@ impl RunForm {
             shown if shown.contains('\n') || self.draft.plan.read_untracked().line_variables().contains(&name.as_str()) => view! { <textarea id=id.clone() rows="3" placeholder="One value a line" prop:value=value on:input=set /> }.into_any(),
             shown => view! { <input id=id.clone() value=shown placeholder=move || self.draft.plan.read().dates.get(&key.get_value()).map(Day::describe) autocomplete="off" prop:value=value on:input=set /> }.into_any(),
         };
+        // A file that was chosen while teaching is shown by its name, until another path is typed.
+        let default = self.draft.plan.read_untracked().vars.get(&name).cloned().unwrap_or_default();
+        let file = Some(without_upload_folder(&default)).filter(|file| *file != default);
+        let set_path = move |event| match event_target_value(&event) {
+            path if path.is_empty() => _ = self.given.write().shift_remove(&key.get_value()),
+            path => _ = self.given.write().insert(key.get_value(), path),
+        };
+        let input = file.map_or(input, |file| view! { <input id=id.clone() placeholder=format!("{file}, or type a path") autocomplete="off" on:input=set_path /> }.into_any());
         view! { <div class="field"><label for=id>{name}</label>{input}</div> }.into_any()
     }
 }

@@ -1,12 +1,12 @@
 //! Setting the times at which a plan runs.
 
 use leptos::prelude::*;
-use mynah_model::Schedule;
+use mynah_model::{ProblemKind, Schedule};
 
 use super::Page;
 use crate::{
     api,
-    components::{Work, chosen_profile, fetched, optional_text, text_field, tick_field},
+    components::{Work, chosen_profile, fetched, keyring_offer, optional_text, text_field, tick_field},
     pages::schedule_list,
 };
 
@@ -29,11 +29,17 @@ pub fn schedule_panel(page: Page) -> AnyView {
             ..new.get_untracked()
         };
         work.start(async move {
-            page.draft.save().await?;
+            page.draft.revision_on_screen().await?;
+            if let Some(name) = api::lacking_secrets(schedule.plan.clone()).await?.first() {
+                return Err(ProblemKind::Invalid
+                    .because(format!("Its runs would lack the secret “{name}”. Keep that first."))
+                    .into());
+            }
             api::save_schedule(schedule).await.map(|_| _ = changes.try_update(|count| *count += 1))
         });
     };
     view! {
+        {keyring_offer(name.clone())}
         {schedule_list(Some(name), changes)}
         <section class="card stack" aria-label="New schedule">
             <h2>"New schedule"</h2>

@@ -2,7 +2,7 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use leptos::prelude::*;
-use mynah_model::{Batch, Job, ProblemKind, SheetPreview};
+use mynah_model::{Batch, Job, ProblemKind, SheetPreview, Vars};
 
 use super::{Page, columns::columns_editor};
 use crate::{
@@ -17,10 +17,13 @@ pub fn sheet_panel(page: Page) -> AnyView {
     let (work, draft, is_over) = (Work::new(), page.draft, RwSignal::new(false));
     let (chosen, headings) = (RwSignal::new(None::<(SheetFile, Option<SheetPreview>)>), StoredValue::new(Vec::new()));
     let is_open = RwSignal::new(false);
+    // The values of the Run form that the preview was made with.
+    let given = StoredValue::new(Vars::new());
     // A sheet that cannot be read as the plan stands can still have its columns chosen.
     let read = move |sheet: SheetFile| async move {
-        draft.save().await?;
-        let preview = api::preview_batch(draft.name(), sheet.clone(), None).await;
+        given.set_value(page.form.changed_values());
+        draft.revision_on_screen().await?;
+        let preview = api::preview_batch(draft.name(), sheet.clone(), given.try_get_value()).await;
         let needs_choice = |it: &SheetPreview| {
             !it.warnings.is_empty() || !it.unclear.is_empty() || it.defaults.len() > it.allowed_defaults.len()
         };
@@ -30,6 +33,12 @@ pub fn sheet_panel(page: Page) -> AnyView {
     };
     let reread =
         Callback::new(move |()| chosen.get_untracked().into_iter().for_each(|(sheet, _)| work.start(read(sheet))));
+    Effect::new(move || {
+        page.form.track();
+        if !work.is_busy() && *given.read_value() != page.form.changed_values() {
+            reread.run(());
+        }
+    });
     let columns = move |preview: Option<&SheetPreview>| {
         let named = preview
             .iter()
@@ -66,13 +75,13 @@ pub fn sheet_panel(page: Page) -> AnyView {
             {file_button("Choose a sheet", ".csv,.tsv,.txt,.xlsx,.xls,.ods", take)}
         </div>
         {work.error_view()}
-        {move || chosen.get().map(|(sheet, preview)| untrack(|| view! { {columns(preview.as_ref())}{preview.map(|preview| preview_view(page, sheet, preview))} }))}
+        {move || chosen.get().map(|(sheet, preview)| untrack(|| view! { {columns(preview.as_ref())}{preview.map(|preview| preview_view(page, sheet, given.get_value(), preview))} }))}
         {fetched(move || api::list_batches(Some(draft.name())), crate::pages::batch_table)}
     }
     .into_any()
 }
 
-fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView {
+fn preview_view(page: Page, sheet: SheetFile, given: Vars, preview: SheetPreview) -> AnyView {
     let (work, go, title) = (
         Work::new(),
         use_go(),
@@ -83,17 +92,26 @@ fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView 
         ),
     );
     let (sheet, has_repeats) = (StoredValue::new(sheet), preview.repeats + preview.old_repeats > 0);
-    let start = move |again| {
+    let given = StoredValue::new(given);
+    let start = move |again: bool| {
         move || {
-            let starting = api::start_batch(
-                page.draft.name(),
-                sheet.get_value(),
-                Some(page.form.secrets()),
-                chosen_profile(page.form.profile),
-                Some(again),
-                Some(has_repeats && !again),
-            );
-            work.start(async move { starting.await.map(|id| _ = go.try_run(format!("/batches/{id}"))) });
+            let vars = given.get_value().into_iter().chain(page.form.secrets()).collect();
+            let (draft, sheet, profile) = (page.draft, sheet.get_value(), chosen_profile(page.form.profile));
+            work.start(async move {
+                let (skips, revision) = (has_repeats && !again, draft.revision_on_screen().await?);
+                let id = api::start_batch(
+                    draft.name(),
+                    sheet,
+                    Some(vars),
+                    profile,
+                    Some(again),
+                    Some(skips),
+                    Some(revision),
+                )
+                .await?;
+                go.try_run(format!("/batches/{id}"));
+                Ok(())
+            });
         }
     };
     let key =
@@ -124,6 +142,11 @@ fn preview_view(page: Page, sheet: SheetFile, preview: SheetPreview) -> AnyView 
         None if has_repeats => view! {
             <p class="grow">{format!("{} batch has run {} of these rows.", if preview.repeats > 0 { "A recent" } else { "An earlier" }, preview.repeats + preview.old_repeats)}</p>
             {work.button("Run them too", start(true))}{work.primary("Run only the others", start(false))}
+        }
+        .into_any(),
+        None if preview.passed > 0 => view! {
+            <p class="grow">{format!("{} passed before, and will not be run again.", count(preview.passed, "row"))}</p>
+            {work.primary("Run the rest", start(false))}
         }
         .into_any(),
         None => work.primary("Run every row", start(false)),

@@ -44,6 +44,7 @@ fn step_row(page: Page, id: String) -> AnyView {
                     {move || badges(&step.read())}
                 </div>
                 {move || details(&step.read(), &draft.shown.read())}
+                {move || draft.fault.get().filter(|(own, _)| *own == number.get()).map(|(_, fault)| view! { <p class="finding bad">{fault}</p> })}
                 {move || rehearsal(results.get(), is_open.get())}
                 {move || is_open.get().then(|| untrack(|| step_editor(page, step)))}
             </div>

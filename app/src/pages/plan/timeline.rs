@@ -173,14 +173,23 @@ fn tracks(timeline: &Timeline, draft: Draft) -> AnyView {
             .iter()
             .zip(1usize..)
             .filter(|(step, _)| step.recording.as_ref().or(plan.recording.as_ref()) == Some(&recording));
-        own.filter_map(|(step, number)| Some((step.id.clone(), number, step.at?))).collect::<Vec<_>>()
+        let mut starts: Vec<_> = own.filter_map(|(step, number)| Some((step.id.clone(), number, step.at?))).collect();
+        starts.sort_by_key(|(.., at)| *at);
+        starts
     });
     // The list of steps is the way to them by keyboard.
-    let pin = move |(id, number, at): (String, usize, u64)| {
-        view! { <span class="mark" style:left=percent(at, duration) on:click=move |_| draft.selected.set(Some(id.clone()))>{number}</span> }
+    // Each takes its share of the room that is left over, so none lies on another.
+    let pins = move || {
+        let (starts, mut last) = (starts.get(), 0);
+        let rest = duration.saturating_sub(starts.last().map_or(0, |(.., at)| *at));
+        let pin = |(id, number, at): (String, usize, u64)| {
+            let gap = at - std::mem::replace(&mut last, at);
+            view! { <b style:flex-grow=gap.to_string() /><span class="mark" on:click=move |_| draft.selected.set(Some(id.clone()))>{number}</span> }
+        };
+        view! { {starts.into_iter().map(pin).collect::<Vec<_>>()}<b style:flex-grow=rest.to_string() /> }
     };
     view! {
-        <div class="pins" aria-hidden="true">{marks}{move || starts.get().into_iter().map(pin).collect_view()}</div>
+        <div class="pins" aria-hidden="true">{marks}{pins}</div>
         <div class="strip">{pictures}</div>
         {(!timeline.words.is_empty()).then(|| view! { <div class="ribbon" aria-hidden="true">{ribbon.collect_view()}</div> })}
     }

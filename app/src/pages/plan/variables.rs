@@ -6,7 +6,7 @@ use mynah_model::{Day, date::Date, shorten, template};
 use super::draft::Draft;
 use crate::{
     api,
-    components::{Confirm, button, optional_choice, own_now, text_field, tick_field},
+    components::{Confirm, button, fetched, optional_choice, own_now, text_field, tick_field},
 };
 
 const MOST_LITERALS: usize = 100;
@@ -15,6 +15,7 @@ pub fn variables_panel(draft: Draft) -> AnyView {
     let names = Memo::new(move |_| {
         draft.plan.with(|plan| plan.inputs().chain(plan.captured_names()).map(String::from).collect::<Vec<_>>())
     });
+    let unused = Memo::new(move |_| draft.plan.read().unused_variables());
     let literals = Memo::new(move |_| {
         let of_step =
             |(index, step): (usize, &mynah_model::Step)| step.literals().into_iter().map(move |text| (index, text));
@@ -24,7 +25,7 @@ pub fn variables_panel(draft: Draft) -> AnyView {
         <section class="card stack" aria-label="Variables">
             <h2>"Variables"</h2>
             <p class="muted">{move || if names.read().is_empty() { "This plan has none, so every run does the same." } else { "A run can be given another value for each. A new name is used everywhere." }}</p>
-            <For each=move || 0..names.read().len() key=|index| *index children=move |index| variable_row(draft, Memo::new(move |_| names.read().get(index).cloned().unwrap_or_default())) />
+            <For each=move || 0..names.read().len() key=|index| *index children=move |index| variable_row(draft, unused, Memo::new(move |_| names.read().get(index).cloned().unwrap_or_default())) />
         </section>
         <section class="card stack" aria-label="Fixed values" class:hidden=move || literals.read().is_empty()>
             <h2>"Fixed values"</h2>
@@ -34,7 +35,7 @@ pub fn variables_panel(draft: Draft) -> AnyView {
     .into_any()
 }
 
-fn variable_row(draft: Draft, name: Memo<String>) -> AnyView {
+fn variable_row(draft: Draft, unused: Memo<Vec<String>>, name: Memo<String>) -> AnyView {
     let has_default = Memo::new(move |_| draft.plan.read().vars.contains_key(&name.get()));
     let is_dated = Memo::new(move |_| draft.plan.read().dates.contains_key(&name.get()));
     let set_dated = move |on| {
@@ -64,7 +65,7 @@ fn variable_row(draft: Draft, name: Memo<String>) -> AnyView {
                 }}
                 <div class="actions whole">{tick_field("From today's date", move || is_dated.get(), set_dated)}
                 {button("Make fixed", move || draft.edit(|plan| plan.make_literal(&name.get_untracked())))}
-                <Confirm label="Make secret" question on_yes=conceal /></div>
+                <Confirm label="Make secret" question on_yes=conceal>{sharers_warning(draft)}</Confirm></div>
             }
             .into_any()
         }
@@ -77,6 +78,7 @@ fn variable_row(draft: Draft, name: Memo<String>) -> AnyView {
         <div class="fields" role="group" aria-label=move || format!("Variable {}", name.get())>
             {text_field("Name", move || name.get(), move |new| draft.try_edit(|plan| plan.rename_variable(&name.get_untracked(), new.trim())))}
             {rest}
+            <Show when=move || unused.read().contains(&name.get())><small class="whole new">"No step uses this variable, so a run does not ask for it."</small></Show>
         </div>
     }
     .into_any()
@@ -133,4 +135,15 @@ fn literal_row(draft: Draft, index: usize, text: String) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+fn sharers_warning(draft: Draft) -> AnyView {
+    let warning = |ties: api::Ties| {
+        let text = format!(
+            "These plans were learned from the same recording, and lose its pictures too: {}.",
+            ties.sharers.join(", ")
+        );
+        (!ties.sharers.is_empty()).then(|| view! { <p class="notice warn">{text}</p> }).into_any()
+    };
+    view! { <div class="quiet">{fetched(move || api::plan_ties(draft.name()), warning)}</div> }.into_any()
 }

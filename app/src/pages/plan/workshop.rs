@@ -1,14 +1,14 @@
 //! A live browser over the plan, for pointing at a step's element or recording from a step on.
 
 use leptos::{prelude::*, task::spawn_local};
-use mynah_model::{ActionKind, Plan, ProblemKind, template};
+use mynah_model::{ActionKind, Plan, ProblemKind, Step, template};
 
 use super::Page;
 use crate::{
     api,
     components::{
-        BrowserWindow, Remote, Work, chosen_profile, fetched, list_preview, modal, recording_tools, sentence,
-        tick_field,
+        BrowserWindow, Confirm, NOTHING_RECORDED, Remote, Work, chosen_profile, fetched, held_modal, list_preview,
+        recording_tools, sentence, tick_field,
     },
 };
 
@@ -41,19 +41,22 @@ pub fn workshop(page: Page, job: Job) -> AnyView {
         }
     };
     let title = if job == Job::Point(index) { "Pick the element of step" } else { "Record from step" };
-    modal(
+    let is_held = RwSignal::new(false);
+    held_modal(
         format!("{title} {}", index + 1),
         true,
+        is_held.into(),
         move || page.job.set(None),
-        fetched(open, move |browser| bench(page, job, browser)),
+        fetched(open, move |browser| bench(page, job, browser, is_held)),
     )
 }
 
-fn bench(page: Page, job: Job, browser: String) -> AnyView {
+fn bench(page: Page, job: Job, browser: String, is_held: RwSignal<bool>) -> AnyView {
     let (Job::Point(index) | Job::Record(index)) = job;
     let (remote, work, draft) = (Remote::connect(browser.clone()), Work::new(), page.draft);
     on_cleanup(move || spawn_local(async { _ = api::close_browser(browser).await }));
     let is_recording = Memo::new(move |_| remote.view.read().recording);
+    Effect::new(move || is_held.set(is_recording.get() && !remote.socket.is_lost.get()));
     let (has_advanced, keeps_later) = (RwSignal::new(index == 0), RwSignal::new(false));
     let advance = move || {
         let mut plan: Plan = draft.plan.get_untracked();
@@ -76,10 +79,16 @@ fn bench(page: Page, job: Job, browser: String) -> AnyView {
     };
     let point = move || async move {
         let step = draft.plan.read_untracked().steps[index].clone();
-        if let Some(aimed) =
+        if let Some(mut aimed) =
             api::point_for_step(remote.id.get_value(), Box::new(step), page.form.plain_values()).await?
         {
-            draft.edit(|plan| plan.steps[index] = aimed);
+            let name = |step: &Step| step.target.fingerprint.as_ref().map(|print| print.name.clone());
+            draft.edit(|plan| {
+                if name(&aimed) != name(&plan.steps[index]) {
+                    aimed.forget_demonstration();
+                }
+                plan.steps[index] = aimed
+            });
             page.job.set(None);
         }
         Ok(())
@@ -91,6 +100,9 @@ fn bench(page: Page, job: Job, browser: String) -> AnyView {
     let finish = move || async move {
         let (plan, browser) = (draft.plan.get_untracked(), remote.id.get_value());
         let end = if keeps_later.get_untracked() { index + 1 } else { plan.steps.len() };
+        if !remote.has_steps().await {
+            return Err(ProblemKind::Invalid.because(NOTHING_RECORDED).into());
+        }
         remote.flush().await;
         let recording = api::stop_recording(browser, None).await?.recording;
         let spliced = api::splice_plan(plan, index, end, recording).await?;
@@ -110,7 +122,7 @@ fn bench(page: Page, job: Job, browser: String) -> AnyView {
         }
         Job::Record(_) => view! {
             {tick_field("Keep the steps after this one", move || keeps_later.get(), move |on| keeps_later.set(on))}
-            <div class="actions">{work.primary("Stop", move || work.start(finish()))}</div>
+            <div class="actions">{work.primary("Stop", move || work.start(finish()))}<Confirm label="Discard" question="Discard this recording? The plan stays as it is." on_yes=move |()| page.job.set(None) /></div>
             {recording_tools(remote)}
         }
         .into_any(),

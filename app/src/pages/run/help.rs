@@ -6,7 +6,7 @@ use mynah_model::{Failure, Receipt, Sent, Steer, Step, Stuck, Then, Vars};
 use super::receipt::fields_view;
 use crate::{
     api,
-    components::{Remote, Work},
+    components::{Remote, Work, sentence},
 };
 
 #[derive(Clone, PartialEq)]
@@ -58,19 +58,26 @@ pub fn wait_view(
     };
     let is_in_loop = step.depth > 0;
     let can_point = can_retry && step.target.locator.is_some();
+    let (aimed, shown) = (RwSignal::new(None), values.clone());
     let point = move || {
         let pointing = api::point_for_step(run.get_value(), Box::new(step.clone()), values.clone());
-        work.start(async move {
-            let (run, Some(step)) = (run.get_value(), pointing.await?) else { return Ok(()) };
-            api::steer_run(run, Steer::Repair { step: Box::new(step) }).await
-        });
+        work.start(async move { pointing.await.map(|step| _ = aimed.try_set(step)) });
+    };
+    let confirmation = move |step: Step| {
+        let title = sentence(&step.heading(), &shown);
+        view! {
+            <p>"The step would now be: "<span class="strong">{title}</span></p>
+            <p>"It is saved in the plan only if this run passes."</p>
+            <div class="actions">{work.primary("Do that", order(Steer::Repair { step: Box::new(step) }))}{work.button("Cancel", move || aimed.set(None))}</div>
+        }
     };
     let show = move || work.start(api::start_again(run.get_value(), plan.clone()));
     let is_showing = Memo::new(move |_| remote.view.read().recording);
     let actions = view! {
         {move || stuck.filter(|_| is_showing.get()).map(|stuck| showing_view(remote, stuck, work))}
         <p class:hidden=is_showing>"The browser is still open, and you can use it."</p>
-        <div class="actions" class:hidden=is_showing>
+        {move || aimed.get().map(&confirmation)}
+        <div class="actions" class:hidden=move || is_showing.get() || aimed.read().is_some()>
             {can_point.then(|| work.primary("Point at the right element", point))}
             {stuck.map(|_| work.button("Show me what to do here", show))}
             {can_retry.then(|| work.button("Try again", order(Steer::Resume)))}

@@ -1,6 +1,7 @@
 //! One run, live or past: the viewport, each step's state, and why it stopped.
 
 mod board;
+mod by_hand;
 mod help;
 mod items;
 mod receipt;
@@ -16,7 +17,7 @@ use self::{
 use crate::{
     api,
     components::{
-        BrowserWindow, Confirm, Icon, PageHead, Remote, Work, duration, file_href, loaded, param, plan_href,
+        BrowserWindow, Confirm, Icon, NO_ANSWER, PageHead, Remote, Work, duration, file_href, loaded, param, plan_href,
         proposal_view, run_badge, status_badge, use_go,
     },
     socket::Socket,
@@ -72,8 +73,7 @@ impl Live {
             self.note(event, &steps);
         };
         let socket = Socket::open(format!("/runs/{}/stream?frames=false", run.summary.run_id), on_event, drop);
-        let lost = move || work.error.set(Some("Mynah does not answer. Start it again, and reload this page.".into()));
-        Effect::new(move || _ = socket.is_lost.get().then(lost));
+        Effect::new(move || work.error.set((socket.is_cut.get() || socket.is_lost.get()).then(|| NO_ANSWER.into())));
     }
 }
 
@@ -81,7 +81,10 @@ fn log(line: &str) {
     web_sys::console::info_2(&"%s".into(), &format!("Mynah: {line}").into());
 }
 
-fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> AnyView {
+fn run_view(mut run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> AnyView {
+    for (id, title) in run.summary.repair.iter().flat_map(|repair| &repair.steps) {
+        run.followed.steps.iter_mut().filter(|step| step.id == *id).for_each(|step| step.title.clone_from(title));
+    }
     let (summary, values, board) = (&run.summary, run.shown_values(), Board::new(&run.followed));
     let (work, id, status) = (Work::new(), StoredValue::new(summary.run_id.clone()), summary.status);
     let live = Live { wait: RwSignal::default(), question: RwSignal::default(), is_pausing: RwSignal::default() };
@@ -103,6 +106,10 @@ fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> Any
         (board.steps_view(&run.followed, &values, is_live), results::results_view(summary), plan_href(&summary.plan));
     let (kind, changes) =
         (if summary.rehearsal { "Rehearsal" } else { "Run" }, receipt::receipt_view(&summary.changes));
+    let (by_hand, repair) = (
+        by_hand::by_hand_view(summary),
+        summary.repair.clone().map(|repair| by_hand::repair_view(summary.plan.clone(), repair, &values)),
+    );
     let (items, deliveries) = (items::items_view(summary), items::deliveries_view(summary));
     let (title, about, failure) = (format!("{kind} of {}", summary.plan), about(&run), summary.failure.clone());
     let about = Signal::derive(move || {
@@ -132,6 +139,8 @@ fn run_view(run: Run, proposal: Option<AnyView>, on_finish: Callback<()>) -> Any
                 {failure.map(|failure| help::failure_view(failure, None))}
                 {move || live.wait.get().zip(remote.get()).map(|(wait, remote)| help::wait_view(remote, name.clone(), values.clone(), wait))}
                 {move || live.question.get().map(|question| help::question_view(id, question))}
+                {by_hand}
+                {repair}
                 {items}
                 {deliveries}
                 {changes}
@@ -151,7 +160,9 @@ fn about(run: &Run) -> String {
     let cost = if summary.cost_usd > 0.0 { format!(" Gemini cost ${:.3}.", summary.cost_usd) } else { String::new() };
     let was_helped = run.events.iter().any(|event| matches!(event, RunEvent::RunPaused { failure: Some(_), .. }));
     let result = match summary.status {
-        RunStatus::Passed if was_helped => "The run reached the end, with your help.".into(),
+        RunStatus::Passed if was_helped && summary.by_hand.is_empty() => {
+            "The run reached the end, with your help.".into()
+        }
         RunStatus::Passed => format!("{} It took {}.", summary.conclusion(), duration(summary.duration_ms)),
         RunStatus::Running => "You can leave this page. The run goes on.".into(),
         _ if !summary.items.left.is_empty() => "Not every row was done. Those that are left are listed below.".into(),

@@ -4,7 +4,7 @@ import { captureTab, relayTap, swapTitle } from '../audio/capture.js';
 import { decodeSound } from '../audio/decode.js';
 import { offer } from '../dom/binding.js';
 import { adoptRoot, closedHost } from '../dom/closed-roots.js';
-import { setByPicker, textsAround, valueOf } from '../dom/control-state.js';
+import { nameOfOption, setByPicker, textsAround, valueOf } from '../dom/control-state.js';
 import { changeCount, nextChange, nextFrame, quietMs, until } from '../dom/events.js';
 import { putBack } from '../dom/facts.js';
 import { shownErrors } from '../dom/messages.js';
@@ -112,6 +112,11 @@ const functions = {
   adoptRoot,
   /** @param {Query} query @param {Query | null} recorded */
   turnPage: (query, recorded) => pointFor(pagerFor(query) ?? (recorded && locate(recorded).element)),
+  /** @param {Query} query */
+  optionsOfHit(query) {
+    const { element } = locate(query);
+    return element instanceof HTMLSelectElement ? Array.from(element.options, nameOfOption) : null;
+  },
   /** @param {string} labels */
   pickOptions(labels) {
     const select = elementIn('target');

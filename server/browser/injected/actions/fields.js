@@ -1,6 +1,6 @@
 // Readies a field for input: places the caret for the keys that Rust sends, and picks the options of a native select,
 // which takes no such input.
-import { setByPicker, valueOf } from '../dom/control-state.js';
+import { nameOfOption, setByPicker, valueOf } from '../dom/control-state.js';
 import { nextFrame } from '../dom/events.js';
 import { familyOf, isInput, isPicked, isRich } from '../dom/roles.js';
 import { normalizeText, quoteList } from '../dom/strings.js';
@@ -72,17 +72,13 @@ export function pickOptions(select, labels) {
     const ways = [
       options.filter(option => normalizeText(option.label) === normalizeText(label)),
       options.filter(option => normalizeText(option.label).toLowerCase() === normalizeText(label).toLowerCase()),
+      options.filter(option => nameOfOption(option) === label),
       options.filter(option => option.value === label),
     ];
     const found = ways.find(way => way.length) ?? [];
     if (!found.length) {
       return {
-        problem: `its options are ${
-          quoteList(
-            options.map(option => option.label),
-            QUOTED_OPTIONS,
-          ) || 'none'
-        }`,
+        problem: `its options are ${quoteList(options.map(nameOfOption), QUOTED_OPTIONS) || 'none'}`,
       };
     }
     if (found.some(option => option.value !== found[0].value)) {
@@ -96,7 +92,7 @@ export function pickOptions(select, labels) {
   return {
     picked: picks
       .sort((a, b) => a.index - b.index)
-      .map(option => option.label.trim())
+      .map(nameOfOption)
       .join('\n'),
   };
 }

@@ -48,12 +48,23 @@ export const stateAttribute = (element, name) =>
   ((name === 'aria-sort' && closest(element, 'th, [role=columnheader]')) || element).getAttribute(name);
 
 /**
+ * An option's label, after that of its group if another option has the same.
+ * @param {HTMLOptionElement} option
+ */
+export function nameOfOption(option) {
+  const [label, group] = [option.label.trim(), option.closest('optgroup')];
+  const others = group ? Array.from(option.closest('select')?.options ?? []) : [];
+  const hasTwin = others.some(other => other.label.trim() === label && other.value !== option.value);
+  return hasTwin ? `${group?.label.trim()} › ${label}` : label;
+}
+
+/**
  * What a field holds, or what another element says.
  * @param {Element} element
  */
 export function valueOf(element) {
   if (element instanceof HTMLSelectElement) {
-    return Array.from(element.selectedOptions, option => option.label.trim()).join('\n');
+    return Array.from(element.selectedOptions, nameOfOption).join('\n');
   }
   if (isInput(element) && element.type === 'file') return Array.from(element.files ?? [], file => file.name).join('\n');
   if (isInput(element) || element instanceof HTMLTextAreaElement) return element.value;

@@ -3,7 +3,7 @@
 
 import { ROWS, cellsOf, rowsAround } from '../lists/rows.js';
 import { cached } from './cache.js';
-import { isChecked, isSecret, setByPicker, valueOf } from './control-state.js';
+import { isChecked, isSecret, nameOfOption, setByPicker, valueOf } from './control-state.js';
 import { isUsable } from './hit-target.js';
 import { DIALOG } from './layout.js';
 import { MAX_FORM_CONTROLS, MAX_MARKED_PARTS, MAX_MARK_LENGTH, MAX_OPTION_MARKS, MARKED_ROWS } from './limits.js';
@@ -164,7 +164,7 @@ function marksOf(element) {
     if (!rows.some(row => holds(row, outer))) addAttributes(`around:${outer.localName}`, outer);
   }
   for (const option of element instanceof HTMLSelectElement ? [...element.options].slice(0, MAX_OPTION_MARKS) : []) {
-    add(`option:${option.label.trim()}`, option.value);
+    add(`option:${nameOfOption(option)}`, option.value);
   }
   // Text that is selected inside a field does not count: the page's selection is collapsed then.
   const selection = getSelection();
@@ -209,7 +209,7 @@ export function factsOf(element, withForm) {
 export function putBack(key, shown) {
   const [control] = [...keys(document)].find(([, own]) => own === key) ?? [];
   if (control instanceof HTMLSelectElement) {
-    const option = [...control.options].find(({ label, disabled }) => label.trim() === shown && !disabled);
+    const option = [...control.options].find(own => nameOfOption(own) === shown && !own.disabled);
     if (option) setByPicker(control, () => (control.selectedIndex = option.index));
   } else if (control) {
     const button = isRadio(control) ? groupWith(control).find(other => nameOf(other) === shown) : control;

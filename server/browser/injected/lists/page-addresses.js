@@ -61,3 +61,16 @@ export function furtherBy(control) {
       : Number(/^p/i.test(name));
   return isCursor ? 1 : Number(value) - Number(here.get(name) ?? first);
 }
+
+/**
+ * Whether a link differs from this page only in a number that is one higher, whatever that is called. It may as well be
+ * the next category's.
+ * @param {Element} control
+ */
+export function countsOn(control) {
+  const url = addressOf(control);
+  if (!url) return false;
+  const { isSamePlace, changed, here } = differencesFrom(url);
+  const [[name, value] = []] = changed;
+  return isSamePlace && changed.length === 1 && !!name && Number(value) === Number(here.get(name) ?? 1) + 1;
+}

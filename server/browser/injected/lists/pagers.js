@@ -20,7 +20,7 @@ import {
 import { NEXT_MARK, PAGE_PARAMETER, PAGINATION, WIZARD } from '../words/markup.js';
 import { numbersIn, saysPlace } from './counts.js';
 import { MAX_PAGER_CANDIDATES, MAX_PAGER_TEXT, PAGER_BOX_DEPTH, PAGER_DEPTH } from './limits.js';
-import { furtherBy, leadsOffList } from './page-addresses.js';
+import { countsOn, furtherBy, leadsOffList } from './page-addresses.js';
 import { afterCurrentNumber, isAmongPageNumbers } from './page-numbers.js';
 import { ROWS, lookAlike } from './rows.js';
 
@@ -39,6 +39,9 @@ const submits = element => element.matches('form[method=post i] :is(button:not([
 /** @param {Element} element */
 const isOff = element =>
   isDisabled(element) || !!element.closest('.disabled') || element.matches('a:not([href], [onclick])[class*=disabled]');
+
+/** Its label may say "page" in any language. @param {Element} control */
+const isPageNumber = control => PAGE_NUMBER.test(nameOf(control)) || PAGE_NUMBER.test(textOf(control));
 
 /** @param {Element} element */
 const signOf = element => `${nameOf(element)} ${iconOf(element)}`.trim();
@@ -140,12 +143,16 @@ function bySign(controls, row) {
  */
 function byAddress(controls, row) {
   const links = controls.filter(
-    control => (furtherBy(control) ?? 0) > 0 && !PREVIOUS_PAGE.test(signOf(control)) && !closest(control, 'thead'),
+    control =>
+      ((furtherBy(control) ?? 0) > 0 ||
+        (countsOn(control) && !leadsOffList(control) && saysPlace(textOf(boxOf(control, row))))) &&
+      !PREVIOUS_PAGE.test(signOf(control)) &&
+      !closest(control, 'thead'),
   );
   // A cursor does not show which way it goes, and the way on stands last.
   return links
     .reverse()
-    .sort((a, b) => Number(furtherBy(a)) - Number(furtherBy(b)))
+    .sort((a, b) => (furtherBy(a) ?? 1) - (furtherBy(b) ?? 1))
     .find(link => !isForeign(link, row));
 }
 
@@ -156,7 +163,7 @@ function byAddress(controls, row) {
  */
 function byPlace(controls, row) {
   for (const box of new Set(controls.map(control => boxOf(control, row)))) {
-    const own = controls.filter(control => holds(box, control) && !PAGE_NUMBER.test(nameOf(control)));
+    const own = controls.filter(control => holds(box, control) && !isPageNumber(control));
     const isFirstPage = Math.min(...numbersIn(textOf(box))) === 1;
     const goesBack = [2, 4].includes(own.length) && saysPlace(textOf(box)) && isFirstPage && isOff(own[0]);
     const forward = own[own.length / 2];
@@ -184,13 +191,13 @@ export function findPager(rows, holder, { known, avoid = [] }) {
   const isKnown = control =>
     !!known?.name &&
     foldText(nameOf(control)).replace(/\d+/g, '') === foldText(known.name).replace(/\d+/g, '') &&
-    !PAGE_NUMBER.test(known.name);
+    !isPageNumber(control);
   const pointed = known?.css ? withCss(known.css, document).filter(isShown) : [];
   for (const area of lineage(row).slice(rows.length ? 1 : 0)) {
     const all = queryAll(PRESSES, area).filter(isCandidate);
     const sure =
       all.find(isKnown) ?? pointed.find(control => holds(area, control) && (!known?.name || isKnown(control)));
-    const numbered = sure ? undefined : afterCurrentNumber(all.filter(control => PAGE_NUMBER.test(nameOf(control))));
+    const numbered = sure ? undefined : afterCurrentNumber(all.filter(isPageNumber));
     const controls = all.filter(control => !avoid.includes(nameOf(control)));
     const byNumber =
       numbered && !leadsOffList(numbered) && !isForeign(numbered, row) && !closest(numbered, WIZARD)
@@ -202,6 +209,25 @@ export function findPager(rows, holder, { known, avoid = [] }) {
     return isAtEnd ? null : { control, isProven: !!(sure ?? byNumber) || isProven(control, row) };
   }
   return null;
+}
+
+/**
+ * A link just after the rows that may be their pager, though nothing proves it.
+ * @param {Element[]} rows
+ */
+export function untriedPager(rows) {
+  const row = rows.at(-1);
+  const area =
+    row &&
+    lineage(row)
+      .slice(1, PAGER_BOX_DEPTH + 1)
+      .at(-1);
+  if (!row || !area) return undefined;
+  const follows = (/** @type {Element} */ link) =>
+    !!(row.compareDocumentPosition(link) & Node.DOCUMENT_POSITION_FOLLOWING) && !holds(row, link);
+  return queryAll('a', area).find(
+    link => follows(link) && isShown(link) && countsOn(link) && !leadsOffList(link) && !isForeign(link, row),
+  );
 }
 
 /**

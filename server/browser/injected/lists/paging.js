@@ -11,11 +11,14 @@ import {
   SCROLL_REACTION_TIMEOUT_MS,
 } from './limits.js';
 import { countNear } from './counts.js';
-import { findPager } from './pagers.js';
+import { nameOf } from '../dom/names.js';
+import { findPager, untriedPager } from './pagers.js';
 import { idsOfRows } from './row-ids.js';
 import { isDisabled } from '../dom/control-state.js';
 import { locate } from '../locator/locate.js';
 import { RELATIVE_TIME } from '../words/lists.js';
+
+const UNKNOWN_ROWS = 2 ** 31;
 
 /** Lists whose blank end stayed blank when it came into view. */
 const complete = new WeakSet();
@@ -159,7 +162,12 @@ export function pagerOf(list, outer, avoid) {
 /** @param {List} list @param {Item | null} outer */
 export function countOf(list, outer) {
   const holder = holderOf(list, outer);
-  return holder ? countNear(rowsIn(holder, list.row)) : null;
+  if (!holder) return null;
+  const rows = rowsIn(holder, list.row);
+  const link = findPager(rows, holder, { known: list.pager }) ? undefined : untriedPager(rows);
+  // No number of rows would show that such a link leads to no more.
+  const doubt = link && { least: UNKNOWN_ROWS, isRange: true, text: nameOf(link) };
+  return countNear(rows) ?? doubt ?? null;
 }
 
 /**

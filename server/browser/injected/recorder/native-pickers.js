@@ -16,6 +16,18 @@ let open = null;
 const isDropDown = element =>
   element instanceof HTMLSelectElement && !element.multiple && element.size <= 1 && !element.disabled;
 
+/** @param {Element} element */
+const suggestionsOf = element =>
+  element instanceof HTMLInputElement && !isPicked(element) && !element.readOnly
+    ? Array.from(element.list?.options ?? [])
+    : [];
+
+/**
+ * Whether a click on it only opens the app's card. What is chosen there is recorded, and a cancel is not.
+ * @param {Element} element
+ */
+export const opensCard = element => isPersonThere() && isDropDown(element);
+
 /** @param {HTMLSelectElement | HTMLInputElement} field @param {Event} event */
 function handOver(field, event) {
   if (!isPersonThere()) return;
@@ -23,13 +35,15 @@ function handOver(field, event) {
   field.focus();
   open = field;
   const label = nameOf(field);
+  const options = field instanceof HTMLSelectElement ? Array.from(field.options) : suggestionsOf(field);
   const prompt =
-    field instanceof HTMLSelectElement
+    field instanceof HTMLSelectElement || options.length
       ? {
           kind: 'select',
           label,
-          options: Array.from(field.options, option => ({
-            label: option.label,
+          options: options.map(option => ({
+            label: field instanceof HTMLSelectElement ? option.label : option.value,
+            group: option.closest('optgroup')?.label ?? '',
             selected: option.selected,
             disabled: option.matches(':disabled') || !!option.hidden,
           })),
@@ -52,7 +66,7 @@ export function answerPicker(value) {
     });
   } else if (field) {
     setByPicker(field, () => {
-      field.value = value;
+      field.value = suggestionsOf(field)[Number(value)]?.value ?? value;
     });
   }
   return field;
@@ -68,6 +82,16 @@ export function handOverPickers() {
     if (isDropDown(element) && (event.key === ' ' || (event.altKey && event.key === 'ArrowDown'))) {
       handOver(element, event);
     }
+  });
+  listen('keydown', event => {
+    const element = originOf(event);
+    if (event.key === 'ArrowDown' && element instanceof HTMLInputElement && suggestionsOf(element).length)
+      handOver(element, event);
+  });
+  listen('click', event => {
+    const element = originOf(event);
+    const isOnArrow = event.clientX > element.getBoundingClientRect().right - PICKER_BUTTON_PX;
+    if (isOnArrow && element instanceof HTMLInputElement && suggestionsOf(element).length) handOver(element, event);
   });
   listen('click', event => {
     const element = originOf(event);

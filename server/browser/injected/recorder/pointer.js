@@ -23,6 +23,7 @@ import {
   SLIP_PX,
   WHEEL_SCROLL_MS,
 } from './limits.js';
+import { opensCard } from './native-pickers.js';
 
 const BUTTONS = ['left', 'middle', 'right'];
 
@@ -124,6 +125,7 @@ function release(event) {
   press = null;
   releasedAt = event ? pointOf(event) : done.path[0];
   notePressed(false);
+  if (opensCard(done.element)) return;
   const isText = familyOf(done.element) === 'text' || isRich(done.element);
   const isSelected = () => getSelection()?.isCollapsed === false && getSelection()?.containsNode(done.element, true);
   const hasStayed = () => {

@@ -38,7 +38,7 @@ export const PAGINATION = '[class*=pagin i], [class*=pager i], [class*=paging i]
 
 /** The name of a parameter that says where in a list a page begins. */
 export const PAGE_PARAMETER =
-  /^p$|^pg$|page(?!.?(size|len))|offset|^start(.?(at|index|row))?$|^skip$|cursor|after$|^next|continu/i;
+  /^p$|^pg$|pagina|page(?!.?(size|len))|offset|^start(.?(at|index|row))?$|^skip$|cursor|after$|^next|continu/i;
 
 /** The name of one that says how long a page is, or that leads to another period or another step. */
 export const OTHER_PARAMETER = /per.?page|step|stage|date|day|week|month|year/i;

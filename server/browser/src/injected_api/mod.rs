@@ -139,6 +139,7 @@ injected! {
     fn show_copy = "showCopy"(copy: &Value);
     fn count_hits = "countHits"(query: &Query) -> usize;
     fn paths_of_hits = "pathsOfHits"(query: &Query) -> Vec<Vec<String>>;
+    fn options_of_hit = "optionsOfHit"(query: &Query) -> Option<Vec<String>>;
     fn check_copy = "checkCopy"(check: &CheckQuery, own: &Query) -> Verdict;
 }
 

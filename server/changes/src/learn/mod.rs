@@ -140,7 +140,17 @@ fn hand_out(steps: &mut [ShownStep], log: &RequestLog) {
     }
     for (at, records) in &log.reads {
         let index = place(steps, *at);
-        steps.get_mut(index).into_iter().for_each(|step| step.records.extend(records.iter().cloned()));
+        let Some(step) = steps.get_mut(index) else { continue };
+        // A flag that is read after the step has sent something may be what that has made of it.
+        let is_late = log.requests.iter().any(|sent| {
+            sent.request.method != "GET" && (step.period.1.saturating_sub(CLOCK_SKEW_MS)..*at).contains(&sent.at)
+        });
+        let earlier = |record: &Record| {
+            let mut record = record.clone();
+            record.retain(|_, value| !is_late || !["true", "false"].contains(&value.as_str()));
+            record
+        };
+        step.records.extend(records.iter().map(earlier));
     }
 }
 

@@ -44,7 +44,11 @@ pub fn answer(request: &Request, raw: &RawAnswer) -> (Answer, Vec<Record>) {
             true => format!("{name}={value}"),
             false => name.into_owned(),
         };
-        let names: Vec<_> = url.query_pairs().map(item).collect();
+        // A number that the request's own address had, such as its page, says nothing of how it went.
+        let is_carried = |(name, value): &(Cow<str>, Cow<str>)| {
+            value.parse::<u64>().is_ok() && request.fields.get(&format!("?{name}")).is_some_and(|own| own == value)
+        };
+        let names: Vec<_> = url.query_pairs().filter(|pair| !is_carried(pair)).map(item).collect();
         answer.redirect = Some(format!("{}?{}", url.path(), names.join("&")).trim_end_matches('?').into());
         let parts = meaning::tokens(&url[url::Position::BeforePath..]).into_iter().zip(0..);
         return (answer, vec![parts.map(|(part, place)| (place.to_string(), part.into())).collect()]);

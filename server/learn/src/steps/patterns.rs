@@ -17,6 +17,8 @@ use crate::{
     vocabulary::english::{DATE_WORD_PATTERN, TIME_SUFFIX_PATTERN},
 };
 
+/// Where the Chinese and Japanese characters begin.
+const FIRST_UNSPACED: char = '\u{2E80}';
 /// A message is cut at the first space after this many bytes. Its start proves as much.
 const MAX_MESSAGE_BYTES: usize = 100;
 /// A site may cut a value of this length short when it shows it.
@@ -64,7 +66,12 @@ fn pattern_of(text: &str, values: &Vars, row_texts: &[&str]) -> String {
                 .map(|text| (text.to_string(), WILDCARD.into())),
         )
         .collect();
-    let rest = |part: &str| DATA.split(part).map(template::escape).collect::<Vec<_>>().join(WILDCARD);
+    // Chinese and Japanese have no spaces, so a row's text is no whole word there.
+    let unspaced = || row_texts.iter().filter(|text| text.chars().filter(|c| *c >= FIRST_UNSPACED).count() > 1);
+    let rest = |part: &str| {
+        let part = unspaced().fold(part.to_owned(), |part, text| part.replace(text, "\0"));
+        DATA.split(&part).flat_map(|words| words.split('\0')).map(template::escape).collect::<Vec<_>>().join(WILDCARD)
+    };
     let mut pattern = substitute(&text[..end.unwrap_or(text.len())], &pairs, &rest);
     for twice in ["{*} {*}", "{*}, {*}", "{*}{*}"] {
         while pattern.contains(twice) {

@@ -45,6 +45,7 @@ struct State {
     acted_in: Option<(usize, u64)>,
     is_person_there: bool,
     had_person: bool,
+    by_hand: Vec<String>,
     /// The errors that the page showed before the step in hand.
     errors: Option<Vec<String>>,
     lesson: Option<Lesson>,
@@ -135,6 +136,7 @@ impl Changes {
             acted_in: None,
             is_person_there: false,
             had_person: false,
+            by_hand: Vec::new(),
             errors: None,
             lesson,
             unsettled: Vec::new(),
@@ -341,6 +343,11 @@ impl Changes {
     /// A person has had the browser, and may have sent anything.
     pub fn had_person(&self) -> bool {
         self.shared.state.lock().had_person
+    }
+
+    /// What left unchecked while a person had the browser.
+    pub fn by_hand(&self) -> Vec<String> {
+        self.shared.state.lock().by_hand.clone()
     }
 
     pub fn take_back(&self) {

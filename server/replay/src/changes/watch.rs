@@ -110,7 +110,10 @@ impl Watcher {
                 tracing::warn!(%error, "a change may go over a used connection, and twice if that is cut");
             }
             self.shared.about_to_send().await?;
-            self.shared.state.lock().items.unchecked += usize::from(ticket.is_none() && !is_tracking);
+            let (state, is_unchecked) = (&mut *self.shared.state.lock(), ticket.is_none() && !is_tracking);
+            state.items.unchecked += usize::from(is_unchecked);
+            let path = outgoing.url.split(['?', '#']).next().unwrap_or_default();
+            state.by_hand.extend((is_unchecked && state.is_person_there).then(|| format!("{} {path}", request.method)));
         }
         let state = &mut *self.shared.state.lock();
         ticket

@@ -35,6 +35,7 @@ impl Runner {
             None => self.propose_changes(),
         }
         let changes = self.changes.receipts().into_iter().map(|receipt| self.without_secrets(receipt)).collect();
+        let by_hand = self.changes.by_hand().iter().map(|request| self.values.redact(request)).collect();
         let (proposal, repairs) = self.revisions.finish();
         Outcome {
             evidence: if failure.is_none() { self.changes.evidence(self.is_confirmed) } else { Evidence::None },
@@ -48,6 +49,7 @@ impl Runner {
             screenshot,
             // Only a whole run shows that its heals were right.
             proposal: proposal.filter(|_| !self.changes.is_rehearsal()),
+            by_hand,
             repairs,
             rows: self.files.rows(),
             items: self.tally,

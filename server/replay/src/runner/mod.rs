@@ -241,6 +241,7 @@ impl Runner {
         let prose = stop.cause.prose();
         Failure {
             step_id: Some(self.step().id.clone()),
+            step_number: Some(self.reporter.index() + 1),
             step_title: shorten(&self.values.words(&self.step().heading()), LONGEST_TITLE),
             sought: self.values.redact(&prose.sought),
             found: self.values.redact(&prose.found),

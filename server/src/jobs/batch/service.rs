@@ -142,7 +142,11 @@ impl BatchesApi for Batches {
         profile: Option<String>,
         again: Option<bool>,
         skip_done: Option<bool>,
+        revision: Option<u32>,
     ) -> Result<String> {
+        if revision.is_some() {
+            self.store.plan_as_seen(&plan, revision).await?;
+        }
         let (bytes, mut vars) = (bytes_of(&sheet)?, vars.unwrap_or_default());
         let repeats = Repeats::of(again == Some(true), skip_done == Some(true));
         let secrets = self.preview(&plan, &bytes, &vars).await?.secrets;
@@ -174,6 +178,11 @@ impl BatchesApi for Batches {
 
     async fn resume_batch(&self, id: String, secrets: Option<Vars>) -> Result<()> {
         self.drive(&id, secrets.unwrap_or_default(), false).await.map(drop)
+    }
+
+    async fn retry_batch(&self, id: String, secrets: Option<Vars>) -> Result<()> {
+        self.store.put_back_unsent(&id).await?;
+        self.resume_batch(id, secrets).await
     }
 
     async fn delete_batch(&self, id: String) -> Result<()> {

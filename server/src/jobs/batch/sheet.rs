@@ -198,6 +198,7 @@ impl SheetReader {
                 .filter(|(_, text)| !text.is_empty())
                 .collect();
             let attempt = Some(text(attempt_column).to_owned()).filter(|id| !id.is_empty());
+            let attempt_of_passed = attempt.clone().filter(|_| state == JobState::Passed).unwrap_or_default();
             retried.extend(attempt.clone().filter(|_| state == JobState::Waiting));
             consents.extend((earlier.is_some() && text(earlier).is_empty()).then_some((jobs.len(), attempt)));
             jobs.push(Job {
@@ -210,7 +211,7 @@ impl SheetReader {
                 state,
                 error,
                 lines: rows[1..].iter().map(|(number, _)| *number as i64).collect(),
-                earlier: String::new(),
+                earlier: attempt_of_passed,
             });
         }
         if jobs.is_empty() {
@@ -242,9 +243,10 @@ impl SheetReader {
         for plan in plans.iter().filter(|plan| plan.remember.is_some()) {
             preview.done_before += spare_remembered(&mut jobs, plan, self.store.memory(&plan.name).await?);
         }
-        let refused = jobs.iter().skip(PREVIEWED_ROWS).filter(|job| job.state.is_failure()).take(PREVIEWED_ROWS);
-        (preview.rows, preview.sample) =
-            (jobs.len(), jobs.iter().take(PREVIEWED_ROWS).chain(refused).cloned().collect());
+        preview.passed = jobs.iter().filter(|job| job.state == JobState::Passed).count();
+        let rest = || jobs.iter().filter(|job| job.state != JobState::Passed);
+        let refused = rest().skip(PREVIEWED_ROWS).filter(|job| job.state.is_failure()).take(PREVIEWED_ROWS);
+        (preview.rows, preview.sample) = (jobs.len(), rest().take(PREVIEWED_ROWS).chain(refused).cloned().collect());
         let overlap = overlap(&self.store, name, &jobs, &consents).await?;
         preview.earlier = self.store.batch_of_sheet(name, &fingerprint).await?;
         let repeats = |is_recent| {

@@ -59,7 +59,7 @@ impl Secrets {
 
     /// In speech even a plain word goes: nothing is lost by it.
     pub fn scrub_speech(&self, said: &str) -> String {
-        self.values().fold(said.into(), |said, secret| {
+        self.values().fold(without_announced_passwords(said), |said, secret| {
             let is_secret =
                 |word: &str| word.trim_matches(|c: char| c.is_ascii_punctuation()).eq_ignore_ascii_case(secret);
             let said = without_secret(&said, secret, MASK);
@@ -69,6 +69,16 @@ impl Secrets {
                 .join(" ")
         })
     }
+}
+
+/// The same for a written narration, whose password may have been typed before the recording began.
+fn without_announced_passwords(said: &str) -> String {
+    let in_line = |line: &str| {
+        let words = line.split_whitespace().map(|text| Word { text: text.into(), start: 0, end: 0 }).collect();
+        let masked: Vec<_> = without_passwords(words, &[]).into_iter().map(|word| word.text).collect();
+        if masked.iter().any(|word| word == MASK) { masked.join(" ") } else { line.into() }
+    };
+    said.split('\n').map(in_line).collect::<Vec<_>>().join("\n")
 }
 
 /// Heard words, with a mask for a `known` password, and for whatever is said to be one: its spelling is anyone's guess.
