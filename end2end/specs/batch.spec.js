@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { showForm } from '../support/chores.js';
-import { expect, test } from '../support/fixtures.js';
+import { App, expect, test } from '../support/fixtures.js';
 import { inspect } from '../support/look.js';
 
 function sheet(mynah, content) {
@@ -142,6 +142,8 @@ test('a schedule outlives a restart, never overlaps itself, and reports a failur
     .toContainEqual(expect.objectContaining({ plan: 'send', status: 'stopped', error: expect.stringContaining('invalid') }));
   await app.open('/');
   await page.getByRole('link', { name: 'See why' }).click();
+  await expect(page.getByRole('alert')).toContainText('that name is invalid');
+  await app.open('/schedules');
   await expect(page.getByText(/The last run failed.*that name is invalid/)).toBeVisible();
   await mynah.cli(['schedules', 'pause', id]);
   await inspect(page, 'schedules');
@@ -150,7 +152,7 @@ test('a schedule outlives a restart, never overlaps itself, and reports a failur
   runs.slice(1).forEach((run, i) => expect(run.startedAt).toBeGreaterThanOrEqual(runs[i].startedAt + runs[i].durationMs - 50));
 });
 
-test('an unattended run gets its secret from the system keyring', async ({ mynah, site }) => {
+test('an unattended run gets its secret from the system keyring', async ({ mynah, site, page }) => {
   await showForm(mynah, site, 'private', { vars: { name: 'Acme' }, secrets: ['post_code'] });
   const path = sheet(mynah, 'name\nAda');
   expect(await mynah.cli(['batch', 'private', path])).toMatchObject({ code: 2, reason: expect.stringContaining('MYNAH_SECRET_POST_CODE') });
@@ -167,6 +169,17 @@ test('an unattended run gets its secret from the system keyring', async ({ mynah
     await expect.poll(async () => (await mynah.start(['secrets', 'set', 'private', 'post_code'], {}, 'Kept-Secret-9\n').exit).stderr).toBe('');
     expect((await mynah.cli(['batch', 'private', path])).code).toBe(0);
     expect([site.received, await mynah.filesHolding('Kept-Secret')]).toEqual([[{ name: 'Ada', code: 'Kept-Secret-9' }], []]);
+
+    await mynah.cli(['plans', 'copy', 'private', 'other']);
+    await mynah.serve();
+    const app = new App(page, mynah);
+    await app.open('/plans/other');
+    await page.getByRole('tab', { name: 'Schedule' }).click();
+    await app.enter('post_code', 'Kept-Secret-7', page.getByRole('form', { name: 'Missing secrets' }));
+    await expect.poll(async () => (await mynah.post('secrets/lacking', { plan: 'other' })).body).toEqual([]);
+    await mynah.cli(['plans', 'rename', 'other', 'renamed']);
+    await mynah.cli(['batch', 'renamed', path]);
+    expect(site.received.at(-1)).toEqual({ name: 'Ada', code: 'Kept-Secret-7' });
   } finally {
     for (const daemon of [keyring, bus]) daemon.kill();
   }

@@ -280,8 +280,8 @@ test('a refusal stops the run where a field saves by itself, and where another o
     expect(await run(mynah, ['task'])).toMatchObject({ code: 0, result: { evidence: 'request' } });
     for (refused of names) {
       const { code, reason } = await run(mynah, ['task']);
-      const { id } = plan.steps.find(({ action }) => action === steps[refused]);
-      expect.soft({ code, reason, last: calls.at(-1) }, refused).toEqual({ code: 1, reason: expect.stringMatching(`^Stopped at step ${id} .*422`), last: refused });
+      const number = plan.steps.findIndex(({ action }) => action === steps[refused]) + 1;
+      expect.soft({ code, reason, last: calls.at(-1) }, refused).toEqual({ code: 1, reason: expect.stringMatching(`^Stopped at step ${number} .*422`), last: refused });
     }
   } finally {
     api.close();

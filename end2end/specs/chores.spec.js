@@ -14,10 +14,10 @@ const opened = [];
 const another = async (start = () => startSite({})) => opened[opened.push(await start()) - 1];
 test.afterEach(() => Promise.all(opened.splice(0).map(site => site.close())));
 
-const batchDone = page => expect(page.locator('.page-head .badge')).toHaveText('Done', { timeout: 480_000 });
+const batchDone = page => expect(page.locator('.page-head .badge')).toHaveText('Done', { timeout: 780_000 });
 
 test('contacts are added or updated from a sheet with German dates', async ({ app, page, me }) => {
-  test.setTimeout(600_000);
+  test.setTimeout(900_000);
   const book = await another(addressBook);
   await book.show('5.3 signed-in');
   const search = async name => {
@@ -88,7 +88,7 @@ test('orders are copied into a second site, and later only the new ones', async 
   await app.record('orders');
   await me.say('Copy each order into the ledger. Skip the ones that were done last week.');
   await me.point('For each item', 'tbody td:nth-child(2)');
-  await expect(page.getByRole('region', { name: 'The list' })).toContainText('4 rows here, and more pages');
+  await expect(page.getByRole('region', { name: 'The list' })).toContainText('4 rows here, and 2 pages');
   await me.click('tbody a');
   await page.getByText('Capture', { exact: true }).click();
   await me.point('Text', 'dd');

@@ -24,6 +24,8 @@ test('no screen has a serious violation', async ({ app, page, site, mynah }) => 
   await app.button('Export').click();
   await page.getByLabel('Format').selectOption('Playwright test');
   await inspect(page, 'export');
+  await app.button('Save them').click();
+  await expect(app.button('Save them')).toBeHidden();
   await page.keyboard.press('Escape');
   await app.run({ item: 'Nobody' }, 'Stopped');
   await inspect(page, 'held');

@@ -305,7 +305,7 @@ test.describe('ordinary things', () => {
     await expect(page.getByRole('searchbox')).toHaveValue('twin');
   });
 
-  test('a secret is asked for by a batch, a sentence and a schedule, and a batch can be aborted', async ({ app, page, mynah, site }) => {
+  test('a secret is asked for by a batch, a sentence, a recipe and a schedule, and a batch can be aborted', async ({ app, page, mynah, site }) => {
     site.pages['/'] = unanswered;
     const fill = name => ({ action: 'fill', target: { strategy: 'label', value: name }, value: `{${name}}` });
     await mynah.save('enter', [{ action: 'navigate', value: site.url }, fill('code'), fill('pin'), { action: 'press', value: 'Enter' }], { goal: 'Unlock the door', vars: { code: '1' }, secrets: ['pin'] });
@@ -329,7 +329,12 @@ test.describe('ordinary things', () => {
     await app.enter('What should Mynah do?', 'unlock the door');
     await page.getByLabel('pin').fill('6677');
     await app.run({ code: '9' }, /Passed|Not confirmed/);
-    expect(site.received.map(Object.values)).toEqual([['7', '4455'], ['8', '4455'], ['9', '6677']]);
+    await mynah.data('recipe', 'new', 'enter', '--plan', 'enter');
+    await app.open('/recipes/enter');
+    await page.getByLabel('pin').fill('8899');
+    await app.enter('code', '3');
+    await page.getByRole('region', { name: 'Result' }).waitFor();
+    expect(site.received.map(Object.values)).toEqual([['7', '4455'], ['8', '4455'], ['9', '6677'], ['3', '8899']]);
   });
 
   test('in the viewport Cancel records nothing, groups tell options apart, suggestions are shown, and a file goes by its name', async ({ app, page, mynah, site }) => {

@@ -73,6 +73,10 @@ test.describe('with the model in a folder', () => {
     await expect(page.getByLabel('item', { exact: true })).toHaveValue('Northwind');
     await expect(page.getByRole('listitem').filter({ hasText: 'Click Pay' })).toContainText(/invoice.*Check that the text “Completed” in the row of “Northwind” is shown/i);
     await expect(page.locator('.ribbon')).toContainText(/order number.*invoice/i);
+    const [phrase, track] = [await page.locator('.ribbon span').last().boundingBox(), await page.getByRole('slider').boundingBox()];
+    await page.mouse.click(phrase.x + phrase.width / 2, track.y + 5);
+    await expect(page.locator('.transport q')).toHaveText(await page.locator('.ribbon span').last().textContent());
+    await expect.poll(() => page.locator('video').evaluate(video => video.currentTime)).toBeGreaterThan(1);
     await page.getByLabel('order_number', { exact: true }).fill('12');
     await app.run({ item: 'Borel' });
     expect(site.received).toEqual(['Northwind 4711', 'Borel 12']);

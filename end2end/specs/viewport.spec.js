@@ -132,9 +132,9 @@ test('a profile keeps a login from teaching to a run, and no profile starts clea
   await app.click(line(0));
   await expect.poll(() => site.received).toHaveLength(1);
   await app.stop('close-day');
-  await app.run({ 'Browser profile': 'work' });
+  await app.run();
   await page.getByRole('link', { name: 'Open the plan' }).click();
-  await app.run({}, 'Stopped');
+  await app.run({ 'Browser profile': '' }, 'Stopped');
   await expect(page.getByRole('alert')).toContainText('Log in first');
   expect(site.received).toHaveLength(2);
 });

@@ -18,8 +18,8 @@ pub async fn plan_from(recording: String, again: Option<String>) -> Result<Strin
 pub fn ongoing_recordings() -> AnyView {
     let (path, work, go) = (use_location().pathname, Work::new(), use_go());
     let all = Polled::new(None, REFRESH, move || {
-        path.track();
-        api::ongoing_recordings()
+        let asked_on = path.get();
+        async move { Ok((asked_on, api::ongoing_recordings().await?)) }
     });
     let banner = move |Ongoing { browser, name, is_again }| {
         let query = if is_again { format!("?again={}", Url::escape(&name)) } else { String::new() };
@@ -39,8 +39,10 @@ pub fn ongoing_recordings() -> AnyView {
             </section>
         }
     };
+    // What was known on the page before may have ended there.
     let others = Memo::new(move |_| {
-        all.latest.get().into_iter().flatten().filter(|it| !path.read().ends_with(&it.browser)).collect::<Vec<_>>()
+        let known = all.latest.get().filter(|(asked_on, _)| path.read() == *asked_on).map(|(_, known)| known);
+        known.into_iter().flatten().filter(|it| !path.read().ends_with(&it.browser)).collect::<Vec<_>>()
     });
     view! { {move || others.get().into_iter().map(banner).collect_view()}{work.error_view()} }.into_any()
 }

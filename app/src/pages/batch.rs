@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use mynah_model::{Batch, Job, JobState, Vars, shorten};
+use mynah_model::{Batch, Job, JobState, ProblemKind, Vars, shorten};
 
 use crate::{
     api::{self, BatchState},
@@ -53,10 +53,15 @@ fn batch_view(first: BatchState) -> AnyView {
     let abort = move || {
         work.start(async move {
             api::pause_batch(id.get_value()).await?;
-            for job in
-                api::get_batch(id.get_value()).await?.rows.into_iter().filter(|job| job.state == JobState::Running)
+            // A row has no run to abort until its browser has started.
+            while let Some(own) = id.try_get_value()
+                && let Some(job) =
+                    api::get_batch(own).await?.rows.into_iter().find(|job| job.state == JobState::Running)
             {
-                api::abort_run(job.id).await?;
+                match api::abort_run(job.id).await {
+                    Err(error) if error.0.kind != ProblemKind::NotFound => return Err(error),
+                    _ => crate::socket::sleep(Duration::from_millis(300)).await,
+                }
             }
             Ok(())
         })

@@ -67,7 +67,9 @@ fn needs_view(Overview { chores, waiting, paused }: &Overview) -> Option<AnyView
 fn chore_row((state, run): (ScheduleState, Option<RunSummary>)) -> AnyView {
     let last = state
         .latest
-        .first()
+        .iter()
+        .find(|job| job.state != JobState::Skipped)
+        .or(state.latest.first())
         .map(|job| view! { <span class="past">{job_badge(job)}<small>{moment(job.place)}</small></span> });
     let sent = |run: RunSummary| {
         let own = run.changes.iter().rfind(|change| !change.is_sign_in).map(ToString::to_string);

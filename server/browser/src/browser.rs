@@ -28,6 +28,8 @@ const NEW_TAB_TIMEOUT: Duration = Duration::from_secs(10);
 const VISIBILITY_TIMEOUT: Duration = Duration::from_secs(1);
 /// How long a browser gets to write its profile before it is killed.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
+const FIRST_PICTURE_TIMEOUT: Duration = Duration::from_secs(2);
+const CAST_TRIES: usize = 5;
 pub(crate) const JPEG_QUALITY: i64 = 70;
 
 /// A JPEG.
@@ -344,6 +346,21 @@ impl Browser {
         }
         if let Some(page) = tab.and_then(|tab| state.tabs.get(tab)) {
             self.start_casting(&page.session);
+            tokio::spawn(self.clone().cast_until_shown(tab, page.session.clone()));
+        }
+    }
+
+    /// A stream that is asked for while a tab changes its process never starts, so it is asked for again.
+    async fn cast_until_shown(self, tab: Option<usize>, session: String) {
+        let mut pictures = self.pictures();
+        for _ in 0..CAST_TRIES {
+            let is_shown = tokio::time::timeout(FIRST_PICTURE_TIMEOUT, pictures.changed()).await.is_ok();
+            let state = self.shared.state.lock();
+            if is_shown || state.casting != tab {
+                return;
+            }
+            self.shared.cdp.send(&session, page::StopScreencastParams {});
+            self.start_casting(&session);
         }
     }
 

@@ -17,7 +17,7 @@ pub fn schema() -> String {
         for (name, field) in fields.iter().filter(|(name, _)| *name != "action") {
             // Of two actions that have a field, the one that may do without it describes it.
             let known = &mut step["properties"][name];
-            if !allows_null(known) {
+            if !allows_null(known) && known["$ref"].is_null() {
                 known.clone_from(field);
             }
         }
@@ -29,6 +29,9 @@ pub fn schema() -> String {
         field["anyOf"] = serde_json::json!([{"$ref": shape}, {"type": "null"}]);
         step["properties"][name] = field;
     }
+    let to = &mut step["properties"]["to"];
+    to["description"] = "Where a drag ends, or the webhook or mailbox that gets a message.".into();
+    to["anyOf"].as_array_mut().into_iter().for_each(|shapes| shapes.push(serde_json::json!({"type": "string"})));
     step["properties"]["action"] = kinds.into();
     step["required"] = ["id", "action"].into();
     format!("{schema:#}\n")

@@ -13,9 +13,9 @@ pub fn items_view(run: &RunSummary) -> Option<AnyView> {
             label.into_any()
         };
         let sent = match sent {
-            Sent::No => "Nothing",
-            Sent::Maybe => "Perhaps a change",
-            Sent::Yes => "A change",
+            Sent::No => "Nothing was sent",
+            Sent::Maybe => "A change may have been sent",
+            Sent::Yes => "A change was sent",
         };
         view! { <tr><td>{name}<div class="muted">{why}</div></td><td>{sent}</td></tr> }.into_any()
     };

@@ -18,7 +18,9 @@ const isDropDown = element =>
 
 /** @param {Element} element */
 const suggestionsOf = element =>
-  element instanceof HTMLInputElement && !isPicked(element) && !element.readOnly
+  element instanceof HTMLInputElement &&
+  !element.readOnly &&
+  element.matches(':not([type=range], [type=color], [type*=date], [type*=time], [type=month], [type=week])')
     ? Array.from(element.list?.options ?? [])
     : [];
 
@@ -85,8 +87,9 @@ export function handOverPickers() {
   });
   listen('keydown', event => {
     const element = originOf(event);
-    if (event.key === 'ArrowDown' && element instanceof HTMLInputElement && suggestionsOf(element).length)
+    if (event.key === 'ArrowDown' && element instanceof HTMLInputElement && suggestionsOf(element).length) {
       handOver(element, event);
+    }
   });
   listen('click', event => {
     const element = originOf(event);

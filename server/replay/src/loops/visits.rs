@@ -123,7 +123,8 @@ impl Visits {
         let keys_before: HashMap<_, _> =
             last.iter().filter(|entry| !entry.ids.is_empty()).map(|entry| (&entry.ids, entry.key())).collect();
         let has_moved = |entry: &Entry| {
-            keys_before.get(&entry.ids).is_some_and(|key| *key != entry.key()) && last.iter().any(|old| old.key() == entry.key())
+            keys_before.get(&entry.ids).is_some_and(|key| *key != entry.key())
+                && last.iter().any(|old| old.key() == entry.key())
         };
         self.has_place_ids |= since == Since::Steps && self.shown.iter().any(has_moved);
         self.shown.iter().for_each(|entry| _ = self.first_seen.entry(entry.content.clone()).or_insert(self.looks));

@@ -19,7 +19,7 @@ const ROUNDS_TO_NEW_TICKETS: u32 = 120;
 /// A time that is longer ago than this was missed.
 const GRACE_MS: i64 = 5 * 60_000;
 const SHOWN_TIMES: usize = 3;
-const SHOWN_JOBS: u32 = 10;
+const SHOWN_JOBS: usize = 10;
 
 #[derive(Clone)]
 pub struct Schedules {
@@ -35,7 +35,11 @@ impl Schedules {
 
     async fn state_of(&self, schedule: Schedule) -> Result<ScheduleState> {
         let next = if schedule.paused { Vec::new() } else { upcoming(&schedule).unwrap_or_default() };
-        Ok(ScheduleState { next, latest: self.store.latest_jobs(&schedule.id, false, SHOWN_JOBS).await?, schedule })
+        let mut latest = self.store.latest_jobs(&schedule.id, false, u32::MAX).await?;
+        // The times that were skipped during a long run must not hide how the one before it ended.
+        let last_ended = latest.iter().position(|job| !job.state.is_open() && job.state != JobState::Skipped);
+        latest.truncate(last_ended.map_or(0, |index| index + 1).max(SHOWN_JOBS));
+        Ok(ScheduleState { next, latest, schedule })
     }
 
     /// Queues each schedule's runs as they come due, until Mynah shuts down.
