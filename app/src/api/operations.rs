@@ -19,6 +19,7 @@ macro_rules! operations {
         $(
             $(#[doc = $about])*
             #[cfg(feature = "ssr")]
+            #[allow(clippy::too_many_arguments, reason = "they are the fields of a request")]
             #[async_trait::async_trait]
             pub trait $api: Send + Sync {$(
                 $(#[doc = $doc])*

@@ -174,7 +174,14 @@ impl Visits {
     pub fn kinship(&self, entry: &Entry) -> Kinship {
         let since = self.first_seen.get(&entry.content).copied().unwrap_or(self.looks);
         let earlier = self.visited.get(entry.key()).into_iter().flatten().filter(|visited| visited.look < since);
-        earlier.map(|visited| visited.kinship(entry)).max().unwrap_or(Kinship::Other)
+        let is_renamed = self
+            .former_key(entry)
+            .is_some_and(|key| !key.is_empty() && entry.key() != key && entry.key().contains(key));
+        if is_renamed {
+            Kinship::Same
+        } else {
+            earlier.map(|visited| visited.kinship(entry)).max().unwrap_or(Kinship::Other)
+        }
     }
 
     /// The key of a visited row that left its ids vacant, if this row has come up with them since.
