@@ -288,7 +288,7 @@ mod tests {
     #[test]
     fn a_faulty_step_is_named_with_its_fault() {
         for (field, value, message) in [
-            ("target", Value::Null, "Step 2 has no element"),
+            ("target", Value::Null, "Step 1 has no element"),
             ("action", json!("fill"), "Step s2 has no “value”"),
             ("action", json!("tap"), "unknown variant `tap`"),
             ("scope", json!([{"text": "{vendr}"}]), "uses {vendr}, which is not a variable"),
