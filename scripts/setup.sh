@@ -77,13 +77,14 @@ need_keyring() {
   apt_install --no-install-recommends gnome-keyring dbus-daemon || fail "GNOME Keyring is missing. Install it (on Debian: apt install gnome-keyring dbus-daemon)."
 }
 
-# The servers that the tests start for themselves: Postgres, Redis, and rclone as an S3 store.
+# The servers that the tests start for themselves: Postgres, PgBouncer, Redis, and rclone as an S3 store.
 need_servers() {
   has redis-server || apt_install redis-server || fail "Redis is missing. Install it (on Debian: apt install redis-server)."
   has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql ||
     fail "Postgres is missing. Install it (on Debian: apt install postgresql)."
   has initdb || PATH="$PATH:$(dirname "$(compgen -G '/usr/lib/postgresql/*/bin/initdb' | tail -n 1)")"
-  PATH="$TOOLS/rclone/bin:$PATH"
+  PATH="$TOOLS/rclone/bin:$PATH:/usr/sbin"
+  has pgbouncer || apt_install pgbouncer || fail "PgBouncer is missing. Install it (on Debian: apt install pgbouncer)."
   rclone serve s3 --help 2>/dev/null | grep -q auth-key && return
   has micromamba || fail "rclone 1.65 or later is missing. Install it (https://rclone.org/install)."
   micromamba create -y -q -p "$TOOLS/rclone" -c conda-forge rclone

@@ -90,7 +90,7 @@ async fn main() -> ExitCode {
     // The clients of HTTP, Redis and S3 all take this for their TLS.
     #[expect(deprecated, reason = "only the lack of post-quantum key exchange is held against it")]
     rustls::crypto::ring::default_provider().install_default().ok();
-    let command = match Cli::try_parse() {
+    let command = match Cli::try_parse_from(agent::arguments()) {
         Ok(cli) => cli.command.unwrap_or(Command::Serve(serve::Arguments::default())),
         Err(error) if error.use_stderr() && agent::is_json_asked_for() => {
             return exit::refuse(

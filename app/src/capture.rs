@@ -190,6 +190,34 @@ pub async fn bytes_of(blob: &Blob) -> Option<Vec<u8>> {
     Some(Uint8Array::new(&JsFuture::from(blob.array_buffer()).await.ok()?).to_vec())
 }
 
+/// Brings sound to the narration's rate. Each sample is the mean of those that it covers, which also filters it.
+struct Resampler {
+    /// How many of the source's samples one covers.
+    span: f32,
+    covered: f32,
+    sum: f32,
+}
+
+impl Resampler {
+    fn new(rate: f32) -> Self {
+        Self { span: rate / NARRATION_RATE as f32, covered: 0.0, sum: 0.0 }
+    }
+
+    fn take(&mut self, samples: &[f32]) -> Vec<f32> {
+        let mut made = Vec::new();
+        for sample in samples {
+            let mut left = 1.0;
+            while self.covered + left >= self.span {
+                let share = self.span - self.covered;
+                made.push((self.sum + sample * share) / self.span);
+                (self.covered, self.sum, left) = (0.0, 0.0, left - share);
+            }
+            (self.covered, self.sum) = (self.covered + left, self.sum + sample * left);
+        }
+        made
+    }
+}
+
 struct Audio {
     context: AudioContext,
     tap: ScriptProcessorNode,
@@ -201,22 +229,32 @@ struct Audio {
 
 impl Audio {
     fn start(microphone: Source, socket: Socket) -> Result<Self, JsValue> {
+        let listen = |options: &AudioContextOptions| {
+            let context = AudioContext::new_with_context_options(options)?;
+            let source = context.create_media_stream_source(&microphone.0).inspect_err(|_| drop(context.close()))?;
+            Ok::<_, JsValue>((context, source))
+        };
         let options = AudioContextOptions::new();
         options.set_sample_rate(NARRATION_RATE as f32);
-        let context = AudioContext::new_with_context_options(&options)?;
+        // Firefox before 148 connects a microphone only at the device's own rate.
+        let (context, source) = listen(&options).or_else(|_| listen(&AudioContextOptions::new()))?;
+        let mut resampler = Resampler::new(context.sample_rate());
         // An audio worklet would need a script of its own; this node does not.
         let tap =
             context.create_script_processor_with_buffer_size_and_number_of_input_channels(AUDIO_CHUNK_SAMPLES, 1)?;
         let (mut tell, sent) = mpsc::channel(0);
         let handler = Closure::<dyn FnMut(_)>::new(move |event: AudioProcessingEvent| {
             let samples = event.input_buffer().and_then(|buffer| buffer.get_channel_data(0)).unwrap_or_default();
-            let bytes: Vec<_> =
-                samples.iter().flat_map(|sample| ((sample * f32::from(i16::MAX)) as i16).to_le_bytes()).collect();
+            let bytes: Vec<_> = resampler
+                .take(&samples)
+                .iter()
+                .flat_map(|sample| ((sample * f32::from(i16::MAX)) as i16).to_le_bytes())
+                .collect();
             socket.send_chunk(chunk::AUDIO, &bytes);
             tell.try_send(()).ok();
         });
         tap.set_onaudioprocess(Some(handler.as_ref().unchecked_ref()));
-        context.create_media_stream_source(&microphone.0)?.connect_with_audio_node(&tap)?;
+        source.connect_with_audio_node(&tap)?;
         tap.connect_with_audio_node(&context.destination())?;
         Ok(Self { context, tap, sent, _handler: handler, _microphone: microphone })
     }

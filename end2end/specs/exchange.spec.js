@@ -1,40 +1,24 @@
 // Plans on their way to other tools, and from them.
-import { execFile } from 'node:child_process';
-import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { PuppeteerRunnerExtension, createRunner, parse } from '@puppeteer/replay';
 import Ajv from 'ajv/dist/2020.js';
-import puppeteer from 'puppeteer-core';
 import { expect, test } from '../support/fixtures.js';
 import { showInvoices, teachInvoices } from '../support/invoices.js';
+import { planOf } from '../support/mynah.js';
+import { replayFlow, runPlaywright } from '../support/players.js';
+import { write } from '../support/taught.js';
+import { recordIn } from '../support/teach.js';
 
 const exported = (mynah, format, name = 'task') => mynah.cli(['plans', 'export', name, '--format', format]);
-
-async function replayFlow(text) {
-  const browser = await puppeteer.launch({ executablePath: process.env.CHROME_PATH, args: ['--no-sandbox'] });
-  try {
-    return await (await createRunner(parse(JSON.parse(text)), new PuppeteerRunnerExtension(browser, await browser.newPage(), { timeout: 5000 }))).run();
-  } finally {
-    await browser.close();
-  }
-}
-
-async function runPlaywright(mynah, source) {
-  const modules = join(import.meta.dirname, '../../node_modules');
-  symlinkSync(modules, join(mynah.folder, 'node_modules'));
-  writeFileSync(join(mynah.folder, 'task.spec.js'), source);
-  writeFileSync(join(mynah.folder, 'playwright.config.js'), `export default { use: { launchOptions: { executablePath: ${JSON.stringify(process.env.CHROME_PATH)} } } };`);
-  const env = { PATH: process.env.PATH, HOME: mynah.folder };
-  return promisify(execFile)(join(modules, '.bin/playwright'), ['test'], { cwd: mynah.folder, env }).catch(failure => failure);
-}
+const importPlan = async (mynah, steps, rest) => expect(await mynah.cli(['plans', 'import', await write(mynah, 'task.json', planOf(steps, rest))])).toMatchObject({ code: 0 });
+const named = (role, name) => ({ strategy: 'role', role, name });
 
 test('an exported flow runs under @puppeteer/replay, and an exported test under Playwright', async ({ mynah, site }) => {
   await teachInvoices(mynah, site, `a"b'\${c}`);
   const flow = await exported(mynah, 'recorder');
   expect(flow.stderr).toContain('A flow has no variables');
   expect(await replayFlow(flow.stdout)).toBe(true);
-  expect((await runPlaywright(mynah, (await exported(mynah, 'playwright')).stdout)).stdout).toContain('1 passed');
+  expect((await runPlaywright((await exported(mynah, 'playwright')).stdout)).stdout).toContain('1 passed');
   expect(site.received).toEqual([`Northwind a"b'\${c} t`, `Northwind a"b'\${c} t`]);
 });
 
@@ -49,7 +33,7 @@ test('a step that a format lacks is named, and the export stops there', async ({
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name: 'Download' }).click()]);
   expect(download.suggestedFilename()).toBe('task.flow.json');
   await expect(replayFlow(readFileSync(await download.path(), 'utf8'))).rejects.toThrow();
-  expect((await runPlaywright(mynah, (await exported(mynah, 'playwright')).stdout)).stdout).toMatch(/Playwright has no such action[^]*1 failed/);
+  expect((await runPlaywright((await exported(mynah, 'playwright')).stdout)).stdout).toMatch(/Playwright has no such action[^]*1 failed/);
   expect(site.received).toEqual([]);
 });
 
@@ -75,7 +59,7 @@ test('a Recorder flow is imported, with its losses named and its password kept o
   await page.getByLabel('Import').setInputFiles({ name: 'x.json', mimeType: 'application/json', buffer: Buffer.from('{"steps": 1') });
   await expect(page.getByRole('alert')).toContainText('This is not a valid plan');
   await page.getByLabel('Import').setInputFiles({ name: 'x.json', mimeType: 'application/json', buffer: Buffer.from(JSON.stringify({ title: 'Log in 12/25', steps })) });
-  await expect(page.locator('.notice')).toContainText(/setViewport.*waitForExpression/);
+  await expect(page.locator('.notice')).toContainText(/waitForExpression/);
   await app.run({ email: 'new@example.org', password: 'Other-Secret-2' });
   expect(site.received).toEqual([{ email: 'new@example.org', pw: 'Other-Secret-2', team: 'b', ok: 'yes' }]);
   expect(await mynah.filesHolding('-Secret-')).toEqual([]);
@@ -106,4 +90,53 @@ test('plan JSON comes back whole, and fits the published schema', async ({ app, 
   writeFileSync(join(mynah.folder, 'plan.json'), (await exported(mynah, 'json')).stdout);
   await mynah.cli(['plans', 'import', join(mynah.folder, 'plan.json'), '--name', 'copy']);
   expect(await mynah.json(['plans', 'show', 'copy'])).toEqual({ ...plan, name: 'copy' });
+});
+
+test('both exports hit a round button, untick, see that something is hidden, and know every kind of test id', async ({ mynah, site }) => {
+  site.pages['/'] = `<form><label><input type=checkbox name=mail checked> Mail</label><label><input type=checkbox name=post> Post</label></form>
+    <button data-cy=save style="width:160px;height:160px;border-radius:50%" onclick="note.hidden = true;
+      fetch('/in', { method: 'POST', body: [innerWidth, ...new FormData(document.forms[0]).keys()].join() })">Save</button><p id=note>Unsaved</p>`;
+  site.pages['/in'] = '';
+  const { steps, stderr, ...plan } = await recordIn(mynah, site.url, [], page => page.click('button').then(() => expect.poll(() => site.received).toHaveLength(1)));
+  const off = name => ({ id: name, action: 'check', value: 'no', target: { strategy: 'label', value: name } });
+  const save = { ...steps[1], target: { strategy: 'testid', value: 'save' }, assert: { kind: 'hidden', target: { strategy: 'css', value: '#note' } } };
+  await mynah.serve();
+  await mynah.post('plans/save', { plan: { ...plan, name: 'round', browser: { viewport: { width: 1111, height: 700 } }, steps: [steps[0], off('Mail'), off('Post'), save] } });
+  expect(await replayFlow((await exported(mynah, 'recorder', 'round')).stdout)).toBe(true);
+  expect((await runPlaywright((await exported(mynah, 'playwright', 'round')).stdout)).stdout).toContain('1 passed');
+  expect(site.received.slice(1)).toEqual(['1111', '1111']);
+});
+
+test('a Playwright test has loops, conditions and captured values', async ({ mynah, site }) => {
+  const pages = { 1: [['Acme', '$40.00'], ['Borel', '$5.00'], ['Cato', '$1,200.00']], 2: [['Dahl', '$70.00'], ['Paid', '$90.00']] };
+  const row = ([name, due]) => `<tr><td>${name}<td>${due}<td>${name === 'Paid' ? '' : `<a href="/one?${name}">Open</a>`}`;
+  const list = page => `<table><thead><tr><th>Name<th>Due<th></thead><tbody>${pages[page].map(row).join('')}</table>`;
+  Object.assign(site.pages, { '/': `<p id=week>Week 12 of 52</p>${list(1)}<a href=/2>Next</a>`, '/2': list(2), '/sent': 'Sent' });
+  site.pages['/one'] = ({ request }) => `${request.url.endsWith('Cato') ? '<p>Disputed' : ''}<form method=post action=/sent><label>Note <input name=note></label><button>Remind</button></form>`;
+  const inside = step => ({ depth: 1, unless: { kind: 'visibleText', expect: 'Disputed', timeoutMs: 200 }, ...step });
+  await importPlan(mynah, [
+    { action: 'navigate', value: site.url },
+    { action: 'extract', target: { strategy: 'css', value: '#week' }, value: 'Week {*} of 52', into: 'week' },
+    { action: 'each', list: { holder: 'tbody', row: 'tr', fields: [{ name: 'name', column: 'Name' }, { name: 'due', column: 'Due' }], filters: [{ field: 'due', test: 'over', value: '10' }] } },
+    { depth: 1, action: 'click', item: 0, orSkipItem: true, target: named('link', 'Open'), assert: { kind: 'visibleText', expect: 'Remind' } },
+    { depth: 1, action: 'compute', value: '{due}', how: 'add', with: '2', into: 'total' },
+    inside({ action: 'fill', target: { strategy: 'label', value: 'Note' }, value: '{name} {total} {week}' }),
+    inside({ action: 'click', target: named('button', 'Remind'), assert: { kind: 'visibleText', expect: 'Sent' } }),
+  ]);
+  expect((await runPlaywright((await exported(mynah, 'playwright')).stdout)).stdout).toContain('1 passed');
+  expect(site.received).toEqual([{ note: 'Acme 42 12' }, { note: 'Dahl 72 12' }]);
+});
+
+test('an export that comes back takes new values, and its checks follow them', async ({ mynah, site }) => {
+  site.pages['/'] = '<form method=post action=/in><label>City <input name=city></label><label><input type=checkbox name=mail checked> Mail</label><button>Book</button></form>';
+  site.pages['/in'] = ({ form }) => `Booked in ${form.city}`;
+  await importPlan(mynah, [
+    { action: 'navigate', value: site.url },
+    { action: 'fill', target: { strategy: 'label', value: 'City' }, value: 'Porto', assert: { kind: 'value', expect: 'Porto' } },
+    { action: 'check', target: named('checkbox', 'Mail'), value: 'false' },
+    { action: 'click', target: named('button', 'Book'), assert: { kind: 'visibleText', expect: 'Booked in Porto' } },
+  ]);
+  const imported = await mynah.cli(['plans', 'import', await write(mynah, 'flow.json', (await exported(mynah, 'recorder')).stdout), '--name', 'back']);
+  expect([imported.stderr.trim(), (await mynah.json(['plans', 'show', 'back'])).steps.at(-1).assert.expect]).toEqual(['Imported “back”.', 'Booked in {city}']);
+  expect([(await mynah.cli(['run', 'back', '--var', 'city=Faro'])).code, site.received]).toEqual([0, [{ city: 'Faro' }]]);
 });

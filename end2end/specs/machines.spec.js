@@ -124,3 +124,16 @@ test('one command moves a SQLite home to Postgres, where another machine finds a
   const refused = await other.cli(['plans', 'list']);
   expect([refused.code, refused.reason.includes('DATABASE_URL'), refused.stderr.includes('database-password')]).toEqual([2, true, false]);
 });
+
+test('PgBouncer works in session mode, and its other modes are refused with the setting to change', async ({ cluster, site }) => {
+  const [desk, lenient] = [await cluster.machine(), 'ignore_startup_parameters = extra_float_digits'];
+  for (const [settings, advice] of [[[], lenient], [[lenient, 'pool_mode = transaction'], 'pool_mode to session'], [[lenient, 'pool_mode = statement'], 'pool_mode to session']]) {
+    const { stdout, stderr } = await desk.cli(['doctor'], { DATABASE_URL: await cluster.pooler(...settings) });
+    expect(stdout + stderr).toContain(advice);
+  }
+  cluster.env.DATABASE_URL = await cluster.pooler(lenient, 'pool_mode = session');
+  const { batch } = await startBatch(cluster, site, [...'ab']);
+  await cluster.worker();
+  expect((await batch.exit).code).toBe(0);
+  expect(site.received.map(({ name }) => name)).toEqual([...'ab']);
+});

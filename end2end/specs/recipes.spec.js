@@ -129,3 +129,38 @@ test('the app lists recipes, runs one from a form, and keeps its history', async
   await expect(page.locator('tbody .badge')).toHaveText(['Passed', 'Stopped']);
   await inspect(page, 'recipe');
 });
+
+test('a recipe finds what frago gives it: its folder, its library and its commands', async ({ mynah, site }) => {
+  site.pages['/'] = '<h1>Prices</h1><button onclick="this.after(\'Assam 4\')">Show</button>';
+  const root = join(mynah.folder, '.frago');
+  writeFileSync(join(mynah.folder, 'count.js'), 'document.querySelectorAll("button").length');
+  addRecipe(root, 'shared', 'shell', 'echo "\\"$REGION\\""', 'tags: [tea]\noutputs:\n  region: string\n');
+  addRecipe(root, 'visit', 'python', `import json, subprocess
+from frago.recipes import RecipeRunner, WorkflowContext
+frago = lambda *words: subprocess.run(["frago", *words], check=True, capture_output=True, text=True).stdout.strip()
+context = WorkflowContext()
+context.set("REGION", "north")
+run = json.loads(frago("run", "init", "Compare the prices of tea"))["run_id"]
+frago("chrome", "start")
+frago("chrome", "navigate", "${site.url}", "--no-border")
+frago("chrome", "click", "button")
+frago("run", "log", "--step", "Looked", "--status", "success", "--action-type", "analysis", "--execution-method", "manual", "--data", "{}")
+tags = [one["tags"] for one in json.loads(frago("recipe", "list", "--format", "json")) if one["name"] == "shared"]
+print(json.dumps([run, frago("chrome", "get-content"), frago("chrome", "exec-js", "count.js", "--return-value"), tags, RecipeRunner().run("shared", workflow_context=context)["data"]]))`, 'dependencies: [shared]\n');
+  const [topic, ...rest] = await run(mynah, 'visit');
+  expect(rest).toEqual([expect.stringContaining('Assam 4'), 'Execution result: 1', [['tea']], 'north']);
+  expect([await mynah.data('browser', 'exec-js', 'count.js'), (await mynah.data('recipe', 'info', 'shared')).outputs]).toEqual([1, { region: 'string' }]);
+  await mynah.cli(['browser', 'exec-js', 'nothing.here']);
+  expect((await mynah.data('topic', 'log')).at(-1)).toMatchObject({ error: expect.any(String), data: { error: { type: 'failed', message: expect.stringContaining('nothing') } } });
+  const begin = async text => (await mynah.data('topic', 'init', text, '--resume')).id;
+  expect([await begin('Order paper'), await begin('compare tea prices')]).toEqual(['order-paper', topic]);
+});
+
+test("a recipe's own secret reaches no other recipe", async ({ mynah }) => {
+  const script = 'import json, os\nprint(json.dumps([os.environ["FRAGO_SECRETS"], [name for name, value in os.environ.items() if value == "for-books"]]))';
+  addRecipe(mynah.home, 'books', 'python', script, 'secrets:\n  token: { required: true }\n');
+  addRecipe(mynah.home, 'nosy', 'python', script, 'secrets:\n  token: {}\nenv:\n  MYNAH_RECIPE_SECRET_BOOKS__TOKEN: {}\n');
+  addRecipe(mynah.home, 'flow', 'shell', 'mynah recipe run books', 'dependencies: [books]\n');
+  mynah.env.MYNAH_RECIPE_SECRET_BOOKS__TOKEN = 'for-books';
+  expect([(await run(mynah, 'books'))[0], (await run(mynah, 'flow'))[0], await run(mynah, 'nosy')]).toEqual(['{"token":"for-books"}', '{"token":"for-books"}', ['{}', []]]);
+});

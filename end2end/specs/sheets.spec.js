@@ -183,3 +183,28 @@ test('an MCP client sets a plan up, runs a sheet, and sees the memory', async ({
     await client.close();
   }
 });
+
+test('a guessed encoding is named, and can be chosen on the command line and in the app', async ({ app, page, mynah, site }) => {
+  await showEntry(mynah, site, { order: 'A' });
+  writeFileSync(join(mynah.folder, 'old.csv'), Buffer.from('order\nHélène', 'latin1'));
+  expect((await mynah.cli(['batch', 'enter', 'old.csv', '--preview'])).stderr).toMatch(/windows-125\d/);
+  await mynah.cli(['batch', 'enter', 'old.csv', '--encoding', 'windows-1252']);
+  expect([sent(site), resultsOf(mynah, 'old.csv')[0].order]).toEqual([['Hélène'], 'Hélène']);
+  await app.open('/plans/enter');
+  await page.getByRole('tab', { name: 'Batch' }).click();
+  await page.getByLabel('Choose a sheet').setInputFiles({ name: 'old.csv', mimeType: 'text/csv', buffer: Buffer.from('order\n£12', 'latin1') });
+  await expect(page.getByRole('region', { name: 'Preview' })).toContainText('does not name its encoding');
+  await page.getByLabel('Encoding of the file').selectOption('Western European (windows-1252)');
+  await expect(page.getByRole('cell', { name: '£12' })).toBeVisible();
+  await app.button('Run every row').click();
+  await expect.poll(() => site.received).toEqual([{ order: '£12' }]);
+});
+
+test("a batch takes a plan's file, and never replaces a plan that a person saved", async ({ mynah, site }) => {
+  await showEntry(mynah, site, { order: 'A' });
+  const [plan, rows] = [JSON.parse(readFileSync(join(mynah.folder, 'enter.json'), 'utf8')), await write(mynah, 'rows.csv', 'order\nB')];
+  expect(await mynah.cli(['batch', await write(mynah, 'other.json', { ...plan, goal: 'Other' }), rows])).toMatchObject({ code: 2, reason: expect.stringContaining('Another plan is saved') });
+  const file = await write(mynah, 'fresh.json', { ...plan, name: '' });
+  expect([(await mynah.json(['batch', file, rows, '--preview'])).rows, (await mynah.cli(['plans', 'show', 'fresh'])).code]).toEqual([1, 2]);
+  expect([(await mynah.cli(['batch', file, rows])).code, (await mynah.cli(['batch', file, rows])).code, sent(site)]).toEqual([0, 0, ['B']]);
+});

@@ -42,13 +42,14 @@ function takeOverMicrophone() {
   };
 }
 
+/** Says a sentence, with a second of silence after it. */
+function say(app, name) {
+  const [samples, path] = [spoken(name), join(app.mynah.folder, 'sentence.wav')];
+  writeWav(path, mixed(samples.length / RATE + 1, RATE, [[0, samples]]), RATE);
+  return app.page.evaluate(base64 => window.say([...atob(base64)].map(byte => byte.charCodeAt(0))), readFileSync(path, 'base64'));
+}
+
 async function demonstrate(app, site) {
-  /** Says a sentence, with a second of silence after it. */
-  const say = name => {
-    const [samples, path] = [spoken(name), join(app.mynah.folder, 'sentence.wav')];
-    writeWav(path, mixed(samples.length / RATE + 1, RATE, [[0, samples]]), RATE);
-    return app.page.evaluate(base64 => window.say([...atob(base64)].map(byte => byte.charCodeAt(0))), readFileSync(path, 'base64'));
-  };
   await app.page.addInitScript(takeOverMicrophone);
   await app.browse(site.url);
   await app.record('pay');
@@ -56,11 +57,11 @@ async function demonstrate(app, site) {
   const filters = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
   expect(await app.page.evaluate(() => window.microphoneSettings), 'the filters for calls swallow sounds').toMatchObject(filters);
   await app.type(line(0), '4711');
-  await say('call-this-the-order-number');
-  await say('pay-the-invoice-from-northwind');
+  await say(app, 'call-this-the-order-number');
+  await say(app, 'pay-the-invoice-from-northwind');
   await app.click(line(2));
   await app.stepShown('Click Pay');
-  await say('make-sure-it-says-completed');
+  await say(app, 'make-sure-it-says-completed');
   await app.stop('pay');
 }
 
@@ -122,6 +123,38 @@ test.describe('with the model in a folder', () => {
     const words = readFileSync(join(mynah.home, 'recordings', recording, 'words.json'), 'utf8');
     expect(words).toMatch(/•••.*completed/i);
     expect(words).not.toMatch(/north/i);
+  });
+
+  test('sound that gave no words is noted, and a corrected narration is learned', async ({ app, page, mynah, site }) => {
+    writeWav(join(mynah.folder, 'sound.wav'), new Int16Array(RATE), RATE);
+    await recordIn(mynah, site.url, ['--audio', 'sound.wav'], tab => tab.click('li:has-text("Borel") button'));
+    await app.open('/plans/task');
+    await expect(page.locator('.notice.warn')).toContainText('The sound gave no words');
+    await app.button('Correct the narration').click();
+    await page.getByLabel('What you said').fill('请支付Borel的发票');
+    await app.button('Learn from these words').click();
+    await expect(page.getByLabel('item', { exact: true })).toHaveValue('Borel');
+    expect((await mynah.cli(['plans', 'narration', 'task'])).stdout.trim()).toBe('请支付Borel的发票');
+  });
+
+  test("a browser that gives the microphone only at the device's rate is heard too", async ({ app, page, mynah, site }) => {
+    await page.addInitScript(takeOverMicrophone);
+    await page.addInitScript(() => {
+      const connect = AudioContext.prototype.createMediaStreamSource;
+      AudioContext.prototype.createMediaStreamSource = function (stream) {
+        if (this.sampleRate === 16_000) throw new DOMException('Another sample rate', 'NotSupportedError');
+        return connect.call(this, stream);
+      };
+    });
+    await app.browse(site.url);
+    await app.record('pay');
+    await app.capturing();
+    await say(app, 'pay-the-invoice-from-northwind');
+    await app.click(line(2));
+    await app.stepShown('Click Pay');
+    await app.stop('pay');
+    await expect(page.getByLabel('item', { exact: true })).toHaveValue('Northwind', { timeout: 180_000 });
+    expect((await mynah.cli(['plans', 'narration', 'pay'])).stdout).toMatch(/the invoice from Northwind/);
   });
 
   test('silence, noise and beeps give no words', async ({ mynah, site }) => {

@@ -1,7 +1,8 @@
-// Gemini's advice on a taught plan, with a stand-in for the model.
+// A model's advice on a taught plan, with a stand-in for the model.
 import { join } from 'node:path';
+import { startChat } from '../support/chat.js';
 import { expect, test } from '../support/fixtures.js';
-import { reply } from '../support/gemini.js';
+import { KEY, reply } from '../support/gemini.js';
 import { writeWav } from '../support/sound.js';
 import { recordIn } from '../support/teach.js';
 
@@ -77,4 +78,30 @@ test('the cheaper model can transcribe', async ({ mynah, site, gemini }) => {
   gemini.script = [reply.json({ words }), reply.blocked];
   const plan = await teach({ mynah, site }, silence(mynah, 2), { env: { MYNAH_SPEECH_MODEL: 'gemini' } });
   expect([gemini.requests[0].model, plan.vars]).toEqual(['gemini-3.5-flash-lite', { town: 'Porto' }]);
+});
+
+test("Google's other variable has the key, a dropped connection is tried again, and an answer is continued", async ({ mynah, site, gemini }) => {
+  const text = JSON.stringify(ADVICE);
+  gemini.script = [reply.dropped, reply.unfinished(text.slice(0, 40)), reply.text(text.slice(40))];
+  expect((await teach({ mynah, site }, [], { env: { GEMINI_API_KEY: undefined, GOOGLE_API_KEY: KEY } })).vars).toEqual({ city: 'Porto' });
+});
+
+test("a model of the user's own is asked in Gemini's place, behind the same checks", async ({ mynah, site, gemini }) => {
+  const chat = await startChat();
+  Object.assign(mynah.env, chat.env);
+  chat.script = [503, `<think>Hm {}</think>\n\`\`\`json\n${JSON.stringify(ADVICE)}\n\`\`\``];
+  const plan = await teach({ mynah, site }, silence(mynah, 2));
+  expect([plan.vars, plan.stderr]).toEqual([{ city: 'Porto' }, expect.stringMatching(/sent to small-one at 127.0.0.1/)]);
+  const choice = value => JSON.stringify({ name: 'task', values: [{ variable: 'city', value }] });
+  const fits = async () => (await mynah.post('tasks/match', { sentence: 'we need beds in Faro' })).body;
+  await mynah.serve();
+  chat.script = [choice('Faro'), choice('Lagos')];
+  expect(await fits()).toMatchObject([{ name: 'task', values: { city: 'Faro' }, doubt: expect.stringContaining('small-one') }]);
+  expect(JSON.stringify(await fits())).not.toContain('Lagos');
+  await mynah.data('browser', 'navigate', site.url);
+  chat.script = [({ messages }) => JSON.stringify({ id: JSON.parse(messages[1].content).elements.find(([, role]) => role === 'button')[0], confidence: 0.9 })];
+  expect(JSON.stringify(await mynah.data('browser', 'find', 'the thing that reserves'))).toMatch(/"name":"Book".*"model"/);
+  expect((await mynah.cli(['doctor'], { MYNAH_MODEL: 'other' })).stdout).toContain('Check MYNAH_MODEL');
+  chat.close();
+  expect([chat.refusals, chat.script, gemini.requests]).toEqual([['model not found'], [], []]);
 });

@@ -6,7 +6,7 @@ import { isDeepStrictEqual as same } from 'node:util';
 
 export const KEY = 'stand-in-key';
 const MODELS = ['gemini-3.8-flash', 'gemini-3.5-flash-lite', 'gemini-3-flash-preview'];
-const FIELDS = ['contents', 'systemInstruction', 'generationConfig', 'tools', 'toolConfig', 'safetySettings'];
+const FIELDS = ['contents', 'systemInstruction', 'generationConfig', 'tools', 'toolConfig', 'safetySettings', 'continuationToken'];
 const CONFIG = ['maxOutputTokens', 'mediaResolution', 'thinkingConfig', 'responseMimeType', 'responseJsonSchema'];
 const KEYWORDS = '$id $defs $ref type format title description enum items minItems maxItems minimum maximum anyOf properties additionalProperties required'.split(' ');
 const MAGIC = { 'image/jpeg': '\xff\xd8', 'image/png': '\x89PNG', 'audio/wav': 'RIFF', 'audio/webm': '\x1aE' };
@@ -25,7 +25,7 @@ function checkPart(part, files) {
   need(['text', 'inlineData', 'fileData', 'functionCall', 'functionResponse'].filter(kind => kind in part).length === 1, 'a part holds one thing');
   if (part.inlineData) need(Buffer.from(part.inlineData.data, 'base64').toString('latin1', 0, 4).startsWith(MAGIC[part.inlineData.mimeType]), 'the data is not of its type');
   if (part.fileData) need([...files.values()].some(file => file.uri === part.fileData.fileUri && file.state === 'ACTIVE'), 'the file is not active');
-  part.functionResponse?.parts?.forEach(inner => checkPart(inner, files));
+  part.functionResponse?.parts?.forEach(inner => checkPart(inner, files) ?? need(inner.inlineData.mimeType === 'image/png', 'a screenshot must be a PNG'));
 }
 
 function checkTurns(contents, issued) {
@@ -68,6 +68,9 @@ export const reply = {
   /** Each call is `[name, args]`. */
   calls: (...calls) => saying(calls.map(([name, args = {}], index) => ({ functionCall: { id: `c${++lastId}`, name, args }, ...(index ? {} : { thoughtSignature: `signature-${lastId}` }) }))),
   ending: reason => saying([], reason),
+  /** The start of an answer. The next request must ask for its rest. */
+  unfinished: text => ({ candidates: [{ ...saying([{ text }]).candidates[0], continuationToken: `rest-${++lastId}` }] }),
+  dropped: 'dropped',
   blocked: { promptFeedback: { blockReason: 'SAFETY' } },
   error: (code, ...details) => [{ error: { code, message: `error ${code}`, details } }],
 };
@@ -80,10 +83,13 @@ export async function startGemini() {
     need(bytes.length <= 20_000_000, 'the request is over 20 MB');
     const body = JSON.parse(bytes);
     checkRequest(body, gemini);
+    need(body.continuationToken === gemini.unfinished, 'an unfinished answer was not continued');
     gemini.requests.push({ model, body, at: performance.now() });
     need(gemini.script.length, 'the script has ended');
     const next = gemini.script.shift();
     const answer = typeof next === 'function' ? next(body) : next;
+    if (answer === reply.dropped) return response.destroy() && {};
+    gemini.unfinished = answer.candidates?.[0].continuationToken;
     if (Array.isArray(answer)) return Object.assign(response, { statusCode: answer[0].error.code }) && answer;
     gemini.issued.push(answer.candidates?.[0].content);
     return { ...answer, modelVersion: model, usageMetadata: { promptTokenCount: 2000, cachedContentTokenCount: 1000, candidatesTokenCount: 40, thoughtsTokenCount: 60 } };

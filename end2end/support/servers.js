@@ -1,7 +1,7 @@
 // Postgres, Redis and an S3 store on loopback, and machines that share them.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { chownSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -40,7 +40,7 @@ function service(program, args, ready, options) {
 }
 
 export async function startCluster() {
-  const [folder, machines] = [mkdtempSync(join(tmpdir(), 'mynah-servers-')), []];
+  const [folder, machines, poolers] = [mkdtempSync(join(tmpdir(), 'mynah-servers-')), [], []];
   const [database, cache, bucket] = [await freePort(), await freePort(), await freePort()];
   if (USER.uid) chownSync(folder, USER.uid, USER.gid);
   execFileSync('initdb', ['--no-sync', '--auth=trust', '--username=test', '--encoding=UTF8', '--no-locale', 'data'], { cwd: folder, ...USER });
@@ -62,6 +62,15 @@ export async function startCluster() {
       machines.push(Object.assign(await Mynah.create(), { env: { ...env } }));
       return machines.at(-1);
     },
+    /** Starts PgBouncer in front of Postgres with these lines of settings, and gives its address. */
+    async pooler(...settings) {
+      const port = await freePort();
+      writeFileSync(join(folder, 'users'), '"test" ""\n');
+      writeFileSync(join(folder, `${port}.ini`), ['[databases]', `postgres = host=127.0.0.1 port=${database}`, '[pgbouncer]', 'listen_addr = 127.0.0.1', `listen_port = ${port}`, 'unix_socket_dir =', 'auth_type = trust', 'auth_file = users', ...settings].join('\n'));
+      poolers.push(service('pgbouncer', [`${port}.ini`], /process up/, { cwd: folder, ...USER }));
+      await poolers.at(-1).start();
+      return `postgres://test@127.0.0.1:${port}/postgres`;
+    },
     async worker(env) {
       const worker = (await this.machine()).start(['worker'], env);
       await worker.until(/Taking runs/);
@@ -69,7 +78,7 @@ export async function startCluster() {
     },
     async close() {
       await Promise.all(machines.map(machine => machine.close()));
-      await Promise.all(Object.values(services).map(({ stop }) => stop()));
+      await Promise.all([...poolers, ...Object.values(services)].map(({ stop }) => stop()));
       rmSync(folder, { recursive: true, force: true });
     },
   };

@@ -11,7 +11,7 @@ use mynah_model::{ProblemKind, secret_variable};
 use mynah_speech::Weights;
 use mynah_store::{Sharing, Store};
 
-use crate::error::Result;
+use crate::{advisor::ChatConfig, error::Result};
 
 /// The most queued runs that one process may have going at once.
 pub const MAX_SLOTS: u8 = 64;
@@ -30,6 +30,8 @@ pub struct Config {
     pub browser: mynah_browser::Settings,
     /// `GEMINI_*`. `None` without a key.
     pub gemini: Option<mynah_gemini::Settings>,
+    /// `MYNAH_MODEL*`. `None` without an address.
+    pub chat: Option<ChatConfig>,
     pub speech: SpeechConfig,
     /// `MYNAH_SLOTS`: how many queued runs go on at once.
     pub slots: usize,
@@ -83,6 +85,19 @@ impl Config {
         Self::read(env::vars_os())
     }
 
+    /// What leaves Mynah after teaching, if a model is set. Users see this before it does.
+    pub fn sent_when_teaching(&self) -> Option<String> {
+        let to_chat = |chat: &ChatConfig| {
+            let (pictures, host) =
+                (if chat.sees_pictures { " and pictures" } else { "" }, chat.url.host_str().unwrap_or_default());
+            format!(
+                "To improve the plan, its steps and values, texts{pictures} of the pages, and the words of your narration are sent to {} at {host}. Passwords are not.",
+                chat.model
+            )
+        };
+        self.chat.as_ref().map(to_chat).or(self.gemini.as_ref().map(|_| mynah_model::SENT_WHEN_TEACHING.into()))
+    }
+
     /// From variables with the names that the environment has.
     pub fn read(variables: impl IntoIterator<Item = (OsString, OsString)>) -> Result<Self> {
         let variables = Variables(variables.into_iter().collect());
@@ -107,6 +122,7 @@ impl Config {
                     .collect(),
             },
             gemini: gemini.map_err(|error| ProblemKind::Invalid.because(format!("{error}.")))?,
+            chat: variables.trimmed("MYNAH_MODEL_URL").map(|url| chat(&url, &variables)).transpose()?,
             speech: SpeechConfig {
                 model: speech_model(variables.non_empty("MYNAH_SPEECH_MODEL").as_deref()),
                 language: variables.non_empty("MYNAH_SPEECH_LANGUAGE"),
@@ -132,7 +148,7 @@ impl Config {
 #[async_trait]
 impl SettingsApi for Config {
     async fn get_settings(&self) -> Result<Settings> {
-        Ok(Settings { gemini: self.gemini.is_some() })
+        Ok(Settings { gemini: self.gemini.is_some(), sent_when_teaching: self.sent_when_teaching() })
     }
 }
 
@@ -174,6 +190,23 @@ impl Variables {
         let texts = self.0.iter().filter_map(|(name, value)| name.to_str().zip(value.to_str()));
         texts.filter(|(name, _)| name.starts_with(prefix)).map(|(name, value)| (name.into(), value.into())).collect()
     }
+}
+
+fn chat(address: &str, variables: &Variables) -> Result<ChatConfig> {
+    let url = reqwest::Url::parse(address).ok().filter(|url| url.scheme().starts_with("http"));
+    let refusal = |text: &str| ProblemKind::Invalid.because(text);
+    Ok(ChatConfig {
+        url: url.ok_or_else(|| {
+            refusal("MYNAH_MODEL_URL is no address. Write it like http://localhost:11434/v1, or unset it.")
+        })?,
+        model: variables
+            .trimmed("MYNAH_MODEL")
+            .ok_or_else(|| refusal("MYNAH_MODEL_URL needs MYNAH_MODEL. Set that to the model's name."))?,
+        key: variables.trimmed("MYNAH_MODEL_KEY"),
+        sees_pictures: variables
+            .trimmed("MYNAH_MODEL_PICTURES")
+            .is_some_and(|flag| mynah_model::Tick::state(&flag) == Some(true)),
+    })
 }
 
 fn speech_model(name: Option<&str>) -> SpeechModel {

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use mynah_browser::Script;
+use mynah_gemini::Part;
 use mynah_store::Store;
 use serde::Serialize;
 
 use crate::{
+    advisor::Chat,
     config::{Config, SpeechModel},
     error::Result,
     launcher::Launcher,
@@ -52,6 +54,7 @@ impl Doctor {
                     })),
                 ),
             ];
+        findings.extend(self.examine_model().await.map(|found| Finding::new("Model", found)));
         if self.store.shares_files() {
             let checked = self.store.check_artifacts().await.map(|()| "A file was written and deleted".into());
             findings.push(Finding::new("Artifacts", checked.map_err(Into::into)));
@@ -60,6 +63,19 @@ impl Doctor {
             findings.push(Finding::new("Redis", redis.check().await.map(|()| "It answers".into())));
         }
         findings
+    }
+
+    async fn examine_model(&self) -> Option<Result<String>> {
+        let (config, schema) = (
+            self.config.chat.clone()?,
+            serde_json::json!({"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}),
+        );
+        let asking = async {
+            let chat = Chat::new(config)?;
+            chat.ask("Say that all is well.", vec![Part::Text("Is all well?".into())], schema).await?.text?;
+            Ok(format!("{} answers in JSON", chat.model()))
+        };
+        Some(asking.await)
     }
 
     fn examine_speech(&self) -> Result<String> {
@@ -75,7 +91,9 @@ impl Doctor {
     async fn examine_store(&self) -> Result<String> {
         let home = self.store.home().display();
         match self.store.check().await?.as_str() {
-            "ok" if self.store.is_on_postgres() => Ok(format!("Postgres, and {home}")),
+            "ok" if self.store.is_on_postgres() => {
+                Ok(format!("Postgres, and {home}. PgBouncer works in session mode only"))
+            }
             "ok" => Ok(home.to_string()),
             damage => Err(mynah_model::ProblemKind::Failed
                 .because(format!("The database in {home} is damaged: {damage}. Restore it from a backup."))),

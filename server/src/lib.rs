@@ -4,6 +4,7 @@
 //! needs, and implements its trait of `api`. Imports point one way: `http → mynah → {agent, jobs} → runs → plans →
 //! recording`, and from any of those to the single files beside this one.
 
+mod advisor;
 mod agent;
 mod config;
 mod demo;
@@ -36,6 +37,7 @@ pub use crate::{
     doctor::Finding,
     error::Result,
     http::{Client, Server},
+    jobs::read_sheet,
     mynah::Mynah,
     runs::LiveRun,
 };

@@ -9,6 +9,7 @@ use mynah_store::{Overwrite, Store};
 use mynah_topics::Topics;
 
 use crate::{
+    advisor::Advisor,
     agent::{BrowserClient, Daemon, Dispatcher, Tools, TopicHistory},
     config::Config,
     demo,
@@ -67,6 +68,7 @@ impl Mynah {
         }
         let gemini = config.gemini.clone().map(Gemini::new).transpose();
         let gemini = gemini.map_err(|error| ProblemKind::Invalid.because(format!("{error}.")))?;
+        let advisor = Advisor::of(config.chat.clone(), gemini.as_ref())?;
         let redis = config.redis_url.as_deref().map(Redis::new).transpose()?;
         let topics = Topics::new(store.home(), config.topic.clone());
         let (shutdown, active) = (Shutdown::default(), ActiveRuns::default());
@@ -83,7 +85,8 @@ impl Mynah {
             Sessions::new(store.clone(), launcher.clone(), recordings.clone(), transcription.clone(), shutdown.clone());
 
         let plans = Plans::new(store.clone(), recordings.clone());
-        let refiner = Refiner::new(store.clone(), plans.clone(), transcription.clone(), auditor, gemini.clone());
+        let refiner =
+            Refiner::new(store.clone(), plans.clone(), transcription.clone(), auditor, gemini.clone(), advisor.clone());
         let redactor = Redactor::new(store.clone(), plans.clone(), refiner.clone());
         let dry_runner = DryRunner::new(store.clone(), launcher.clone());
         let repairer = Repairer::new(store.clone(), sessions.clone(), shutdown.clone());
@@ -112,7 +115,7 @@ impl Mynah {
         let schedules = Schedules::new(store.clone(), batches.clone(), outbox, shutdown.clone());
 
         let browser = BrowserClient::new(store.clone(), topics.clone());
-        let daemon = Daemon::new(store.clone(), topics.clone(), launcher.clone(), gemini.clone());
+        let daemon = Daemon::new(store.clone(), topics.clone(), launcher.clone(), advisor.clone());
         let tools = Tools::new(
             store.clone(),
             topics.clone(),
@@ -122,8 +125,15 @@ impl Mynah {
             secrets.clone(),
             browser.clone(),
         );
-        let dispatcher =
-            Dispatcher::new(store.clone(), tools.clone(), plans.clone(), sessions.clone(), gemini, shutdown.clone());
+        let dispatcher = Dispatcher::new(
+            store.clone(),
+            tools.clone(),
+            plans.clone(),
+            sessions.clone(),
+            gemini,
+            advisor,
+            shutdown.clone(),
+        );
         let topic_history = TopicHistory::new(store.clone(), topics.clone(), plans.clone(), browser.clone());
         let doctor = Doctor::new(config.clone(), store.clone(), launcher.clone(), redis);
 

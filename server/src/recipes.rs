@@ -28,7 +28,7 @@ impl Recipes {
     }
 
     pub fn registry(&self) -> Registry {
-        Registry::new(&self.home, &self.further_folders)
+        Registry::new(&self.home, &self.further_folders, std::env::home_dir().as_deref())
     }
 
     /// What does a plan's `recipe` steps, once their recipes are known to be there.

@@ -1,21 +1,20 @@
 //! `mynah batch`: adds or resumes a sheet's batch, serves the queue while it goes on, and writes the results.
 
 use std::{
-    fs,
     io::{IsTerminal, stderr, stdin},
     path::{Path, PathBuf},
     process::ExitCode,
     time::Duration,
 };
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use mynah_model::{JobState, Plan, Repeats, SheetPreview, Vars};
-use mynah_server::Mynah;
+use mynah_server::{Mynah, read_sheet};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::{arguments::pairs_of, rehearsal::rehearse_rows};
+use super::{arguments::pairs_of, plans::plan_file, rehearsal::rehearse_rows};
 use crate::{exit, output, signals::interruption};
 
 const SHOWN_FAILURES: u32 = 20;
@@ -25,12 +24,18 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 #[derive(clap::Args)]
 #[command(override_usage = "mynah batch [OPTIONS] [PLAN] <FILE>")]
 pub struct Arguments {
-    /// The plan, and a CSV or XLSX file with a column for each variable. A “plan” or “task” column can stand in for the plan
+    /// A saved plan or a plan file, and a CSV or XLSX file with a column for each variable. A “plan” or “task” column can stand in for the plan
     #[arg(value_name = "[PLAN] FILE", required = true, num_args = 1..)]
     names: Vec<String>,
     /// A value for a variable that has no column, or a secret
     #[arg(long = "var", value_name = "NAME=VALUE")]
     vars: Vec<String>,
+    /// The encoding of a CSV file that is not UTF-8, such as windows-1252 [default: a guess]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Let a plan file run its recipes and plans, send its messages and files, and save its downloads
+    #[arg(long)]
+    allow: bool,
     /// Let variables that have no column keep their defaults
     #[arg(long)]
     defaults: bool,
@@ -67,13 +72,18 @@ pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         [plan, file] => (plan.as_str(), Path::new(file)),
         _ => bail!("Give a plan and one file. Put a name that has spaces in quotation marks."),
     };
-    let bytes = fs::read(file)
-        .map_err(|error| anyhow!("{} cannot be read: {error}. Give a CSV or XLSX file.", file.display()))?;
+    let bytes = read_sheet(file, arguments.encoding.as_deref())?;
+    let from_file = if plan.is_empty() { None } else { plan_file(mynah, plan).await? };
+    let plan = from_file.as_ref().map_or(plan, |plan| &plan.name);
     if wanted.as_ref().is_some_and(|path| same_file::is_same_file(path, file).unwrap_or(false)) {
         bail!("--output is the sheet itself, which is never changed. Name another file.");
     }
     let given = pairs_of(&arguments.vars)?;
-    let preview = &mynah.batches.preview(plan, &bytes, &given).await?;
+    let preview = &match &from_file {
+        Some(plan) => mynah.batches.preview_for(plan, &bytes, &given).await?,
+        None => mynah.batches.preview(plan, &bytes, &given).await?,
+    };
+    preview.warnings.iter().filter(|_| arguments.json || !arguments.preview).for_each(output::note);
     if arguments.preview {
         return if arguments.json { output::json(preview) } else { print_preview(preview) }.map(|()| ExitCode::SUCCESS);
     }
@@ -89,7 +99,11 @@ pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         .defaults
         .iter()
         .for_each(|(name, value)| output::note(format!("There is no column for {name}, so every row gets “{value}”.")));
-    preview.warnings.iter().for_each(output::note);
+    if let Some(plan) = &from_file {
+        let plan = Plan { needs_consent: plan.needs_consent && !arguments.allow, ..plan.clone() };
+        plan.check_consent(&given)?;
+        mynah.plans.keep_for_batch(&plan).await?;
+    }
     if preview.old_repeats > 0 && !arguments.skip_done && !arguments.again {
         output::note(format!(
             "A batch over a week old has run {} of these rows. They are run again; --skip-done would leave them out.",
@@ -213,6 +227,7 @@ fn print_preview(preview: &SheetPreview) -> Result<()> {
     (preview.done_before > 0)
         .then(|| output::line(format!("The plan's memory has {} of its rows", preview.done_before)));
     preview.warnings.iter().for_each(output::line);
+    preview.encoding.iter().for_each(|encoding| output::note(format!("The encoding {encoding} is a guess.")));
     output::line(format!("{} rows, which begin:", preview.rows));
     for job in &preview.sample {
         output::line(format!("{:>5}  {} {} {}", job.place, job.plan, serde_json::to_string(&job.vars)?, job.error));

@@ -9,8 +9,11 @@ use std::{
 use anyhow::{Result, anyhow};
 use clap::Subcommand;
 use indicatif::{ProgressBar, ProgressStyle};
-use mynah_model::{Day, LARGEST_PLAN, Plan, PlanError, Progress, SENT_WHEN_TEACHING, Setting, shorten, template};
-use mynah_server::{Mynah, Overwrite, api::PlansApi};
+use mynah_model::{Day, LARGEST_PLAN, Plan, PlanError, Progress, Setting, Step, shorten, template};
+use mynah_server::{
+    Mynah, Overwrite,
+    api::{PlansApi, RefineApi},
+};
 
 use super::arguments::Format;
 use crate::{output, signals::interruption};
@@ -64,8 +67,15 @@ pub enum Plans {
     },
     /// Save an earlier revision as the newest
     Restore { name: String, revision: u32 },
-    /// Add the narration, and Gemini's advice, to a plan that was taught here
+    /// Add the narration, and a model's advice, to a plan that was taught here
     Improve { name: String },
+    /// Show a taught plan's narration, or correct it and learn the plan anew
+    Narration {
+        name: String,
+        /// What was really said. Edits to the plan stay in its earlier revisions only
+        #[arg(long, value_name = "TEXT")]
+        correct: Option<String>,
+    },
     /// Give a plan another name. Its history, schedules and memory follow
     Rename { name: String, to: String },
     /// Save a copy of a plan under another name
@@ -133,10 +143,15 @@ pub async fn plans(mynah: &Mynah, command: Plans) -> Result<()> {
         Plans::Restore { name, revision } => {
             output::note(format!("Saved as revision {}.", mynah.plans.restore_revision(name, revision, None).await?))
         }
+        Plans::Narration { name, correct: None } => {
+            mynah.refiner.get_narration(name).await?.lines().for_each(output::line)
+        }
+        Plans::Narration { name, correct: Some(text) } => {
+            mynah.refiner.correct_narration(name.clone(), text, None).await?;
+            print_plan(&mynah.plans.get_plan(name).await?.plan, false)?;
+        }
         Plans::Improve { name } => {
-            if mynah.config.gemini.is_some() {
-                output::note(SENT_WHEN_TEACHING);
-            }
+            mynah.config.sent_when_teaching().iter().for_each(output::note);
             print_plan(&refine(mynah, &name).await?, false)?;
         }
         Plans::Rename { name, to } => {
@@ -171,7 +186,7 @@ pub async fn refine(mynah: &Mynah, name: &str) -> Result<Plan> {
                         bar.set_position(done);
                         "Downloading the speech model {wide_bar} {bytes}/{total_bytes}"
                     }
-                    Some(Progress::AskingGemini) => "{spinner} Asking Gemini",
+                    Some(Progress::AskingGemini) => "{spinner} Asking the model",
                     _ => "{spinner} Listening to the narration",
                 };
                 bar.set_style(ProgressStyle::with_template(template)?);
@@ -204,7 +219,17 @@ fn read_text(file: &Path) -> Result<String> {
 }
 
 /// A plan without a name takes its file's.
-pub fn read_plan(file: &Path) -> Result<Plan> {
+/// The plan in the file at `name`, unless that is a saved plan's name.
+pub async fn plan_file(mynah: &Mynah, name: &str) -> Result<Option<Plan>> {
+    let is_path = Path::new(name).is_file() || name.ends_with(".json") || name.contains('/');
+    if !is_path || mynah.plans.get_plan(name.into()).await.is_ok() {
+        return Ok(None);
+    }
+    let plan = read_plan(Path::new(name))?;
+    Ok(Some(Plan { needs_consent: plan.steps.iter().any(Step::reaches_outside), ..plan }))
+}
+
+fn read_plan(file: &Path) -> Result<Plan> {
     let mut plan = Plan::from_json(&read_text(file)?)?;
     if plan.name.is_empty() {
         plan.name = file.file_stem().unwrap_or_default().to_string_lossy().into();

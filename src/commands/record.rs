@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use mynah_model::{SENT_WHEN_TEACHING, validate_name};
+use mynah_model::validate_name;
 use mynah_server::{
     Mynah, Overwrite, Server,
     api::{AgainApi, PlansApi, RecordingsApi},
@@ -48,9 +48,7 @@ pub async fn record(mynah: &Mynah, arguments: Arguments) -> Result<()> {
         Some(path) => Some(mynah.transcription.read_sound(path).await?),
         None => None,
     };
-    if mynah.config.gemini.is_some() && !again {
-        output::note(SENT_WHEN_TEACHING);
-    }
+    mynah.config.sent_when_teaching().iter().filter(|_| !again).for_each(output::note);
     let interrupted = interruption()?;
     let session = mynah.sessions.open(url.as_deref(), profile.as_deref(), cdp.as_deref()).await?;
     let recording = mynah.sessions.record(&session, &name).await?;

@@ -11,15 +11,14 @@ use std::{
 use anyhow::Result;
 use futures::StreamExt;
 use mynah_model::{
-    ActionKind, ComputerUse, Evidence, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Sending, Sent, Usage, Vars,
-    template,
+    ComputerUse, Evidence, Plan, RunEvent, RunOptions, SENT_WHEN_RUNNING, Sending, Sent, Usage, Vars, template,
 };
 use mynah_server::{
     LiveRun, Mynah,
     api::{PlansApi, RunsApi},
 };
 
-use super::{arguments::pairs_of, plans::read_plan};
+use super::{arguments::pairs_of, plans::plan_file};
 use crate::{exit, output, signals::interruption};
 
 #[derive(clap::Args)]
@@ -194,21 +193,10 @@ fn ask(run: &Arc<LiveRun>, question: String) {
 
 /// A saved plan comes before a file of the same name.
 async fn find_plan(mynah: &Mynah, name: &str) -> Result<Plan> {
-    let path = Path::new(name);
-    match mynah.plans.get_plan(name.into()).await {
-        Ok(stored) => Ok(stored.plan),
-        Err(_) if path.is_file() || name.ends_with(".json") || name.contains('/') => {
-            let plan = read_plan(path)?;
-            Ok(Plan {
-                needs_consent: plan.steps.iter().any(|step| {
-                    matches!(step.kind(), ActionKind::Recipe | ActionKind::Message | ActionKind::Call)
-                        || step.save_as.is_some()
-                }),
-                ..plan
-            })
-        }
-        Err(error) => Err(error.into()),
-    }
+    Ok(match plan_file(mynah, name).await? {
+        Some(plan) => plan,
+        None => mynah.plans.get_plan(name.into()).await?.plan,
+    })
 }
 
 async fn gather_values(mynah: &Mynah, plan: &Plan, pairs: &[String]) -> Result<Vars> {

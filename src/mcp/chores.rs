@@ -1,11 +1,12 @@
 //! The MCP tools for what is around a plan's clicks: its settings, its memory, its sheets and its schedules.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use mynah_model::{ProblemKind, Repeats, Schedule, Setting, Vars};
+use mynah_model::{Repeats, Schedule, Setting, Vars};
 use mynah_server::{
     Mynah, Result,
     api::{BatchesApi, MemoryApi, PlansApi, SchedulesApi},
+    read_sheet,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -30,6 +31,8 @@ pub enum Chore {
         path: PathBuf,
         #[serde(default)]
         preview: bool,
+        /// That of a CSV file which is not UTF-8, such as windows-1252.
+        encoding: Option<String>,
     },
     /// Runs a plan, or a sheet, at set times while “mynah serve” runs. `when` is a cron line or such as "every 15 minutes".
     Schedule { plan: String, when: String, zone: Option<String>, sheet: Option<String> },
@@ -42,7 +45,9 @@ impl Chore {
             Self::Set { plan, setting } => json!(plan_in_words(&mynah.plans.set(&plan, setting).await?)),
             Self::Memory { plan } => json!(mynah.memory.list_memory(plan).await?),
             Self::Forget { plan, key } => mynah.memory.forget(plan, key).await.map(|()| json!("Forgotten."))?,
-            Self::Sheet { plan, path, preview } => run_sheet(mynah, &plan, path, preview, profile).await?,
+            Self::Sheet { plan, path, preview, encoding } => {
+                run_sheet(mynah, &plan, (&path, &read_sheet(&path, encoding.as_deref())?), preview, profile).await?
+            }
             Self::Schedule { plan, when, zone, sheet } => {
                 let schedule =
                     Schedule { plan, when, zone: zone.unwrap_or_default(), sheet, profile, ..Schedule::default() };
@@ -55,27 +60,18 @@ impl Chore {
 async fn run_sheet(
     mynah: &Mynah,
     plan: &str,
-    path: PathBuf,
+    (path, bytes): (&Path, &[u8]),
     only_previews: bool,
     profile: Option<String>,
 ) -> Result<Value> {
-    let unreadable = |error| {
-        ProblemKind::Invalid.because(format!("{} cannot be read: {error}. Give a CSV or XLSX file.", path.display()))
-    };
-    let (bytes, given) = (std::fs::read(&path).map_err(unreadable)?, Vars::new());
-    let preview = mynah.batches.preview(plan, &bytes, &given).await?;
+    let preview = mynah.batches.preview(plan, bytes, &Vars::new()).await?;
     if only_previews {
         return Ok(json!(preview));
     }
-    preview.check_defaults()?;
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let id = mynah.batches.add(plan, (&name, &bytes), &given, profile, Repeats::Skip).await?;
     let done = tokio_util::sync::CancellationToken::new();
     let (_worker, _ending) = (mynah.worker.for_batches_only().serve(done.clone()), done.drop_guard());
-    let driven =
-        mynah.batches.drive(&id, given, false).await?.await.map_err(|error| ProblemKind::Failed.because(error))?;
-    let (results, state) = (mynah.batches.write_results(&id, &path, None).await?, mynah.batches.get_batch(id).await?);
-    driven?;
+    let (batch, results) = mynah.batches.run_file(plan, (path, bytes), &Vars::new(), profile, Repeats::Skip).await?;
+    let state = mynah.batches.get_batch(batch.id).await?;
     let failures: Vec<_> = state
         .rows
         .iter()

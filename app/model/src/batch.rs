@@ -71,6 +71,9 @@ pub struct SheetPreview {
     /// How many of its rows a sheet of results marks as passed.
     #[serde(default)]
     pub passed: usize,
+    /// The encoding that was guessed, for a text that does not name its own and is not UTF-8.
+    #[serde(default)]
+    pub encoding: Option<String>,
 }
 
 impl SheetPreview {

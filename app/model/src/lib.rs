@@ -17,6 +17,7 @@ mod recording;
 mod review;
 mod run;
 mod schedule;
+mod scripts;
 mod secrets;
 mod spelling;
 pub mod template;
@@ -26,7 +27,7 @@ mod viewport;
 
 pub use self::{
     batch::*, change::*, compare::*, error::*, job::*, limits::*, memory::*, plan::*, recipe::*, recording::*,
-    review::*, run::*, schedule::*, secrets::*, spelling::*, topic::*, transcript::*, viewport::*,
+    review::*, run::*, schedule::*, scripts::*, secrets::*, spelling::*, topic::*, transcript::*, viewport::*,
 };
 
 /// Variable names with their values, in the order of first use.

@@ -57,6 +57,13 @@ pub struct RecipeInfo {
     pub is_workflow: bool,
     pub version: String,
     pub inputs: IndexMap<String, RecipeInput>,
+    /// What its result holds, as its author describes it.
+    #[serde(default)]
+    pub outputs: IndexMap<String, Value>,
+    #[serde(default)]
+    pub output_targets: Vec<String>,
+    #[serde(default)]
+    pub tags: Vec<String>,
     /// `project`, `user` or `example`.
     pub source: String,
     /// Its folder, unless it is an example.

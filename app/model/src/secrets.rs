@@ -3,6 +3,66 @@
 /// What stands where a secret was.
 pub const MASK: &str = "•••";
 
+/// What a password or a PIN is called, in lower case and without spaces.
+pub const PASSWORD_WORDS: [&str; 44] = [
+    "password",
+    "passphrase",
+    "passcode",
+    "passwd",
+    "pwd",
+    "pin",
+    "passwort",
+    "kennwort",
+    "motdepasse",
+    "mdp",
+    "contraseña",
+    "contrasena",
+    "clave",
+    "senha",
+    "palavrapasse",
+    "wachtwoord",
+    "lösenord",
+    "adgangskode",
+    "passord",
+    "salasana",
+    "hasło",
+    "haslo",
+    "heslo",
+    "jelszó",
+    "parola",
+    "parolă",
+    "şifre",
+    "lozinka",
+    "geslo",
+    "пароль",
+    "парола",
+    "κωδικός",
+    "סיסמה",
+    "كلمةالمرور",
+    "كلمةالسر",
+    "पासवर्ड",
+    "รหัสผ่าน",
+    "mậtkhẩu",
+    "katasandi",
+    "密码",
+    "密碼",
+    "パスワード",
+    "暗証番号",
+    "비밀번호",
+];
+
+/// Whether a field's label or selector calls it a password.
+pub fn names_password(text: &str) -> bool {
+    let (lower, is_gap) = (text.to_lowercase(), |c: char| c.is_whitespace() || c.is_ascii_punctuation());
+    let joined = lower.replace(is_gap, "");
+    // A short word is inside many others, as "pin" is in "shipping".
+    let is_named = |word: &&str| match word.len() {
+        ..=5 if *word != "pwd" => lower.split(is_gap).any(|own| own == *word),
+        _ => joined.contains(word),
+    };
+    PASSWORD_WORDS.iter().any(is_named)
+}
+
 /// Whether a text that holds `secret` can hardly do so by chance. "admin" is in many an address.
 pub fn is_distinctive(secret: &str) -> bool {
     secret.chars().count() >= 12 || secret.chars().count() >= 6 && !secret.chars().all(|c| c.is_ascii_lowercase())

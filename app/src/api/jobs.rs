@@ -10,6 +10,9 @@ pub struct SheetFile {
     pub name: String,
     /// In base64.
     pub content: String,
+    /// That of a text file, such as `windows-1252`. It is guessed if absent.
+    #[serde(default)]
+    pub encoding: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

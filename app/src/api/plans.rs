@@ -66,8 +66,12 @@ operations! {
 
     /// What is added to a plan after it is saved.
     trait RefineApi {
-        /// Starts adding the narration, and Gemini's advice, to a taught plan.
+        /// Starts adding the narration, and a model's advice, to a taught plan.
         "plans/improve" => fn improve_plan(name: String) -> ();
+        /// What was heard, or else what was written.
+        "plans/narration" => fn get_narration(name: String) -> String;
+        /// Puts `text` in its place, and learns the plan anew. Edits stay in the earlier revisions only.
+        "plans/correct-narration" => fn correct_narration(name: String, text: String, revision: Option<u32>) -> ();
         /// `None` once nothing is being added.
         "plans/progress" => fn plan_progress(name: String) -> Option<Progress>;
     }

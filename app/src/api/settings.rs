@@ -4,10 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::operations::operations;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Settings {
     /// A Gemini key is set.
     pub gemini: bool,
+    /// What a model is sent after teaching, if one is set.
+    pub sent_when_teaching: Option<String>,
 }
 
 operations! {

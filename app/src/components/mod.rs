@@ -42,15 +42,21 @@ pub fn use_go() -> Callback<String> {
     Callback::new(move |href| wanted.set(Some(href)))
 }
 
-/// Whether a Gemini key is set.
-pub fn use_gemini() -> RwSignal<bool> {
-    let has_key = RwSignal::new(false);
+/// Those of the server. They are the defaults until they have come.
+pub fn use_settings() -> RwSignal<crate::api::Settings> {
+    let settings = RwSignal::new(Default::default());
     Effect::new(move || {
-        leptos::task::spawn_local(async move {
-            _ = has_key.try_set(crate::api::get_settings().await.is_ok_and(|settings| settings.gemini))
-        })
+        leptos::task::spawn_local(
+            async move { _ = settings.try_set(crate::api::get_settings().await.unwrap_or_default()) },
+        )
     });
-    has_key
+    settings
+}
+
+/// Whether a Gemini key is set.
+pub fn use_gemini() -> Signal<bool> {
+    let settings = use_settings();
+    Signal::derive(move || settings.read().gemini)
 }
 
 pub fn plan_href(name: &str) -> String {

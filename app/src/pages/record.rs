@@ -2,14 +2,14 @@
 
 use leptos::prelude::*;
 use leptos_router::hooks::use_query_map;
-use mynah_model::{ProblemKind, SENT_WHEN_TEACHING, ViewerInput, validate_name};
+use mynah_model::{ProblemKind, ViewerInput, validate_name};
 
 use crate::{
     api::{self, ApiError},
     capture::Capture,
     components::{
         BrowserWindow, Confirm, Icon, NOTHING_RECORDED, PageHead, Remote, Work, list_preview, param, plan_from,
-        plan_href, recording_tools, use_gemini, use_go,
+        plan_href, recording_tools, use_go, use_settings,
     },
 };
 
@@ -67,7 +67,7 @@ pub fn RecordPage() -> impl IntoView {
     let name = RwSignal::new(again.unwrap_or_default());
     let teaching = Teaching { remote, name, said: RwSignal::default(), capture: Capture::new(), is_again };
     let (work, go) = (Work::new(), use_go());
-    let has_gemini = use_gemini();
+    let settings = use_settings();
     let is_recording = Memo::new(move |_| remote.view.read().recording);
     Effect::new(move || _ = is_recording.get().then(|| teaching.said.set(remote.view.read_untracked().said.clone())));
     let say = move |event| remote.socket.send(ViewerInput::Said { text: event_target_value(&event) });
@@ -99,7 +99,7 @@ pub fn RecordPage() -> impl IntoView {
                     <button type="button" class="button" on:click=move |_| discard()>"Close"</button>
                 </div>
                 <small>"Your browser will ask for this tab and the microphone. Both are optional."</small>
-                {move || (has_gemini.get() && !is_again).then(|| view! { <p class="notice busy">{SENT_WHEN_TEACHING}</p> })}
+                {move || settings.get().sent_when_teaching.filter(|_| !is_again).map(|text| view! { <p class="notice busy">{text}</p> })}
             </form>
         }
         .into_any()

@@ -56,6 +56,8 @@ interface Query {
   search?: string;
   /** A selector for the part of the page that it is in. */
   within?: string | null;
+  /** The elements that it is inside, the outermost first. */
+  inside?: Locator[];
   /** Of the fields that each line of a form has, it is the one in the line with this index. */
   line?: number | null;
   /** It is in this row of a loop. */

@@ -1,27 +1,29 @@
 //! Plans and runs in other tools' formats. Whatever a format cannot express is named as a loss.
 
 mod playwright;
-mod recorder_export;
-mod recorder_import;
+mod recorder;
 mod report;
 mod schema;
 mod script;
 mod sheet;
-mod table;
+mod shown;
 
 use mynah_model::{Action, Exported, Imported, Plan, PlanError, PlanFormat, Select, Step};
 use serde_json::Value;
 
 pub use crate::{
     report::{html_report, junit_report},
-    sheet::{Cell, CellKind, Sheet, SheetError, plain_name},
-    table::{write_csv, write_xlsx},
+    sheet::{
+        Cell, CellKind, Limit, Line, MOST_BYTES as MOST_SHEET_BYTES, Row, Sheet, SheetError, plain_name, to_utf8,
+        write_csv, write_xlsx,
+    },
+    shown::Shown,
 };
 
 /// Reads a plan or a Recorder flow, whichever it is.
 pub fn import(text: &str) -> Result<Imported, PlanError> {
     match serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}')) {
-        Ok(flow) if flow["format"].is_null() && flow["title"].is_string() => recorder_import::read(&flow),
+        Ok(flow) if flow["format"].is_null() && flow["title"].is_string() => recorder::read(&flow),
         _ => Ok(Imported { plan: Plan::from_json(text)?, losses: Vec::new() }),
     }
 }
@@ -33,11 +35,11 @@ fn beyond_exports(step: &Step) -> Option<&'static str> {
     match () {
         () if step.action.pointer().hold_ms > 0 => Some("a long press is not exported"),
         () if has_columns => Some("a choice from columns is not exported"),
-        () => (!step.makes.is_empty()).then_some("it keeps something that the site makes during the run"),
+        () => step.page_elsewhere().map(|_| "it is not known whether its page is a frame or a tab"),
     }
 }
 
-pub fn export(plan: &Plan, format: PlanFormat) -> Exported {
+pub fn export(plan: &Plan, shown: &Shown, format: PlanFormat) -> Exported {
     let mut losses = Vec::new();
     if format != PlanFormat::Json {
         losses.extend(
@@ -53,11 +55,14 @@ pub fn export(plan: &Plan, format: PlanFormat) -> Exported {
                 .filter_map(|step| step.save_as.as_ref())
                 .map(|path| format!("No file is saved as {path}.")),
         );
+        losses.extend(
+            plan.browser.http_auth.iter().map(|it| format!("The sign-in that {} asks for is not given.", it.origin)),
+        );
         losses.extend(plan.microphone.iter().map(|_| "No file is played into the microphone.".to_owned()));
     }
     let (extension, content) = match format {
         PlanFormat::Json => ("json", serde_json::to_string_pretty(plan).unwrap_or_default() + "\n"),
-        PlanFormat::Recorder => ("flow.json", format!("{:#}\n", recorder_export::write(plan, &mut losses))),
+        PlanFormat::Recorder => ("flow.json", format!("{:#}\n", recorder::write(plan, shown, &mut losses))),
         PlanFormat::Playwright => ("spec.js", playwright::write(plan, &mut losses)),
     };
     Exported { file_name: format!("{}.{extension}", plan.name), content, losses }

@@ -18,3 +18,6 @@ pub fn loss(step: &Step, what: &str) -> String {
 /// A function in JavaScript: whether a text has all the parts, in order, whatever their case and spacing.
 pub const HAS_IN_ORDER: &str = "(text, parts) => parts.reduce((at, part) => { const tidy = words => words.replace(/\\s+/g, ' ').toLowerCase(); \
     const found = at < 0 ? -1 : tidy(text).indexOf(tidy(part), at); return found < 0 ? -1 : found + tidy(part).length; }, 0) >= 0";
+
+/// A test id is any of these attributes.
+pub const TEST_IDS: [&str; 5] = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];

@@ -36,7 +36,7 @@ impl Call {
 /// The page after a call.
 pub struct Observation {
     pub url: String,
-    pub jpeg: Vec<u8>,
+    pub png: Vec<u8>,
     /// Why the call was not carried out.
     pub error: Option<String>,
 }
@@ -50,12 +50,12 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    pub fn new(gemini: Gemini, rules: &'static str, task: &str, jpeg: &[u8]) -> Self {
+    pub fn new(gemini: Gemini, rules: &'static str, task: &str, png: &[u8]) -> Self {
         Self {
             gemini,
             rules,
             can_listen: false,
-            contents: vec![json!({"role": "user", "parts": [{"text": task}, inline("image/jpeg", jpeg)]})],
+            contents: vec![json!({"role": "user", "parts": [{"text": task}, inline("image/png", png)]})],
         }
     }
 
@@ -76,7 +76,7 @@ impl Conversation {
             "contents": self.contents,
             "tools": [{"computerUse": {"environment": "ENVIRONMENT_BROWSER"}}, {"functionDeclarations": functions}],
         });
-        self.gemini.generate(&self.gemini.settings.computer_model, &body).await
+        self.gemini.generate(&self.gemini.settings.computer_model, body).await
     }
 
     /// Takes the reply into the conversation, and gives its calls. With none, the model has finished.
@@ -95,7 +95,7 @@ impl Conversation {
     pub fn answer(&mut self, results: Vec<(Call, Observation)>) {
         let parts = results.into_iter().map(|(call, seen)| {
             let mut response =
-                json!({"name": call.name, "response": {"url": seen.url}, "parts": [inline("image/jpeg", &seen.jpeg)]});
+                json!({"name": call.name, "response": {"url": seen.url}, "parts": [inline("image/png", &seen.png)]});
             if let Safety::Ask(_) = call.safety() {
                 response["response"]["safety_acknowledgement"] = "true".into();
             }

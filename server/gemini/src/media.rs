@@ -55,9 +55,8 @@ impl Gemini {
                 .header("x-goog-upload-header-content-type", mime)
                 .json(&json!({"file": {"displayName": "mynah"}}))
         };
-        let started = self.send(start).await?;
-        let url = started
-            .headers()
+        let (headers, _) = self.send(start).await?;
+        let url = headers
             .get("x-goog-upload-url")
             .and_then(|url| url.to_str().ok())
             .ok_or_else(|| failed("got no address"))?;
@@ -74,12 +73,7 @@ impl Gemini {
                 Some("FAILED") => break,
                 _ => return Ok(file["uri"].take()),
             }
-            file = self
-                .send(|| self.http.get(format!("{base}/v1beta/{name}")))
-                .await?
-                .json()
-                .await
-                .map_err(unreachable)?;
+            file = self.send(|| self.http.get(format!("{base}/v1beta/{name}"))).await?.1;
         }
         Err(failed("could not be processed"))
     }

@@ -21,13 +21,35 @@ impl Reply {
         let output = count("candidatesTokenCount") + count("thoughtsTokenCount");
         // A retired id is answered, and billed, by its successor.
         let model = answer["modelVersion"].as_str().unwrap_or(asked);
-        let amounts = [input.saturating_sub(cached), cached, output];
+        let kinds = answer["usageMetadata"]["promptTokensDetails"].as_array().into_iter().flatten();
+        let sound: u64 =
+            kinds.filter(|kind| kind["modality"] == "AUDIO").filter_map(|kind| kind["tokenCount"].as_u64()).sum();
+        let amounts = [input.saturating_sub(cached + sound), cached, output, sound];
         let cost_usd = amounts
             .iter()
-            .zip(settings.price([model, asked]))
+            .zip(settings.price([model, asked], input))
             .map(|(tokens, price)| *tokens as f64 * price / 1e6)
             .sum();
         Self { usage: Usage { model: model.into(), input, output, cost_usd }, answer }
+    }
+
+    /// The token with which to ask for the rest of an answer that is not whole.
+    pub(crate) fn continuation(&self) -> Option<String> {
+        self.answer["candidates"][0]["continuationToken"].as_str().filter(|token| !token.is_empty()).map(String::from)
+    }
+
+    /// One reply of this and its `rest`.
+    pub(crate) fn followed_by(self, mut rest: Self) -> Self {
+        let parts =
+            |reply: &Self| reply.answer["candidates"][0]["content"]["parts"].as_array().cloned().unwrap_or_default();
+        let whole = serde_json::json!({"role": "model", "parts": ([parts(&self), parts(&rest)].concat())});
+        if let Some(candidate) = rest.answer.pointer_mut("/candidates/0").and_then(Value::as_object_mut) {
+            candidate.insert("content".into(), whole);
+        }
+        rest.usage.input += self.usage.input;
+        rest.usage.output += self.usage.output;
+        rest.usage.cost_usd += self.usage.cost_usd;
+        rest
     }
 
     /// The model's turn as it was sent, with its thought signatures, if it ended well and says anything.
@@ -40,6 +62,7 @@ impl Reply {
             part["functionCall"].is_object() || part["text"].as_str().is_some_and(|text| !text.trim().is_empty())
         };
         match candidate["finishReason"].as_str().unwrap_or("STOP") {
+            _ if self.continuation().is_some() => Err(Error::Unusable("it does not come to an end".into())),
             "STOP" if self.parts().any(says_something) => Ok(&candidate["content"]),
             "STOP" => Err(Error::Unusable("it is empty".into())),
             reason if FILTERS.iter().any(|filter| reason.contains(filter)) => Err(Error::Blocked(reason.into())),

@@ -50,7 +50,7 @@ struct Renaming {
 
 /// Why the whole answer was set aside.
 #[derive(Debug, thiserror::Error)]
-#[error("Gemini's answer does not fit the recording: {0}")]
+#[error("The model's answer does not fit the recording: {0}")]
 pub struct Unfit(String);
 
 pub fn schema() -> Value {

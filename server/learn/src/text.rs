@@ -16,6 +16,13 @@ pub fn words(text: &str) -> Vec<String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
+/// As `words`, but a script without spaces gives a word for each character, and so does Korean, whose names take endings.
+pub fn spoken_words(text: &str) -> Vec<String> {
+    let is_syllable = |c: char| ('가'..='힣').contains(&c);
+    let spaced: String = text.chars().flat_map(|c| if is_syllable(c) { vec![' ', c, ' '] } else { vec![c] }).collect();
+    mynah_model::split_words(&spaced).into_iter().flat_map(words).collect()
+}
+
 /// Text with case, spaces and punctuation taken out.
 pub fn letters(text: &str) -> String {
     words(text).concat()

@@ -14,6 +14,7 @@ use crate::{Error, Recipe, Result, recipe::script_name};
 
 const MOST_OUTPUT: u64 = 10 << 20;
 const DEPTH_VARIABLE: &str = "MYNAH_RECIPE_DEPTH";
+const OWN_SECRETS: &str = "MYNAH_RECIPE_SECRET_";
 const DEEPEST: u32 = 16;
 /// How much of what a program printed an error repeats.
 const QUOTED_LOG_LINES: usize = 3;
@@ -74,6 +75,11 @@ fn shims() -> std::io::Result<tempfile::TempDir> {
     Ok(folder)
 }
 
+/// The variable with a secret for one recipe alone.
+fn own_secret(recipe: &str, name: &str) -> String {
+    format!("{OWN_SECRETS}{recipe}__{name}").to_uppercase().replace('-', "_")
+}
+
 /// A search path that begins with `first`.
 fn before(first: &Path, rest: Option<OsString>) -> OsString {
     let rest = rest.unwrap_or_default();
@@ -94,7 +100,17 @@ impl Recipe {
         };
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).arg(script).arg(Value::from((*params).clone()).to_string());
-        let given = |name: &str| env.get(name).cloned().or_else(|| inherited(name)?.into_string().ok());
+        let is_foreign = |name: &str| {
+            let owners = self.callees.iter().chain([&self.info.name]);
+            name.starts_with(OWN_SECRETS)
+                && !owners.map(|owner| own_secret(owner, "")).any(|start| name.starts_with(&start))
+        };
+        for (name, _) in std::env::vars_os().filter(|(name, _)| is_foreign(&name.to_string_lossy())) {
+            command.env_remove(name);
+        }
+        let given = |name: &str| {
+            env.get(name).cloned().or_else(|| inherited(name)?.into_string().ok()).filter(|_| !is_foreign(name))
+        };
         let missing = |name: &str| Error::Input(format!("The recipe needs {name}. Set it, or give --env {name}=VALUE"));
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
         for (name, setting) in &self.env {
@@ -106,9 +122,15 @@ impl Recipe {
         }
         let mut secrets = Map::new();
         for (name, setting) in &self.secrets {
-            match given(&secret_variable(name)) {
+            let own = own_secret(&self.info.name, name);
+            match given(&own).or_else(|| given(&secret_variable(name))) {
                 Some(value) => _ = secrets.insert(name.clone(), value.into()),
-                None if setting.required => return Err(missing(&secret_variable(name))),
+                None if setting.required => {
+                    let shared = secret_variable(name);
+                    return Err(Error::Input(format!(
+                        "The recipe needs the secret {name}. Set {own}, or {shared} to share it with every recipe"
+                    )));
+                }
                 None => {}
             }
         }

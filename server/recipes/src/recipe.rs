@@ -22,6 +22,9 @@ struct FrontMatter {
     use_cases: Vec<String>,
     output_targets: Vec<String>,
     inputs: Option<IndexMap<String, RecipeInput>>,
+    /// These two only describe, so no shape of them makes a recipe invalid.
+    outputs: Option<Value>,
+    tags: Option<Value>,
     dependencies: Option<Vec<String>>,
     env: Option<IndexMap<String, Setting>>,
     secrets: Option<IndexMap<String, Setting>>,
@@ -44,9 +47,10 @@ pub struct Recipe {
     pub notes: String,
     /// The text of a `chrome-js` script, or the name of a plan.
     pub source: String,
-    pub output_targets: Vec<String>,
     pub(crate) folder: PathBuf,
     pub(crate) dependencies: Vec<String>,
+    /// Its dependencies and theirs. Their secrets must pass through it to reach them.
+    pub(crate) callees: Vec<String>,
     pub(crate) env: IndexMap<String, Setting>,
     pub(crate) secrets: IndexMap<String, Setting>,
     pub(crate) uses_system_python: bool,
@@ -129,15 +133,18 @@ impl Recipe {
             is_workflow: front.kind == "workflow",
             version: front.version,
             inputs: front.inputs.unwrap_or_default(),
+            outputs: front.outputs.and_then(|outputs| serde_json::from_value(outputs).ok()).unwrap_or_default(),
+            output_targets: front.output_targets,
+            tags: front.tags.and_then(|tags| serde_json::from_value(tags).ok()).unwrap_or_default(),
             ..RecipeInfo::default()
         };
         Ok(Self {
             info,
             notes: notes.trim().into(),
             source,
-            output_targets: front.output_targets,
             folder: PathBuf::new(),
             dependencies: front.dependencies.unwrap_or_default(),
+            callees: Vec::new(),
             env: front.env.unwrap_or_default(),
             secrets: front.secrets.unwrap_or_default(),
             uses_system_python: front.system_packages == Some(true.into()),

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::{Error, Recipe, Result, examples, recipe::MANIFEST};
 
 const PROJECT: &str = ".mynah/recipes";
+/// In this folder, in each above it, and in the user's home folder.
+const FRAGO: [&str; 2] = [".frago/recipes", ".frago/community-recipes"];
 /// As deep as `atomic/chrome/NAME`.
 const DEPTH: usize = 3;
 
@@ -32,14 +34,16 @@ fn folders_in(root: &Path, depth: usize) -> Vec<PathBuf> {
 }
 
 impl Registry {
-    pub fn new(home: &Path, further: &[PathBuf]) -> Self {
+    pub fn new(home: &Path, further: &[PathBuf], user_home: Option<&Path>) -> Self {
         let here = std::env::current_dir().unwrap_or_default();
         let project = here
             .ancestors()
             .map(|folder| folder.join(PROJECT))
             .find(|path| path.is_dir())
             .unwrap_or_else(|| here.join(PROJECT));
-        Self { project, user: home.join("recipes"), further: further.into() }
+        let of_frago = here.ancestors().chain(user_home).flat_map(|folder| FRAGO.map(|name| folder.join(name)));
+        let further = further.iter().cloned().chain(of_frago.filter(|path| path.is_dir())).collect();
+        Self { project, user: home.join("recipes"), further }
     }
 
     /// One of each name. One that is not valid is among them, and hides those behind it as any other would.
@@ -70,11 +74,16 @@ impl Registry {
 
     /// A valid one.
     pub fn get(&self, name: &str) -> Result<Recipe> {
-        let recipe = self
-            .all()
-            .into_iter()
-            .find(|recipe| recipe.info.name == name)
-            .ok_or_else(|| Error::Missing(name.into()))?;
+        let all = self.all();
+        let named = |name: &str| all.iter().find(|recipe| recipe.info.name == name);
+        let mut recipe = named(name).cloned().ok_or_else(|| Error::Missing(name.into()))?;
+        let mut open = recipe.dependencies.clone();
+        while let Some(callee) = open.pop() {
+            if !recipe.callees.contains(&callee) {
+                open.extend(named(&callee).into_iter().flat_map(|it| it.dependencies.clone()));
+                recipe.callees.push(callee);
+            }
+        }
         match recipe.info.problem {
             Some(problem) => Err(Error::Invalid { name: name.into(), problem }),
             None => Ok(recipe),

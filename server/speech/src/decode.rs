@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, fs, ops::Range, path::Path};
 
+use mynah_model::is_word_break;
 use safetensors::SafeTensors;
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -11,14 +12,18 @@ use crate::{
     network::{Network, Shape},
     ops::{Loaded, Tensors},
     timing,
+    vocabulary::Vocabulary,
     voice::FRAME,
 };
 
-/// Above this chance that there is no speech, or below this mean log-likelihood, the words are not believed.
-const NO_SPEECH: f32 = 0.5;
-const UNLIKELY: f32 = -1.1;
-/// Nobody says more tokens a second than this. A model that does is repeating itself.
-const MOST_TOKENS_A_SECOND: usize = 9;
+/// As in Whisper itself, a piece is silence if its chance of no speech is above the first, and its words' mean
+/// log-likelihood is also below the second.
+const NO_SPEECH: f32 = 0.6;
+const UNLIKELY: f32 = -1.0;
+/// Bengali takes about 30 tokens a second. A model that gives more is repeating itself.
+const MOST_TOKENS_A_SECOND: usize = 40;
+/// Each takes as long as a token that is heard.
+const MOST_HINT_TOKENS: usize = 64;
 
 #[derive(Deserialize)]
 struct Habits {
@@ -35,30 +40,31 @@ struct Habits {
 
 #[derive(Deserialize)]
 struct Tokenizer {
-    model: Vocabulary,
+    model: Listed,
 }
 
 #[derive(Deserialize)]
-struct Vocabulary {
+struct Listed {
     vocab: HashMap<String, usize>,
+}
+
+pub struct Heard {
+    /// Each with the frames in which it was said.
+    pub words: Vec<(String, Range<usize>)>,
+    /// The model had no room for more.
+    pub is_cut_off: bool,
 }
 
 pub struct Whisper {
     network: Network,
     shape: Shape,
     habits: Habits,
-    spellings: HashMap<usize, String>,
+    vocabulary: Vocabulary,
     language: Option<usize>,
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Loaded<T> {
     Ok(serde_json::from_slice(&fs::read(path)?)?)
-}
-
-/// The vocabulary writes each byte that is not printable as a letter from U+0100 on.
-fn bytes_of(spelling: &str) -> impl Iterator<Item = u8> {
-    let unprintable = || (0..=32).chain(127..=160).chain([173]);
-    spelling.chars().filter_map(move |c| u8::try_from(c).ok().or_else(|| unprintable().nth(c as usize - 256)))
 }
 
 fn log_chance(scores: &[f32], token: usize) -> f32 {
@@ -76,13 +82,12 @@ impl Whisper {
             let shape = read(&folder.join("config.json"))?;
             let bytes = fs::read(folder.join("model.safetensors"))?;
             let network = Network::load(&shape, &Tensors::new(&SafeTensors::deserialize(&bytes)?))?;
-            let vocabulary = read::<Tokenizer>(&folder.join("tokenizer.json"))?.model.vocab;
-            let spellings = vocabulary.into_iter().map(|(spelling, token)| (token, spelling)).collect();
+            let vocabulary = Vocabulary::new(read::<Tokenizer>(&folder.join("tokenizer.json"))?.model.vocab);
             Ok(Self {
                 network,
                 shape,
                 habits: read(&folder.join("generation_config.json"))?,
-                spellings,
+                vocabulary,
                 language: None,
             })
         };
@@ -94,27 +99,43 @@ impl Whisper {
         Ok(Self { language: language.map(token).transpose()?, ..whisper })
     }
 
-    /// Each word, with the frames in which it was said.
-    pub fn transcribe(&mut self, samples: &[f32]) -> Result<Vec<(String, Range<usize>)>> {
+    /// The tokens that go before a piece, as if the names had just been said.
+    fn prompt(&self, hints: &[String]) -> Vec<usize> {
+        let mut tokens = Vec::new();
+        for (hint, index) in hints.iter().rev().zip(0..) {
+            let own = self.vocabulary.encode(&format!("{hint}{}", if index == 0 { '.' } else { ',' }));
+            if tokens.len() + own.len() <= MOST_HINT_TOKENS {
+                tokens.splice(..0, own);
+            }
+        }
+        let start_of_prompt = self.habits.no_timestamps_token_id - 2;
+        (!tokens.is_empty()).then_some(start_of_prompt).into_iter().chain(tokens).collect()
+    }
+
+    pub fn transcribe(&mut self, samples: &[f32], hints: &[String]) -> Result<Heard> {
         let (habits, bands, frames) = (&self.habits, self.shape.num_mel_bins, samples.len() / FRAME);
         let mut decoding = self.network.listen(&spectrogram(samples, bands));
+        // Whether anyone speaks, and in which language, is told from the sound alone.
         let (scores, _) = self.network.step(&mut decoding, habits.decoder_start_token_id)?;
-        if log_chance(&scores, habits.no_timestamps_token_id - 1).exp() > NO_SPEECH {
-            return Ok(Vec::new());
-        }
+        let no_speech = log_chance(&scores, habits.no_timestamps_token_id - 1).exp();
         let language = self.language.or_else(|| likeliest(&scores, habits.lang_to_id.values().copied()));
-        for token in language.iter().chain(habits.task_to_id.get("transcribe")) {
-            self.network.step(&mut decoding, *token)?;
-        }
+        // A model that hears nobody would read its prompt back.
+        let mut opening = if no_speech > NO_SPEECH { Vec::new() } else { self.prompt(hints) };
+        opening.extend(
+            [&habits.decoder_start_token_id].into_iter().chain(&language).chain(habits.task_to_id.get("transcribe")),
+        );
+        decoding.rewind();
+        opening.iter().try_for_each(|token| self.network.feed(&mut decoding, *token).map(drop))?;
 
-        let most = (8 + frames * MOST_TOKENS_A_SECOND / 50).min(self.shape.max_target_positions - 4);
-        let (mut tokens, mut attention, mut likelihood) = (Vec::new(), Vec::new(), 0.0);
+        let room = self.shape.max_target_positions.saturating_sub(opening.len() + 1);
+        let most = room.min(8 + frames * MOST_TOKENS_A_SECOND / 50);
+        let (mut tokens, mut attention, mut likelihoods) = (Vec::new(), Vec::new(), Vec::new());
         let mut token = habits.no_timestamps_token_id;
         while token != habits.eos_token_id && tokens.len() < most {
             let (mut scores, looks) = self.network.step(&mut decoding, token)?;
             habits.suppress_tokens.iter().for_each(|banned| _ = scores.get_mut(*banned).map(|score| *score = f32::MIN));
             token = likeliest(&scores, 0..=habits.eos_token_id).unwrap_or(habits.eos_token_id);
-            likelihood += log_chance(&scores, token);
+            likelihoods.push(log_chance(&scores, token));
             let heads =
                 habits.alignment_heads.iter().filter_map(|(layer, head)| looks.get(*layer)?.get(*head)?.get(..frames));
             attention.push(heads.map(<[f32]>::to_vec).collect());
@@ -123,24 +144,30 @@ impl Whisper {
             if let Some(length) = looping_part(&tokens) {
                 tokens.truncate(tokens.len() - length);
                 attention.truncate(tokens.len());
+                likelihoods.truncate(tokens.len());
                 break;
             }
         }
-        if likelihood / (tokens.len() as f32) < UNLIKELY {
-            return Ok(Vec::new());
+        if no_speech > NO_SPEECH && likelihoods.iter().sum::<f32>() / (tokens.len() as f32) < UNLIKELY {
+            return Ok(Heard { words: Vec::new(), is_cut_off: false });
         }
         let words = self.words(&tokens, &timing::starts(&attention, frames), frames);
         // A short piece is too little to fix the language on.
         self.language = self.language.or(language.filter(|_| words.len() > 8));
-        Ok(words)
+        Ok(Heard { words, is_cut_off: tokens.len() == room })
     }
 
     fn words(&self, tokens: &[usize], starts: &[usize], frames: usize) -> Vec<(String, Range<usize>)> {
         let mut words: Vec<(Vec<u8>, Range<usize>)> = Vec::new();
         for (index, token) in tokens.iter().enumerate().filter(|(_, token)| **token < self.habits.eos_token_id) {
-            let bytes: Vec<_> = self.spellings.get(token).into_iter().flat_map(|spelling| bytes_of(spelling)).collect();
+            let bytes = self.vocabulary.spelling(*token).to_vec();
+            let rest = tokens[index..].iter().flat_map(|token| self.vocabulary.spelling(*token)).take(4);
+            // A character may be spread over several tokens, so the next one is read ahead.
+            let next = String::from_utf8_lossy(&rest.copied().collect::<Vec<_>>()).chars().next().unwrap_or(' ');
+            let is_break =
+                |word: &[u8]| str::from_utf8(word).is_ok_and(|word| word.ends_with(|last| is_word_break(last, next)));
             let end = starts.get(index + 1).copied().unwrap_or(frames);
-            match words.last_mut().filter(|_| !bytes.starts_with(b" ")) {
+            match words.last_mut().filter(|(word, _)| !bytes.starts_with(b" ") && !is_break(word)) {
                 Some((word, span)) => {
                     // A full stop takes up the pause after its word.
                     span.end = if bytes.iter().all(u8::is_ascii_punctuation) { span.end } else { end };

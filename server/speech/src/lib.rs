@@ -5,6 +5,7 @@ mod mel;
 mod network;
 mod ops;
 mod timing;
+mod vocabulary;
 mod voice;
 mod weights;
 
@@ -36,9 +37,13 @@ pub enum Error {
     Token { token: usize, place: usize },
 }
 
+/// Gives the names that the speech is likely to have, as far as they are known by now. The likeliest come last.
+pub type Hints = Box<dyn Fn() -> Vec<String> + Send>;
+
 /// Takes speech as it comes, and transcribes a piece whenever there is one.
 pub struct Transcriber {
     whisper: Whisper,
+    hints: Hints,
     pending: Vec<f32>,
     /// How many samples came before `pending`.
     done: usize,
@@ -47,8 +52,8 @@ pub struct Transcriber {
 
 impl Transcriber {
     /// Without a `language`, it is told from the speech.
-    pub fn load(folder: &Path, language: Option<&str>) -> Result<Self> {
-        Ok(Self { whisper: Whisper::load(folder, language)?, pending: Vec::new(), done: 0, words: Vec::new() })
+    pub fn load(folder: &Path, language: Option<&str>, hints: Hints) -> Result<Self> {
+        Ok(Self { whisper: Whisper::load(folder, language)?, hints, pending: Vec::new(), done: 0, words: Vec::new() })
     }
 
     pub fn hear(&mut self, samples: &[i16]) -> Result<()> {
@@ -71,8 +76,8 @@ impl Transcriber {
     }
 
     fn transcribe(&mut self, length: usize) -> Result<()> {
-        let piece: Vec<_> = self.pending.drain(..length).collect();
-        let spans = voice::spans(&piece);
+        let piece = &self.pending[..length];
+        let spans = voice::spans(piece);
         if let Some((first, last)) = spans.first().zip(spans.last()) {
             // Whisper invents words in long silences, so it hears the voiced spans close together.
             let (mut packed, mut origins) = (Vec::new(), Vec::new());
@@ -84,12 +89,19 @@ impl Transcriber {
                 }
             }
             let milliseconds = |frame: usize| ((self.done + frame * FRAME) * 1000 / SECOND) as u64;
-            for (text, frames) in self.whisper.transcribe(&packed)? {
+            let heard = self.whisper.transcribe(&packed, &(self.hints)())?;
+            // Some scripts take several tokens a letter, and a long piece of them is more than the model can write.
+            if heard.is_cut_off && length > SHORTEST_PIECE / 2 {
+                let cut = voice::quietest(&piece[..2 * length / 3], length / 3);
+                return self.transcribe(cut).and_then(|()| self.transcribe(length - cut));
+            }
+            for (text, frames) in heard.words {
                 let origin = |frame: usize| origins[frame.min(origins.len() - 1)];
                 let frames = timing::within_voice(origin(frames.start)..origin(frames.end), &spans);
                 self.words.push(Word { text, start: milliseconds(frames.start), end: milliseconds(frames.end) });
             }
         }
+        self.pending.drain(..length);
         self.done += length;
         Ok(())
     }

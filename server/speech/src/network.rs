@@ -131,6 +131,14 @@ pub struct Decoding {
     place: usize,
 }
 
+impl Decoding {
+    /// Forgets the tokens so far, and keeps the sound.
+    pub fn rewind(&mut self) {
+        self.past.fill(Memory::new());
+        self.place = 0;
+    }
+}
+
 impl Network {
     pub fn load(shape: &Shape, tensors: &Tensors) -> Loaded<Self> {
         let (width, encoder, decoder) = (shape.d_model, tensors.under("model.encoder"), tensors.under("model.decoder"));
@@ -166,6 +174,12 @@ impl Network {
 
     /// Feeds one token. Gives the scores of the next, and each layer's attention to the sound.
     pub fn step(&self, decoding: &mut Decoding, token: usize) -> Result<(Vec<f32>, Vec<Looks>)> {
+        let (row, looks) = self.feed(decoding, token)?;
+        Ok((dots(self.decoder_norm.apply(&row).view(), &self.tokens).row(0).to_vec(), looks))
+    }
+
+    /// As `step`, without the scores, which are half of its work.
+    pub fn feed(&self, decoding: &mut Decoding, token: usize) -> Result<(Matrix, Vec<Looks>)> {
         let place = decoding.place;
         if token >= self.tokens.nrows() || place >= self.token_places.nrows() {
             return Err(Error::Token { token, place });
@@ -179,6 +193,6 @@ impl Network {
             looks.push(look);
             row = layer.mix(heard + row);
         }
-        Ok((dots(self.decoder_norm.apply(&row).view(), &self.tokens).row(0).to_vec(), looks))
+        Ok((row, looks))
     }
 }

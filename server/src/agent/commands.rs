@@ -65,7 +65,10 @@ pub enum BrowserCommand {
         timeout: Option<f64>,
     },
     /// Run JavaScript in the page, and give its value
-    ExecJs { script: String },
+    ExecJs {
+        /// The script, or on the command line a file that has it
+        script: String,
+    },
     /// Save a picture of the page as JPEG
     Screenshot {
         /// The file [default: in the active topic, or else the data folder]

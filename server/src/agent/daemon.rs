@@ -5,7 +5,6 @@
 use std::{fs, net::Ipv4Addr, time::Duration};
 
 use mynah_browser::BrowserEvent;
-use mynah_gemini::Gemini;
 use mynah_store::Store;
 use mynah_topics::Topics;
 use serde_json::{Value, json};
@@ -19,6 +18,7 @@ use super::{
     session::Session,
 };
 use crate::{
+    advisor::Advisor,
     error::{Result, failed},
     launcher::Launcher,
 };
@@ -44,12 +44,12 @@ pub struct Daemon {
     store: Store,
     topics: Topics,
     launcher: Launcher,
-    gemini: Option<Gemini>,
+    advisor: Option<Advisor>,
 }
 
 impl Daemon {
-    pub(crate) fn new(store: Store, topics: Topics, launcher: Launcher, gemini: Option<Gemini>) -> Self {
-        Self { store, topics, launcher, gemini }
+    pub(crate) fn new(store: Store, topics: Topics, launcher: Launcher, advisor: Option<Advisor>) -> Self {
+        Self { store, topics, launcher, advisor }
     }
 
     /// Returns when the browser is stopped, or at `until`. `ready` hears whether it started.
@@ -66,7 +66,7 @@ impl Daemon {
             let address =
                 Address { port: listener.local_addr().map_err(failed)?.port(), token: mynah_store::new_token() };
             let session =
-                Session::open(&self.launcher, choice, self.store.clone(), self.topics.clone(), self.gemini.clone())
+                Session::open(&self.launcher, choice, self.store.clone(), self.topics.clone(), self.advisor.clone())
                     .await?;
             fs::write(&file, json!(address).to_string()).map_err(failed)?;
             Ok(Some((lock, listener, address.token, session)))

@@ -1,11 +1,11 @@
 //! From a sentence to the plan or recipe that does it.
 //!
-//! Words are matched first, and Gemini is asked only where they leave a doubt. A task that nothing fits can be
+//! Words are matched first, and a model is asked only where they leave a doubt. A task that nothing fits can be
 //! explored: Computer Use does it while it is recorded, and the recording is learned like any demonstration.
 
 use async_trait::async_trait;
 use mynah_app::api::{PlansApi, TasksApi};
-use mynah_gemini::{Gemini, Part};
+use mynah_gemini::Gemini;
 use mynah_learn::{Description, fits_of};
 use mynah_model::{Action, Fit, PLAN_FORMAT, Plan, ProblemKind, RecipeInfo, Step, Vars, template};
 use mynah_replay::{Replay, Vision};
@@ -15,6 +15,7 @@ use serde_json::json;
 
 use super::tools::Tools;
 use crate::{
+    advisor::Advisor,
     error::{Result, failed},
     plans::Plans,
     recording::Sessions,
@@ -48,6 +49,7 @@ pub struct Dispatcher {
     plans: Plans,
     sessions: Sessions,
     gemini: Option<Gemini>,
+    advisor: Option<Advisor>,
     shutdown: Shutdown,
 }
 
@@ -58,9 +60,10 @@ impl Dispatcher {
         plans: Plans,
         sessions: Sessions,
         gemini: Option<Gemini>,
+        advisor: Option<Advisor>,
         shutdown: Shutdown,
     ) -> Self {
-        Self { store, tools, plans, sessions, gemini, shutdown }
+        Self { store, tools, plans, sessions, gemini, advisor, shutdown }
     }
 
     /// Has Computer Use do a task on the site at `url`, and saves what it did as a plan. Gives the plan's name.
@@ -121,8 +124,8 @@ impl TasksApi for Dispatcher {
         recipes.retain(|recipe| recipe.runtime != mynah_model::Runtime::Plan);
         let tasks: Vec<_> = plans.iter().map(Description::from).chain(recipes.iter().map(Description::from)).collect();
         let fits = fits_of(&sentence, &tasks);
-        match self.gemini.as_ref().filter(|_| fits.first().is_none_or(|fit| fit.doubt.is_some())) {
-            Some(gemini) => Ok(choose(gemini, &sentence, &plans, &recipes).await.unwrap_or(fits)),
+        match self.advisor.as_ref().filter(|_| fits.first().is_none_or(|fit| fit.doubt.is_some())) {
+            Some(advisor) => Ok(choose(advisor, &sentence, &plans, &recipes).await.unwrap_or(fits)),
             None => Ok(fits),
         }
     }
@@ -132,8 +135,8 @@ impl TasksApi for Dispatcher {
     }
 }
 
-/// `None` if Gemini gave no answer that can be used. It cannot invent a task, a variable or a value.
-async fn choose(gemini: &Gemini, sentence: &str, plans: &[Plan], recipes: &[RecipeInfo]) -> Option<Vec<Fit>> {
+/// `None` if the model gave no answer that can be used. It cannot invent a task, a variable or a value.
+async fn choose(advisor: &Advisor, sentence: &str, plans: &[Plan], recipes: &[RecipeInfo]) -> Option<Vec<Fit>> {
     let of_plans = plans
         .iter()
         .map(|plan| json!({"name": plan.name, "does": plan.goal, "variables": plan.vars.keys().collect::<Vec<_>>()}));
@@ -142,9 +145,8 @@ async fn choose(gemini: &Gemini, sentence: &str, plans: &[Plan], recipes: &[Reci
     let given =
         json!({"type": "object", "properties": {"variable": text, "value": text}, "required": ["variable", "value"]});
     let schema = json!({"type": "object", "properties": {"name": text, "values": {"type": "array", "items": given}}, "required": ["name", "values"]});
-    let question = json!({"sentence": sentence, "tasks": of_plans.chain(of_recipes).collect::<Vec<_>>()}).to_string();
-    let reply = gemini.ask_for_json(&gemini.settings.model, CHOOSE, vec![Part::Text(question)], schema).await.ok()?;
-    let Choice { name, values } = serde_json::from_str(&reply.text().ok()?).ok()?;
+    let question = json!({"sentence": sentence, "tasks": of_plans.chain(of_recipes).collect::<Vec<_>>()});
+    let Choice { name, values } = advisor.opinion(CHOOSE, question, schema).await?;
     if name.is_empty() {
         return Some(Vec::new());
     }
@@ -160,6 +162,9 @@ async fn choose(gemini: &Gemini, sentence: &str, plans: &[Plan], recipes: &[Reci
     let values: Vars = values.into_iter().map(checked).collect::<Option<_>>()?;
     let defaults: Vars =
         plan.iter().flat_map(|plan| plan.vars.clone()).filter(|(name, _)| !values.contains_key(name)).collect();
+    // A small model gives a sure answer to any sentence, and only the sentence's words can be checked.
+    let is_own_model = matches!(advisor, Advisor::Chat(_));
     let doubt = defaults.keys().next().map(|name| format!("The sentence gives no {name}."));
+    let doubt = doubt.or_else(|| is_own_model.then(|| format!("This is how {} reads it.", advisor.name())));
     Some(vec![Fit { name, is_recipe: plan.is_none(), values, defaults, confidence: 1.0, doubt }])
 }

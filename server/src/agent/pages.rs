@@ -7,10 +7,10 @@ use std::{collections::HashMap, path::Path, time::Duration};
 
 use mynah_browser::injected_api::{Query, Snapshot};
 use mynah_browser::{Browser, Frame, Tab};
-use mynah_gemini::{Gemini, Part};
 use mynah_model::{Locator, ProblemKind, template};
 use serde_json::{Map, Value, json};
 
+use crate::advisor::Advisor;
 use crate::error::{Result, failed};
 
 /// Chromium draws no picture much taller than this.
@@ -77,7 +77,7 @@ fn shown(element: &Value) -> Value {
 
 pub struct PageReader {
     browser: Browser,
-    gemini: Option<Gemini>,
+    advisor: Option<Advisor>,
     /// The frame of each id of the latest snapshot, that snapshot, and the number of the next id.
     frames: HashMap<String, Frame>,
     seen: Vec<Value>,
@@ -85,8 +85,8 @@ pub struct PageReader {
 }
 
 impl PageReader {
-    pub fn new(browser: Browser, gemini: Option<Gemini>) -> Self {
-        Self { browser, gemini, frames: HashMap::new(), seen: Vec::new(), next_id: 1 }
+    pub fn new(browser: Browser, advisor: Option<Advisor>) -> Self {
+        Self { browser, advisor, frames: HashMap::new(), seen: Vec::new(), next_id: 1 }
     }
 
     /// The frame that a target is in, and how to find it there.
@@ -163,26 +163,15 @@ impl PageReader {
         let best = ranked.first().map_or(0.0, |(score, _)| *score);
         ranked.iter_mut().for_each(|(score, _)| *score = score.min(best));
         let mut by = "text";
-        if let Some(gemini) = &self.gemini {
+        if let Some(advisor) = &self.advisor {
             let known: Vec<_> = ranked
                 .iter()
                 .take(MOST_CANDIDATES)
                 .map(|(_, element)| json!([element["id"], element["role"], element["name"], element["context"]]))
                 .collect();
             let schema = json!({"type": "object", "properties": {"id": {"type": "string"}, "confidence": {"type": "number"}}, "required": ["id", "confidence"]});
-            let asked = gemini
-                .ask_for_json(
-                    &gemini.settings.model,
-                    FIND,
-                    vec![Part::Text(json!({"description": description, "elements": known}).to_string())],
-                    schema,
-                )
-                .await;
-            let answer: Value = asked
-                .and_then(|reply| reply.text())
-                .ok()
-                .and_then(|text| serde_json::from_str(&text).ok())
-                .unwrap_or_default();
+            let question = json!({"description": description, "elements": known});
+            let answer: Value = advisor.opinion(FIND, question, schema).await.unwrap_or_default();
             if let Some(place) = ranked.iter().position(|(_, element)| element["id"] == answer["id"]) {
                 ranked[..=place].rotate_right(1);
                 (ranked[0].0, by) = (answer["confidence"].as_f64().unwrap_or(0.5).clamp(0.0, 1.0), "model");

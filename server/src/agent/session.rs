@@ -5,7 +5,6 @@
 use std::{path::PathBuf, time::Duration};
 
 use mynah_browser::{Browser, BrowserEvent, Chord, Script, Tab, capture_flags};
-use mynah_gemini::Gemini;
 use mynah_model::{
     Action, Check, CheckKind, Dialog, Locator, PLAN_FORMAT, Plan, Pointer, ProblemKind, Step, Target, template,
 };
@@ -20,6 +19,7 @@ use super::{
     protocol::{BrowserChoice, Order, Request},
 };
 use crate::{
+    advisor::Advisor,
     error::{Result, failed},
     launcher::Launcher,
     recipes::evaluate_recipe,
@@ -50,7 +50,7 @@ impl Session {
         choice: &BrowserChoice,
         store: Store,
         topics: Topics,
-        gemini: Option<Gemini>,
+        advisor: Option<Advisor>,
     ) -> Result<Self> {
         let flags = capture_flags().into_iter().filter(|_| choice.sound).collect();
         let browser = match &choice.cdp {
@@ -59,7 +59,7 @@ impl Session {
         };
         let downloads = (!browser.is_attached()).then(|| store.home().join("downloads"));
         browser.follow_downloads(downloads.as_deref()).await?;
-        let (tab, reader) = (browser.front_tab().await?, PageReader::new(browser.clone(), gemini));
+        let (tab, reader) = (browser.front_tab().await?, PageReader::new(browser.clone(), advisor));
         Ok(Self { store, topics, browser, tab, reader, choice: choice.clone(), audio_capture: None, recorder: None })
     }
 

@@ -2,11 +2,18 @@
 //!
 //! A recipe's run is stored, and noted in the active topic without any secret among its parameters.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::BTreeSet,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use async_trait::async_trait;
 use mynah_app::api::RecipesApi;
-use mynah_model::{LogLine, Plan, ProblemKind, RecipeInfo, RecipeRun, RunOptions, Runtime, Sending, Vars, shorten};
+use mynah_model::{
+    LogLine, Plan, ProblemKind, RecipeInfo, RecipeRun, RunOptions, RunSummary, Runtime, Sending, Vars, shorten,
+};
 use mynah_recipes::Recipe;
 use mynah_store::Store;
 use mynah_topics::Topics;
@@ -17,7 +24,7 @@ use crate::{
     error::Result,
     plans::Plans,
     recipes::{DEFAULT_TIMEOUT, Recipes, run_program, typed_params},
-    runs::Runs,
+    runs::{LiveRun, Runs},
     secrets::Secrets,
     topic_log,
 };
@@ -109,6 +116,15 @@ impl Tools {
         result
     }
 
+    /// A number that changes when a plan or a recipe does.
+    pub async fn edition(&self) -> Result<u64> {
+        let plans: BTreeSet<_> =
+            self.store.plans().await?.into_iter().map(|plan| (plan.name, plan.updated_at)).collect();
+        let mut hasher = DefaultHasher::new();
+        (plans, json!(self.list_recipes().await?).to_string()).hash(&mut hasher);
+        Ok(hasher.finish())
+    }
+
     /// Runs a saved plan to its end, and gives what it brought back. A stop is an error.
     pub async fn call_plan(
         &self,
@@ -117,7 +133,21 @@ impl Tools {
         browser: &BrowserChoice,
         limit: Duration,
     ) -> Result<Value> {
-        let plan = self.store.plan(name).await?.plan;
+        let run = self.start_plan(self.store.plan(name).await?.plan, params, browser).await?;
+        // A caller that gives up takes the run with it.
+        let abort = run.abort_guard();
+        if tokio::time::timeout(limit, run.result()).await.is_err() {
+            drop(abort);
+        }
+        self.result_of(run.result().await).await
+    }
+
+    pub async fn start_plan(
+        &self,
+        plan: Plan,
+        params: &Map<String, Value>,
+        browser: &BrowserChoice,
+    ) -> Result<Arc<LiveRun>> {
         let mut params = params.clone();
         let sending = match plan.inputs().all(|name| name != REHEARSE).then(|| params.shift_remove(REHEARSE)).flatten()
         {
@@ -129,25 +159,12 @@ impl Tools {
         let mut vars: Vars =
             params.iter().map(|(name, value)| (name.clone(), text_of(value, lists.contains(&name.as_str())))).collect();
         vars.extend(self.secrets.for_plan(&plan, &vars).await);
-        let run = self
-            .runs
-            .start(
-                plan,
-                RunOptions {
-                    vars,
-                    cdp: browser.cdp.clone(),
-                    profile: browser.profile.clone(),
-                    sending,
-                    ..RunOptions::default()
-                },
-            )
-            .await?;
-        // A caller that gives up takes the run with it.
-        let abort = run.abort_guard();
-        if tokio::time::timeout(limit, run.result()).await.is_err() {
-            drop(abort);
-        }
-        let summary = run.result().await;
+        let (cdp, profile) = (browser.cdp.clone(), browser.profile.clone());
+        self.runs.start(plan, RunOptions { vars, cdp, profile, sending, ..RunOptions::default() }).await
+    }
+
+    /// What a run that has ended brought back. A stop is an error.
+    pub async fn result_of(&self, summary: RunSummary) -> Result<Value> {
         if let Some(failure) = summary.failure {
             let left = summary.items.left.iter().map(ToString::to_string);
             let lines =
@@ -160,9 +177,9 @@ impl Tools {
             .chain(summary.sounds.iter().map(|sound| &sound.path))
             .map(|path| self.store.home().join(path))
             .collect();
-        let rows = if summary.row_count > 0 { self.store.rows_of(&run.id).await? } else { Vec::new() };
+        let rows = if summary.row_count > 0 { self.store.rows_of(&summary.run_id).await? } else { Vec::new() };
         let parts = [
-            ("runId", json!(run.id)),
+            ("runId", json!(summary.run_id)),
             ("evidence", json!(summary.evidence)),
             ("sent", json!(summary.sent)),
             ("changes", json!(summary.changes)),

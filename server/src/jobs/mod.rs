@@ -10,4 +10,9 @@ mod setbacks;
 mod throttle;
 mod worker;
 
-pub use self::{batch::Batches, schedule::Schedules, throttle::Throttle, worker::Worker};
+pub use self::{
+    batch::{Batches, read_sheet},
+    schedule::Schedules,
+    throttle::Throttle,
+    worker::Worker,
+};

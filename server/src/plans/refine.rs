@@ -1,6 +1,6 @@
-//! What is added to a plan after it has been saved: the narration, and Gemini's advice.
+//! What is added to a plan after it has been saved: the narration, and a model's advice.
 //!
-//! A task learns the recording again with its words, then asks Gemini, and saves a revision after each. A plan that was
+//! A task learns the recording again with its words, then asks the model, and saves a revision after each. A plan that was
 //! edited meanwhile keeps its steps, and gets only the words.
 
 use std::{
@@ -12,7 +12,7 @@ use async_trait::async_trait;
 use mynah_app::api::RefineApi;
 use mynah_gemini::{Gemini, Part};
 use mynah_learn::refine;
-use mynah_model::{Event, Plan, ProblemKind, Progress, RecordingSummary, Word, template};
+use mynah_model::{Event, Plan, ProblemKind, Progress, RecordingSummary, Word, join_words, template};
 use mynah_store::{Overwrite, Store};
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -21,10 +21,12 @@ use tokio::task::JoinHandle;
 
 use super::{audit::Auditor, service::Plans};
 use crate::{
+    advisor::{Advice, Advisor},
     error::{Result, failed},
-    recording::{NOT_YET_TRANSCRIBED, Transcription, learned, without_passwords},
+    recording::{NOT_YET_TRANSCRIBED, Transcription, correction, learned, without_passwords},
 };
 
+const NO_WORDS: &str = "The sound gave no words, so no narration is in this plan. If you spoke, write what you said under Correct the narration.";
 const MOST_PICTURES: usize = 24;
 /// A later time in a transcript is nonsense, and could overflow.
 const LATEST_WORD_MS: u64 = 1 << 32;
@@ -37,7 +39,9 @@ pub struct Refiner {
     plans: Plans,
     transcription: Transcription,
     auditor: Auditor,
+    /// For transcribing.
     gemini: Option<Gemini>,
+    advisor: Option<Advisor>,
     /// By plan.
     progress: Arc<Mutex<HashMap<String, Progress>>>,
 }
@@ -49,8 +53,9 @@ impl Refiner {
         transcription: Transcription,
         auditor: Auditor,
         gemini: Option<Gemini>,
+        advisor: Option<Advisor>,
     ) -> Self {
-        Self { store, plans, transcription, auditor, gemini, progress: Arc::default() }
+        Self { store, plans, transcription, auditor, gemini, advisor, progress: Arc::default() }
     }
 
     pub fn progress_of(&self, plan: &str) -> Option<Progress> {
@@ -58,18 +63,21 @@ impl Refiner {
         self.transcription.download_progress().filter(|_| phase == Progress::Listening).or(Some(phase))
     }
 
-    /// Starts on whatever is left to do for a plan. `None` if nothing is. A failure becomes a note in the plan.
-    pub async fn start(&self, name: &str) -> Result<Option<JoinHandle<Result<()>>>> {
-        let id = self.store.plan(name).await?.plan.recording;
-        let id = id.ok_or_else(|| {
+    async fn recording_of(&self, name: &str) -> Result<RecordingSummary> {
+        let id = self.store.plan(name).await?.plan.recording.ok_or_else(|| {
             ProblemKind::Invalid
                 .because(format!("“{name}” was not taught here, so there is no recording to learn from."))
         })?;
-        let recording = self.store.recording(&id).await?;
+        Ok(self.store.recording(&id).await?)
+    }
+
+    /// Starts on whatever is left to do for a plan. `None` if nothing is. A failure becomes a note in the plan.
+    pub async fn start(&self, name: &str) -> Result<Option<JoinHandle<Result<()>>>> {
+        let recording = self.recording_of(name).await?;
         let transcribes = recording.audio.is_some() && self.transcription.is_on();
         let phase = if transcribes { Progress::Listening } else { Progress::AskingGemini };
         match self.progress.lock().entry(name.into()) {
-            Entry::Vacant(free) if transcribes || self.gemini.is_some() => _ = free.insert(phase),
+            Entry::Vacant(free) if transcribes || self.advisor.is_some() => _ = free.insert(phase),
             _ => return Ok(None),
         }
         let (refiner, name) = (self.clone(), name.to_owned());
@@ -90,19 +98,21 @@ impl Refiner {
         };
         let words = self.store.words_of(recording)?.unwrap_or_default();
         let mut narrated = if words.is_empty() { silent.clone() } else { learned(recording, &events, &words) };
+        let is_wordless = transcribes && transcribed.is_ok() && words.is_empty() && recording.said.trim().is_empty();
+        narrated.notes.extend(is_wordless.then(|| NO_WORDS.into()));
         narrated.notes.extend(transcribed.err().map(|problem| format!("The narration is not in this plan. {problem}")));
         narrated.notes.extend(self.auditor.notes_on(&narrated).await);
         let unedited = [silent, narrated.clone()];
         self.offer(name, &unedited, &narrated, "Narration added").await?;
 
-        let Some(gemini) = &self.gemini else { return Ok(()) };
+        let Some(advisor) = &self.advisor else { return Ok(()) };
         self.progress.lock().insert(name.into(), Progress::AskingGemini);
         let advised =
-            self.ask_for_advice(gemini, recording, &events, &words, &narrated).await.unwrap_or_else(|problem| {
+            self.ask_for_advice(advisor, recording, &events, &words, &narrated).await.unwrap_or_else(|problem| {
                 narrated.notes.push(format!("This plan was made by rules alone. {problem}"));
                 narrated
             });
-        self.offer(name, &unedited, &advised, "Gemini asked").await
+        self.offer(name, &unedited, &advised, &format!("{} asked", advisor.name())).await
     }
 
     /// Saves `better` if the plan is still one of those that were `learned`. An edited plan gets only words.
@@ -131,18 +141,17 @@ impl Refiner {
     async fn ask(
         &self,
         recording: &RecordingSummary,
-        (gemini, model): (&Gemini, &str),
+        advisor: &Advisor,
         instruction: &str,
         parts: Vec<Part>,
         schema: Value,
     ) -> Result<String> {
         let prompt: Vec<_> = parts.iter().map(describe).collect();
-        let reply = gemini.ask_for_json(model, instruction, parts, schema).await.map_err(failed)?;
-        let answer = reply.text();
+        let Advice { text: answer, usage } = advisor.ask(instruction, parts, schema).await?;
         let entry =
-            json!({"instruction": instruction, "prompt": prompt, "answer": answer.as_ref().ok(), "usage": reply.usage});
+            json!({"instruction": instruction, "prompt": prompt, "answer": answer.as_ref().ok(), "usage": usage});
         self.store.log_model_call(recording, &entry)?;
-        answer.map_err(failed)
+        answer
     }
 
     /// A password may have been spoken as it was typed, so then the sound stays here.
@@ -153,13 +162,13 @@ impl Refiner {
 
     async fn ask_for_advice(
         &self,
-        gemini: &Gemini,
+        advisor: &Advisor,
         recording: &RecordingSummary,
         events: &[Event],
         words: &[Word],
         plan: &Plan,
     ) -> Result<Plan> {
-        let narration = words.iter().fold(recording.said.clone(), |text, word| text + " " + &word.text);
+        let narration = format!("{} {}", recording.said, join_words(words.iter().map(|word| word.text.as_str())));
         let mut parts = vec![Part::Text(refine::brief(plan, events, narration.trim()).to_string())];
         // From the first password on, a picture may show it.
         let is_secret = |step: &&mynah_model::Step| {
@@ -169,7 +178,9 @@ impl Refiner {
         };
         let steps: Vec<_> = plan.steps.iter().take_while(|step| !is_secret(step)).collect();
         let shown = &steps[..steps.len() - usize::from(!steps.is_empty() && steps.len() < plan.steps.len())];
-        for step in shown.iter().step_by(shown.len().div_ceil(MOST_PICTURES).max(1)) {
+        for step in
+            shown.iter().step_by(shown.len().div_ceil(MOST_PICTURES).max(1)).filter(|_| advisor.takes("image/jpeg"))
+        {
             if let Some(bytes) =
                 step.keyframe.as_ref().and_then(|path| std::fs::read(self.store.home().join(path)).ok())
             {
@@ -179,9 +190,8 @@ impl Refiner {
                 ]);
             }
         }
-        parts.extend(self.sound_to_send(recording, plan));
-        let answer =
-            self.ask(recording, (gemini, &gemini.settings.model), refine::INSTRUCTION, parts, refine::schema()).await?;
+        parts.extend(self.sound_to_send(recording, plan).filter(|_| advisor.takes("audio/wav")));
+        let answer = self.ask(recording, advisor, refine::INSTRUCTION, parts, refine::schema()).await?;
         refine::apply(plan, events, &answer).map_err(failed)
     }
 
@@ -204,8 +214,15 @@ impl Refiner {
         let word = json!({"type": "object", "properties": fields, "required": ["text", "start", "end"]});
         let schema =
             json!({"type": "object", "properties": {"words": {"type": "array", "items": word}}, "required": ["words"]});
-        let answer =
-            self.ask(recording, (gemini, &gemini.settings.speech_model), TRANSCRIBE, vec![sound], schema).await?;
+        let answer = self
+            .ask(
+                recording,
+                &Advisor::Gemini(gemini.clone(), gemini.settings.speech_model.clone()),
+                TRANSCRIBE,
+                vec![sound],
+                schema,
+            )
+            .await?;
         let is_in_order = |words: &Vec<Word>| {
             words.is_sorted_by_key(|word| word.start)
                 && words.iter().all(|word| word.start <= word.end && word.end < LATEST_WORD_MS)
@@ -221,6 +238,26 @@ impl Refiner {
 impl RefineApi for Refiner {
     async fn improve_plan(&self, name: String) -> Result<()> {
         self.start(&name).await.map(drop)
+    }
+
+    async fn get_narration(&self, name: String) -> Result<String> {
+        let recording = self.recording_of(&name).await?;
+        Ok(correction::text_of(&recording, &self.store.words_of(&recording)?.unwrap_or_default()))
+    }
+
+    async fn correct_narration(&self, name: String, text: String, revision: Option<u32>) -> Result<()> {
+        self.store.plan_as_seen(&name, revision).await?;
+        let recording = self.recording_of(&name).await?;
+        if self.progress_of(&name).is_some() {
+            return Err(ProblemKind::Conflict.because("The narration is still being added. Try again in a moment."));
+        }
+        let (recording, words) = correction::correct(&self.store, recording, &text).await?;
+        let mut plan = Plan { name, ..learned(&recording, &self.store.events_of(&recording)?, &words) };
+        plan.notes.extend(self.auditor.notes_on(&plan).await);
+        self.plans
+            .save(&plan, revision.map_or(Overwrite::Anything, Overwrite::Revision), "Narration corrected")
+            .await
+            .map(drop)
     }
 
     async fn plan_progress(&self, name: String) -> Result<Option<Progress>> {

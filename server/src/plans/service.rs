@@ -61,6 +61,26 @@ impl Plans {
         Ok(imported)
     }
 
+    /// Saves a plan from a file, since a batch outlives its command. It replaces only what an earlier batch saved.
+    pub async fn keep_for_batch(&self, plan: &Plan) -> Result<()> {
+        const NOTE: &str = "Read from a file for a batch";
+        let overwrite = match self.store.plan(&plan.name).await {
+            Ok(stored) if stored.plan == *plan => return Ok(()),
+            Ok(stored) => {
+                let revisions = self.list_revisions(plan.name.clone()).await?;
+                if !revisions.iter().any(|it| it.revision == stored.revision && it.note == NOTE) {
+                    return Err(ProblemKind::Conflict.because(format!(
+                        "Another plan is saved as “{}”. Give that name in place of the file, or change the name in the file.",
+                        plan.name
+                    )));
+                }
+                Overwrite::Revision(stored.revision)
+            }
+            Err(_) => Overwrite::Nothing,
+        };
+        self.save(plan, overwrite, NOTE).await.map(drop)
+    }
+
     pub(crate) async fn all(&self) -> Result<Vec<Plan>> {
         let mut plans = Vec::new();
         for summary in self.store.plans().await? {
@@ -142,7 +162,10 @@ impl PlansApi for Plans {
     }
 
     async fn export_plan(&self, name: String, format: PlanFormat) -> Result<Exported> {
-        Ok(import_export::export(&self.store.plan(&name).await?.plan, format))
+        let plan = self.store.plan(&name).await?.plan;
+        let recording = self.store.recording(plan.recording.as_deref().unwrap_or_default()).await;
+        let events = recording.and_then(|recording| self.store.events_of(&recording)).unwrap_or_default();
+        Ok(import_export::export(&plan, &mynah_formats::Shown::of(&events), format))
     }
 
     async fn offered_loop(&self, name: String) -> Result<Option<Plan>> {

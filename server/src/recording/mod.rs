@@ -4,6 +4,8 @@
 //! happens there while `Transcription` turns the narration into words. `Recordings` reads both back.
 
 mod clock;
+pub mod correction;
+mod hints;
 mod recorder;
 mod service;
 mod session;

@@ -112,8 +112,7 @@ impl RecordingSession {
     /// Adds a narration that began with the recording.
     pub fn narrate(&self, samples: Vec<i16>) {
         if let Some(journal) = self.journal() {
-            journal.begin_medium("audio", u64::MAX);
-            journal.add_audio(samples);
+            journal.add_audio_file(samples);
         }
     }
 

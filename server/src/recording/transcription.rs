@@ -12,12 +12,15 @@ use futures::{
 };
 use mynah_browser::Script;
 use mynah_model::{NARRATION_RATE, ProblemKind, Progress, RecordingSummary, Word};
-use mynah_speech::{Transcriber, Weights, has_voice};
+use mynah_speech::{Hints, Transcriber, Weights, has_voice};
 use mynah_store::Store;
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
 
-use super::recorder::{Journal, without_unknown_passwords};
+use super::{
+    hints::hints_in,
+    recorder::{Journal, without_unknown_passwords},
+};
 use crate::{
     config::{SpeechConfig, SpeechModel},
     error::{Result, failed},
@@ -76,7 +79,14 @@ impl Transcription {
         let mut tasks = self.tasks.lock();
         let spawned = tokio::spawn(async move {
             let stored = async {
-                let Some(words) = this.transcribe(weights, sound).await? else { return Ok(()) };
+                let hints: Hints = match journal.clone() {
+                    Some(journal) => Box::new(move || journal.hints()),
+                    None => {
+                        let hints = hints_in(&this.store.events_of(&this.store.recording(&id).await?)?);
+                        Box::new(move || hints.clone())
+                    }
+                };
+                let Some(words) = this.transcribe(weights, sound, hints).await? else { return Ok(()) };
                 let recording = this.store.recording(&id).await?;
                 let words = match journal {
                     Some(journal) => journal.scrub_words(words),
@@ -98,6 +108,7 @@ impl Transcription {
         &self,
         weights: Weights,
         mut sound: mpsc::UnboundedReceiver<Vec<i16>>,
+        hints: Hints,
     ) -> Result<Option<Vec<Word>>> {
         // A silent microphone is no reason to fetch or load a model.
         let (mut start, mut recent) = (Vec::new(), 0);
@@ -111,13 +122,14 @@ impl Transcription {
         let language = self.config.language.clone();
         // A thread of its own, which the process need not wait for when it ends.
         std::thread::spawn(move || {
-            let transcribed = Transcriber::load(&weights.folder, language.as_deref()).and_then(|mut transcriber| {
-                [start]
-                    .into_iter()
-                    .chain(std::iter::from_fn(|| sound.blocking_recv()))
-                    .try_for_each(|chunk| transcriber.hear(&chunk))?;
-                transcriber.finish()
-            });
+            let transcribed =
+                Transcriber::load(&weights.folder, language.as_deref(), hints).and_then(|mut transcriber| {
+                    [start]
+                        .into_iter()
+                        .chain(std::iter::from_fn(|| sound.blocking_recv()))
+                        .try_for_each(|chunk| transcriber.hear(&chunk))?;
+                    transcriber.finish()
+                });
             done.send(transcribed).ok();
         });
         words.await.map_err(failed)?.map(Some).map_err(failed)

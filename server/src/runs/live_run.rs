@@ -68,7 +68,7 @@ impl LiveRun {
     }
 
     /// Aborts the run when it is dropped.
-    pub(crate) fn abort_guard(&self) -> DropGuard {
+    pub fn abort_guard(&self) -> DropGuard {
         self.abort.clone().drop_guard()
     }
 

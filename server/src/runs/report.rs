@@ -23,12 +23,9 @@ pub async fn report(store: &Store, run: &str, format: ReportFormat) -> Result<(S
     store.fetch_folder(&mynah_store::run_folder(&run.summary.run_id), "").await?;
     let records = store.rows_of(&run.summary.run_id).await?;
     let table = Table::of(&records);
-    let cells = || {
-        [&table.columns]
-            .into_iter()
-            .chain(&table.rows)
-            .map(|row| row.iter().cloned().map(Into::into).collect())
-            .collect::<Vec<_>>()
+    let lines = || {
+        let rows = [&table.columns].into_iter().chain(&table.rows);
+        rows.zip(1..).map(|(row, number)| mynah_formats::Line::of_texts(number, row.clone()))
     };
     let (extension, content) = match format {
         ReportFormat::Html => (
@@ -36,8 +33,8 @@ pub async fn report(store: &Store, run: &str, format: ReportFormat) -> Result<(S
             mynah_formats::html_report(&run, &table, |path| std::fs::read(store.home().join(path)).ok()).into(),
         ),
         ReportFormat::Junit => ("xml", mynah_formats::junit_report(&run).map_err(failed)?.into()),
-        ReportFormat::Csv => ("csv", mynah_formats::write_csv(&cells(), b',').map_err(failed)?),
-        ReportFormat::Xlsx => ("xlsx", mynah_formats::write_xlsx(&cells()).map_err(failed)?),
+        ReportFormat::Csv => ("csv", mynah_formats::write_csv(lines(), b',').map_err(failed)?),
+        ReportFormat::Xlsx => ("xlsx", mynah_formats::write_xlsx(lines(), table.rows.len()).map_err(failed)?),
         ReportFormat::Json => ("json", serde_json::to_vec_pretty(&records).map_err(failed)?),
     };
     Ok((format!("{} {}.{extension}", run.summary.plan, run.summary.run_id), content))

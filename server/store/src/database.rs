@@ -3,7 +3,7 @@
 use std::{path::Path, time::Duration};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use sqlx::{AnyConnection, AnyPool, Connection, any::AnyPoolOptions, migrate::Migrator};
+use sqlx::{AnyConnection, AnyPool, Connection, Row, any::AnyPoolOptions, migrate::Migrator};
 
 use crate::{Error, Result, files};
 
@@ -43,14 +43,34 @@ pub async fn open_sqlite(home: &Path) -> Result<(AnyPool, bool)> {
     Ok((pool, is_new))
 }
 
+async fn connect(url: &str) -> Result<AnyConnection> {
+    let connecting = tokio::time::timeout(CONNECT_TIMEOUT, AnyConnection::connect(url)).await;
+    let connected = connecting.map_err(|_| Error::Unreachable("it does not answer".into()))?;
+    connected.map_err(|error| match error.to_string() {
+        text if text.contains("extra_float_digits") => Error::StartupParameter,
+        text => Error::Unreachable(text),
+    })
+}
+
+/// A pooler that lends a session for one transaction would lose the schema, the locks and the prepared statements.
+async fn keeps_its_session(first: &mut AnyConnection, mut second: AnyConnection) -> Result<bool> {
+    let process = async |connection: &mut AnyConnection| -> Result<i32> {
+        Ok(sqlx::raw_sql("SELECT pg_backend_pid()").fetch_one(connection).await?.try_get(0)?)
+    };
+    let (before, other, after) = (process(first).await?, process(&mut second).await?, process(first).await?);
+    second.close().await?;
+    Ok(before == after && before != other)
+}
+
 pub async fn open_postgres(url: &str) -> Result<(AnyPool, bool)> {
     if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
         return Err(Error::Unreachable("it does not begin with postgres://".into()));
     }
     let options = pool(4, IN_POSTGRES);
-    let connecting = tokio::time::timeout(CONNECT_TIMEOUT, AnyConnection::connect(url)).await;
-    let connected = connecting.map_err(|_| Error::Unreachable("it does not answer".into()))?;
-    let mut first = connected.map_err(|error| Error::Unreachable(error.to_string()))?;
+    let mut first = connect(url).await?;
+    if !keeps_its_session(&mut first, connect(url).await?).await? {
+        return Err(Error::SharedSessions);
+    }
     // The lock ends with this connection.
     sqlx::raw_sql("SELECT 1 FROM pg_advisory_lock(hashtext('mynah'))").execute(&mut first).await?;
     let found = sqlx::query_scalar("SELECT COUNT(*) FROM pg_namespace WHERE nspname = 'mynah'");

@@ -82,6 +82,14 @@ pub enum Error {
     Unreachable(String),
     #[error("The store at MYNAH_ARTIFACTS cannot be used: {0}. Check it, and its AWS_ settings.")]
     Artifacts(String),
+    #[error(
+        "DATABASE_URL leads to a pooler that shares sessions, as PgBouncer does in transaction and statement mode. Set its pool_mode to session, or give the address of Postgres itself."
+    )]
+    SharedSessions,
+    #[error(
+        "The pooler at DATABASE_URL refuses a setting that Mynah sends. In pgbouncer.ini, set ignore_startup_parameters = extra_float_digits."
+    )]
+    StartupParameter,
     #[error("This data was moved to Postgres. Set DATABASE_URL. To go back to the data as it was before, delete {0}.")]
     Moved(PathBuf),
     #[error("Another batch of this plan began at the same moment. Try again.")]

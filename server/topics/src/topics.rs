@@ -14,6 +14,7 @@ const LOG: &str = "logs/execution.jsonl";
 const RECORDINGS: &str = "recordings.jsonl";
 const ACTIVE: &str = ".active";
 const LEAST_LIKENESS: f64 = 0.35;
+const SAME_WORK: f64 = 0.7;
 
 #[derive(Clone)]
 pub struct Topics {
@@ -24,6 +25,21 @@ pub struct Topics {
 
 fn words(text: &str) -> Vec<String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+/// How much of `text` a description has, from 0 to 1.
+fn likeness(text: &str, description: &str) -> f64 {
+    let wanted: Vec<_> = words(text)
+        .into_iter()
+        .filter(|word| !["the", "a", "an", "of", "to", "for", "from", "in", "on", "that"].contains(&word.as_str()))
+        .collect();
+    let (own, whole) = (words(description), description.to_lowercase());
+    let near = |word: &String| {
+        own.iter().map(|other| strsim::jaro_winkler(word, other)).filter(|score| *score > 0.85).fold(0.0, f64::max)
+    };
+    // Some scripts put no spaces between words.
+    let best = |word: &String| if !word.is_ascii() && whole.contains(word) { 1.0 } else { near(word) };
+    wanted.iter().map(best).sum::<f64>() / wanted.len().max(1) as f64
 }
 
 impl Topics {
@@ -83,6 +99,15 @@ impl Topics {
         self.activate(&topic.id)
     }
 
+    /// The topic that a description means too, if there is one: each has the other's words.
+    pub fn like(&self, description: &str) -> Option<Topic> {
+        let is_mutual = |topic: &Topic| likeness(&topic.description, description) >= SAME_WORK;
+        self.find(description)
+            .into_iter()
+            .find(|(topic, score)| *score >= SAME_WORK && is_mutual(topic))
+            .map(|(topic, _)| topic)
+    }
+
     /// An archived one is taken up again.
     pub fn activate(&self, id: &str) -> Result<Topic> {
         self.set_archived(id, false)?;
@@ -108,26 +133,10 @@ impl Topics {
 
     /// Those whose descriptions are like `text`, the likest first, each with how like from 0 to 1.
     pub fn find(&self, text: &str) -> Vec<(Topic, f64)> {
-        let wanted: Vec<_> = words(text)
-            .into_iter()
-            .filter(|word| !["the", "a", "an", "of", "to", "for", "from", "in", "on", "that"].contains(&word.as_str()))
-            .collect();
-        let likeness = |topic: &Topic| {
-            let (own, whole) = (words(&topic.description), topic.description.to_lowercase());
-            let near = |word: &String| {
-                own.iter()
-                    .map(|other| strsim::jaro_winkler(word, other))
-                    .filter(|score| *score > 0.85)
-                    .fold(0.0, f64::max)
-            };
-            // Some scripts put no spaces between words.
-            let best = |word: &String| if !word.is_ascii() && whole.contains(word) { 1.0 } else { near(word) };
-            wanted.iter().map(best).sum::<f64>() / wanted.len().max(1) as f64
-        };
         let mut found: Vec<_> = self
             .list()
             .into_iter()
-            .map(|topic| (likeness(&topic), topic))
+            .map(|topic| (likeness(text, &topic.description), topic))
             .filter(|(score, _)| *score >= LEAST_LIKENESS)
             .collect();
         found.sort_by(|a, b| b.0.total_cmp(&a.0));

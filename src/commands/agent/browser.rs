@@ -4,7 +4,7 @@ use clap::Subcommand;
 use mynah_server::{BrowserChoice, BrowserCommand, Mynah, Result, words_for};
 use serde_json::{Value, json};
 
-use super::answer::{Answer, failed};
+use super::answer::{Answer, failed, invalid};
 use crate::{output, signals::interruption};
 
 #[derive(clap::Args)]
@@ -38,6 +38,15 @@ enum Command {
     Daemon(Launch),
 }
 
+/// A script, or the content of the file that it names.
+pub fn script_in(text: String) -> Result<String> {
+    let path = std::path::Path::new(&text);
+    if !path.is_file() || path.extension().is_none() {
+        return Ok(text);
+    }
+    std::fs::read_to_string(path).map_err(|error| invalid(format!("{text} cannot be read: {error}. Save it as UTF-8.")))
+}
+
 pub async fn execute(mynah: &Mynah, Arguments { command, cdp }: Arguments) -> Result<Answer> {
     let choice = |launch: Launch| BrowserChoice { cdp: cdp.clone(), profile: launch.profile, sound: launch.sound };
     let running = choice(Launch { profile: None, sound: false });
@@ -46,7 +55,10 @@ pub async fn execute(mynah: &Mynah, Arguments { command, cdp }: Arguments) -> Re
             Ok(Answer::new(&mynah.browser.start(&choice(launch)).await?, ["The browser is running.".into()]))
         }
         Command::Stop => Ok(Answer::new(&mynah.browser.stop(&running).await?, ["Stopped.".into()])),
-        Command::Act(command) => {
+        Command::Act(mut command) => {
+            if let BrowserCommand::ExecJs { script } = &mut command {
+                *script = script_in(std::mem::take(script))?;
+            }
             let data = mynah.browser.browse(&running, command.clone()).await?;
             Ok(Answer::new(&data, words_for(&command, &data)))
         }

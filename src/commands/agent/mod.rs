@@ -2,6 +2,7 @@
 
 mod answer;
 mod browser;
+mod frago;
 mod recipe;
 mod sentence;
 mod topic;
@@ -14,6 +15,7 @@ use mynah_server::{Mynah, Result};
 use serde_json::json;
 
 use self::answer::Answer;
+pub use self::frago::arguments;
 use crate::{exit::refuse, output};
 
 /// The first words of the commands that answer in an envelope.
@@ -33,6 +35,8 @@ pub enum Tool {
     Transcripts(WithJson<transcripts::Arguments>),
     /// Start the coding agent on a task, and keep its transcript
     Agent(WithJson<transcripts::AgentArguments>),
+    #[command(subcommand, hide = true)]
+    Frago(frago::Command),
 }
 
 #[derive(clap::Args)]
@@ -53,6 +57,7 @@ impl Tool {
             | Self::Do(WithJson { json, .. })
             | Self::Transcripts(WithJson { json, .. })
             | Self::Agent(WithJson { json, .. }) => *json,
+            Self::Frago(_) => false,
         }
     }
 
@@ -64,6 +69,7 @@ impl Tool {
             Self::Topic(arguments) => topic::execute(mynah, arguments.own).await,
             Self::Do(arguments) => sentence::execute(mynah, arguments.own).await,
             Self::Transcripts(arguments) => transcripts::execute(mynah, arguments.own).await,
+            Self::Frago(command) => frago::execute(mynah, command).await,
             Self::Agent(arguments) => transcripts::start_agent(mynah, arguments.own).await,
         };
         match answer {

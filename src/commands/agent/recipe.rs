@@ -33,9 +33,18 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// List the recipes, and say which are not valid
-    List,
+    List {
+        /// json is the list as frago prints it, with no envelope
+        #[arg(long, value_parser = ["table", "names", "json"], default_value = "table")]
+        format: String,
+    },
     /// Show a recipe's inputs and notes
-    Info { name: String },
+    Info {
+        name: String,
+        /// json is as frago prints it, with no envelope
+        #[arg(long, value_parser = ["text", "json"], default_value = "text")]
+        format: String,
+    },
     /// Run a recipe, and print its result as JSON
     Run(Run),
     /// Make a recipe to fill in
@@ -98,13 +107,28 @@ fn line_of(info: &RecipeInfo) -> String {
     }
 }
 
+fn as_in_frago(info: &RecipeInfo) -> Value {
+    json!({
+        "name": info.name, "type": if info.is_workflow { "workflow" } else { "atomic" }, "runtime": info.runtime,
+        "description": info.description, "use_cases": info.use_cases, "tags": info.tags, "output_targets": info.output_targets,
+        "version": info.version, "source": info.source, "path": info.path, "inputs": info.inputs, "outputs": info.outputs,
+    })
+}
+
 pub async fn execute(mynah: &Mynah, Arguments { command }: Arguments) -> Result<Answer> {
     let registry = mynah.recipes.registry();
     let all = || registry.all().into_iter().map(|recipe| recipe.info).collect::<Vec<_>>();
     let made = |folder: PathBuf| Answer::new(&json!({"path": folder}), [folder.display().to_string()]);
     match command {
-        Command::List => Ok(Answer::new(&all(), all().iter().map(line_of))),
-        Command::Info { name } => {
+        Command::List { format } => Ok(match format.as_str() {
+            "json" => Answer::plain(all().iter().filter(|info| info.problem.is_none()).map(as_in_frago).collect()),
+            "names" => Answer::new(&all(), all().into_iter().map(|info| info.name)),
+            _ => Answer::new(&all(), all().iter().map(line_of)),
+        }),
+        Command::Info { name, format } if format == "json" => {
+            Ok(Answer::plain(as_in_frago(&registry.get(&name)?.info)))
+        }
+        Command::Info { name, .. } => {
             let Recipe { info, notes, .. } = registry.get(&name)?;
             let input = |(name, input): (&String, &mynah_model::RecipeInput)| {
                 let need = input

@@ -16,7 +16,12 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Start a topic, and make it the active one
-    Init { description: String },
+    Init {
+        description: String,
+        /// Go on with a topic that is described in like words, if there is one
+        #[arg(long)]
+        resume: bool,
+    },
     /// List the topics, the newest first
     List {
         /// The archived ones too
@@ -69,7 +74,19 @@ pub async fn execute(mynah: &Mynah, Arguments { command }: Arguments) -> Result<
     let topics = &mynah.topics;
     let one = |topic: Topic| Answer::new(&topic, [line_of(&topic), topic.path.clone()]);
     Ok(match command {
-        Command::Init { description } => one(topics.init(&description)?),
+        Command::Init { description, resume } => match topics.like(&description) {
+            Some(like) if resume => one(topics.activate(&like.id)?),
+            like => {
+                let mut answer = one(topics.init(&description)?);
+                if let Some(Topic { id, .. }) = like {
+                    crate::output::note(format!(
+                        "The topic {id} is like this one. “mynah topic use {id}” goes on with it."
+                    ));
+                    answer.data["like"] = id.into();
+                }
+                answer
+            }
+        },
         Command::List { all } => {
             let listed: Vec<_> = topics.list().into_iter().filter(|topic| all || !topic.archived).collect();
             Answer::new(&listed, listed.iter().map(line_of))

@@ -1,17 +1,21 @@
 //! What an imported plan may not do to this computer until someone allows it.
 
-use crate::{
-    Action, ActionKind, Plan, PlanError, Vars,
-    template::{self, Piece},
-};
+use crate::{Action, ActionKind, Plan, PlanError, Step, Vars, template};
+
+impl Step {
+    /// Whether it runs, sends or saves something outside the browser.
+    pub fn reaches_outside(&self) -> bool {
+        matches!(self.kind(), ActionKind::Recipe | ActionKind::Message | ActionKind::Call) || self.save_as.is_some()
+    }
+}
 
 impl Plan {
     /// Each recipe and plan that it runs, each message, and each file that it saves or sends, but for a file to send that
     /// the user has named in `given`.
     pub fn liberties(&self, given: &Vars) -> Vec<String> {
-        let is_users = |path: &str| match template::pieces(path).as_slice() {
-            [Piece::Var(name)] if self.captured_names().all(|captured| captured != *name) => {
-                given.get(*name).is_some_and(|value| !value.is_empty() && self.vars.get(*name) != Some(value))
+        let is_users = |path: &str| match template::sole_name(path) {
+            Some(name) if self.captured_names().all(|captured| captured != name) => {
+                given.get(name).is_some_and(|value| !value.is_empty() && self.vars.get(name) != Some(value))
             }
             _ => false,
         };

@@ -9,7 +9,7 @@ impl Target {
     }
 
     pub(crate) fn templates_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let locators = self.locator.iter_mut().chain(&mut self.alternatives);
+        let locators = self.locator.iter_mut().chain(&mut self.alternatives).chain(&mut self.inside);
         locators.filter_map(Locator::template_mut).chain(self.scope.iter_mut().map(|key| &mut key.text))
     }
 

@@ -55,6 +55,9 @@ pub struct Typing {
     /// The field must still hold the text at the next click or key.
     #[serde(skip_serializing_if = "is_default")]
     pub kept: bool,
+    /// If the field is a list, the text is an option's hidden value, and only failing that its label.
+    #[serde(rename = "byValue", skip_serializing_if = "is_default")]
+    pub by_value: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

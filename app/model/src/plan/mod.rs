@@ -2,6 +2,7 @@
 
 mod action;
 mod branch;
+mod browser;
 mod check;
 mod confidence;
 mod consent;
@@ -27,8 +28,8 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::Value;
 
 pub use self::{
-    action::*, branch::*, check::*, confidence::*, day::*, diff::*, input::*, lines::*, list::*, rules::*, setting::*,
-    step::*, target::*, validate::*,
+    action::*, branch::*, browser::*, check::*, confidence::*, day::*, diff::*, input::*, lines::*, list::*, rules::*,
+    setting::*, step::*, target::*, validate::*,
 };
 use crate::{Vars, is_default};
 
@@ -65,6 +66,8 @@ pub struct Plan {
     /// The browser profile in which it was taught. The app offers that for its runs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub profile: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub browser: BrowserSettings,
     /// It was imported, and nobody has yet allowed it to run recipes or to send files of its own choosing.
     #[serde(default, rename = "needsConsent", skip_serializing_if = "is_default")]
     pub needs_consent: bool,

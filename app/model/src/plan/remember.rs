@@ -12,15 +12,17 @@ impl Plan {
     /// The key for these values, in the loop with the id `step` or for the whole run. `None` if nothing is remembered
     /// there, and empty if the values are blank.
     pub fn memory_key(&self, step: Option<&str>, values: &Vars) -> Option<String> {
-        let (place, (_, by)) =
-            self.memories().enumerate().find(|(_, (own, _))| own.map(|own| own.id.as_str()) == step)?;
+        let (_, by) = self.memories().find(|(own, _)| own.map(|own| own.id.as_str()) == step)?;
         let is_blank = template::names(by).all(|name| values.get(name).is_none_or(|value| value.trim().is_empty()));
         let key = crate::shorten(&template::render(by, values), usize::MAX);
-        // Two loops may go through the same records.
-        Some(match place {
+        // A run and its loops may go through the same records. Which of them remember must not change the others' keys.
+        let mut loops = self.steps.iter().filter(|own| own.action.list().is_some()).peekable();
+        let has_loops = loops.peek().is_some();
+        Some(match loops.position(|own| Some(own.id.as_str()) == step) {
             _ if is_blank => String::new(),
-            0 => key,
-            _ => format!("{key} (loop {})", place + 1),
+            None if has_loops => format!("{key} (whole run)"),
+            None | Some(0) => key,
+            Some(place) => format!("{key} (loop {})", place + 1),
         })
     }
 
@@ -37,5 +39,29 @@ impl Plan {
             .filter_map(|(step, _)| self.memory_key(step.map(|step| step.id.as_str()), &values))
             .filter(|key| !key.is_empty())
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Action, List};
+
+    #[test]
+    fn a_loops_keys_stay_when_the_run_or_another_loop_starts_to_remember() {
+        let each = |id: &str, remember: bool| {
+            let list = List { remember: remember.then(|| "{order}".into()), ..List::default() };
+            Step { id: id.into(), action: Action::Each { list }, ..Step::default() }
+        };
+        let values = Vars::from([("order".into(), "A".into())]);
+        let before = Plan { steps: vec![each("one", false), each("two", true)], ..Plan::default() };
+        let after = Plan {
+            steps: vec![each("one", true), each("two", true)],
+            remember: Some("{order}".into()),
+            ..Plan::default()
+        };
+        assert_eq!(before.memory_key(Some("two"), &values), after.memory_key(Some("two"), &values));
+        let keys = [None, Some("one"), Some("two")].map(|step| after.memory_key(step, &values).unwrap());
+        assert_eq!(keys, ["A (whole run)", "A", "A (loop 2)"]);
     }
 }

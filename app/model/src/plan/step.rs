@@ -219,6 +219,11 @@ impl Step {
         self.assert.iter().chain(&self.also)
     }
 
+    /// The page that it is on, if that may be a frame or a tab.
+    pub fn page_elsewhere(&self) -> Option<&crate::FrameRef> {
+        self.target.frame.as_ref().filter(|frame| frame.or_tab)
+    }
+
     /// The check that decides whether it is done, with the result that says yes.
     pub fn condition(&self) -> Option<(&Check, bool)> {
         self.r#if.as_ref().map(|check| (check, true)).or(self.unless.as_ref().map(|check| (check, false)))

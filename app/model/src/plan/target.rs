@@ -29,6 +29,9 @@ pub struct Target {
     /// A CSS selector for the part of the page that it is in.
     #[serde(skip_serializing_if = "is_default")]
     pub within: Option<String>,
+    /// Elements that it must be inside, the outermost first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub inside: Vec<Locator>,
     /// Of the fields that each line of a form has, it is the one in the line with this index.
     #[serde(skip_serializing_if = "is_default")]
     pub line: Option<usize>,
@@ -99,6 +102,9 @@ pub struct FrameRef {
     /// Its place among the tab's frames with that address.
     #[serde(skip_serializing_if = "is_default")]
     pub index: usize,
+    /// A tab with that address will do too. A Recorder flow does not say which a page of another site was.
+    #[serde(rename = "orTab", skip_serializing_if = "is_default")]
+    pub or_tab: bool,
 }
 
 /// What the element looked like when it was shown, for telling whether a hit is still the same thing.
@@ -265,7 +271,7 @@ impl Target {
     }
 
     pub fn templates(&self) -> impl Iterator<Item = &String> {
-        self.locators().filter_map(Locator::template).chain(self.scope.iter().map(|key| &key.text))
+        self.locators().chain(&self.inside).filter_map(Locator::template).chain(self.scope.iter().map(|key| &key.text))
     }
 
     /// In plain words, as a template: `the button “Pay” in the row of “{vendor}”`.
@@ -276,6 +282,8 @@ impl Target {
         } else if !self.scope.is_empty() {
             let keys: Vec<_> = self.scope.iter().map(|key| format!("“{}”", key.text)).collect();
             words += &format!(" in the row of {}", keys.join(" and "));
+        } else if let Some(outer) = self.inside.iter().rfind(|outer| outer.template().is_some()) {
+            words += &format!(" in {}", outer.describe());
         } else if let Some(group) = self.fingerprint.as_deref().and_then(Fingerprint::telling_group) {
             words += &format!(" under “{}”", template::escape(group));
         }

@@ -3,17 +3,17 @@
 use std::time::Duration;
 
 use leptos::{prelude::*, task::spawn_local};
-use mynah_model::{Progress, SENT_WHEN_TEACHING};
+use mynah_model::Progress;
 
 use super::draft::Draft;
 use crate::{
     api,
-    components::{button, use_gemini},
+    components::{Work, button, fetched, modal, use_settings},
     socket::sleep,
 };
 
 pub fn learning_view(draft: Draft, progress: Option<Progress>) -> AnyView {
-    let (progress, has_gemini) = (RwSignal::new(progress), use_gemini());
+    let (progress, settings) = (RwSignal::new(progress), use_settings());
     let notes = Memo::new(move |_| draft.plan.read().notes.clone());
     let done = move |()| {
         spawn_local(async move {
@@ -38,12 +38,47 @@ pub fn learning_view(draft: Draft, progress: Option<Progress>) -> AnyView {
                     {draft.plan.read_untracked().recording.is_some().then(|| draft.work.button("Learn again", improve))}
                     {button("Dismiss", move || draft.edit(|plan| plan.notes.clear()))}
                 </div>
-                {move || has_gemini.get().then(|| view! { <small>{SENT_WHEN_TEACHING}</small> })}
+                {move || settings.get().sent_when_teaching.map(|text| view! { <small>{text}</small> })}
             </div>
         }
         .into_any(),
     };
     content.into_any()
+}
+
+pub fn narration_button(draft: Draft) -> AnyView {
+    let is_open = RwSignal::new(false);
+    let form = move |heard: String| {
+        let (work, text) = (Work::new(), RwSignal::new(heard));
+        let learn = move || {
+            work.start(async move {
+                let revision = draft.revision_on_screen().await?;
+                api::correct_narration(draft.name(), text.get_untracked(), Some(revision)).await?;
+                draft.refresh().await?;
+                is_open.try_set(false);
+                Ok(())
+            })
+        };
+        view! {
+            <label class="field">"What you said"
+                <textarea rows="6" prop:value=text on:input=move |event| text.set(event_target_value(&event))></textarea>
+            </label>
+            <p class="muted">"The plan is learned anew from your recording and these words. Edits and branches stay only in its earlier versions."</p>
+            {work.error_view()}
+            <div class="actions">{work.primary("Learn from these words", learn)}</div>
+        }
+        .into_any()
+    };
+    let dialog = move || {
+        modal(
+            "Correct the narration",
+            false,
+            move || is_open.set(false),
+            fetched(move || api::get_narration(draft.name()), form),
+        )
+    };
+    let is_taught = draft.plan.read_untracked().recording.is_some();
+    view! { {is_taught.then(|| button("Correct the narration", move || is_open.set(true)))}{move || is_open.get().then(|| untrack(dialog))} }.into_any()
 }
 
 /// Says what is still being added to the plan, until it is done.
@@ -68,7 +103,7 @@ fn Improving(name: String, progress: Progress, #[prop(into)] on_done: Callback<(
             total / 1_000_000
         ),
         Progress::Listening => "Listening to your narration. The plan will change to follow it.".into(),
-        Progress::AskingGemini => "Asking Gemini to improve the plan.".into(),
+        Progress::AskingGemini => "Asking the model to improve the plan.".into(),
     };
     let done = move || {
         if let Progress::Downloading { done, total } = progress.get() { Some(done as f64 / total as f64) } else { None }

@@ -127,7 +127,7 @@ fn toolbar(draft: Draft) -> AnyView {
         }
         results => summary_of(&results),
     };
-    view! { <div class="between"><p class="muted" aria-live="polite">{about}</p>{draft.work.button("Dry run", rehearse)}</div> }.into_any()
+    view! { <div class="between"><p class="muted" aria-live="polite">{about}</p><div class="actions">{learning::narration_button(draft)}{draft.work.button("Dry run", rehearse)}</div></div> }.into_any()
 }
 
 fn summary_of(results: &[Rehearsed]) -> String {

@@ -8,10 +8,28 @@ use super::{Page, columns::columns_editor};
 use crate::{
     api::{self, Manner, SheetFile},
     capture::bytes_of,
-    components::{Work, chosen_profile, count, fetched, file_button, rows_view, use_go},
+    components::{Work, chosen_profile, count, fetched, file_button, optional_choice, rows_view, use_go},
 };
 
 const MOST_BYTES: f64 = 52_428_800.0;
+/// What spreadsheet programs write in each region.
+const ENCODINGS: [(&str, &str); 15] = [
+    ("utf-8", "Unicode"),
+    ("windows-1252", "Western European"),
+    ("macintosh", "Western European, from a Mac"),
+    ("windows-1250", "Central European"),
+    ("windows-1257", "Baltic"),
+    ("windows-1251", "Cyrillic"),
+    ("windows-1253", "Greek"),
+    ("windows-1254", "Turkish"),
+    ("windows-1255", "Hebrew"),
+    ("windows-1256", "Arabic"),
+    ("windows-874", "Thai"),
+    ("shift_jis", "Japanese"),
+    ("gbk", "Simplified Chinese"),
+    ("big5", "Traditional Chinese"),
+    ("euc-kr", "Korean"),
+];
 
 pub fn sheet_panel(page: Page) -> AnyView {
     let (work, draft, is_over) = (Work::new(), page.draft, RwSignal::new(false));
@@ -47,6 +65,18 @@ pub fn sheet_panel(page: Page) -> AnyView {
         let editor = columns_editor(draft, &headings.get_value(), &named.collect::<Vec<_>>(), reread);
         view! { <details class="card details" open=is_open.get_untracked()><summary>"Choose the columns"</summary>{editor}</details> }
     };
+    let open = move |sheet: SheetFile| async move {
+        headings.try_set_value(api::sheet_headings(sheet.clone()).await?);
+        read(sheet).await
+    };
+    let encodings = move |sheet: &SheetFile, preview: Option<&SheetPreview>| {
+        let is_in_doubt = sheet.encoding.is_some() || preview.is_none_or(|preview| preview.encoding.is_some());
+        let (current, sheet) = (sheet.encoding.clone(), sheet.clone());
+        let options = ENCODINGS.iter().map(|(name, region)| (name.to_string(), format!("{region} ({name})"))).collect();
+        let choose = move |encoding| work.start(open(SheetFile { encoding, ..sheet.clone() }));
+        is_in_doubt
+            .then(|| optional_choice("Encoding of the file", "Guess it", options, move || current.clone(), choose))
+    };
     let take = move |file: web_sys::File| {
         chosen.set(None);
         work.start(async move {
@@ -55,9 +85,7 @@ pub fn sheet_panel(page: Page) -> AnyView {
                 ProblemKind::Invalid
                     .because("This file cannot be read, or has more than 50 MB. Choose a CSV or XLSX file.")
             })?;
-            let sheet = SheetFile { name: file.name(), content: BASE64_STANDARD.encode(bytes) };
-            headings.try_set_value(api::sheet_headings(sheet.clone()).await?);
-            read(sheet).await
+            open(SheetFile { name: file.name(), content: BASE64_STANDARD.encode(bytes), encoding: None }).await
         });
     };
     let hover = move |event: web_sys::DragEvent, on| {
@@ -75,7 +103,7 @@ pub fn sheet_panel(page: Page) -> AnyView {
             {file_button("Choose a sheet", ".csv,.tsv,.txt,.xlsx,.xls,.ods", take)}
         </div>
         {work.error_view()}
-        {move || chosen.get().map(|(sheet, preview)| untrack(|| view! { {columns(preview.as_ref())}{preview.map(|preview| preview_view(page, sheet, given.get_value(), preview))} }))}
+        {move || chosen.get().map(|(sheet, preview)| untrack(|| view! { {encodings(&sheet, preview.as_ref())}{columns(preview.as_ref())}{preview.map(|preview| preview_view(page, sheet, given.get_value(), preview))} }))}
         {fetched(move || api::list_batches(Some(draft.name())), crate::pages::batch_table)}
     }
     .into_any()

@@ -117,11 +117,11 @@ const functions = {
     const { element } = locate(query);
     return element instanceof HTMLSelectElement ? Array.from(element.options, nameOfOption) : null;
   },
-  /** @param {string} labels */
-  pickOptions(labels) {
+  /** @param {string} labels @param {boolean} byValue */
+  pickOptions(labels, byValue) {
     const select = elementIn('target');
     if (!(select instanceof HTMLSelectElement)) return { problem: 'it is no longer a list' };
-    const picked = pickOptions(select, labels);
+    const picked = pickOptions(select, labels, byValue);
     if (!picked.problem) onSet(select);
     return picked;
   },

@@ -63,13 +63,15 @@ export function kindOf(element) {
  * Picks options of a native select, by label and else by value.
  * @param {HTMLSelectElement} select
  * @param {string} labels one a line
+ * @param {boolean} [byValue] they are values, and only failing that labels
  */
-export function pickOptions(select, labels) {
+export function pickOptions(select, labels, byValue) {
   const options = Array.from(select.options).filter(option => !option.matches(':disabled'));
   /** @type {HTMLOptionElement[]} */
   const picks = [];
   for (const label of select.multiple ? labels.split('\n').filter(Boolean) : [labels]) {
     const ways = [
+      options.filter(option => byValue && option.value === label),
       options.filter(option => normalizeText(option.label) === normalizeText(label)),
       options.filter(option => normalizeText(option.label).toLowerCase() === normalizeText(label).toLowerCase()),
       options.filter(option => nameOfOption(option) === label),

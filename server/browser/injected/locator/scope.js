@@ -1,13 +1,16 @@
 // Limits a search to a row: the one that a loop is at, or those that hold the texts of the query's keys.
-import { foldText, matcher } from '../dom/strings.js';
+import { computeAccessibleName } from 'dom-accessibility-api';
+import { nameOf } from '../dom/names.js';
+import { foldText, matcher, normalizeText } from '../dom/strings.js';
 import { TABLES, columnOf, headingsOf } from '../dom/tables.js';
 import { ownText, runsNear } from '../dom/text-runs.js';
-import { closest, holds, withCss } from '../dom/tree.js';
+import { closest, holds, lineage, withCss } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { rowOf } from '../lists/items.js';
 import { factsIn, listTitleOf, partsOf, rowsAround } from '../lists/rows.js';
 import { KEY_PARTS_LIMIT, SIMILARITY_FLOOR } from './limits.js';
 import { similarity } from './similarity.js';
+import { matches } from './strategies.js';
 
 /**
  * What a key's column is called now. After a renaming, the same text in another column means something else.
@@ -53,11 +56,32 @@ function rowsHolding(key, shapes) {
 }
 
 /**
+ * Whether an element's ancestors have these among them, in this order. A name is the one that Chrome's Recorder sees.
+ * @param {Element} element
+ * @param {Locator[]} outer the outermost first
+ */
+function isInside(element, outer) {
+  /** @param {Element} ancestor @param {Locator} locator */
+  const fits = (ancestor, locator) =>
+    locator.strategy === 'role' && locator.name
+      ? [nameOf(ancestor), computeAccessibleName(ancestor)].some(
+          name => normalizeText(name) === normalizeText(locator.name),
+        )
+      : matches(locator, document, null).includes(ancestor);
+  const left = [...outer];
+  for (const ancestor of lineage(element).slice(1)) {
+    if (left.length && fits(ancestor, left[left.length - 1])) left.pop();
+  }
+  return !left.length;
+}
+
+/**
  * The part of the page that a query's keys leave.
  * @param {Query} query
  * @returns {{areas: (Element | Document)[], allows: (element: Element) => boolean}}
  */
-export function scopeOf({ keys, print, item, within }) {
+export function scopeOf({ keys, print, item, within, inside }) {
+  if (inside?.length) return { areas: [document], allows: element => isInside(element, inside) };
   if (within) return { areas: withCss(within, document), allows: () => true };
   if (item) {
     const row = rowOf(item);

@@ -78,7 +78,7 @@ injected! {
     /// Sets a list or a box of the target's form to show this. False if it cannot.
     fn put_back = "putBack"(key: &str, shown: &str) -> bool;
     fn scroll_to_edge = "scrollTo"(edge: &str, in_target: bool);
-    fn pick_options = "pickOptions"(labels: &str) -> OptionPick;
+    fn pick_options = "pickOptions"(labels: &str, by_value: bool) -> OptionPick;
     fn picked_option = "pickedOption"() -> Option<Point>;
     /// Remembers what looks like the option before its list opens.
     fn note_shown = "noteShown"(option: &Query);

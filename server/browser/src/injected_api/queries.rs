@@ -35,6 +35,8 @@ pub struct Query {
     pub item: Option<Item>,
     /// A selector for the part of the page that it is in.
     pub within: Option<String>,
+    /// The elements that it is inside, the outermost first.
+    pub inside: Vec<Locator>,
     /// As in a `Target`.
     pub line: Option<usize>,
     /// A hidden element will do.

@@ -159,7 +159,15 @@ impl Tab {
 
     /// What the tab shows. A tab that draws nothing, as behind a dialog, gives no picture.
     pub async fn screenshot(&self, timeout: Duration) -> Option<Picture> {
-        let taking = self.call(page::CaptureScreenshotParams { optimize_for_speed: Some(true), ..as_jpeg() });
+        self.take_picture(as_jpeg(), timeout).await
+    }
+
+    pub async fn screenshot_as_png(&self, timeout: Duration) -> Option<Picture> {
+        self.take_picture(page::CaptureScreenshotParams::default(), timeout).await
+    }
+
+    async fn take_picture(&self, options: page::CaptureScreenshotParams, timeout: Duration) -> Option<Picture> {
+        let taking = self.call(page::CaptureScreenshotParams { optimize_for_speed: Some(true), ..options });
         let reply = tokio::time::timeout(timeout, taking).await.ok()?.ok()?;
         Some(BASE64_STANDARD.decode(reply["data"].as_str()?).ok()?.into())
     }

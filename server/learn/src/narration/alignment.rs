@@ -12,7 +12,7 @@ use super::{
     phonetics::sounds_like,
 };
 use crate::{
-    text::{is_stop_word, words},
+    text::{is_stop_word, spoken_words as words},
     vocabulary::english::{self, verbs},
 };
 

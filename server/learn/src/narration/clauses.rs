@@ -4,7 +4,7 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use mynah_model::Word;
+use mynah_model::{Word, join_words, split_words};
 use regex_lite::Regex;
 
 use crate::{
@@ -85,7 +85,7 @@ fn cue_of(text: &str) -> Cue {
 type Token<'a> = (&'a str, Option<Range<u64>>);
 
 pub fn of_writing(said: &str) -> Vec<Clause> {
-    said.lines().flat_map(|line| split(line.split_whitespace().map(|word| (word, None)))).collect()
+    said.lines().flat_map(|line| split(split_words(line).into_iter().map(|word| (word, None)))).collect()
 }
 
 pub fn of_speech(words: &[Word]) -> Vec<Clause> {
@@ -101,7 +101,7 @@ fn split<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Vec<Clause> {
         }
     }
     let clause = |run: Vec<Token>| {
-        let text = run.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(" ");
+        let text = join_words(run.iter().map(|(word, _)| *word));
         let ends = run.first().and_then(|(_, time)| time.clone()).zip(run.last().and_then(|(_, time)| time.clone()));
         Clause { cue: cue_of(&text), time: ends.map(|(first, last)| first.start..last.end), text }
     };
@@ -118,7 +118,9 @@ fn goes_on(run: &[Token], (word, time): &Token) -> bool {
     let commas = run.iter().filter(|(word, _)| word.ends_with(',')).count();
     let is_in_condition = commas <= 1 && run.iter().any(|(word, _)| is_one_of(&[english::CONDITION], word));
     let is_inner_comma = last.ends_with(',') && is_one_of(english::BEFORE_INNER_COMMA, last);
-    let ends_at_comma = last.ends_with([',', ';']) && !is_in_condition && !is_inner_comma;
-    let has_ended = ends_at_comma || last.ends_with(['.', '!', '?']) || is_one_of(english::CLAUSE_STARTS, word);
+    let ends_at_comma = last.ends_with([',', ';', '，', '、', '；']) && !is_in_condition && !is_inner_comma;
+    let has_ended = ends_at_comma
+        || last.ends_with(['.', '!', '?', '。', '！', '？', '।'])
+        || is_one_of(english::CLAUSE_STARTS, word);
     !is_pause && (has_only_links || !has_ended)
 }

@@ -3,11 +3,11 @@
 
 use std::ops::Range;
 
-use mynah_model::{Word, shorten};
+use mynah_model::{Word, join_words, shorten};
 
 use super::phonetics::sounds_like;
 use crate::{
-    text::{MAX_SENTENCE_CHARS, is_stop_word, words},
+    text::{MAX_SENTENCE_CHARS, is_stop_word, spoken_words as words},
     vocabulary::english,
 };
 
@@ -18,8 +18,6 @@ const MAX_EXTRA_HEARD_WORDS: usize = 2;
 const NAME_DISTANCE: usize = 3;
 /// A longer text is no name, and is not sought by its sound.
 const MAX_NAME_LETTERS: usize = 40;
-/// The CJK scripts, which put no spaces between words, begin here.
-const FIRST_UNSPACED_CHAR: char = '\u{2e80}';
 
 pub struct Narration {
     text: String,
@@ -32,7 +30,7 @@ pub struct Narration {
 
 impl Narration {
     pub fn new(said: &str, heard: &[Word]) -> Self {
-        let text = heard.iter().fold(said.trim().to_owned(), |text, word| text + " " + &word.text);
+        let text = format!("{} {}", said.trim(), join_words(heard.iter().map(|word| word.text.as_str())));
         Self { words: words(&text), text: text.trim().into(), heard_from: words(said).len(), implied: Vec::new() }
     }
 
@@ -47,8 +45,7 @@ impl Narration {
     }
 
     pub fn names(&self, text: &str) -> bool {
-        let is_unspaced = text.chars().count() > 1 && text.chars().all(|c| c >= FIRST_UNSPACED_CHAR);
-        self.quotes(text) || self.find(text).is_some() || is_unspaced && self.text.contains(text)
+        self.quotes(text) || self.find(text).is_some()
     }
 
     /// Whether it has these words, in any case.
@@ -123,23 +120,29 @@ impl Narration {
             joined.into_iter().any(|phrase| self.text.contains(&phrase))
         };
         let before = before.filter(|word| !starts_clause(word));
-        let is_noun =
-            |word: &&str| !is_stop_word(word) && word.chars().all(char::is_alphabetic) && self.text.contains(word);
+        let is_noun = |word: &&str| self.may_be_noun(word);
         [before, after].into_iter().flatten().map(String::as_str).find(is_noun)
     }
 
     /// What a value that was typed is called, as "phone" in "her phone is 555-0142".
     pub fn name_for(&self, value: &str) -> Option<&str> {
         let before = self.words[..self.find(value)?.start].iter().skip(1).rev().take(NAME_DISTANCE);
-        let is_noun =
-            |word: &&String| !is_stop_word(word) && word.chars().all(char::is_alphabetic) && self.text.contains(*word);
+        let is_noun = |word: &&String| self.may_be_noun(word);
         before.into_iter().find(is_noun).map(String::as_str).or_else(|| self.noun_for(value))
+    }
+
+    fn may_be_noun(&self, word: &str) -> bool {
+        let is_whole = word.is_ascii() || word.chars().count() > 1;
+        is_whole && !is_stop_word(word) && word.chars().all(char::is_alphabetic) && self.text.contains(word)
     }
 
     /// The place of `text` among the words.
     fn find(&self, text: &str) -> Option<Range<usize>> {
         let wanted = words(text);
-        if wanted.iter().all(|word| is_stop_word(word)) {
+        // One character of a script without spaces is in many a word.
+        let is_lone_character =
+            text.chars().count() == 1 && !text.is_ascii() && text.to_uppercase() == text.to_lowercase();
+        if is_lone_character || wanted.iter().all(|word| is_stop_word(word)) {
             return None;
         }
         let start = self.words.windows(wanted.len()).position(|window| window == wanted);

@@ -93,6 +93,7 @@ impl<'a> TargetBuilder<'a> {
         }
         let mut locators = locators.into_iter();
         Target {
+            inside: Vec::new(),
             locator: locators.next(),
             alternatives: locators.collect(),
             scope: row.map(|row| row.keys).unwrap_or_default(),

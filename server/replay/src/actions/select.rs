@@ -6,7 +6,7 @@ use mynah_browser::{
     Chord, Frame,
     injected_api::{FieldKind, OptionPick, Slot, Use},
 };
-use mynah_model::{CheckKind, Locator, Picker, Step, Target, TypingMode};
+use mynah_model::{Action, CheckKind, Locator, Picker, Step, Target, TypingMode};
 
 use super::{click::click_on, press::focus};
 use crate::{
@@ -24,7 +24,7 @@ const POLL_MS: u64 = 100;
 const SHORTEST_SEARCH: usize = 3;
 
 pub async fn select(run: &mut Runner, step: &Step, picker: Option<&Picker>, label: &str) -> Result<Applied> {
-    let began = Instant::now();
+    let (began, by_value) = (Instant::now(), matches!(&step.action, Action::Fill(fill) if fill.typing.by_value));
     // Such a list is covered by its own options.
     let is_open =
         step.target.fingerprint.as_ref().is_some_and(|print| print.role == "listbox" && print.tag != "select");
@@ -35,7 +35,7 @@ pub async fn select(run: &mut Runner, step: &Step, picker: Option<&Picker>, labe
             return pick_from_list(run, step, picker, &frame, label).await;
         }
         let applied = run.about_to_act(&frame);
-        match unless_replaced(frame.pick_options(label).await)? {
+        match unless_replaced(frame.pick_options(label, by_value).await)? {
             Some(OptionPick::Refused { problem }) if began.elapsed() > OPTIONS_TIMEOUT && !run.tab().is_busy() => {
                 return Err(Cause::ValueNotTaken {
                     value: label.into(),

@@ -116,7 +116,7 @@ impl Attempt<'_> {
                     ended => return Ok(ended),
                 };
                 let url = run.values.redact(&run.tab().url());
-                results.push((call, Observation { url, jpeg: prompt::screenshot(run).await?, error }));
+                results.push((call, Observation { url, png: prompt::screenshot(run).await?, error }));
             }
             conversation.answer(results);
         }

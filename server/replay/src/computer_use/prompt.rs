@@ -41,5 +41,5 @@ pub async fn screenshot(run: &Runner) -> Result<Vec<u8>> {
     if run.shows_secret().await {
         return Err(Cause::Model(ModelFailure::SecretShown).into());
     }
-    Ok(run.tab().screenshot(SCREENSHOT_TIMEOUT).await.ok_or(Cause::Model(ModelFailure::NoPicture))?.to_vec())
+    Ok(run.tab().screenshot_as_png(SCREENSHOT_TIMEOUT).await.ok_or(Cause::Model(ModelFailure::NoPicture))?.to_vec())
 }

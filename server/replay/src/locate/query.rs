@@ -43,6 +43,7 @@ pub fn of_target(target: &Target, values: &Values) -> Query {
         values: target.templates().flat_map(|text| values.used_in(text)).collect(),
         item: values.item_of(target).cloned(),
         within: target.within.clone(),
+        inside: target.inside.iter().map(|outer| outer.map_template(|text| name(text, values))).collect(),
         line: target.line,
         ..Query::default()
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mynah_browser::{Browser, Frame, Tab};
-use mynah_model::{ActionKind, Step, Target, Vars, address, template};
+use mynah_model::{ActionKind, FrameRef, Step, Target, Vars, address, template};
 use tokio::sync::watch;
 
 use crate::stop::{Cause, Result};
@@ -90,14 +90,30 @@ impl Tabs {
         self.browser.tabs().get(*self.known.get(step.tab)?).cloned()
     }
 
+    /// The tab that has a page, as itself or in a frame. A tab that is known by its address gives up its number.
+    fn tab_showing(&mut self, page: &FrameRef) -> Option<Tab> {
+        let tab =
+            self.browser.tabs().into_iter().rev().find(|tab| !tab.is_closed() && frame_showing(tab, page).is_some())?;
+        if frame_showing(&tab, page) == Some(tab.main_frame()) && self.number_new() > 1 {
+            let first = self.known[0];
+            self.known.retain(|number| *number != tab.number || *number == first);
+        }
+        Some(tab)
+    }
+
     /// Goes to the step's tab. True if another tab is in front now.
     pub async fn enter(&mut self, step: &Step) -> Result<bool> {
-        if self.known.get(step.tab) == Some(&self.current.number) {
+        let elsewhere = step.page_elsewhere();
+        if elsewhere.is_none() && self.known.get(step.tab) == Some(&self.current.number) {
             return Ok(false);
         }
         let browser = self.browser.clone();
         self.finish_recent_saving().await?;
-        self.current = match self.tab_of(step) {
+        self.current = match elsewhere.map_or_else(|| self.tab_of(step), |_| None) {
+            None if elsewhere.is_some() => {
+                let found = browser.wait_for(NEW_TAB_TIMEOUT, || self.tab_showing(elsewhere?)).await;
+                found.ok_or(Cause::NoNewTab)?
+            }
             None if step.kind() == ActionKind::Navigate => browser.new_tab().await?,
             _ => browser.wait_for(NEW_TAB_TIMEOUT, || self.tab_of(step)).await.ok_or(Cause::NoNewTab)?,
         };
@@ -146,6 +162,9 @@ impl Tabs {
     /// The frame that a target is in. If its address has changed, a tab's only frame will do once `lenient`.
     pub fn find_frame(&self, target: &Target, lenient: bool) -> Option<Frame> {
         let Some(wanted) = &target.frame else { return Some(self.current.main_frame()) };
+        if wanted.or_tab {
+            return frame_showing(&self.current, wanted);
+        }
         let frames = self.current.child_frames();
         let segments = template::segments(&wanted.url, &Vars::new());
         let exact = frames.iter().filter(|frame| address::frame_pattern(&frame.url()) == wanted.url).nth(wanted.index);
@@ -183,6 +202,13 @@ impl Tabs {
     ) -> Vec<T> {
         futures::future::join_all(self.current.frames().into_iter().map(call)).await.into_iter().flatten().collect()
     }
+}
+
+fn frame_showing(tab: &Tab, page: &FrameRef) -> Option<Frame> {
+    let segments = template::segments(&page.url, &Vars::new());
+    tab.frames()
+        .into_iter()
+        .find(|frame| template::matches_whole(&address::Address::parse(&frame.url()).place(), &segments))
 }
 
 /// Waits for the page's next change, or for `ms`.

@@ -3,7 +3,7 @@
 //! A column is looked at whole, since one cell such as 31/12/2026 shows how the others are to be read.
 
 use indexmap::IndexSet;
-use mynah_formats::{Cell, CellKind, Sheet, SheetError};
+use mynah_formats::{Cell, CellKind, Row, Sheet, SheetError};
 use mynah_model::{Blank, Plan, Spelling, Vars, Wanted, When, template};
 
 struct Column {
@@ -21,17 +21,13 @@ struct Column {
 /// Those of one plan's variables.
 pub struct Columns(Vec<Column>);
 
-fn cell_in(row: &[Cell], index: usize) -> Cell {
-    row.get(index).cloned().unwrap_or_default()
-}
-
 impl Column {
     fn texts<'s>(&self, sheet: &'s Sheet) -> impl Iterator<Item = &'s str> + use<'s> {
         let index = self.index;
         sheet
             .records()
-            .filter_map(move |(_, row)| row.get(index?))
-            .filter(|cell| cell.kind == CellKind::Text)
+            .filter_map(move |row| Some(row.cell(index?)))
+            .filter(|cell| cell.kind == CellKind::Text && !cell.text.is_empty())
             .map(|cell| cell.text.trim())
     }
 
@@ -41,9 +37,9 @@ impl Column {
     }
 
     /// `Err` follows the value's name.
-    fn value_of(&self, cell: &Cell) -> Result<String, String> {
-        let text = match (cell.kind, &self.wanted) {
-            (CellKind::Date(date), Some(Wanted::Date { format: Some(format), .. })) => return Ok(date.write(format)),
+    fn value_of(&self, cell: Cell) -> Result<String, String> {
+        let text = match (cell.day(), &self.wanted) {
+            (Some(date), Some(Wanted::Date { format: Some(format), .. })) => return Ok(date.write(format)),
             _ => cell.value_like(self.default.lines().next().unwrap_or_default())?,
         };
         match &self.wanted {
@@ -62,8 +58,8 @@ impl Column {
     }
 
     /// `rows` are those of one run.
-    fn value_in(&self, rows: &[&[Cell]], index: usize) -> Result<String, String> {
-        let values = rows.iter().map(|row| self.value_of(&cell_in(row, index))).collect::<Result<Vec<_>, _>>()?;
+    fn value_in(&self, rows: &[Row], index: usize) -> Result<String, String> {
+        let values = rows.iter().map(|row| self.value_of(row.cell(index))).collect::<Result<Vec<_>, _>>()?;
         let filled: IndexSet<_> = values.iter().filter(|value| !value.is_empty()).collect();
         let has_blank = if self.is_list { values.iter().any(String::is_empty) } else { filled.is_empty() };
         match (filled.first(), filled.get_index(1)) {
@@ -105,7 +101,7 @@ impl Columns {
     }
 
     /// The values of the run for `rows`. `given` are for the variables that have no column. `Err` says why it cannot be run.
-    pub fn values(&self, rows: &[&[Cell]], given: &Vars) -> Result<Vars, String> {
+    pub fn values(&self, rows: &[Row], given: &Vars) -> Result<Vars, String> {
         let value = |column: &Column| {
             let value = match column.index {
                 Some(index) => column.value_in(rows, index).map_err(|why| format!("Its {} {why}.", column.name)),
@@ -117,12 +113,12 @@ impl Columns {
     }
 
     /// Whether a row has nothing but the values of a line.
-    pub fn is_only_line(&self, row: &[Cell]) -> bool {
+    pub fn is_only_line(&self, row: Row) -> bool {
         self.0
             .iter()
             .filter(|column| !column.is_list)
             .filter_map(|column| column.index)
-            .all(|index| cell_in(row, index).text.trim().is_empty())
+            .all(|index| row.text(index).is_empty())
     }
 
     /// The variables whose columns can be read in two ways.

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use mynah_model::{Job, JobState, Sent};
 use mynah_store::Store;
+use sha2::{Digest, Sha256};
 
 use crate::error::Result;
 
@@ -35,9 +36,15 @@ pub struct Overlap {
     pub waiting: Vec<String>,
 }
 
+pub fn hash_of(content: &impl serde::Serialize) -> String {
+    let mut hasher = Sha256::new();
+    serde_json::to_writer(&mut hasher, content).ok();
+    format!("{:x}", hasher.finalize())
+}
+
 /// A row is known by its cells, or else by its values, since either may have been added to.
 fn keys(job: &Job) -> [String; 2] {
-    [job.cells.clone(), format!("{} {:?}", job.plan, job.vars)]
+    [job.cells.clone(), hash_of(&(&job.plan, &job.vars))]
 }
 
 /// A yes does not cover an attempt that was made after it. Ids sort by time.

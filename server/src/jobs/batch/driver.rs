@@ -110,10 +110,8 @@ impl Driver {
 fn uses_local_resources(plan: &Plan) -> bool {
     !plan.secrets.is_empty()
         || plan.microphone.is_some()
-        || plan.steps.iter().any(|step| {
-            matches!(
-                step.kind(),
-                ActionKind::Upload | ActionKind::Recipe | ActionKind::Instruct | ActionKind::Message | ActionKind::Call
-            ) || step.save_as.is_some()
-        })
+        || plan
+            .steps
+            .iter()
+            .any(|step| step.reaches_outside() || matches!(step.kind(), ActionKind::Upload | ActionKind::Instruct))
 }

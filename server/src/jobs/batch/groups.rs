@@ -1,15 +1,15 @@
 //! Which rows of a sheet are one run. Those with the same key are the lines of one record, wherever they stand.
 
 use indexmap::IndexMap;
-use mynah_formats::{Cell, Sheet};
+use mynah_formats::{Row, Sheet};
 use mynah_model::{Plan, ProblemKind};
 
 use super::columns::Columns;
 use crate::error::Result;
 
-/// The rows of one run, each with its number.
+/// The rows of one run.
 pub struct Group<'s> {
-    pub rows: Vec<(usize, &'s [Cell])>,
+    pub rows: Vec<Row<'s>>,
     pub lacks_key: bool,
 }
 
@@ -27,16 +27,13 @@ pub fn groups<'s>(sheet: &'s Sheet, plan: &Plan) -> Result<Vec<Group<'s>>> {
         Columns::of(sheet, plan).map_err(invalid)?,
     );
     let (mut groups, mut last) = (IndexMap::<(&str, usize), Group>::new(), None);
-    for (number, row) in sheet.records() {
-        let own = match row.get(key).map_or("", |cell| cell.text.trim()) {
+    for row in sheet.records() {
+        let own = match row.text(key) {
             // People write what the lines share only once.
-            "" => last.filter(|_| columns.is_only_line(row)).unwrap_or(("", number)),
+            "" => last.filter(|_| columns.is_only_line(row)).unwrap_or(("", row.number)),
             text => (text, 0),
         };
-        groups
-            .entry(own)
-            .and_modify(|group| group.rows.push((number, row)))
-            .or_insert_with(|| alone((number, row), own.0.is_empty()));
+        groups.entry(own).and_modify(|group| group.rows.push(row)).or_insert_with(|| alone(row, own.0.is_empty()));
         last = Some(own);
     }
     Ok(groups.into_values().collect())

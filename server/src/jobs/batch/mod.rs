@@ -14,4 +14,4 @@ mod resume;
 mod service;
 mod sheet;
 
-pub use self::service::Batches;
+pub use self::service::{Batches, read_sheet};

@@ -49,11 +49,33 @@ pub fn describe(sheet: &Sheet, plans: &[Plan], given: &Vars) -> Result<SheetPrev
         .filter(|heading| !heading.is_empty())
         .map(|heading| (heading.into(), filled(heading)))
         .collect();
-    preview.warnings = unused_columns(sheet, &preview, plans);
+    preview.encoding = sheet.guessed_encoding.map(String::from);
+    preview.warnings = about_file(sheet).chain(unused_columns(sheet, &preview, plans)).collect();
     if plans.iter().any(|plan| plan.group_by.is_none() && !plan.line_variables().is_empty()) {
         preview.warnings.push("Each row will be a run of one line. To give a run several, choose the column by which rows belong together.".into());
     }
     Ok(preview)
+}
+
+/// Where the file may not be read as the person expects.
+fn about_file(sheet: &Sheet) -> impl Iterator<Item = String> {
+    let guess = sheet.guessed_encoding.map(|encoding| {
+        let cells = sheet.rows().flat_map(|row| row.cells().map(move |(_, cell)| (row.number, cell.text)));
+        let example = cells.into_iter().find(|(_, text)| !text.is_ascii());
+        let example = example.map(|(row, text)| format!(", so row {row} has “{}”", mynah_model::shorten(text, 40)));
+        format!(
+            "The file does not name its encoding. It is read as {encoding}{}. If that is wrong, choose the encoding (--encoding).",
+            example.unwrap_or_default()
+        )
+    });
+    let hidden = match sheet.hidden_records() {
+        0 => None,
+        1 => Some("1 row is hidden or filtered out, and is not run.".into()),
+        count => Some(format!("{count} rows are hidden or filtered out, and are not run.")),
+    };
+    let layout =
+        "In this kind of workbook Mynah sees neither hidden rows nor number formats. Save it as XLSX if it has any.";
+    [guess, hidden, sheet.lacks_layout.then(|| layout.into())].into_iter().flatten()
 }
 
 /// A filled column that nothing uses may be one that the person expects to be entered.
@@ -61,8 +83,7 @@ fn unused_columns(sheet: &Sheet, preview: &SheetPreview, plans: &[Plan]) -> Vec<
     let keys: Vec<_> = plans.iter().filter_map(|plan| plan.group_by.as_deref()).chain([TASK]).map(plain_name).collect();
     let is_unused =
         |heading: &str| preview.columns.contains(&(heading.into(), None)) && !keys.contains(&plain_name(heading));
-    let is_filled =
-        |index: usize| sheet.records().any(|(_, row)| row.get(index).is_some_and(|cell| !cell.text.trim().is_empty()));
+    let is_filled = |index: usize| sheet.records().any(|row| !row.text(index).is_empty());
     let own = sheet.headings().take(earlier_results(sheet).unwrap_or(usize::MAX)).enumerate();
     own.filter(|(index, heading)| is_unused(heading) && is_filled(*index))
         .map(|(_, heading)| format!("The column “{heading}” is filled in, and nothing uses it."))

@@ -2,14 +2,15 @@
 
 use std::{
     fs,
+    io::Read,
     path::{Path, PathBuf},
 };
 
 use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use mynah_app::api::{BatchState, BatchesApi, SheetFile};
-use mynah_formats::Sheet;
-use mynah_model::{Batch, Job, ProblemKind, Repeats, SheetPreview, Vars, validate_name};
+use mynah_formats::{MOST_SHEET_BYTES, Sheet, to_utf8};
+use mynah_model::{Batch, Job, Plan, ProblemKind, Repeats, SheetPreview, Vars, validate_name};
 use mynah_store::{Store, Succession};
 use tokio::task::JoinHandle;
 
@@ -19,7 +20,13 @@ use super::{
     resume::{batch_to_resume, skip_done_rows},
     sheet::{SheetJobs, SheetReader, invalid},
 };
-use crate::{error::Result, jobs::worker::Worker, plans::Plans, secrets::Secrets, shutdown::Shutdown};
+use crate::{
+    error::{Result, failed},
+    jobs::worker::Worker,
+    plans::Plans,
+    secrets::Secrets,
+    shutdown::Shutdown,
+};
 
 /// How often a sheet is read again because another batch of its plan was added at the same moment.
 const ADD_RETRIES: u32 = 5;
@@ -46,6 +53,29 @@ impl Batches {
     /// How a sheet would be read. `given` are values for the variables that have no column.
     pub async fn preview(&self, plan: &str, bytes: &[u8], given: &Vars) -> Result<SheetPreview> {
         Ok(self.reader.read(plan, bytes, given).await?.preview)
+    }
+
+    /// As `preview`, for a plan that need not be saved.
+    pub async fn preview_for(&self, plan: &Plan, bytes: &[u8], given: &Vars) -> Result<SheetPreview> {
+        Ok(self.reader.with_unsaved(plan.clone()).read(&plan.name, bytes, given).await?.preview)
+    }
+
+    /// Runs a sheet for which nobody can be asked, and writes its results beside it. Some process must serve the queue.
+    pub async fn run_file(
+        &self,
+        plan: &str,
+        (path, bytes): (&Path, &[u8]),
+        given: &Vars,
+        profile: Option<String>,
+        repeats: Repeats,
+    ) -> Result<(Batch, PathBuf)> {
+        self.preview(plan, bytes, given).await?.check_defaults()?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let id = self.add(plan, (&name, bytes), given, profile, repeats).await?;
+        let driven = self.drive(&id, Vars::new(), false).await?.await.map_err(failed)?;
+        let results = self.write_results(&id, path, None).await?;
+        driven?;
+        Ok((self.store.batch(&id).await?, results))
     }
 
     /// The rows as a batch would take them. Nothing is stored.
@@ -192,15 +222,28 @@ impl BatchesApi for Batches {
 
 /// Refuses a sheet that can be read in two ways, or that lacks a column which the plan cannot do without.
 fn check_readable(preview: &SheetPreview) -> Result<()> {
-    Err(ProblemKind::Invalid.because(match (preview.unclear.first(), preview.forbidden_defaults.first()) {
-(Some(name), _) => format!("The column for {name} can be read in two ways. Choose how it is written in the preview, or with “mynah plans set PLAN variable {name} --spelling”."),
-(_, Some(name)) => format!("The sheet has no column for {name}, which may not keep its default. Add one, or give it a value."),
-_ => return Ok(()),
-}))
+    let refusal = match (preview.unclear.first(), preview.forbidden_defaults.first()) {
+        (Some(name), _) => format!(
+            "The column for {name} can be read in two ways. Choose how it is written in the preview, or with “mynah plans set PLAN variable {name} --spelling”."
+        ),
+        (_, Some(name)) => {
+            format!("The sheet has no column for {name}, which may not keep its default. Add one, or give it a value.")
+        }
+        _ => return Ok(()),
+    };
+    Err(ProblemKind::Invalid.because(refusal))
 }
 
 fn bytes_of(sheet: &SheetFile) -> Result<Vec<u8>> {
-    BASE64_STANDARD
-        .decode(&sheet.content)
-        .map_err(|_| ProblemKind::Invalid.because("The sheet's content is not in base64. Encode it so."))
+    let not_base64 = |_| ProblemKind::Invalid.because("The sheet's content is not in base64. Encode it so.");
+    to_utf8(BASE64_STANDARD.decode(&sheet.content).map_err(not_base64)?, sheet.encoding.as_deref()).map_err(invalid)
+}
+
+/// The content of a sheet's file. A text in `encoding` is made UTF-8, so that the batch's copy needs no note of that.
+pub fn read_sheet(path: &Path, encoding: Option<&str>) -> Result<Vec<u8>> {
+    let (mut bytes, most) = (Vec::new(), MOST_SHEET_BYTES as u64);
+    fs::File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)).map_err(|error| {
+        ProblemKind::Invalid.because(format!("{} cannot be read: {error}. Give a CSV or XLSX file.", path.display()))
+    })?;
+    to_utf8(bytes, encoding).map_err(invalid)
 }

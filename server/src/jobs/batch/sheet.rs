@@ -3,16 +3,17 @@
 //! A row's plan is the batch's, the one in its “plan” column, or the one that its “task” means. A row that cannot be
 //! run becomes a job that says why, and one that a sheet of results marks as begun is not run again.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
-use mynah_formats::{Cell, Sheet, SheetError, plain_name};
+use mynah_formats::{Limit, Row, Sheet, SheetError, plain_name};
 use mynah_learn::{Description, fits_of};
 use mynah_model::{Fit, Job, JobState, Plan, Problem, ProblemKind, Sent, SheetPreview, Vars};
 use mynah_store::Store;
-use sha2::{Digest, Sha256};
 
 use super::{
     columns::Columns,
-    dedup::{Consents, Overlap, overlap},
+    dedup::{Consents, Overlap, hash_of, overlap},
     groups::{Group, groups},
     preview::describe,
     resume::{IN_DOUBT, spare_remembered},
@@ -28,7 +29,7 @@ const SENT: &str = "sent";
 /// The id of the job whose result the row shows.
 const ATTEMPT: &str = "attempt";
 pub const RECEIPT: [&str; 4] = [SENT, "changes", "evidence", ATTEMPT];
-const TOTAL_WORDS: [&str; 8] = ["total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totaal"];
+const MOST_VALUES: usize = 1_000_000;
 const PREVIEWED_ROWS: usize = 5;
 
 /// A sheet, read for one plan.
@@ -37,10 +38,6 @@ pub struct SheetJobs {
     pub jobs: Vec<Job>,
     pub fingerprint: String,
     pub overlap: Overlap,
-}
-
-fn hash_of(content: &impl serde::Serialize) -> String {
-    Sha256::digest(serde_json::to_vec(content).unwrap_or_default()).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub fn invalid(error: SheetError) -> Problem {
@@ -70,41 +67,54 @@ fn sure_fit(sentence: &str, tasks: &[Description]) -> std::result::Result<(Strin
     }
 }
 
-/// `Err` says why the row is no data.
-fn check_row(sheet: &Sheet, row: &[Cell]) -> std::result::Result<(), String> {
-    let own = earlier_results(sheet).unwrap_or(usize::MAX);
-    let named = sheet
-        .headings()
-        .take(own)
-        .collect::<Vec<_>>()
-        .iter()
-        .rposition(|heading| !heading.is_empty())
-        .map_or(0, |last| last + 1);
-    if row.iter().take(own).skip(named).any(|cell| !cell.text.trim().is_empty()) {
-        return Err(
-            "It has more cells than the header. Put quotation marks around a value that has the delimiter in it."
-                .into(),
-        );
+/// Tells data from the rows that only look like it.
+struct RowCheck {
+    /// Where Mynah's own columns begin.
+    own: usize,
+    /// Up to the last of the person's headings.
+    width: usize,
+    totals: HashSet<usize>,
+}
+
+impl RowCheck {
+    fn of(sheet: &Sheet) -> Self {
+        let own = earlier_results(sheet).unwrap_or(usize::MAX);
+        let named = sheet.headings().take(own).zip(1..).filter(|(heading, _)| !heading.is_empty());
+        let width = named.last().map_or(0, |(_, width)| width);
+        Self { own, width, totals: sheet.totals(width) }
     }
-    let cells: Vec<_> = (0..named).map(|column| row.get(column).map_or("", |cell| cell.text.trim())).collect();
-    let first = cells.iter().find(|cell| !cell.is_empty()).map(|cell| plain_name(cell)).unwrap_or_default();
-    if cells.iter().all(|cell| plain_name(cell).is_empty()) && cells.iter().all(|cell| cell.is_ascii())
-        || TOTAL_WORDS.contains(&first.as_str()) && cells.contains(&"")
-    {
-        return Err("It looks like a total or a rule, and not like data. Remove it, or fill in its other cells.".into());
+
+    /// `Err` says why the row is no data.
+    fn check(&self, row: Row) -> std::result::Result<(), &'static str> {
+        let cells = || row.cells().take_while(|(column, _)| *column < self.own);
+        let is_rule = cells().all(|(_, cell)| cell.text.is_ascii() && !cell.text.contains(char::is_alphanumeric));
+        if cells().any(|(column, _)| column >= self.width) {
+            Err("It has more cells than the header. Put quotation marks around a value that has the delimiter in it.")
+        } else if is_rule || self.totals.contains(&row.number) {
+            Err(
+                "It looks like a total or a rule, and not like data. Remove it. If it is data, fill in its other cells and put it first.",
+            )
+        } else {
+            Ok(())
+        }
     }
-    Ok(())
 }
 
 #[derive(Clone)]
 pub struct SheetReader {
     store: Store,
     plans: Plans,
+    /// It is read in place of the saved plan of its name.
+    unsaved: Option<Plan>,
 }
 
 impl SheetReader {
     pub fn new(store: Store, plans: Plans) -> Self {
-        Self { store, plans }
+        Self { store, plans, unsaved: None }
+    }
+
+    pub fn with_unsaved(&self, plan: Plan) -> Self {
+        Self { unsaved: Some(plan), ..self.clone() }
     }
 
     pub async fn parse(&self, plan: &str, bytes: &[u8]) -> Result<Sheet> {
@@ -117,13 +127,17 @@ impl SheetReader {
     }
 
     async fn with_columns(&self, plan: &str, sheet: &Sheet) -> Result<(Plan, Columns)> {
-        let plan = self.store.plan(plan).await?.plan;
+        let plan = self.batch_plan(plan).await?;
         Columns::of(sheet, &plan).map(|columns| (plan, columns)).map_err(invalid)
     }
 
     /// A batch whose rows all name their plans or tasks needs none of its own.
     async fn batch_plan(&self, name: &str) -> Result<Plan> {
-        Ok(if name.is_empty() { Plan::default() } else { self.store.plan(name).await?.plan })
+        Ok(match &self.unsaved {
+            Some(plan) if plan.name == name => plan.clone(),
+            _ if name.is_empty() => Plan::default(),
+            _ => self.store.plan(name).await?.plan,
+        })
     }
 
     /// `given` are values for the variables that have no column.
@@ -141,10 +155,10 @@ impl SheetReader {
             (IndexMap::<String, Result<(Plan, Columns)>>::new(), Vec::new(), earlier_results(&sheet));
         let (sent_column, attempt_column) = (result_column(&sheet, SENT), result_column(&sheet, ATTEMPT));
         let (mut consents, mut retried) = (Consents::new(), Vec::new());
+        let (row_check, mut value_count) = (RowCheck::of(&sheet), 0);
         for Group { rows, lacks_key } in groups(&sheet, &own)? {
-            let (number, row) = rows[0];
-            let text =
-                |column: Option<usize>| column.and_then(|column| row.get(column)).map_or("", |cell| cell.text.trim());
+            let row = rows[0];
+            let text = |column: Option<usize>| column.map_or("", |column| row.text(column));
             let fit = match Some(text(plan_column)).filter(|plan| !plan.is_empty()).unwrap_or(name) {
                 "" => sure_fit(text(task_column), &tasks),
                 plan => Ok((plan.to_owned(), Vars::new())),
@@ -155,22 +169,17 @@ impl SheetReader {
             }
             let values = fit.and_then(|(_, said)| {
                 let (known, columns) = plans[&plan].as_ref().map_err(ToString::to_string)?;
-                rows.iter().try_for_each(|(_, row)| check_row(&sheet, row))?;
-                let status = |row: &[Cell]| {
-                    earlier.and_then(|column| row.get(column)).map_or("", |cell| cell.text.trim()).to_owned()
-                };
+                rows.iter().try_for_each(|row| row_check.check(*row))?;
+                let status = |row: &Row| earlier.map(|column| row.text(column).to_owned());
                 if lacks_key {
                     return Err(format!(
                         "Its {} is blank, so it belongs to no run. Fill it in.",
                         own.group_by.clone().unwrap_or_default()
                     ));
-                } else if rows.iter().any(|(_, other)| status(other) != status(row)) {
+                } else if rows.iter().any(|other| status(other) != status(&row)) {
                     return Err("Its lines have different results. Give them all the same status.".into());
                 }
-                let of_cells = columns.values(
-                    &rows.iter().map(|(_, row)| *row).collect::<Vec<_>>(),
-                    &known.spelled(given).map_err(|error| error.to_string())?,
-                )?;
+                let of_cells = columns.values(&rows, &known.spelled(given).map_err(|error| error.to_string())?)?;
                 if let Some((name, _)) = said
                     .iter()
                     .find(|(name, value)| of_cells.get(*name).is_some_and(|other| !other.is_empty() && other != *value))
@@ -192,25 +201,29 @@ impl SheetReader {
             };
             let cells: Vec<_> = rows
                 .iter()
-                .flat_map(|(_, row)| {
-                    row.iter().take(earlier.unwrap_or(usize::MAX)).map(|cell| cell.text.trim()).enumerate()
-                })
-                .filter(|(_, text)| !text.is_empty())
+                .flat_map(|row| row.cells().take_while(|(column, _)| *column < row_check.own))
+                .map(|(column, cell)| (column, cell.content()))
                 .collect();
             let attempt = Some(text(attempt_column).to_owned()).filter(|id| !id.is_empty());
             let attempt_of_passed = attempt.clone().filter(|_| state == JobState::Passed).unwrap_or_default();
             retried.extend(attempt.clone().filter(|_| state == JobState::Waiting));
             consents.extend((earlier.is_some() && text(earlier).is_empty()).then_some((jobs.len(), attempt)));
+            let mut vars = values.unwrap_or_default();
+            vars.shrink_to_fit();
+            value_count += vars.len();
+            if value_count > MOST_VALUES {
+                return Err(invalid(SheetError::TooLarge(Limit::Values)));
+            }
             jobs.push(Job {
                 sent: (state == JobState::Interrupted).then_some(Sent::Maybe),
                 cells: if state == JobState::Waiting { hash_of(&cells) } else { String::new() },
                 id: mynah_store::new_id(),
-                place: number as i64,
+                place: row.number as i64,
                 plan,
-                vars: values.unwrap_or_default(),
+                vars,
                 state,
                 error,
-                lines: rows[1..].iter().map(|(number, _)| *number as i64).collect(),
+                lines: rows[1..].iter().map(|row| row.number as i64).collect(),
                 earlier: attempt_of_passed,
             });
         }
@@ -225,6 +238,7 @@ impl SheetReader {
             preview.warnings.extend(columns.warnings(&sheet, plan, &runs));
             preview.unclear.extend(columns.unclear(&sheet));
         }
+        drop(sheet);
         let of_tasks =
             preview.columns.iter_mut().filter(|(heading, _)| task_column.is_some() && plain_name(heading) == TASK);
         of_tasks.for_each(|(_, filled)| *filled = Some("the plan and its values".into()));

@@ -1,13 +1,11 @@
 //! A schedule that runs a sheet from a path. Its job lasts as long as the batch, and passes if every row has.
 
-use std::fs;
-
 use mynah_model::{JobState, ProblemKind, Repeats, Schedule, Vars};
 use mynah_store::Store;
 
 use crate::{
     error::{Result, failed},
-    jobs::Batches,
+    jobs::{Batches, read_sheet},
     outbox::Outbox,
     plans::days_of,
     zone,
@@ -33,24 +31,15 @@ impl SheetRunner {
     }
 
     async fn run_batch(&self, schedule: &Schedule) -> Result<()> {
-        let invalid = |text: String| ProblemKind::Invalid.because(text);
         let path = self.outbox.place_of(schedule.sheet.as_deref().unwrap_or_default())?;
-        let bytes = fs::read(&path)
-            .map_err(|error| invalid(format!("{} cannot be read: {error}. Put the sheet there.", path.display())))?;
+        let bytes = read_sheet(&path, None)?;
         let (plan, now) = (
             self.store.plan(&schedule.plan).await?.plan,
             jiff::Timestamp::now().to_zoned_datetime(zone::named(&schedule.zone)?),
         );
         let given: Vars = days_of(&plan, &now)?.into_iter().chain(schedule.vars.clone()).collect();
-        self.batches.preview(&plan.name, &bytes, &given).await?.check_defaults()?;
-        let (name, repeats) = (
-            path.file_name().unwrap_or_default().to_string_lossy(),
-            Repeats::of(schedule.all_rows, !schedule.all_rows),
-        );
-        let id = self.batches.add(&plan.name, (&name, &bytes), &given, schedule.profile.clone(), repeats).await?;
-        let driven = self.batches.drive(&id, Vars::new(), false).await?.await.map_err(failed)?;
-        let (results, batch) = (self.batches.write_results(&id, &path, None).await?, self.store.batch(&id).await?);
-        driven?;
+        let (repeats, profile) = (Repeats::of(schedule.all_rows, !schedule.all_rows), schedule.profile.clone());
+        let (batch, results) = self.batches.run_file(&plan.name, (&path, &bytes), &given, profile, repeats).await?;
         if batch.failed + batch.left() == 0 {
             Ok(())
         } else {

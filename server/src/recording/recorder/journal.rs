@@ -23,6 +23,7 @@ struct State {
     /// `None` once the recording has ended.
     files: Option<RecordingFiles>,
     sound: Option<mpsc::UnboundedSender<Vec<i16>>>,
+    held_sound: Option<Vec<i16>>,
     events: Vec<Event>,
     secrets: Secrets,
     /// They hold secrets and tokens, so they stay in memory until the end.
@@ -49,6 +50,7 @@ impl Journal {
         let state = State {
             files: Some(files),
             sound: Some(sound),
+            held_sound: None,
             events: Vec::new(),
             secrets: Secrets::default(),
             requests: Logger::default(),
@@ -115,6 +117,14 @@ impl Journal {
         state.sound.as_ref().map(|sound| sound.send(samples));
     }
 
+    /// Sound that began with the recording. It is transcribed at the end, when all that was clicked and typed can serve as hints.
+    pub fn add_audio_file(&self, samples: Vec<i16>) {
+        self.begin_medium("audio", u64::MAX);
+        let mut state = self.state.lock();
+        state.write(|files| files.add_audio(&samples));
+        state.held_sound = Some(samples);
+    }
+
     /// An empty chunk marks the moment at which the video starts.
     pub fn add_video(&self, chunk: &[u8]) {
         self.begin_medium("video", 0);
@@ -125,6 +135,12 @@ impl Journal {
 
     pub fn scrub_words(&self, words: Vec<Word>) -> Vec<Word> {
         without_passwords(words, &self.state.lock().secrets.values().cloned().collect::<Vec<_>>())
+    }
+
+    pub fn hints(&self) -> Vec<String> {
+        let state = self.state.lock();
+        let is_safe = |hint: &String| state.secrets.values().all(|secret| !hint.contains(secret));
+        crate::recording::hints::hints_in(&state.events).into_iter().filter(is_safe).collect()
     }
 
     pub fn mark(&self) -> usize {
@@ -161,12 +177,16 @@ impl Journal {
         let mut state = self.state.lock();
         let mut files =
             state.files.take().ok_or_else(|| ProblemKind::Conflict.because("This recording has ended already."))?;
-        state.sound = None;
+        if let (Some(sound), Some(samples)) = (state.sound.take(), state.held_sound.take()) {
+            sound.send(samples).ok();
+        }
         let mut events: Vec<_> =
             std::mem::take(&mut state.events).into_iter().map(|event| state.secrets.scrub(event)).collect();
         let redactor =
             Redactor::new(state.secrets.values().cloned().collect(), events.iter().flat_map(entered_in).collect());
         let log = std::mem::take(&mut state.requests).finish(&redactor, std::iter::empty());
+        // The last of the sound is transcribed after this, with its hints.
+        state.events.clone_from(&events);
         let at = events.last().map_or(0, |last| last.at);
         events.push(Event { at, tab: 0, frame: None, what: EventKind::Requests(Box::new(log)) });
         if state.secrets.values().next().is_some() {

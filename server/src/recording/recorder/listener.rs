@@ -197,7 +197,7 @@ pub fn reference_to(frame: &Frame) -> Option<FrameRef> {
         return None;
     }
     let index = twins_of(frame).iter().position(|other| other == frame).unwrap_or(0);
-    Some(FrameRef { url: frame_pattern(&frame.url()), index })
+    Some(FrameRef { url: frame_pattern(&frame.url()), index, or_tab: false })
 }
 
 /// The tab's frames with the same address, this one included.

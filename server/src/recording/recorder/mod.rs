@@ -21,7 +21,7 @@ use self::listener::{Listener, PAGE_TIMEOUT};
 pub use self::{
     journal::Journal,
     listener::reference_to,
-    secrets::{STRUCTURAL, without_passwords, without_unknown_passwords},
+    secrets::{STRUCTURAL, without_announced_passwords, without_passwords, without_unknown_passwords},
 };
 use crate::error::Result;
 

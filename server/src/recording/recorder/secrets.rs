@@ -1,7 +1,7 @@
 //! The passwords of one recording. They are held in memory only, to take them out of all that is stored.
 
 use indexmap::{IndexMap, IndexSet};
-use mynah_model::{Event, EventKind, MASK, Word, without_secret};
+use mynah_model::{Event, EventKind, MASK, PASSWORD_WORDS, Word, join_words, split_words, without_secret};
 use serde_json::Value;
 
 use crate::recording::clock::start_of;
@@ -16,7 +16,8 @@ const NEAR_TYPING_MS: u64 = 10_000;
 const MOST_PASSWORD_WORDS: usize = 12;
 /// What follows “the password is” is masked up to a pause this long.
 const SENTENCE_PAUSE_MS: u64 = 1000;
-const PASSWORD_WORDS: [&str; 3] = ["password", "passphrase", "pin"];
+/// What stands between “password” and the password, in the languages of `PASSWORD_WORDS`.
+const COPULAS: &str = "is ist lautet est es é è är er on to je это 是 は 는";
 
 #[derive(Default)]
 pub struct Secrets {
@@ -72,13 +73,22 @@ impl Secrets {
 }
 
 /// The same for a written narration, whose password may have been typed before the recording began.
-fn without_announced_passwords(said: &str) -> String {
+pub fn without_announced_passwords(said: &str) -> String {
     let in_line = |line: &str| {
-        let words = line.split_whitespace().map(|text| Word { text: text.into(), start: 0, end: 0 }).collect();
+        let words = split_words(line).into_iter().map(|text| Word { text: text.into(), start: 0, end: 0 }).collect();
         let masked: Vec<_> = without_passwords(words, &[]).into_iter().map(|word| word.text).collect();
-        if masked.iter().any(|word| word == MASK) { masked.join(" ") } else { line.into() }
+        if masked.iter().any(|word| word == MASK) { join_words(masked.iter().map(String::as_str)) } else { line.into() }
     };
     said.split('\n').map(in_line).collect::<Vec<_>>().join("\n")
+}
+
+/// Whether these words end as “the password is” does. A word of one language may be several here.
+fn announces_password(words: &[String]) -> bool {
+    let ends_with = |name: &str| {
+        (1..=words.len().min(MOST_PASSWORD_WORDS)).any(|count| words[words.len() - count..].concat() == name)
+    };
+    let copulas = COPULAS.split(' ').filter(|copula| words.last().is_some_and(|last| last.ends_with(copula)));
+    copulas.into_iter().any(|copula| PASSWORD_WORDS.iter().any(|word| ends_with(&format!("{word}{copula}"))))
 }
 
 /// Heard words, with a mask for a `known` password, and for whatever is said to be one: its spelling is anyone's guess.
@@ -90,9 +100,9 @@ pub fn without_passwords(mut words: Vec<Word>, known: &[String]) -> Vec<Word> {
         let end = (start + 1..=words.len().min(start + MOST_PASSWORD_WORDS))
             .find(|end| known.iter().any(|secret| letters(secret) == heard[start..*end].concat()));
         is_secret[start..end.unwrap_or(start)].fill(true);
-        let is_announced = start > 1 && heard[start - 1] == "is" && PASSWORD_WORDS.contains(&heard[start - 2].as_str());
+        let is_announced = announces_password(&heard[..start]);
         let rest = (start..words.len()).find(|at| {
-            words[*at].text.ends_with(['.', '?'])
+            words[*at].text.ends_with(['.', '?', '。', '？'])
                 || words.get(at + 1).is_none_or(|next| next.start > words[*at].end + SENTENCE_PAUSE_MS)
         });
         is_secret[start..rest.filter(|_| is_announced).map_or(start, |last| last + 1)].fill(true);
@@ -150,6 +160,18 @@ mod tests {
         let left: Vec<_> =
             without_passwords(speech.collect(), &["summer-2026".into()]).into_iter().map(|word| word.text).collect();
         assert_eq!(left.join(" "), "type ••• ••• then the PIN is ••• ••• Go on");
+    }
+
+    #[test]
+    fn a_password_is_masked_in_a_sentence_that_has_no_spaces() {
+        let masked = |text: &str, known: &[String]| {
+            let words =
+                split_words(text).into_iter().map(|text| Word { text: text.into(), start: 0, end: 0 }).collect();
+            join_words(without_passwords(words, known).iter().map(|word| word.text.as_str()))
+        };
+        assert_eq!(masked("输入Summer2026然后登录", &["summer-2026".into()]), "输入•••然后登录");
+        assert_eq!(masked("パスワードはSakura9。次へ", &[]), "パスワードは•••次へ");
+        assert_eq!(masked("Das Passwort ist Sommer. Weiter", &[]), "Das Passwort ist ••• Weiter");
     }
 
     #[test]
