@@ -90,6 +90,12 @@ need_servers() {
   micromamba create -y -q -p "$TOOLS/rclone" -c conda-forge rclone
 }
 
+# A display for the tests of Chrome's own windows, a hand for its dialogs, and a maker of certificates.
+need_display() {
+  has Xvfb && has xdotool && has openssl && return
+  apt_install --no-install-recommends xvfb xdotool openssl || fail "Xvfb is missing. Install it (on Debian: apt install xvfb xdotool openssl)."
+}
+
 # The address book on which the tests do a whole chore.
 need_address_book() {
   python3 -m pip --version >/dev/null 2>&1 && python3 -m venv --help >/dev/null 2>&1 || apt_install python3-pip python3-venv ||

@@ -16,7 +16,8 @@ use mynah_server::{Config, Finding, Mynah};
 use tracing_subscriber::EnvFilter;
 
 use crate::commands::{
-    agent, app, batch, doctor, memory, migrate, plans, record, recordings, run, runs, schedules, secrets, serve, worker,
+    agent, app, batch, doctor, memory, migrate, plans, profiles, record, recordings, run, runs, schedules, secrets,
+    serve, worker,
 };
 
 const DEFAULT_LOG_FILTER: &str = "error,mynah=warn";
@@ -48,6 +49,9 @@ enum Command {
     /// Keep secrets in the system keyring, for runs that nobody attends
     #[command(subcommand)]
     Secrets(secrets::Secrets),
+    /// List, sign in to or delete browser profiles
+    #[command(subcommand)]
+    Profiles(profiles::Profiles),
     /// List, show, import, export or delete plans
     #[command(subcommand)]
     Plans(plans::Plans),
@@ -126,6 +130,7 @@ async fn execute(command: Command) -> Result<ExitCode> {
         Command::Record(arguments) => record::record(&mynah, arguments).await.map(done),
         Command::Run(arguments) => run::run(&mynah, arguments).await,
         Command::Plans(command) => plans::plans(&mynah, command).await.map(done),
+        Command::Profiles(command) => profiles::profiles(&mynah, command).await.map(done),
         Command::Memory(command) => memory::memory(&mynah, command).await.map(done),
         Command::Runs(command) => runs::runs(&mynah, command).await.map(done),
         Command::Recordings(command) => recordings::recordings(&mynah, command).await.map(done),

@@ -8,6 +8,7 @@ use crate::api;
 
 pub struct Backend {
     pub settings: Arc<dyn api::SettingsApi>,
+    pub profiles: Arc<dyn api::ProfilesApi>,
     pub sessions: Arc<dyn api::SessionsApi>,
     pub recordings: Arc<dyn api::RecordingsApi>,
     pub plans: Arc<dyn api::PlansApi>,
@@ -32,6 +33,7 @@ impl Backend {
     pub(crate) fn provide(&self) {
         let Self {
             settings,
+            profiles,
             sessions,
             recordings,
             plans,
@@ -51,6 +53,7 @@ impl Backend {
             tasks,
         } = self;
         provide_context(settings.clone());
+        provide_context(profiles.clone());
         provide_context(sessions.clone());
         provide_context(recordings.clone());
         provide_context(plans.clone());

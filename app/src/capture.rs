@@ -89,13 +89,13 @@ impl Capture {
         Self { video: Medium::new("video"), audio: Medium::new("narration") }
     }
 
-    /// Must be called soon after a click. The video is of `frame` alone.
-    pub fn start(self, frame: Element, socket: Socket) {
-        self.video.start(
-            "video",
-            "sharing this tab",
-            async move { Video::start(cropped_screen(&frame).await?, socket) },
-        );
+    /// Must be called soon after a click. The video is of `frame` alone, and there is none without one.
+    pub fn start(self, frame: Option<Element>, socket: Socket) {
+        self.video.gap.set(None);
+        if let Some(frame) = frame {
+            self.video
+                .start("video", "sharing this tab", async move { Video::start(cropped_screen(&frame).await?, socket) });
+        }
         self.audio.start("narration", "the microphone", async move {
             Audio::start(request("getUserMedia", RAW_MICROPHONE).await?, socket)
         });

@@ -24,8 +24,8 @@ pub use crate::{backend::Backend, router::router};
 use crate::{
     components::Layout,
     pages::{
-        BatchPage, BrowsePage, LibraryPage, MissingPage, PlanPage, RecipePage, RecipesPage, RecordPage, RecordingsPage,
-        RunPage, RunsPage, SchedulesPage, StartPage, TopicPage, TopicsPage,
+        BatchPage, BrowsePage, LibraryPage, MissingPage, PlanPage, ProfilesPage, RecipePage, RecipesPage, RecordPage,
+        RecordingsPage, RunPage, RunsPage, SchedulesPage, StartPage, TopicPage, TopicsPage,
     },
     viewport::{BrowserViewport, RunViewport},
 };
@@ -48,6 +48,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/recordings") view=RecordingsPage />
                     <Route path=path!("/batches/:id") view=BatchPage />
                     <Route path=path!("/schedules") view=SchedulesPage />
+                    <Route path=path!("/profiles") view=ProfilesPage />
                     <Route path=path!("/recipes") view=RecipesPage />
                     <Route path=path!("/recipes/:name") view=RecipePage />
                     <Route path=path!("/topics") view=TopicsPage />

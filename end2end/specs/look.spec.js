@@ -43,7 +43,7 @@ test('no screen has a serious violation', async ({ app, page, site, mynah }) => 
     await expect(page.getByRole('tab', { name: tab })).toBeFocused();
     await inspect(page, tab.toLowerCase());
   }
-  for (const path of ['/', '/runs', '/recordings', '/record', '/missing']) {
+  for (const path of ['/', '/runs', '/recordings', '/record', '/profiles', '/missing']) {
     await app.open(path);
     await inspect(page, path.slice(1) || 'library');
   }

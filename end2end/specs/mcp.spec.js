@@ -37,7 +37,7 @@ test('a new plan is announced, and every schema, hint and result is as clients w
   expect(new Set(tools.flatMap(({ inputSchema }) => listsIn(inputSchema)).map(({ items }) => typeof items))).toEqual(new Set(['object']));
   expect(['plan_enter', 'browser_snapshot'].map(name => tool(name).annotations)).toEqual([{ readOnlyHint: false, destructiveHint: true }, { readOnlyHint: true, destructiveHint: false }]);
   const [size, name] = tool('plan_enter').inputSchema.required;
-  expect((await client.callTool({ name: 'plan_enter', arguments: { [size]: 'L', [name]: '花子' } })).structuredContent).toMatchObject({ sent: 'yes' });
+  expect((await client.callTool({ name: 'plan_enter', arguments: { [size]: 'L', [name]: '花子' } })).structuredContent).toMatchObject({ runId: expect.any(String) });
   await client.callTool({ name: 'plan_enter', arguments: { größe: 'S', 名前: '一郎' } });
   expect(site.received).toEqual([{ name: 'L 花子' }, { name: 'S 一郎' }]);
 });
@@ -56,5 +56,5 @@ test('a long run tells of its progress, or goes on in the background and is aske
   const { runId } = await call('plan_enter', { ...values, background: true });
   expect(await call('run_status', { runId, waitSeconds: 0 })).toMatchObject({ status: 'running' });
   answer.resolve('Stored');
-  expect([await call('run_status', { runId }), site.received.length]).toMatchObject([{ runId, status: 'passed', sent: 'yes' }, 2]);
+  expect([await call('run_status', { runId }), site.received.length]).toMatchObject([{ runId, status: 'passed' }, 2]);
 });

@@ -42,7 +42,7 @@ test('dates and numbers are written as the site wants them, and a column with tw
 test('blanks, columns and defaults are chosen for each variable, and said before the run', async ({ mynah, site }) => {
   await showEntry(mynah, site, { user: 'marta', order: 'A', phone: '555' });
   const { stderr } = await batch(mynah, 'order,phone,fax\nB,,12', '--defaults');
-  expect(stderr).toMatch(/every row gets “marta”.*“fax” is filled in, and nothing uses it.*phone is blank in 1 of the rows/s);
+  expect(stderr).toMatch(/“fax” is filled in, and nothing uses it.*phone is blank in 1 of the rows.*every row gets “marta”/s);
   expect(site.received.splice(0)).toEqual([{ user: 'marta', order: 'B', phone: '' }]);
   await set(mynah, 'enter', 'variable', 'user', '--keeps-default', 'true');
   await set(mynah, 'enter', 'variable', 'phone', '--blank', 'leave', '--column', 'Tel.', '--keeps-default', 'false');

@@ -154,7 +154,7 @@ test.describe('with the model in a folder', () => {
     await app.stepShown('Click Pay');
     await app.stop('pay');
     await expect(page.getByLabel('item', { exact: true })).toHaveValue('Northwind', { timeout: 180_000 });
-    expect((await mynah.cli(['plans', 'narration', 'pay'])).stdout).toMatch(/the invoice from Northwind/);
+    expect((await mynah.cli(['plans', 'narration', 'pay'])).stdout).toMatch(/invoice from Northwind/);
   });
 
   test('silence, noise and beeps give no words', async ({ mynah, site }) => {

@@ -28,7 +28,7 @@ export class Mynah {
   /** It reaches nothing of the user's own. */
   environment() {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTINGS.test(name)));
-    const own = { HOME: this.folder, MYNAH_HOME: this.home, MYNAH_FILES: this.folder, TMPDIR: this.temp, XDG_CACHE_HOME: join(this.folder, 'cache'), CLAUDE_CONFIG_DIR: join(this.folder, 'agent') };
+    const own = { HOME: this.folder, MYNAH_HOME: this.home, MYNAH_FILES: this.folder, XDG_CONFIG_HOME: join(this.folder, '.config'), XDG_DATA_HOME: join(this.folder, '.local/share'), TMPDIR: this.temp, XDG_CACHE_HOME: join(this.folder, 'cache'), CLAUDE_CONFIG_DIR: join(this.folder, 'agent') };
     return { ...inherited, ...own, MYNAH_SPEECH_MODEL: 'off', DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.temp, 'no-bus')}`, ...this.env };
   }
 

@@ -14,8 +14,8 @@ function firstFrame(bytes) {
   return end <= bytes.length ? { kind: bytes[0] & 0x0f, payload: bytes.subarray(start, end), end } : undefined;
 }
 
-/** `messages` are the JSON ones so far, and `pictures` the binary ones. */
-export async function openSocket(url) {
+/** `messages` are the JSON ones so far, unless `onMessage` takes them, and `pictures` the binary ones. */
+export async function openSocket(url, onMessage) {
   const [link, head] = await new Promise((resolve, reject) => {
     request(url, { headers: HANDSHAKE })
       .on('upgrade', (_, ...upgraded) => resolve(upgraded))
@@ -28,13 +28,14 @@ export async function openSocket(url) {
   const read = bytes => {
     unread = Buffer.concat([unread, bytes]);
     for (let frame; (frame = firstFrame(unread)); unread = unread.subarray(frame.end)) {
-      if (frame.kind === TEXT) messages.push(JSON.parse(frame.payload));
+      if (frame.kind === TEXT) (onMessage ?? (message => messages.push(message)))(JSON.parse(frame.payload));
       if (frame.kind === BINARY) pictures.push(frame.payload);
       if (frame.kind === CLOSE) link.destroy();
     }
     changes.emit('change');
   };
   read(head);
+  link.setNoDelay();
   link.on('data', read).on('error', () => {}).on('close', () => changes.emit('change'));
   return {
     messages,
@@ -43,7 +44,9 @@ export async function openSocket(url) {
     /** The mask is all zeros, so the payload goes as it is. */
     send(message) {
       const payload = Buffer.from(JSON.stringify(message));
-      const length = payload.length < TWO_BYTE_LENGTH ? [MASKED | payload.length] : [MASKED | TWO_BYTE_LENGTH, payload.length >> 8, payload.length];
+      const [size, low] = [payload.length, [payload.length >> 8, payload.length]];
+      const long = size < 0x10000 ? [MASKED | TWO_BYTE_LENGTH, ...low] : [MASKED | EIGHT_BYTE_LENGTH, 0, 0, 0, 0, size >> 24, size >> 16, ...low];
+      const length = size < TWO_BYTE_LENGTH ? [MASKED | size] : long;
       link.write(Buffer.concat([Buffer.from([FINAL | TEXT, ...length, 0, 0, 0, 0]), payload]));
     },
     /** Waits until `holds` gives something, and gives that. */

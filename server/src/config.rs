@@ -7,11 +7,16 @@ use std::{env, ffi::OsString, path::PathBuf, time::Duration};
 
 use async_trait::async_trait;
 use mynah_app::api::{Settings, SettingsApi};
+use mynah_browser::Proxy;
 use mynah_model::{ProblemKind, secret_variable};
 use mynah_speech::Weights;
 use mynah_store::{Sharing, Store};
 
-use crate::{advisor::ChatConfig, error::Result};
+use crate::{
+    advisor::ChatConfig,
+    error::Result,
+    network::{Network, authorities_in, proxy_address},
+};
 
 /// The most queued runs that one process may have going at once.
 pub const MAX_SLOTS: u8 = 64;
@@ -28,6 +33,8 @@ pub struct Config {
     /// `REDIS_URL`.
     pub redis_url: Option<String>,
     pub browser: mynah_browser::Settings,
+    /// `MYNAH_PROXY` and `MYNAH_CA_FILE`.
+    pub network: Network,
     /// `GEMINI_*`. `None` without a key.
     pub gemini: Option<mynah_gemini::Settings>,
     /// `MYNAH_MODEL*`. `None` without an address.
@@ -103,7 +110,7 @@ impl Config {
         let variables = Variables(variables.into_iter().collect());
         let gemini = mynah_gemini::Settings::read(&|name| variables.text(name));
         let recipe_folders = variables.get("MYNAH_RECIPES").map(|paths| env::split_paths(paths).collect());
-        let schemes = variables.text("MYNAH_SCHEMES").unwrap_or_default();
+        let browser = browser(&variables)?;
         Ok(Self {
             home: variables.path("MYNAH_HOME").map_or_else(Store::default_home, Ok)?,
             sharing: Sharing {
@@ -112,15 +119,8 @@ impl Config {
                 s3_settings: variables.with_prefix("AWS_"),
             },
             redis_url: variables.non_empty("REDIS_URL"),
-            browser: mynah_browser::Settings {
-                chrome_path: variables.path("CHROME_PATH"),
-                schemes: schemes
-                    .split(',')
-                    .map(str::trim)
-                    .filter(|scheme| !scheme.is_empty())
-                    .map(String::from)
-                    .collect(),
-            },
+            network: Network::of(&browser),
+            browser,
             gemini: gemini.map_err(|error| ProblemKind::Invalid.because(format!("{error}.")))?,
             chat: variables.trimmed("MYNAH_MODEL_URL").map(|url| chat(&url, &variables)).transpose()?,
             speech: SpeechConfig {
@@ -148,7 +148,11 @@ impl Config {
 #[async_trait]
 impl SettingsApi for Config {
     async fn get_settings(&self) -> Result<Settings> {
-        Ok(Settings { gemini: self.gemini.is_some(), sent_when_teaching: self.sent_when_teaching() })
+        Ok(Settings {
+            gemini: self.gemini.is_some(),
+            sent_when_teaching: self.sent_when_teaching(),
+            has_display: self.browser.has_display,
+        })
     }
 }
 
@@ -182,6 +186,12 @@ impl Variables {
         Some(self.text(name)?.trim().to_owned()).filter(|text| !text.is_empty())
     }
 
+    /// With commas between its items.
+    fn list(&self, name: &str) -> Vec<String> {
+        let text = self.text(name).unwrap_or_default();
+        text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect()
+    }
+
     fn path(&self, name: &str) -> Option<PathBuf> {
         self.get(name).filter(|path| !path.is_empty()).map(PathBuf::from)
     }
@@ -190,6 +200,32 @@ impl Variables {
         let texts = self.0.iter().filter_map(|(name, value)| name.to_str().zip(value.to_str()));
         texts.filter(|(name, _)| name.starts_with(prefix)).map(|(name, value)| (name.into(), value.into())).collect()
     }
+}
+
+fn browser(variables: &Variables) -> Result<mynah_browser::Settings> {
+    let first = |names: &[&str]| names.iter().find_map(|name| variables.trimmed(name));
+    let refusal = |text: &str| ProblemKind::Invalid.because(text);
+    let proxy = match variables.trimmed("MYNAH_PROXY").as_deref() {
+        None => Proxy::System(first(&["https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY"]).as_deref().and_then(proxy_address)),
+        Some("off") => Proxy::None,
+        Some(text) => Proxy::At(proxy_address(text).ok_or_else(|| {
+            refusal("MYNAH_PROXY is no address of an HTTP proxy. Write it like http://proxy.example:8080, or off, or unset it.")
+        })?),
+    };
+    let flags = shlex::split(&variables.text("MYNAH_CHROME_FLAGS").unwrap_or_default());
+    let host_of = |text: String| text.trim_start_matches("https://").trim_end_matches('/').to_lowercase();
+    Ok(mynah_browser::Settings {
+        chrome_path: variables.path("CHROME_PATH"),
+        schemes: variables.list("MYNAH_SCHEMES"),
+        has_display: cfg!(any(windows, target_os = "macos")) || first(&["DISPLAY", "WAYLAND_DISPLAY"]).is_some(),
+        proxy,
+        no_proxy: first(&["no_proxy", "NO_PROXY"]).unwrap_or_default(),
+        authorities: variables.path("MYNAH_CA_FILE").map_or(Ok(Vec::new()), |path| authorities_in(&path))?,
+        trusted_hosts: variables.list("MYNAH_TRUSTED_HOST").into_iter().map(host_of).collect(),
+        flags: flags.filter(|flags| flags.iter().all(|flag| flag.starts_with('-'))).ok_or_else(|| {
+            refusal("MYNAH_CHROME_FLAGS holds something that is no flag. Write it like --disable-gpu --lang=de, or unset it.")
+        })?,
+    })
 }
 
 fn chat(address: &str, variables: &Variables) -> Result<ChatConfig> {
@@ -243,7 +279,14 @@ mod tests {
 
     #[test]
     fn a_bad_setting_is_refused_by_its_name() {
-        for (name, value) in [("MYNAH_SLOTS", "0"), ("MYNAH_SLOTS", "65"), ("MYNAH_THROTTLE", "example.com")] {
+        for (name, value) in [
+            ("MYNAH_SLOTS", "0"),
+            ("MYNAH_SLOTS", "65"),
+            ("MYNAH_THROTTLE", "example.com"),
+            ("MYNAH_PROXY", "ftp://a"),
+            ("MYNAH_CA_FILE", "Cargo.toml"),
+            ("MYNAH_CHROME_FLAGS", "fast"),
+        ] {
             assert!(read(name, value).is_err_and(|problem| problem.message.starts_with(name)), "{name}={value}");
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mynah_browser::Script;
+use mynah_browser::{Browser, Script, Setup};
 use mynah_gemini::Part;
 use mynah_store::Store;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::{
     advisor::Chat,
     config::{Config, SpeechModel},
-    error::Result,
+    error::{Result, failed},
     launcher::Launcher,
     runs::Redis,
 };
@@ -71,7 +71,7 @@ impl Doctor {
             serde_json::json!({"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}),
         );
         let asking = async {
-            let chat = Chat::new(config)?;
+            let chat = Chat::new(config, self.config.network.client())?;
             chat.ask("Say that all is well.", vec![Part::Text("Is all well?".into())], schema).await?.text?;
             Ok(format!("{} answers in JSON", chat.model()))
         };
@@ -100,10 +100,31 @@ impl Doctor {
         }
     }
 
+    /// Whether the browser can read a file in the data folder.
+    async fn reaches_data(&self, browser: &Browser) -> Result<bool> {
+        let probe =
+            tempfile::Builder::new().suffix(".html").tempfile_in(self.store.profile_copies()?).map_err(failed)?;
+        let path = std::path::absolute(probe.path()).map_err(failed)?;
+        let url = url::Url::from_file_path(path).map_err(|()| failed("The data folder's path is no address."))?;
+        match browser.front_tab().await?.navigate(url.as_str()).await {
+            // A company's policy may forbid the address, which says nothing of the folder.
+            Err(mynah_browser::Error::Unreachable { reason, .. }) => Ok(reason.starts_with("blocked")),
+            opened => Ok(opened.map(|()| true)?),
+        }
+    }
+
     async fn examine_browser(&self) -> Result<String> {
-        let browser = self.launcher.launch(Script::Replay, None, Vec::new()).await?;
-        let version = browser.version().await;
+        let browser = self.launcher.launch(Script::Replay, Setup::default()).await?;
+        let (version, reaches_data) = (browser.version().await, self.reaches_data(&browser).await);
         browser.close().await;
+        if !reaches_data? {
+            return Err(mynah_model::ProblemKind::Failed.because(format!(
+                "The browser cannot read {}, so it would lose logins, downloads and uploads. A snap or a Flatpak is kept out of hidden \
+                 folders. Move that folder to a plain one in your home folder, such as ~/Mynah, and set MYNAH_HOME to it; or set \
+                 CHROME_PATH to another Chrome.",
+                self.store.home().display()
+            )));
+        }
         Ok(format!("{} at {}", version?, self.launcher.find_chrome()?.display()))
     }
 }

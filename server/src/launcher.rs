@@ -1,38 +1,28 @@
 //! The one way to a browser: every launch and every attachment goes through the `Launcher`.
 //!
-//! It finds a profile's folder, has a run that only waits for help give that profile up, and maps the demo shop's host
-//! to its port, starting the shop on first use.
+//! It finds a profile's folder, and maps the demo shop's host to its port, starting the shop on first use.
 
 use std::{path::PathBuf, sync::Arc};
 
-use async_trait::async_trait;
-use mynah_browser::{Browser, Script, Settings};
+use mynah_browser::{Browser, PlainWindow, Profile, Proxy, Script, Settings, Setup};
 use mynah_model::validate_name;
 use mynah_store::Store;
 use tokio::sync::OnceCell;
 
-use crate::{demo, error::Result};
+use crate::{demo, error::Result, network::Network};
 
 const OFFLINE_FLAG: &str = "--host-resolver-rules=MAP * ~NOTFOUND";
-
-/// Whatever may keep a profile open without needing it.
-#[async_trait]
-pub trait ProfileHolders: Send + Sync {
-    /// Returns once the profile is free, or at once if it is really in use.
-    async fn release(&self, profile: &str);
-}
 
 #[derive(Clone)]
 pub struct Launcher {
     settings: Settings,
     store: Store,
-    holders: Arc<dyn ProfileHolders>,
     demo_port: Arc<OnceCell<u16>>,
 }
 
 impl Launcher {
-    pub(crate) fn new(settings: Settings, store: Store, holders: Arc<dyn ProfileHolders>) -> Self {
-        Self { settings, store, holders, demo_port: Arc::default() }
+    pub(crate) fn new(settings: Settings, store: Store) -> Self {
+        Self { settings, store, demo_port: Arc::default() }
     }
 
     /// What a person typed, as an address that may be opened.
@@ -44,29 +34,37 @@ impl Launcher {
         Ok(mynah_browser::find_chrome(&self.settings)?)
     }
 
-    pub(crate) async fn launch(
-        &self,
-        script: Script,
-        profile: Option<&str>,
-        mut flags: Vec<String>,
-    ) -> Result<Browser> {
-        profile.map(validate_name).transpose()?;
-        let folder = profile.map(|name| self.store.profile(name)).transpose()?;
-        if let Some(name) = profile {
-            self.holders.release(name).await;
-        }
+    pub(crate) fn network(&self) -> Network {
+        Network::of(&self.settings)
+    }
+
+    /// One that does not exist is made.
+    pub(crate) fn profile(&self, name: &str, is_for_person: bool) -> Result<Profile> {
+        validate_name(name)?;
+        Ok(Profile { folder: self.store.profile(name)?, copies: self.store.profile_copies()?, is_for_person })
+    }
+
+    pub(crate) async fn launch(&self, script: Script, mut setup: Setup) -> Result<Browser> {
         let port = self.demo_port.get_or_try_init(demo::serve).await?;
-        flags.push(demo::browser_flag(*port));
-        Ok(Browser::launch(&self.settings, script, folder.as_deref(), &flags).await?)
+        setup.flags.push(demo::browser_flag(*port));
+        Ok(Browser::launch(&self.settings, script, setup).await?)
     }
 
     /// A browser that can reach no site.
     pub(crate) async fn launch_offline(&self, script: Script) -> Result<Browser> {
-        Ok(Browser::launch(&self.settings, script, None, &[OFFLINE_FLAG.into()]).await?)
+        let settings = Settings { proxy: Proxy::None, ..self.settings.clone() };
+        Ok(Browser::launch(&settings, script, Setup { flags: vec![OFFLINE_FLAG.into()], ..Setup::default() }).await?)
+    }
+
+    pub(crate) async fn open_plain_window(&self, profile: &str, url: &str) -> Result<PlainWindow> {
+        if !self.settings.has_display {
+            return Err(mynah_browser::Error::NoDisplay.into());
+        }
+        Ok(PlainWindow::open(&self.settings, self.profile(profile, true)?, url).await?)
     }
 
     /// `address` is the debugging address of a running Chrome.
-    pub(crate) async fn attach(&self, script: Script, address: &str) -> Result<Browser> {
-        Ok(Browser::attach(&self.settings, script, address).await?)
+    pub(crate) async fn attach(&self, script: Script, setup: Setup, address: &str) -> Result<Browser> {
+        Ok(Browser::attach(&self.settings, script, setup, address).await?)
     }
 }

@@ -14,8 +14,10 @@ mod http;
 mod jobs;
 mod launcher;
 mod mynah;
+mod network;
 mod outbox;
 mod plans;
+mod profiles;
 mod recipes;
 mod recording;
 mod runs;
@@ -39,5 +41,6 @@ pub use crate::{
     http::{Client, Server},
     jobs::read_sheet,
     mynah::Mynah,
+    recording::Opening,
     runs::LiveRun,
 };

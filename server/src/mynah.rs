@@ -19,6 +19,7 @@ use crate::{
     launcher::Launcher,
     outbox::Outbox,
     plans::{Again, Auditor, DryRunner, Memory, Plans, Redactor, Refiner, Repairer},
+    profiles::Profiles,
     recipes::Recipes,
     recording::{Recordings, Sessions, Transcription},
     runs::{ActiveRuns, Proposals, Redis, Results, Runs},
@@ -33,6 +34,7 @@ pub struct Mynah {
     pub store: Store,
     pub topics: Topics,
     pub launcher: Launcher,
+    pub profiles: Profiles,
     pub secrets: Secrets,
     pub recipes: Recipes,
     pub transcription: Transcription,
@@ -66,15 +68,16 @@ impl Mynah {
         if store.is_new() {
             store.save_plan(&demo::example_plan()?, Overwrite::Anything, "Example").await?;
         }
-        let gemini = config.gemini.clone().map(Gemini::new).transpose();
+        let gemini = config.gemini.clone().map(|settings| Gemini::new(settings, config.network.client())).transpose();
         let gemini = gemini.map_err(|error| ProblemKind::Invalid.because(format!("{error}.")))?;
-        let advisor = Advisor::of(config.chat.clone(), gemini.as_ref())?;
+        let advisor = Advisor::of(config.chat.clone(), gemini.as_ref(), config.network.client())?;
         let redis = config.redis_url.as_deref().map(Redis::new).transpose()?;
         let topics = Topics::new(store.home(), config.topic.clone());
         let (shutdown, active) = (Shutdown::default(), ActiveRuns::default());
 
-        let launcher = Launcher::new(config.browser.clone(), store.clone(), Arc::new(active.clone()));
-        let (secrets, outbox) = (Secrets::new(store.clone()), Outbox(config.outbox.clone()));
+        let launcher = Launcher::new(config.browser.clone(), store.clone());
+        let profiles = Profiles::new(store.clone(), launcher.clone(), shutdown.clone());
+        let (secrets, outbox) = (Secrets::new(store.clone()), Outbox(config.outbox.clone(), config.network.clone()));
         let memory = Memory::new(store.clone());
         let recipes = Recipes::new(store.home().into(), config.recipe_folders.clone());
 
@@ -112,7 +115,7 @@ impl Mynah {
         let worker =
             Worker::new(store.clone(), runs.clone(), secrets.clone(), throttle, config.slots, shutdown.clone());
         let batches = Batches::new(store.clone(), plans.clone(), secrets.clone(), worker.clone(), shutdown.clone());
-        let schedules = Schedules::new(store.clone(), batches.clone(), outbox, shutdown.clone());
+        let schedules = Schedules::new(store.clone(), batches.clone(), outbox, launcher.clone(), shutdown.clone());
 
         let browser = BrowserClient::new(store.clone(), topics.clone());
         let daemon = Daemon::new(store.clone(), topics.clone(), launcher.clone(), advisor.clone());
@@ -142,6 +145,7 @@ impl Mynah {
             store,
             topics,
             launcher,
+            profiles,
             secrets,
             recipes,
             transcription,
@@ -173,6 +177,7 @@ impl Mynah {
     pub(crate) fn backend(&self) -> Backend {
         Backend {
             settings: self.config.clone(),
+            profiles: Arc::new(self.profiles.clone()),
             sessions: Arc::new(self.sessions.clone()),
             recordings: Arc::new(self.recordings.clone()),
             plans: Arc::new(self.plans.clone()),

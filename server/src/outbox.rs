@@ -17,22 +17,16 @@ use serde_json::{Value, json};
 use crate::{
     config::OutboxConfig,
     error::{Result, failed},
+    network::Network,
 };
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_SUBJECT: usize = 120;
 
 /// One try. Its error does not have the address, which is often a webhook's password.
-pub async fn post(address: &str, message: &Value) -> Result<()> {
+pub async fn post(network: &Network, address: &str, message: &Value) -> Result<()> {
     let sending = async {
-        reqwest::Client::builder()
-            .timeout(TIMEOUT)
-            .build()?
-            .post(address)
-            .json(message)
-            .send()
-            .await?
-            .error_for_status()
+        network.client().timeout(TIMEOUT).build()?.post(address).json(message).send().await?.error_for_status()
     };
     sending.await.map(drop).map_err(|error| failed(error.without_url()))
 }
@@ -43,7 +37,7 @@ enum Recipient {
 }
 
 #[derive(Clone)]
-pub struct Outbox(pub OutboxConfig);
+pub struct Outbox(pub OutboxConfig, pub Network);
 
 impl Outbox {
     fn recipient(&self, to: &str) -> Result<Recipient> {
@@ -78,7 +72,7 @@ impl Outbox {
         let (name, sent) = match self.recipient(to)? {
             Recipient::Webhook(address) => {
                 let message = json!({"text": text, "kind": "message", "plan": plan, "runId": run});
-                (address.host_str().unwrap_or_default().to_owned(), post(address.as_str(), &message).await)
+                (address.host_str().unwrap_or_default().to_owned(), post(&self.1, address.as_str(), &message).await)
             }
             Recipient::Mail { to, from, server } => {
                 let subject = shorten(&format!("{plan}: {text}"), LONGEST_SUBJECT);

@@ -8,6 +8,7 @@ pub mod doctor;
 pub mod memory;
 pub mod migrate;
 pub mod plans;
+pub mod profiles;
 pub mod record;
 pub mod recordings;
 mod rehearsal;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mynah_model::validate_name;
 use mynah_server::{
-    Mynah, Overwrite, Server,
+    Mynah, Opening, Overwrite, Server,
     api::{AgainApi, PlansApi, RecordingsApi},
 };
 
@@ -22,12 +22,15 @@ pub struct Arguments {
     /// The page to start on
     #[arg(long)]
     url: Option<String>,
-    /// Record in a running Chrome, such as http://127.0.0.1:9222
+    /// Record in a running Chrome, such as http://127.0.0.1:9222, or “own” for yours
     #[arg(long, value_name = "URL")]
     cdp: Option<String>,
     /// Keep logins in the browser profile of this name
     #[arg(long, value_name = "NAME", conflicts_with = "cdp")]
     profile: Option<String>,
+    /// Use a Chrome window that you can see
+    #[arg(long, conflicts_with = "cdp")]
+    window: bool,
     /// The narration, as text
     #[arg(long, value_name = "TEXT")]
     say: Option<String>,
@@ -40,9 +43,10 @@ pub struct Arguments {
 }
 
 pub async fn record(mynah: &Mynah, arguments: Arguments) -> Result<()> {
-    let Arguments { name, again, url, cdp, profile, say, audio, json } = arguments;
+    let Arguments { name, again, url, cdp, profile, window, say, audio, json } = arguments;
     validate_name(&name)?;
     let earlier = if again { Some(mynah.plans.get_plan(name.clone()).await?.plan) } else { None };
+    let site = earlier.as_ref().map(|plan| plan.browser.clone()).unwrap_or_default();
     let url = url.or_else(|| earlier.filter(|_| cdp.is_none())?.start_address());
     let sound = match &audio {
         Some(path) => Some(mynah.transcription.read_sound(path).await?),
@@ -50,10 +54,12 @@ pub async fn record(mynah: &Mynah, arguments: Arguments) -> Result<()> {
     };
     mynah.config.sent_when_teaching().iter().filter(|_| !again).for_each(output::note);
     let interrupted = interruption()?;
-    let session = mynah.sessions.open(url.as_deref(), profile.as_deref(), cdp.as_deref()).await?;
+    let is_in_hands = window || cdp.is_some();
+    let session =
+        mynah.sessions.open(Opening { url, profile, cdp, has_window: window, site, ..Opening::default() }).await?;
     let recording = mynah.sessions.record(&session, &name).await?;
     sound.into_iter().for_each(|samples| session.narrate(samples));
-    if cdp.is_some() {
+    if is_in_hands {
         output::note("Recording. Do the task in the browser, then press Ctrl+C here.");
     } else {
         let server = Server::bind(0).await?;

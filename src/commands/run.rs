@@ -29,13 +29,16 @@ pub struct Arguments {
     /// A value in place of the demonstrated one. A secret can also come from MYNAH_SECRET_<NAME>
     #[arg(long = "var", value_name = "NAME=VALUE")]
     vars: Vec<String>,
-    /// Run in a new tab of a running Chrome, such as http://127.0.0.1:9222
+    /// Run in a new tab of a running Chrome, such as http://127.0.0.1:9222, or “own” for yours
     #[arg(long, value_name = "URL")]
     cdp: Option<String>,
     /// Use the logins of the browser profile of this name
     #[arg(long, value_name = "NAME", conflicts_with = "cdp")]
     profile: Option<String>,
-    /// The time zone that says which day it is, such as Europe/Lisbon [default: this machine's]
+    /// Use a Chrome window that you can see
+    #[arg(long, conflicts_with = "cdp")]
+    window: bool,
+    /// The time zone that says which day it is, such as Europe/Lisbon [default: the plan's, or else this machine's]
     #[arg(long)]
     zone: Option<String>,
     /// When to ask Gemini's Computer Use, if there is a key
@@ -88,6 +91,7 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         vars,
         profile: arguments.profile,
         cdp: arguments.cdp,
+        window: arguments.window,
         zone: arguments.zone,
         computer_use,
         attended: stdin().is_terminal(),
@@ -127,6 +131,13 @@ pub async fn run(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
             }
             RunEvent::ConfirmationNeeded { details, .. } => {
                 ask(&run, format!("Gemini asks before it goes on: {details} Allow it?"))
+            }
+            RunEvent::CodeNeeded { name, .. } => {
+                let run = run.clone();
+                std::thread::spawn(move || {
+                    output::note(format!("The site asks for a one-time code. Type it for {name}, and press Enter."));
+                    run.give_code(stdin().lines().next().and_then(Result::ok).unwrap_or_default());
+                });
             }
             RunEvent::ItemStarted { number, label, .. } => {
                 output::note(format!("    Item {number} {label}").trim_end())
@@ -204,7 +215,7 @@ async fn gather_values(mynah: &Mynah, plan: &Plan, pairs: &[String]) -> Result<V
     plan.check_names(&vars)?;
     vars.extend(mynah.secrets.for_plan(plan, &vars).await);
     for name in plan.secrets.iter().filter(|_| stdin().is_terminal()) {
-        if !vars.contains_key(name) {
+        if !vars.contains_key(name) && !plan.is_code(name) {
             vars.insert(name.clone(), rpassword::prompt_password(format!("{name}: "))?);
         }
     }

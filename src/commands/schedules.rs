@@ -94,6 +94,7 @@ fn print(state: &ScheduleState) {
     output::line(format!("{id}  {plan}, {when} {zone}").trim_end());
     state.schedule.sheet.iter().for_each(|sheet| output::line(format!("  Sheet: {sheet}")));
     output::line(if *paused { "  Paused".into() } else { format!("  Next: {}", state.next.join(", ")) });
+    state.schedule.renewal().iter().for_each(|text| output::line(format!("  {text}")));
     for job in state.latest.iter().take(1).chain(state.failure().filter(|failed| Some(*failed) != state.latest.first()))
     {
         output::line(format!("  {}: {}. {}", output::moment(job.place), job.state.as_str(), job.error).trim_end());

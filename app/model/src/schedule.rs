@@ -26,6 +26,9 @@ pub struct Schedule {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub all_rows: bool,
     pub paused: bool,
+    /// When Mynah paused it because the site wanted a sign-in. Milliseconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signed_out_at: Option<i64>,
     /// Intervals count from here. Milliseconds since 1970.
     pub created_at: i64,
 }
@@ -39,6 +42,16 @@ pub struct ScheduleState {
     pub next: Vec<String>,
     /// The newest first.
     pub latest: Vec<Job>,
+}
+
+impl Schedule {
+    /// Why it is paused and how it goes on, if its login has run out.
+    pub fn renewal(&self) -> Option<String> {
+        let way = self.profile.as_ref().map_or("Check the plan's secrets, and then resume it.".into(), |name| {
+            format!("Sign in again on the Profiles page, or with “mynah profiles login {name}”, and it goes on by itself. If the plan signs in with secrets, check those and resume it.")
+        });
+        self.signed_out_at.map(|_| format!("Its login has run out, so the schedule is paused. {way}"))
+    }
 }
 
 impl ScheduleState {

@@ -116,6 +116,9 @@ pub struct View {
     pub active: usize,
     pub prompt: Option<Prompt>,
     pub recording: bool,
+    /// The person acts in the browser's own window, so the app has no picture of it.
+    #[serde(default, rename = "hasWindow")]
+    pub has_window: bool,
     #[serde(default)]
     pub pointing: Option<Pointing>,
     /// The titles of the steps so far.
@@ -166,6 +169,19 @@ pub enum Prompt {
     },
     Files {
         multiple: bool,
+    },
+    Permission {
+        name: String,
+        origin: String,
+    },
+    /// The answer is written `USER:PASSWORD`.
+    SignIn {
+        origin: String,
+        #[serde(rename = "isAgain")]
+        is_again: bool,
+    },
+    Notice {
+        message: String,
     },
 }
 

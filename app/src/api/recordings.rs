@@ -26,12 +26,45 @@ pub struct Ongoing {
     pub is_again: bool,
 }
 
+/// The browser in which a person wants to teach.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct BrowserWish {
+    pub venue: Venue,
+    /// What a launched browser is set up with.
+    pub settings: BrowserSettings,
+    /// The app's own address, whose tabs are not recorded.
+    pub app_origin: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ProfileState {
+    pub name: String,
+    /// When a person last used it. Milliseconds since 1970.
+    pub used_at: Option<i64>,
+    /// Those that were taught in it, or are scheduled with it.
+    pub plans: Vec<String>,
+    /// A schedule waits for a new sign-in.
+    pub is_signed_out: bool,
+    /// The app has a window open on it.
+    pub is_open: bool,
+}
+
 operations! {
+    /// Browser profiles, which keep logins.
+    trait ProfilesApi {
+        "profiles/states" => fn profile_states() -> Vec<ProfileState>;
+        /// Opens an ordinary window, whose logins are kept once it is closed. A profile that does not exist is made.
+        "profiles/login" => fn sign_in_to_profile(name: String, url: Option<String>) -> ();
+        "profiles/delete" => fn delete_profile(name: String) -> ();
+    }
+
     /// Browsers that are open for teaching.
     trait SessionsApi {
         "profiles/list" => fn list_profiles() -> Vec<String>;
         /// Launches a browser to teach in. A profile that does not exist is made.
-        "browsers/open" => fn open_browser(url: String, profile: Option<String>) -> Opened;
+        "browsers/open" => fn open_browser(url: String, profile: Option<String>, wish: Option<BrowserWish>) -> Opened;
         "recordings/ongoing" => fn ongoing_recordings() -> Vec<Ongoing>;
 
         /// A recording that is under way is discarded.

@@ -25,6 +25,7 @@ pub struct Manner {
     pub approve: bool,
     /// The revision that the person saw. The run is refused if the plan has another by now.
     pub revision: Option<u32>,
+    pub venue: Venue,
 }
 
 operations! {
@@ -41,6 +42,8 @@ operations! {
         "runs/abort" => fn abort_run(run_id as "runId": String) -> ();
         /// Answers a `confirmation_needed` or `approval_needed` event.
         "runs/confirm" => fn confirm_run(run_id as "runId": String, allow: bool) -> ();
+        /// Answers a `code_needed` event.
+        "runs/code" => fn give_code(run_id as "runId": String, code: String) -> ();
         "runs/steer" => fn steer_run(run_id as "runId": String, order: Steer) -> ();
         /// The newest first.
         "runs/list" => fn list_runs(plan: Option<String>, limit: Option<u32>) -> Vec<RunSummary>;

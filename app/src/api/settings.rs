@@ -11,6 +11,9 @@ pub struct Settings {
     pub gemini: bool,
     /// What a model is sent after teaching, if one is set.
     pub sent_when_teaching: Option<String>,
+    /// Chrome can open a window on the machine that serves the app.
+    #[serde(default)]
+    pub has_display: bool,
 }
 
 operations! {

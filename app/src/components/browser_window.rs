@@ -125,9 +125,30 @@ pub fn BrowserWindow(remote: Remote) -> impl IntoView {
             </section>
         }
     };
+    let has_window = Memo::new(move |_| remote.view.read().has_window);
+    let is_recording = Memo::new(move |_| remote.view.read().recording);
+    let own_tab = move |TabInfo { tab, title, url }, active| {
+        view! {
+            <label class="own-tab">
+                <input type="radio" name="tab" prop:checked=tab == active disabled=is_recording on:change=move |_| remote.send(ViewerInput::SwitchTab { tab }) />
+                <span><b>{if title.is_empty() { "New tab".into() } else { title }}</b><small>{url}</small></span>
+            </label>
+        }
+    };
+    let tab_list = move || {
+        view! {
+            <section class="card stack" aria-label="Browser">
+                <h2>"Do the task in Chrome's own window"</h2>
+                <p class="muted">"Choose the tab in which it begins. Another tab is recorded only once you act in it. Come back here to stop."</p>
+                {move || pointing.get().map(hint)}
+                {move || remote.problem.get().map(|message| view! { <p class="notice bad" role="alert">{message}</p> })}
+                <div role="radiogroup" aria-label="Tab">{move || tabs.with(|(tabs, active)| tabs.iter().map(|tab| own_tab(tab.clone(), *active)).collect_view())}</div>
+            </section>
+        }
+    };
     let closed = || {
         let text = "If a recording was under way, what it showed is among the plans.";
         view! { <Empty title="This browser has closed" text><a class="button" href="/record">"Open a site"</a></Empty> }
     };
-    view! { <Show when=move || !remote.socket.is_lost.get() fallback=closed>{window}</Show> }
+    view! { <Show when=move || !remote.socket.is_lost.get() fallback=closed>{move || if has_window.get() { tab_list().into_any() } else { window().into_any() }}</Show> }
 }

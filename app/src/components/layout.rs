@@ -13,7 +13,7 @@ pub fn Layout() -> impl IntoView {
     view! {
         <header class="top">
             <a class="brand" href="/"><img src="/favicon.svg" alt="" />"Mynah"</a>
-            <nav aria-label="Main">{link("/", "/plans", "Plans")} {link("/record", "/record/", "Record")} {link("/runs", "/runs", "Runs")} {link("/schedules", "/schedules", "Schedules")} {link("/recipes", "/recipes", "Recipes")} {link("/topics", "/topics", "Topics")}</nav>
+            <nav aria-label="Main">{link("/", "/plans", "Plans")} {link("/record", "/record/", "Record")} {link("/runs", "/runs", "Runs")} {link("/schedules", "/schedules", "Schedules")} {link("/profiles", "/profiles", "Profiles")} {link("/recipes", "/recipes", "Recipes")} {link("/topics", "/topics", "Topics")}</nav>
         </header>
         <main class="page">{super::ongoing_recordings()}<Outlet /></main>
     }

@@ -1,7 +1,9 @@
-//! The choice of a browser profile.
+//! The choice of a browser, and of its profile.
 
 use leptos::{prelude::*, task::spawn_local};
+use mynah_model::Venue;
 
+use super::{choice_field, labelled, use_settings};
 use crate::api;
 
 /// `None` for a clean browser.
@@ -25,4 +27,19 @@ pub fn ProfileField(profile: RwSignal<String>, hint: &'static str) -> impl IntoV
             <small id="profile-hint" class:new=is_new aria-live="polite">{move || if is_new() { "There is no profile of this name. A new one will be made, with no logins." } else { hint }}</small>
         </div>
     }
+}
+
+/// Where the browser is. Only a machine with a display has a choice.
+pub fn venue_field(venue: RwSignal<Venue>) -> AnyView {
+    const VENUES: [(Venue, &str); 3] =
+        [(Venue::InApp, "Here in the app"), (Venue::Window, "A Chrome window"), (Venue::OwnChrome, "My own Chrome")];
+    let settings = use_settings();
+    let field = move || choice_field("Browser", labelled(&VENUES), move || venue.get(), move |new| venue.set(new));
+    view! {
+        {move || settings.get().has_display.then(field)}
+        <Show when=move || venue.get() == Venue::OwnChrome>
+            <small>"In Chrome, open chrome://inspect/#remote-debugging and turn remote debugging on. Chrome then asks whether to let Mynah in."</small>
+        </Show>
+    }
+    .into_any()
 }

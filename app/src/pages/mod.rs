@@ -4,6 +4,7 @@ mod batch;
 mod library;
 mod overview;
 mod plan;
+mod profiles;
 mod recipes;
 mod record;
 mod recordings;
@@ -17,8 +18,8 @@ mod topics;
 use leptos::prelude::*;
 
 pub use self::{
-    batch::*, library::*, plan::*, recipes::*, record::*, recordings::*, run::*, runs::*, schedules::*, start::*,
-    topics::*,
+    batch::*, library::*, plan::*, profiles::*, recipes::*, record::*, recordings::*, run::*, runs::*, schedules::*,
+    start::*, topics::*,
 };
 use crate::components::Empty;
 

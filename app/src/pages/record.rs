@@ -31,16 +31,12 @@ impl Teaching {
     async fn start(self) -> Result<(), ApiError> {
         let name = self.name.get_untracked().trim().to_owned();
         validate_name(&name).map_err(mynah_model::Problem::from)?;
-        let frame = self
-            .remote
-            .frame
-            .get_untracked()
-            .ok_or_else(|| ProblemKind::Failed.because("The browser has closed. Open the site again."))?;
+        let frame = self.remote.frame.get_untracked().filter(|_| !self.remote.view.read_untracked().has_window);
         match self.is_again {
             true => api::start_again(self.remote.id.get_value(), name).await?,
             false => _ = api::start_recording(self.remote.id.get_value(), name).await?,
         }
-        self.capture.start(frame.into(), self.remote.socket);
+        self.capture.start(frame.map(Into::into), self.remote.socket);
         Ok(())
     }
 

@@ -56,6 +56,7 @@ fn schedule_card(state: ScheduleState, changes: RwSignal<u32>) -> AnyView {
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join(" · ");
+    let renewal = schedule.renewal();
     let (plan, paused, schedule) = (schedule.plan.clone(), schedule.paused, StoredValue::new(schedule));
     let changed = move || _ = changes.try_update(|count| *count += 1);
     let toggle = move || {
@@ -73,6 +74,7 @@ fn schedule_card(state: ScheduleState, changes: RwSignal<u32>) -> AnyView {
                 <div class="actions">{work.button(if paused { "Resume" } else { "Pause" }, toggle)}<Confirm label="Delete" question="Delete this schedule? Its runs are kept." on_yes=delete /></div>
             </div>
             <p>{if paused { "Paused".into() } else { format!("Next: {}", next.join(" · ")) }}</p>
+            {renewal.map(|text| view! { <p class="notice warn" role="status">{text}</p> })}
             {failure.map(|error| view! { <p class="notice bad">{format!("The last run failed. {error}")}</p> })}
             <div class="actions pasts">{past.collect_view()}</div>
             {work.error_view()}

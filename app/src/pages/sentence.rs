@@ -78,8 +78,11 @@ fn offer_form(
         view! { <label class="field"><span>{name}</span><input autocomplete="off" required=default.is_none_or(|it| !it.is_empty()) value=value placeholder=hint on:input=set /></label> }
     };
     let fields = given.get_untracked().into_iter().map(field).collect_view();
-    let secrets =
-        plan.iter().flat_map(|stored| stored.plan.secrets.clone()).map(|name| secret_field(name, given)).collect_view();
+    let secrets = plan
+        .iter()
+        .flat_map(|stored| stored.plan.secrets.iter().filter(|name| !stored.plan.is_code(name)))
+        .map(|name| secret_field(name.clone(), false, given))
+        .collect_view();
     let task = StoredValue::new((name.clone(), plan.map(|stored| (stored.revision, stored.plan.profile))));
     let run = move |event: web_sys::SubmitEvent| {
         event.prevent_default();

@@ -44,6 +44,10 @@ impl Picture {
         let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(jpeg)))?;
         let bitmap: ImageBitmap = JsFuture::from(window().create_image_bitmap_with_blob(&blob)?).await?.dyn_into()?;
         let canvas = self.canvas.try_get_untracked().flatten().ok_or(JsValue::NULL)?;
+        if (canvas.width(), canvas.height()) != (bitmap.width(), bitmap.height()) {
+            canvas.set_width(bitmap.width());
+            canvas.set_height(bitmap.height());
+        }
         let context: ImageBitmapRenderingContext =
             canvas.get_context("bitmaprenderer")?.ok_or(JsValue::NULL)?.dyn_into()?;
         context.transfer_from_image_bitmap(&bitmap);

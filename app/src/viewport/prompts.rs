@@ -1,11 +1,11 @@
-//! Lists, pickers, dialogs and the file chooser, which the backend browser would draw outside its picture.
+//! Lists, pickers, dialogs, permissions, sign-ins and the file chooser, which the backend browser would draw outside its picture.
 
 use leptos::{
     html::{Dialog, Input},
     prelude::*,
     task::spawn_local,
 };
-use mynah_model::{LARGEST_UPLOAD, Prompt, PromptOption, ViewerInput, chunk};
+use mynah_model::{LARGEST_UPLOAD, Prompt, PromptOption, ViewerInput, chunk, deed_of};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
@@ -38,6 +38,13 @@ pub fn PromptCard(socket: Socket, prompt: Prompt) -> impl IntoView {
             )
         }
         Prompt::Files { multiple } => ("The site asks for a file".into(), file_chooser(socket, multiple)),
+        Prompt::Permission { name, origin } => {
+            ("The site asks for a permission".into(), permission(socket, &name, &origin))
+        }
+        Prompt::SignIn { origin, is_again } => {
+            ("The site asks you to sign in".into(), sign_in(socket, &origin, is_again))
+        }
+        Prompt::Notice { message } => ("About this page".into(), question(socket, message, None, false)),
     };
     view! {
         <dialog node_ref=card aria-labelledby="prompt-title" on:cancel=move |_: web_sys::Event| answer(socket, None)>
@@ -91,6 +98,35 @@ fn question(socket: Socket, message: String, field: Option<(String, String)>, ca
                 <button class="button primary">"OK"</button>
                 {can_cancel.then(|| cancel_button(socket))}
             </div>
+        </form>
+    }
+    .into_any()
+}
+
+fn permission(socket: Socket, name: &str, origin: &str) -> AnyView {
+    view! {
+        <p class="message">{format!("{origin} wants to {}. Runs give the same answer.", deed_of(name))}</p>
+        <div class="actions">
+            <button class="button" on:click=move |_| answer(socket, None)>"Block"</button>
+            <button class="button primary" on:click=move |_| answer(socket, Some(String::new()))>"Allow"</button>
+        </div>
+    }
+    .into_any()
+}
+
+fn sign_in(socket: Socket, origin: &str, is_again: bool) -> AnyView {
+    let (user, password) = (RwSignal::new(String::new()), RwSignal::new(String::new()));
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        answer(socket, Some(format!("{}:{}", user.get_untracked(), password.get_untracked())));
+    };
+    view! {
+        <form class="stack" on:submit=submit>
+            <p class="message">{format!("{origin} wants a name and a password. The password becomes a secret of the plan, and is not stored.")}</p>
+            {is_again.then(|| view! { <p class="notice bad" role="alert">"The site refused those. Try again."</p> })}
+            <label class="field"><span>"User name"</span><input autocomplete="off" pattern="[^:]*" bind:value=user /></label>
+            <label class="field"><span>"Password"</span><input type="password" autocomplete="off" bind:value=password /></label>
+            <div class="actions"><button class="button primary">"Sign in"</button>{cancel_button(socket)}</div>
         </form>
     }
     .into_any()

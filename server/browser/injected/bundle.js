@@ -6,7 +6,8 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const HERE = fileURLToPath(new URL('.', import.meta.url));
-const ENTRIES = ['teach', 'viewport', 'replay', 'agent', 'tap'];
+const ENTRIES = ['teach', 'viewport', 'replay', 'agent', 'tap', 'desktop'];
+const IN_PAGE_WORLD = ['tap.js', 'desktop.js'];
 const LIBRARY = 'dom-accessibility-api';
 const LICENCE = `LICENSE-${LIBRARY}.md`;
 const NOTICE = '// Made by scripts/bundle. Do not edit.';
@@ -27,7 +28,7 @@ addEventListener('readystatechange', mynahStart, true);
 `;
 
 /**
- * The tap runs in the page's own world, where it leaves no names.
+ * A script that runs in the page's own world leaves no names there.
  * @param {string} code
  */
 const nameless = code => `${NOTICE}
@@ -73,7 +74,7 @@ export async function bundle() {
   return Object.fromEntries(
     outputFiles.map(({ path, text }) => [
       basename(path),
-      basename(path) === 'tap.js' ? nameless(text) : restarting(text),
+      IN_PAGE_WORLD.includes(basename(path)) ? nameless(text) : restarting(text),
     ]),
   );
 }

@@ -2,23 +2,20 @@
 
 use std::{fs, path::Path, sync::Arc, time::Duration};
 
-use mynah_model::{Cause, Dialog, Mode};
+use mynah_model::{Cause, Dialog, Mode, Size};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Error, Exchange, Frame, Outgoing, Reply, Result, Settings, Tab,
+    Error, Exchange, Frame, Outgoing, Reply, Result, Settings, Setup, Tab,
     cdp::{
         Connection, Transport, ask_endpoint, auto_attach, browser, by_value, network, page, runtime, storage, target,
     },
-    launch::Process,
+    launch::{EXIT_TIMEOUT, Process, SESSION_COOKIES},
     page::{FrameState, State},
 };
-
-/// Chromium forgets cookies that have no expiry date, and many logins are such cookies.
-const SESSION_COOKIES: &str = "session-cookies.json";
 
 /// How often a wait asks again with no event, since some answers change with time alone.
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
@@ -26,8 +23,6 @@ const FIRST_TAB_TIMEOUT: Duration = Duration::from_secs(20);
 const NEW_TAB_TIMEOUT: Duration = Duration::from_secs(10);
 /// A tab of the person's may be frozen, and then never says whether it is in front.
 const VISIBILITY_TIMEOUT: Duration = Duration::from_secs(1);
-/// How long a browser gets to write its profile before it is killed.
-const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 const FIRST_PICTURE_TIMEOUT: Duration = Duration::from_secs(2);
 const CAST_TRIES: usize = 5;
 pub(crate) const JPEG_QUALITY: i64 = 70;
@@ -111,6 +106,18 @@ pub enum BrowserEvent {
     PageError {
         text: String,
     },
+    /// `Browser::question` has something for the person.
+    Asked,
+    /// The page asked for what only a desktop has, and nobody was there to be told.
+    Declined {
+        text: String,
+    },
+    /// A page was not opened for want of an HTTP sign-in. With `was_tried`, the one that is known was refused.
+    SignInFailed {
+        origin: String,
+        was_tried: bool,
+        is_proxy: bool,
+    },
     DownloadStarted {
         name: String,
     },
@@ -132,7 +139,8 @@ pub(crate) struct Shared {
     pub pictures: watch::Sender<Option<Picture>>,
     /// Its session, once it is open.
     pub network_page: tokio::sync::OnceCell<String>,
-    schemes: Vec<String>,
+    pub settings: Settings,
+    pub setup: Setup,
     changes: watch::Sender<()>,
     listeners: Mutex<Vec<mpsc::UnboundedSender<BrowserEvent>>>,
     process: Mutex<Option<Process>>,
@@ -146,16 +154,17 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Starts a headless Chromium with one blank tab. Without a `profile` folder it starts clean.
-    pub async fn launch(settings: &Settings, script: Script, profile: Option<&Path>, flags: &[String]) -> Result<Self> {
-        let (process, transport) = Process::start(settings, profile, flags).await?;
-        let browser = Self::over(transport, settings, script, None);
+    /// Starts a Chromium with one blank tab.
+    pub async fn launch(settings: &Settings, script: Script, setup: Setup) -> Result<Self> {
+        let (process, transport) = Process::start(settings, &setup).await?;
+        let browser = Self::over(transport, settings, script, setup, None);
         if browser.follow_tabs().await.is_err() {
             browser.close().await;
-            return Err(Error::Launch { path: process.path.clone(), reason: process.last_words() });
+            return Err(process.failure());
         }
+        let saved = process.profile().and_then(|folder| fs::read(folder.join(SESSION_COOKIES)).ok());
         *browser.shared.process.lock() = Some(process);
-        let saved = profile.and_then(|folder| fs::read(folder.join(SESSION_COOKIES)).ok());
+        browser.grant_permissions();
         if let Some(cookies) = saved.and_then(|json| serde_json::from_slice::<Vec<Value>>(&json).ok()) {
             let cookies =
                 cookies.into_iter().filter_map(|cookie| serde_json::from_value::<network::CookieParam>(cookie).ok());
@@ -165,8 +174,8 @@ impl Browser {
     }
 
     /// Connects to a running Chrome. A replay sees only the tabs that it opens; a recording sees all.
-    pub async fn attach(settings: &Settings, script: Script, address: &str) -> Result<Self> {
-        let browser = Self::over(Transport::websocket(address).await?, settings, script, Some(address.into()));
+    pub async fn attach(settings: &Settings, script: Script, setup: Setup, address: &str) -> Result<Self> {
+        let browser = Self::over(Transport::websocket(address).await?, settings, script, setup, Some(address.into()));
         browser.follow_tabs().await?;
         Ok(browser)
     }
@@ -175,14 +184,16 @@ impl Browser {
         Transport { outgoing, mut incoming }: Transport,
         settings: &Settings,
         script: Script,
+        setup: Setup,
         address: Option<String>,
     ) -> Self {
         let shared = Shared {
             cdp: Connection::new(outgoing),
-            schemes: settings.schemes.clone(),
+            settings: settings.clone(),
             script,
             address,
-            state: Mutex::default(),
+            state: Mutex::new(State::new(&setup)),
+            setup,
             pictures: watch::Sender::new(None),
             network_page: Default::default(),
             changes: watch::Sender::new(()),
@@ -253,7 +264,7 @@ impl Browser {
 
     /// What a person typed, as an address that this browser may open.
     pub fn web_address(&self, typed: &str) -> Result<String> {
-        crate::web_address(typed, &self.shared.schemes)
+        crate::web_address(typed, &self.shared.settings.schemes)
     }
 
     pub fn is_closed(&self) -> bool {
@@ -262,6 +273,11 @@ impl Browser {
 
     pub fn is_attached(&self) -> bool {
         self.shared.address.is_some()
+    }
+
+    /// Whether a person acts in its own window, where it asks its own questions.
+    pub fn is_in_hands(&self) -> bool {
+        self.shared.script == Script::Teach
     }
 
     pub(crate) fn tab(&self, number: usize) -> Tab {
@@ -321,6 +337,7 @@ impl Browser {
     /// Reports downloads. With a `folder` they are saved there; without, wherever the browser puts them.
     pub async fn follow_downloads(&self, folder: Option<&Path>) -> Result<()> {
         use browser::SetDownloadBehaviorBehavior::{AllowAndName, Default};
+        self.shared.state.lock().desktop.download_folder = folder.map(Path::to_path_buf);
         let command = browser::SetDownloadBehaviorParams {
             download_path: folder.map(|folder| folder.to_string_lossy().into()),
             events_enabled: Some(true),
@@ -332,6 +349,11 @@ impl Browser {
     /// The newest picture of the tab that is being cast.
     pub fn pictures(&self) -> watch::Receiver<Option<Picture>> {
         self.shared.pictures.subscribe()
+    }
+
+    /// The size of the page in those pictures, in CSS pixels.
+    pub fn cast_size(&self) -> Size {
+        self.shared.state.lock().cast_size
     }
 
     /// Streams pictures of one tab, or of none. Streaming slows a page, so do it only for a viewer.
@@ -350,7 +372,7 @@ impl Browser {
         }
     }
 
-    /// A stream that is asked for while a tab changes its process never starts, so it is asked for again.
+    /// Now and then a stream gives no first picture, so it is asked for again.
     async fn cast_until_shown(self, tab: Option<usize>, session: String) {
         let mut pictures = self.pictures();
         for _ in 0..CAST_TRIES {
@@ -374,6 +396,9 @@ impl Browser {
     pub fn set_mode(&self, mode: &Mode) {
         let mut state = self.shared.state.lock();
         state.mode.clone_from(mode);
+        if !mode.person {
+            self.decline_questions(&mut state.desktop);
+        }
         state.frames.values().for_each(|frame| self.send_mode(frame, mode));
     }
 
@@ -398,12 +423,14 @@ impl Browser {
         let process = self.shared.process.lock().take();
         if let Some(process) = process {
             let mut timeout = Duration::ZERO;
-            if let Some(profile) = &process.profile {
-                self.keep_session_cookies(profile).await;
+            if let Some(profile) = process.profile() {
+                self.keep_session_cookies(&profile).await;
                 self.shared.cdp.send("", browser::CloseParams {});
                 timeout = EXIT_TIMEOUT;
             }
-            process.end(timeout).await;
+            if let Err(error) = process.end(timeout).await {
+                tracing::warn!(%error, "the profile's logins could not be saved");
+            }
         }
         self.shared.ended.cancel();
     }

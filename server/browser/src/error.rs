@@ -14,8 +14,20 @@ pub enum Error {
     BadChromePath(String),
     #[error("{path} did not start: {reason}. Run “mynah doctor”, or set CHROME_PATH to another Chrome.")]
     Launch { path: PathBuf, reason: String },
-    #[error("This browser profile is in use by another recording or run. Finish that one first.")]
-    ProfileInUse,
+    #[error("This computer has no display, so Chrome cannot open a window. Use the app's own browser instead.")]
+    NoDisplay,
+    #[error(
+        "Your own Chrome was not found. Start it, open chrome://inspect/#remote-debugging, turn remote debugging on, and try again."
+    )]
+    NoOwnChrome,
+    #[error("Chrome did not let Mynah in. Try again, and press Allow when Chrome asks.")]
+    NotAllowed,
+    #[error(
+        "{url} could not be opened: its certificate is not trusted ({reason}). For a company's own authority, set MYNAH_CA_FILE. For a self-signed one that you trust, set MYNAH_TRUSTED_HOST to its host."
+    )]
+    Certificate { url: String, reason: String },
+    #[error("{url} could not be opened through the proxy ({reason}). Check MYNAH_PROXY, or the system's proxy.")]
+    Proxy { url: String, reason: String },
     #[error(
         "No browser answers at {address} ({reason}). Start Chrome with --remote-debugging-port, and give that address."
     )]
@@ -50,10 +62,15 @@ pub enum Error {
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         match error {
-            Error::BadAddress(_) | Error::UnknownKey(_) | Error::Unreachable { .. } | Error::Attach { .. } => {
-                ProblemKind::Invalid.because(error)
-            }
-            Error::ProfileInUse => ProblemKind::Conflict.because(error),
+            Error::BadAddress(_)
+            | Error::UnknownKey(_)
+            | Error::Unreachable { .. }
+            | Error::Attach { .. }
+            | Error::NoDisplay
+            | Error::NoOwnChrome
+            | Error::NotAllowed
+            | Error::Certificate { .. }
+            | Error::Proxy { .. } => ProblemKind::Invalid.because(error),
             _ => ProblemKind::Failed.because(error),
         }
     }

@@ -27,10 +27,9 @@ pub(crate) fn unreachable(error: reqwest::Error) -> Error {
 }
 
 impl Gemini {
-    pub fn new(settings: Settings) -> Result<Self> {
+    pub fn new(settings: Settings, http: reqwest::ClientBuilder) -> Result<Self> {
         // A redirect would carry the key to another host.
-        let http =
-            reqwest::Client::builder().timeout(REQUEST_TIMEOUT).redirect(reqwest::redirect::Policy::none()).build();
+        let http = http.timeout(REQUEST_TIMEOUT).redirect(reqwest::redirect::Policy::none()).build();
         Ok(Self { settings, http: http.map_err(unreachable)? })
     }
 

@@ -16,6 +16,7 @@
 //! `again`, `retarget`, `splice` and `refine` change a plan that exists, and `sentences` finds the task that a sentence
 //! asks for. Every list of words is in `vocabulary`.
 
+mod access;
 mod account;
 mod again;
 mod events;

@@ -6,7 +6,7 @@
 use mynah_model::{Event, PLAN_FORMAT, Plan, RequestLog, Vars, Word};
 
 use crate::{
-    account,
+    access, account,
     events::{self, RecordedAction},
     instructions::{self, Days},
     narration::{Directives, Narration, clauses},
@@ -85,6 +85,7 @@ impl Demonstration<'_> {
         let mut plan = build(name, &actions, log.as_ref(), &narration, variables);
         directives.apply(&mut plan);
         sign_in::mark(&mut plan, &actions);
+        access::add(&mut plan, self.events, &actions);
         instructions::follow(&mut plan, clauses.iter().flatten(), &days, &actions);
         plan.notes.extend(notes);
         plan

@@ -11,7 +11,7 @@ const MAX_FIELDS: usize = 3;
 
 /// `actions` go one for one with the plan's steps.
 pub fn mark(plan: &mut Plan, actions: &[RecordedAction]) {
-    let by_request = plan.steps.iter().position(|step| step.changes().iter().any(|change| change.is_sign_in));
+    let by_request = plan.steps.iter().rposition(|step| step.changes().iter().any(|change| change.is_sign_in));
     let Some(end) = by_request.or_else(|| end_without_request(plan, actions)) else { return };
     let start = plan.steps[..end].iter().rposition(|step| step.kind() == ActionKind::Navigate).map_or(0, |at| at + 1);
     let start = start

@@ -77,9 +77,10 @@ pub(crate) fn insert(plan: &Plan, Range { start, end }: Range<usize>, mut new: P
         (step.id, step.recording) = (id, Some(recording.into()));
         step.tab = if step.tab == 0 { tab } else { last_tab + step.tab };
     }
-    merged.vars.extend(new.vars);
+    merged.vars.extend(new.vars.drain(..));
     new.secrets.retain(|name| !merged.secrets.contains(name));
-    merged.secrets.extend(new.secrets);
+    merged.secrets.append(&mut new.secrets);
+    merged.add_access_of(&new);
     merged.steps.splice(start..start, new.steps);
     merged.settle_depths();
     merged.drop_unused_variables();

@@ -31,7 +31,9 @@ pub fn add(steps: &mut [Step], actions: &[RecordedAction], log: &RequestLog, val
             option.into_iter().for_each(|option| facts.add_option(&option.facts));
         }
         let began = gesture.map_or(action.began, |gesture| gesture.at.min(action.began));
-        ShownStep::new(step, Inputs { facts, ..Inputs::of(step, values, secrets) }, (began, action.at))
+        let mut shown = ShownStep::new(step, Inputs { facts, ..Inputs::of(step, values, secrets) }, (began, action.at));
+        shown.is_code = action.edit().is_some_and(|edit| edit.is_code);
+        shown
     });
     let learned = mynah_changes::learn(shown.collect(), log);
     let files = steps.iter().flat_map(|step| &step.makes).filter(|made| made.from == MadeIn::Download);

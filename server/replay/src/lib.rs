@@ -13,6 +13,7 @@ mod actions;
 mod audio;
 mod branches;
 mod changes;
+mod codes;
 mod computer_use;
 mod host;
 mod in_between;
@@ -32,6 +33,7 @@ mod step;
 mod stop;
 mod verify;
 
+pub use crate::codes::{BadSeed, Codes};
 pub use crate::{
     audio::AudioCapture,
     changes::{answer_of, request_of},

@@ -14,7 +14,7 @@ use serde_json::Value;
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
-use crate::host::Host;
+use crate::{Codes, host::Host};
 
 /// One run of a plan.
 pub struct Replay {
@@ -22,6 +22,7 @@ pub struct Replay {
     pub plan: Plan,
     /// A value for every variable and secret.
     pub vars: Vars,
+    pub codes: Codes,
     /// The data folder.
     pub home: PathBuf,
     /// Where in the data folder pictures and downloads go.
@@ -77,23 +78,27 @@ pub struct Vision {
     pub is_first_choice: bool,
 }
 
-/// A person's answers to a run's questions.
+/// A person's answers to a run's questions. `None` is a no.
 #[derive(Clone)]
-pub struct Answers(Arc<Mutex<mpsc::UnboundedReceiver<bool>>>);
+pub struct Answers(Arc<Mutex<mpsc::UnboundedReceiver<Option<String>>>>);
 
 impl Answers {
-    pub fn new(answers: mpsc::UnboundedReceiver<bool>) -> Self {
+    pub fn new(answers: mpsc::UnboundedReceiver<Option<String>>) -> Self {
         Self(Arc::new(Mutex::new(answers)))
     }
 
     /// Whether they say yes to the question that `put` puts to them. Silence is a no.
     pub(crate) async fn ask(&self, put: impl FnOnce()) -> bool {
+        self.ask_for_text(put).await.is_some()
+    }
+
+    pub(crate) async fn ask_for_text(&self, put: impl FnOnce()) -> Option<String> {
         const ANSWER_TIMEOUT: Duration = Duration::from_secs(600);
         let mut answers = self.0.lock().await;
         // An answer that came before the question is none.
         while answers.try_recv().is_ok() {}
         put();
-        tokio::time::timeout(ANSWER_TIMEOUT, answers.recv()).await == Ok(Some(true))
+        tokio::time::timeout(ANSWER_TIMEOUT, answers.recv()).await.ok()??
     }
 }
 
@@ -131,6 +136,7 @@ impl Replay {
             browser,
             plan,
             vars: Vars::new(),
+            codes: Codes::default(),
             home: home.into(),
             folder: "downloads".into(),
             events: mpsc::unbounded_channel().0,

@@ -11,7 +11,7 @@ use tracing::Instrument;
 use crate::{
     actions,
     audio::SOUND_TIMEOUT,
-    branches, locate,
+    branches, codes, locate,
     loops::{Ending, Items, Loop},
     memory::{self, Recall},
     off_page,
@@ -259,14 +259,18 @@ impl Sequence {
 
     async fn begin(&mut self, step: &Step) -> Result<()> {
         let run = &mut self.run;
-        let entered = run.enter_tab(step).await;
-        run.changes.begin(step, run.values.inputs_of(step));
-        let screenshot = if run.reporter.wants_pictures() { run.pictures.current(run.tabs.current()) } else { None };
+        let mut entered = run.enter_tab(step).await;
+        let screenshot =
+            if run.reporter.wants_pictures() { run.pictures.current(run.tabs.current(), &run.values) } else { None };
         run.reporter.emit(RunEvent::StepStarted {
             step_id: step.id.clone(),
             screenshot,
             url: run.values.redact(&run.tab().url()),
         });
+        if entered.is_ok() {
+            entered = codes::provide(run, step).await;
+        }
+        run.changes.begin(step, run.values.inputs_of(step));
         entered
     }
 

@@ -5,12 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mynah_model::{ActionKind, Branch, Check, Step, When, template};
+use mynah_model::{ActionKind, Branch, Check, Failure, Sent, Step, When, template};
 
 use crate::{
     branches, locate,
     runner::{Runner, pause},
-    stop::{Cause, Result},
+    stop::{Cause, Result, Stop},
     verify,
 };
 
@@ -19,6 +19,9 @@ const TIMEOUT: Duration = Duration::from_secs(3);
 /// An app may draw its frame first, and ask for a sign-in a moment later.
 const REST_MS: u64 = 300;
 const POLL_MS: u64 = 50;
+const ASKS: &str = "The page asks for a sign-in, so the login may have run out. Sign in again on the Profiles page, or with \
+    “mynah profiles login”, and run with that profile.";
+const REFUSED: &str = "The site did not take the sign-in. Check the plan's secrets.";
 
 fn steps_of<'a>(run: &'a Runner, branch: &'a Branch) -> impl Iterator<Item = &'a Step> {
     let own = run.steps().iter().filter(|step| step.branch.as_ref() == Some(&branch.id));
@@ -84,4 +87,35 @@ pub async fn has_run_out(run: &Runner) -> bool {
     run.tab().main_frame().rest(REST_MS, 4 * REST_MS).await.ok();
     run.tabs.until_idle().await;
     run.changes.withdraw_if_signed_out(asks_for_secret(run, branch).await, &run.tab().url())
+}
+
+/// Says so if a run has stopped for want of a sign-in, which trying again would not mend.
+pub async fn explain(run: &Runner, stop: &Stop, failure: &mut Failure) {
+    let is_at_sign_in = async || {
+        let asking = async { run.tab().main_frame().asks_to_sign_in().await };
+        run.changes.sent() == Sent::No && matches!(tokio::time::timeout(TIMEOUT, asking).await, Ok(Ok(true)))
+    };
+    let way_in = way_in(run).map_or(0..0, |(steps, _)| steps);
+    // Such a field may be the task's own business, as when it makes an account or is still to be filled in.
+    let is_own = run.steps()[way_in.end..].iter().any(|step| types_secret(run, step));
+    let has_tried = run
+        .changes
+        .receipts()
+        .iter()
+        .any(|receipt| receipt.is_sign_in && receipt.http_status.is_some_and(|status| status < 500));
+    failure.is_signed_out = match *stop.cause {
+        Cause::NoCode { .. } | Cause::NoSignIn { is_proxy: false, .. } => true,
+        Cause::NotFound { .. }
+        | Cause::CheckFailed { .. }
+        | Cause::ChangeRefused { .. }
+        | Cause::PageRefused { .. }
+        | Cause::RequestFailed { status: 401 | 403, .. }
+            if !is_own && (way_in.is_empty() || has_tried) && is_at_sign_in().await =>
+        {
+            failure.advice = if has_tried { REFUSED } else { ASKS }.into();
+            true
+        }
+        _ => false,
+    };
+    failure.is_general |= failure.is_signed_out;
 }

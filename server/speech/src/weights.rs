@@ -41,14 +41,19 @@ impl Weights {
     }
 
     /// Downloads what is missing. `progress` gets the bytes done and in all, of the weights themselves.
-    pub async fn fetch(&self, hub: Option<&str>, mut progress: impl FnMut(u64, u64)) -> Result<()> {
+    pub async fn fetch(
+        &self,
+        hub: Option<&str>,
+        http: impl Fn() -> reqwest::ClientBuilder,
+        mut progress: impl FnMut(u64, u64),
+    ) -> Result<()> {
         let Some(repository) = &self.repository else { return Ok(()) };
         let hub = hub.unwrap_or(DEFAULT_HUB);
         for file in FILES.iter().filter(|file| !self.folder.join(file).is_file()) {
             let url = format!("{}/{repository}/resolve/main/{file}", hub.trim_end_matches('/'));
             let is_large = file.ends_with(".safetensors");
             let fetched =
-                download(&url, &self.folder, file, |done, all| _ = is_large.then(|| progress(done, all))).await;
+                download(http(), &url, &self.folder, file, |done, all| _ = is_large.then(|| progress(done, all))).await;
             fetched.map_err(|error| {
                 let cause =
                     std::iter::successors(Some(&*error as &dyn std::error::Error), |error| error.source()).last();
@@ -61,12 +66,13 @@ impl Weights {
 
 /// The file gets its name only once it is whole.
 async fn download(
+    http: reqwest::ClientBuilder,
     url: &str,
     folder: &Path,
     name: &str,
     mut progress: impl FnMut(u64, u64),
 ) -> std::result::Result<(), Box<dyn std::error::Error + Send + Sync>> {
-    let client = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).read_timeout(READ_TIMEOUT).build()?;
+    let client = http.connect_timeout(CONNECT_TIMEOUT).read_timeout(READ_TIMEOUT).build()?;
     let mut response = client.get(url).send().await?.error_for_status()?;
     fs::create_dir_all(folder)?;
     let (mut draft, mut done) = (tempfile::NamedTempFile::new_in(folder)?, 0);

@@ -52,9 +52,9 @@ fn json_in(text: &str) -> Option<&str> {
 }
 
 impl Chat {
-    pub fn new(config: ChatConfig) -> Result<Self> {
+    pub fn new(config: ChatConfig, http: reqwest::ClientBuilder) -> Result<Self> {
         // A redirect would carry the key to another host.
-        let http = reqwest::Client::builder().timeout(REQUEST_TIMEOUT).redirect(reqwest::redirect::Policy::none());
+        let http = http.timeout(REQUEST_TIMEOUT).redirect(reqwest::redirect::Policy::none());
         Ok(Self { config, http: http.build().map_err(failed)? })
     }
 

@@ -25,9 +25,9 @@ pub struct Advice {
 
 impl Advisor {
     /// An endpoint of the user's own comes first, so that nothing of this goes to Google.
-    pub fn of(chat: Option<ChatConfig>, gemini: Option<&Gemini>) -> Result<Option<Self>> {
+    pub fn of(chat: Option<ChatConfig>, gemini: Option<&Gemini>, http: reqwest::ClientBuilder) -> Result<Option<Self>> {
         let gemini = gemini.map(|gemini| Self::Gemini(gemini.clone(), gemini.settings.model.clone()));
-        Ok(chat.map(Chat::new).transpose()?.map(Self::Chat).or(gemini))
+        Ok(chat.map(|chat| Chat::new(chat, http)).transpose()?.map(Self::Chat).or(gemini))
     }
 
     pub fn name(&self) -> &str {

@@ -91,7 +91,10 @@ impl Dispatcher {
             .chars()
             .take(LONGEST_NAME)
             .collect();
-        let session = self.sessions.open(Some(url), profile, None).await?;
+        let session = self
+            .sessions
+            .open(crate::Opening { url: Some(url.into()), profile: profile.map(String::from), ..Default::default() })
+            .await?;
         let exploring = async {
             let recording = self.sessions.record(&session, if name.is_empty() { "task" } else { &name }).await?;
             let step = Step {

@@ -4,7 +4,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use mynah_browser::{Browser, BrowserEvent, Chord, Script, Tab, capture_flags};
+use mynah_browser::{Browser, BrowserEvent, Chord, Script, Setup, Tab, capture_flags};
 use mynah_model::{
     Action, Check, CheckKind, Dialog, Locator, PLAN_FORMAT, Plan, Pointer, ProblemKind, Step, Target, template,
 };
@@ -53,9 +53,10 @@ impl Session {
         advisor: Option<Advisor>,
     ) -> Result<Self> {
         let flags = capture_flags().into_iter().filter(|_| choice.sound).collect();
+        let profile = choice.profile.as_deref().map(|name| launcher.profile(name, true)).transpose()?;
         let browser = match &choice.cdp {
-            Some(address) => launcher.attach(Script::Agent, address).await?,
-            None => launcher.launch(Script::Agent, choice.profile.as_deref(), flags).await?,
+            Some(address) => launcher.attach(Script::Agent, Setup::default(), address).await?,
+            None => launcher.launch(Script::Agent, Setup { profile, flags, ..Setup::default() }).await?,
         };
         let downloads = (!browser.is_attached()).then(|| store.home().join("downloads"));
         browser.follow_downloads(downloads.as_deref()).await?;

@@ -19,7 +19,7 @@ pub use self::{
     recorder::{Recorder, STRUCTURAL, reference_to, without_passwords},
     service::{NOT_YET_TRANSCRIBED, Recordings, learned},
     session::RecordingSession,
-    sessions::Sessions,
+    sessions::{Opening, Sessions},
     transcription::{Transcription, samples_of},
     viewport::Viewport,
 };

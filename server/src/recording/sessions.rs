@@ -5,9 +5,9 @@
 use std::{collections::HashMap, sync::Arc};
 
 use async_trait::async_trait;
-use mynah_app::api::{Ongoing, Opened, Recorded, RecordingsApi, SessionsApi};
-use mynah_browser::{Browser, Script};
-use mynah_model::{EventKind, Plan, ProblemKind, validate_name};
+use mynah_app::api::{BrowserWish, Ongoing, Opened, Recorded, RecordingsApi, SessionsApi};
+use mynah_browser::{Browser, OWN_CHROME, Script, Setup};
+use mynah_model::{BrowserSettings, EventKind, Plan, ProblemKind, Venue, validate_name};
 use mynah_store::{Overwrite, Store};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
@@ -23,6 +23,22 @@ use crate::{error::Result, launcher::Launcher, shutdown::Shutdown};
 const LONGEST_UNFINISHED_NAME: usize = 60;
 /// How much of the session's id tells such plans apart.
 const ID_SUFFIX: usize = 4;
+
+/// The browser in which a person is to teach.
+#[derive(Default)]
+pub struct Opening {
+    pub url: Option<String>,
+    pub profile: Option<String>,
+    /// The debugging address of a running Chrome, in place of a launched one.
+    pub cdp: Option<String>,
+    pub has_window: bool,
+    /// What a launched one is set up with.
+    pub site: BrowserSettings,
+    /// The app has its tools, even if it has no picture of it.
+    pub is_in_app: bool,
+    /// Tabs of the app itself are not recorded.
+    pub app_origin: Option<String>,
+}
 
 #[derive(Clone)]
 pub struct Sessions {
@@ -45,25 +61,33 @@ impl Sessions {
         Self { store, launcher, recordings, transcription, shutdown, by_id: Arc::default() }
     }
 
-    /// Launches a browser for the viewport, or with `cdp` attaches to a running one.
-    pub async fn open(
-        &self,
-        url: Option<&str>,
-        profile: Option<&str>,
-        cdp: Option<&str>,
-    ) -> Result<Arc<RecordingSession>> {
-        let url = url.map(|url| self.launcher.web_address(url)).transpose()?;
-        let browser = match cdp {
-            Some(address) => self.launcher.attach(Script::Teach, address).await?,
-            None => self.launcher.launch(Script::Viewport, profile, Vec::new()).await?,
+    pub async fn open(&self, opening: Opening) -> Result<Arc<RecordingSession>> {
+        let Opening { url, profile, cdp, has_window, site, app_origin, is_in_app } = opening;
+        let url = url.map(|url| self.launcher.web_address(&url)).transpose()?;
+        let browser = match &cdp {
+            Some(address) => {
+                self.launcher
+                    .attach(Script::Teach, Setup { ignored_origin: app_origin, ..Setup::default() }, address)
+                    .await?
+            }
+            None => {
+                let profile = profile.as_deref().map(|name| self.launcher.profile(name, true)).transpose()?;
+                // Its sign-ins name secrets, so the person is asked for them.
+                let site = BrowserSettings { http_auth: Vec::new(), ..site.usable() };
+                let setup = Setup { site, profile, has_window, saves_pdfs: true, ..Setup::default() };
+                self.launcher.launch(if has_window { Script::Teach } else { Script::Viewport }, setup).await?
+            }
         };
         let (id, ended) = (mynah_store::new_id(), CancellationToken::new());
         let downloads = (!browser.is_attached()).then(|| self.store.home().join("downloads"));
         let opening = async {
             browser.follow_downloads(downloads.as_deref()).await?;
-            let tab = browser.front_tab().await?;
+            // The tab that the person has in front is the app's, and their others are not to be led away.
+            let is_new = is_in_app && browser.is_attached() && url.is_some();
+            let tab = if is_new { browser.new_tab().await? } else { browser.front_tab().await? };
             // The viewport comes first, because the page may open a dialog while it loads.
-            let viewport = (!browser.is_attached()).then(|| Viewport::new(browser.clone(), tab.number, ended.clone()));
+            let is_shown = is_in_app || !browser.is_in_hands();
+            let viewport = is_shown.then(|| Viewport::new(browser.clone(), tab.number, ended.clone()));
             if let Some(url) = &url {
                 tab.navigate(url).await?;
             }
@@ -76,7 +100,7 @@ impl Sessions {
                 return Err(problem);
             }
         };
-        let session = RecordingSession::new(id.clone(), browser, viewport, profile.map(String::from), ended);
+        let session = RecordingSession::new(id.clone(), browser, viewport, profile.filter(|_| cdp.is_none()), ended);
         self.by_id.lock().insert(id, session.clone());
         let (sessions, shutdown, kept) = (self.clone(), self.shutdown.token(), session.clone());
         self.shutdown.spawn(async move {
@@ -139,6 +163,9 @@ impl Sessions {
             return Err(
                 ProblemKind::Conflict.because("This browser is being recorded already. Stop that recording first.")
             );
+        }
+        if session.viewport().is_ok() && session.browser().is_in_hands() {
+            front.bring_to_front().await?;
         }
         let files = self.store.begin_recording(name).await?;
         let (sender, sound) = mpsc::unbounded_channel();
@@ -226,8 +253,18 @@ impl SessionsApi for Sessions {
         Ok(ongoing)
     }
 
-    async fn open_browser(&self, url: String, profile: Option<String>) -> Result<Opened> {
-        Ok(Opened { browser: self.open(Some(&url), profile.as_deref(), None).await?.id.clone() })
+    async fn open_browser(&self, url: String, profile: Option<String>, wish: Option<BrowserWish>) -> Result<Opened> {
+        let BrowserWish { venue, settings, app_origin } = wish.unwrap_or_default();
+        let opening = Opening {
+            url: Some(url).filter(|url| venue != Venue::OwnChrome || !url.trim().is_empty()),
+            profile,
+            cdp: (venue == Venue::OwnChrome).then(|| OWN_CHROME.into()),
+            has_window: venue == Venue::Window,
+            site: settings,
+            is_in_app: true,
+            app_origin,
+        };
+        Ok(Opened { browser: self.open(opening).await?.id.clone() })
     }
 
     async fn close_browser(&self, browser: String) -> Result<()> {

@@ -10,7 +10,7 @@ use futures::{
     FutureExt,
     future::{BoxFuture, Shared},
 };
-use mynah_browser::Script;
+use mynah_browser::{Script, Setup};
 use mynah_model::{NARRATION_RATE, ProblemKind, Progress, RecordingSummary, Word};
 use mynah_speech::{Hints, Transcriber, Weights, has_voice};
 use mynah_store::Store;
@@ -138,9 +138,11 @@ impl Transcription {
     async fn fetch_speech_model(&self, weights: &Weights) -> Result<()> {
         let _alone = self.download_lock.lock().await;
         let fetched = weights
-            .fetch(self.config.hub.as_deref(), |done, total| {
-                *self.download.lock() = Some(Progress::Downloading { done, total })
-            })
+            .fetch(
+                self.config.hub.as_deref(),
+                || self.launcher.network().client(),
+                |done, total| *self.download.lock() = Some(Progress::Downloading { done, total }),
+            )
             .await;
         *self.download.lock() = None;
         fetched.map_err(failed)
@@ -165,7 +167,7 @@ impl Transcription {
         let unreadable =
             |why: String| ProblemKind::Invalid.because(format!("{} {why}. Give a WAV or WebM file.", path.display()));
         let file = std::fs::read(path).map_err(|error| unreadable(format!("cannot be read: {error}")))?;
-        let browser = self.launcher.launch(Script::Replay, None, Vec::new()).await?;
+        let browser = self.launcher.launch(Script::Replay, Setup::default()).await?;
         let decoding = async {
             browser.front_tab().await?.main_frame().decode_sound(&BASE64_STANDARD.encode(file), NARRATION_RATE).await
         };

@@ -5,7 +5,10 @@
 use std::{path::PathBuf, sync::Arc};
 
 use mynah_browser::{Browser, BrowserEvent, Chord, Frame, Tab};
-use mynah_model::{ElementSnapshot, FrameRef, Mode, Point, Pointing, Prompt, Remark, View, ViewerInput, ViewerUpdate};
+use mynah_model::{
+    ElementSnapshot, FrameRef, Mode, Point, Pointing, Prompt, Remark, VIEWPORT_HEIGHT, VIEWPORT_WIDTH, View,
+    ViewerInput, ViewerUpdate,
+};
 use parking_lot::Mutex;
 use tokio::sync::{broadcast, oneshot, watch};
 use tokio_util::sync::CancellationToken;
@@ -41,7 +44,10 @@ pub struct Viewport {
 impl Viewport {
     pub fn new(browser: Browser, front: usize, ended: CancellationToken) -> Arc<Self> {
         let mut events = browser.events();
-        let (view, notices) = (watch::Sender::new(View::default()), broadcast::Sender::new(KEPT_NOTICES));
+        let (view, notices) = (
+            watch::Sender::new(View { has_window: browser.is_in_hands(), ..View::default() }),
+            broadcast::Sender::new(KEPT_NOTICES),
+        );
         let viewport = Arc::new(Self {
             browser,
             view,
@@ -71,7 +77,7 @@ impl Viewport {
     }
 
     fn show(&self, active: usize) {
-        self.browser.cast(Some(active));
+        self.browser.cast(Some(active).filter(|_| !self.browser.is_in_hands()));
         let tabs: Vec<_> = self.browser.tabs().iter().filter(|tab| !tab.is_closed()).map(Tab::info).collect();
         self.view.send_if_modified(|view| {
             let is_changed = (view.active, &view.tabs) != (active, &tabs);
@@ -82,7 +88,7 @@ impl Viewport {
 
     fn ask(&self, question: Option<(PromptSource, Prompt)>) -> Option<PromptSource> {
         let (prompt_source, prompt) = question.unzip();
-        self.view.send_modify(|view| view.prompt = prompt);
+        self.view.send_modify(|view| view.prompt = prompt.or_else(|| self.browser.question()));
         std::mem::replace(&mut self.prompt_source.lock(), prompt_source)
     }
 
@@ -112,10 +118,13 @@ impl Viewport {
             BrowserEvent::TabClosed { .. } => {
                 match self.open_tab(active).or(self.browser.tabs().into_iter().rfind(|tab| !tab.is_closed())) {
                     Some(tab) => self.show(tab.number),
+                    None if self.browser.is_in_hands() => self.show(active),
                     None => _ = self.browser.new_tab().await,
                 }
             }
             BrowserEvent::TitleChanged | BrowserEvent::Navigated { .. } => self.show(active),
+            BrowserEvent::DialogOpened { .. } | BrowserEvent::FileChooser { .. } if self.browser.is_in_hands() => {}
+            BrowserEvent::Asked if self.prompt_source.lock().is_none() => _ = self.ask(None),
             BrowserEvent::DialogOpened { tab, dialog, suggestion } => {
                 let prompt = Prompt::Dialog { dialog: dialog.kind, message: dialog.message, value: suggestion };
                 self.ask(self.open_tab(tab).map(|tab| (PromptSource::Dialog(tab), prompt)));
@@ -177,13 +186,17 @@ impl Viewport {
 
     /// Never waits for the page, which may be waiting for the person.
     pub fn apply(self: &Arc<Self>, input: ViewerInput) {
-        let tab = self.front();
+        let (tab, size) = (self.front(), self.browser.cast_size());
+        // A viewer fits a page of any size into the usual one.
+        let scale = (f64::from(size.width) / f64::from(VIEWPORT_WIDTH))
+            .max(f64::from(size.height) / f64::from(VIEWPORT_HEIGHT));
+        let at = |x: f64, y: f64| Point { x: x * scale, y: y * scale };
         match input {
             ViewerInput::Mouse { phase, x, y, button, clicks, modifiers } => {
-                drop(tab.mouse(phase, Point { x, y }, button, clicks, modifiers))
+                drop(tab.mouse(phase, at(x, y), button, clicks, modifiers))
             }
             ViewerInput::Wheel { x, y, dx, dy, modifiers } => {
-                drop(tab.wheel(Point { x, y }, Point { x: dx, y: dy }, modifiers))
+                drop(tab.wheel(at(x, y), Point { x: dx, y: dy }, modifiers))
             }
             ViewerInput::Key { down, key, modifiers, .. } => drop(tab.key(&Chord { key, modifiers }, down)),
             ViewerInput::Compose { text } => drop(tab.compose(&text)),
@@ -202,6 +215,10 @@ impl Viewport {
                 Remark::EndLoop => {}
             }),
             ViewerInput::Point { pointing } => drop(self.point(pointing)),
+            ViewerInput::Answer { value } if self.prompt_source.lock().is_none() => {
+                self.browser.answer(value.as_deref());
+                self.ask(None);
+            }
             ViewerInput::Flush => drop(self.notices.send(ViewerUpdate::Flushed)),
             ViewerInput::SwitchTab { tab } => self.open_tab(tab).into_iter().for_each(|tab| self.show(tab.number)),
             input => {

@@ -28,8 +28,7 @@ pub struct LiveRun {
     pub id: String,
     abort: CancellationToken,
     browser: Browser,
-    profile: Option<String>,
-    answers: mpsc::UnboundedSender<bool>,
+    answers: mpsc::UnboundedSender<Option<String>>,
     orders: mpsc::UnboundedSender<Steer>,
     events: watch::Sender<Vec<RunEvent>>,
     summary: watch::Sender<Option<RunSummary>>,
@@ -51,12 +50,11 @@ impl LiveRun {
         id: String,
         abort: CancellationToken,
         browser: Browser,
-        profile: Option<String>,
-        answers: mpsc::UnboundedSender<bool>,
+        answers: mpsc::UnboundedSender<Option<String>>,
         orders: mpsc::UnboundedSender<Steer>,
     ) -> Arc<Self> {
         let (events, summary, viewers) = Default::default();
-        Arc::new(Self { id, abort, browser, profile, answers, orders, events, summary, viewers })
+        Arc::new(Self { id, abort, browser, answers, orders, events, summary, viewers })
     }
 
     pub(crate) fn browser(&self) -> &Browser {
@@ -86,11 +84,6 @@ impl LiveRun {
         self.summary.send_replace(Some(summary));
     }
 
-    /// Whether it keeps this profile open only to wait for help.
-    pub(super) fn holds(&self, profile: &str) -> bool {
-        self.profile.as_deref() == Some(profile) && self.is_held()
-    }
-
     /// Every event, from the first to `RunFinished`.
     pub fn events(&self) -> impl Stream<Item = RunEvent> + use<> {
         futures::stream::unfold((self.events.subscribe(), Some(0)), async |(mut events, next)| {
@@ -108,7 +101,12 @@ impl LiveRun {
 
     /// Answers the safety question that the run is waiting on.
     pub fn confirm(&self, allow: bool) {
-        self.answers.send(allow).ok();
+        self.answers.send(allow.then(String::new)).ok();
+    }
+
+    /// Gives the one-time code that the run is waiting for.
+    pub fn give_code(&self, code: String) {
+        self.answers.send(Some(code)).ok();
     }
 
     pub fn steer(&self, order: Steer) {
@@ -123,9 +121,10 @@ impl LiveRun {
     /// Whether it is paused, has stopped, or has asked a question.
     pub(super) fn is_waiting(&self) -> bool {
         let turn = |event: &RunEvent| match event {
-            RunEvent::RunPaused { .. } | RunEvent::ApprovalNeeded { .. } | RunEvent::ConfirmationNeeded { .. } => {
-                Some(true)
-            }
+            RunEvent::RunPaused { .. }
+            | RunEvent::CodeNeeded { .. }
+            | RunEvent::ApprovalNeeded { .. }
+            | RunEvent::ConfirmationNeeded { .. } => Some(true),
             RunEvent::RunResumed | RunEvent::ConfirmationGiven { .. } | RunEvent::RunFinished { .. } => Some(false),
             _ => None,
         };

@@ -1,10 +1,12 @@
 //! All that is checked and settled before a run's browser is opened, so that bad input is refused with nothing done.
 
 use jiff::ZonedDateTime;
-use mynah_browser::{capture_flags, microphone_flags};
+use mynah_browser::{Setup, capture_flags, microphone_flags};
 use mynah_gemini::Gemini;
-use mynah_model::{Action, ActionKind, ComputerUse, Plan, ProblemKind, RunOptions, Sending, Vars, template};
-use mynah_replay::{Capturing, RecipeCaller, Vision};
+use mynah_model::{
+    Action, ActionKind, CheckKind, ComputerUse, Plan, ProblemKind, RunOptions, Sending, Step, Vars, template,
+};
+use mynah_replay::{Capturing, Codes, RecipeCaller, Vision};
 use tempfile::TempPath;
 
 use super::microphone::microphone_of;
@@ -17,6 +19,7 @@ pub struct Prepared {
     pub now: ZonedDateTime,
     /// The secrets among them.
     pub vars: Vars,
+    pub codes: Codes,
     /// The file is deleted when this is dropped.
     pub microphone: Option<TempPath>,
     pub recipes: RecipeCaller,
@@ -33,8 +36,10 @@ impl Prepared {
         outbox: &Outbox,
     ) -> Result<Self> {
         check_sending(plan, options)?;
-        let now = jiff::Timestamp::now().to_zoned_datetime(zone::named(options.zone.as_deref().unwrap_or_default())?);
-        let (plan, vars) = values_for(plan, &options.vars, &now)?;
+        let own_zone = zone::named(plan.browser.time_zone.as_deref().unwrap_or_default())?;
+        let now = jiff::Timestamp::now().to_zoned_datetime(options.zone.as_deref().map_or(Ok(own_zone), zone::named)?);
+        let (plan, mut vars) = values_for(plan, &options.vars, &now)?;
+        let codes = Codes::take_from(&mut vars, &plan).map_err(|error| ProblemKind::Invalid.because(error))?;
         let plan = &plan;
         check_addresses(plan, &vars, outbox)?;
         let microphone = microphone_of(plan, &vars, options)?;
@@ -44,6 +49,7 @@ impl Prepared {
             plan: plan.clone(),
             now,
             vars,
+            codes,
             microphone,
             recipes,
             vision,
@@ -65,9 +71,17 @@ impl Prepared {
             .collect()
     }
 
-    pub fn browser_flags(&self) -> Vec<String> {
+    pub fn browser_setup(&self) -> Setup {
         let flags = self.microphone.iter().flat_map(|file| microphone_flags(file));
-        flags.chain(capture_flags().into_iter().filter(|_| self.capturing != Capturing::Off)).collect()
+        let mut site = self.plan.browser.clone();
+        site.change_templates(|text| template::render(text, &self.vars));
+        Setup {
+            site,
+            flags: flags.chain(capture_flags().into_iter().filter(|_| self.capturing != Capturing::Off)).collect(),
+            // A plan that was taught to look at a PDF must find it shown.
+            saves_pdfs: self.plan.steps.iter().flat_map(Step::checks).any(|check| check.kind == CheckKind::Download),
+            ..Setup::default()
+        }
     }
 }
 

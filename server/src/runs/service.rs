@@ -7,10 +7,11 @@ use std::{sync::Arc, time::Instant};
 
 use async_trait::async_trait;
 use mynah_app::api::{Manner, RunsApi, Started};
-use mynah_browser::{Browser, Script};
+use mynah_browser::{Browser, OWN_CHROME, Script, Setup};
 use mynah_gemini::Gemini;
 use mynah_model::{
-    ComputerUse, Plan, ProblemKind, Run, RunEvent, RunOptions, RunStatus, RunSummary, Sending, Sent, Steer, Table, Vars,
+    ComputerUse, Plan, ProblemKind, Run, RunEvent, RunOptions, RunStatus, RunSummary, Sending, Sent, Steer, Table,
+    Vars, Venue,
 };
 use mynah_replay::{Answers, Journal, Replay, Steering};
 use mynah_store::{RunLog, Store, run_folder};
@@ -99,18 +100,18 @@ impl Runs {
         };
 
         let ((orders, ordered), abort) = (mpsc::unbounded_channel(), self.shutdown.token());
-        let run =
-            LiveRun::new(summary.run_id.clone(), abort.clone(), browser.clone(), options.profile, answers, orders);
+        let run = LiveRun::new(summary.run_id.clone(), abort.clone(), browser.clone(), answers, orders);
         self.active.insert(run.clone());
         run.emit(&mut log, RunEvent::RunStarted { run_id: run.id.clone() });
 
         let is_as_written = prepared.plan == plan;
-        let Prepared { plan, now, vars, microphone, recipes, vision, capturing } = prepared;
+        let Prepared { plan, now, vars, codes, microphone, recipes, vision, capturing } = prepared;
         let (events, received) = mpsc::unbounded_channel();
         let replay = Replay {
             browser,
             plan,
             vars,
+            codes,
             home: self.store.home().into(),
             folder: run_folder(&run.id),
             events,
@@ -179,9 +180,13 @@ impl Runs {
     async fn open_browser(&self, options: &RunOptions, prepared: &Prepared) -> Result<Browser> {
         // A person who helps at a stop may want that recorded.
         let script = if options.hold { Script::Viewport } else { Script::Replay };
+        let setup = Setup { has_window: options.window, ..prepared.browser_setup() };
         match &options.cdp {
-            Some(address) => self.launcher.attach(Script::Replay, address).await,
-            None => self.launcher.launch(script, options.profile.as_deref(), prepared.browser_flags()).await,
+            Some(address) => self.launcher.attach(Script::Replay, setup, address).await,
+            None => {
+                let profile = options.profile.as_deref().map(|name| self.launcher.profile(name, false)).transpose()?;
+                self.launcher.launch(script, Setup { profile, ..setup }).await
+            }
         }
     }
 
@@ -194,7 +199,7 @@ impl Runs {
     }
 
     async fn finish(&self, run: &LiveRun, summary: RunSummary, mut log: RunLog) {
-        // Whoever hears that the run has finished may use its profile at once.
+        // Whoever hears that the run has finished finds its logins in the profile.
         run.browser().close().await;
         run.emit(&mut log, RunEvent::RunFinished { ok: summary.ok });
         tracing::info!(status = summary.status.as_str(), "the run has ended");
@@ -235,13 +240,15 @@ impl RunsApi for Runs {
         attended: Option<bool>,
         manner: Option<Manner>,
     ) -> Result<Started> {
-        let Manner { hold, paused, pictures, sound, rehearse, approve, revision } = manner.unwrap_or_default();
-        let options = RunOptions {
+        let Manner { hold, paused, pictures, sound, rehearse, approve, revision, venue } = manner.unwrap_or_default();
+        let mut options = RunOptions {
             vars: vars.unwrap_or_default(),
             profile,
+            cdp: (venue == Venue::OwnChrome).then(|| OWN_CHROME.into()),
+            window: venue == Venue::Window,
             computer_use: computer_use.unwrap_or_default(),
             attended: attended.unwrap_or_default(),
-            hold,
+            hold: hold && venue != Venue::OwnChrome,
             paused,
             pictures,
             sound,
@@ -249,6 +256,8 @@ impl RunsApi for Runs {
             ..RunOptions::default()
         };
         let plan = self.store.plan_as_seen(&plan, revision).await?;
+        let seeds = self.secrets.for_plan(&Plan { secrets: plan.codes.clone(), ..plan.clone() }, &options.vars).await;
+        options.vars.extend(seeds);
         Ok(Started { run_id: self.start(plan, options).await?.id.clone() })
     }
 
@@ -268,6 +277,10 @@ impl RunsApi for Runs {
 
     async fn confirm_run(&self, run_id: String, allow: bool) -> Result<()> {
         self.steerable(&run_id).map(|run| run.confirm(allow))
+    }
+
+    async fn give_code(&self, run_id: String, code: String) -> Result<()> {
+        self.steerable(&run_id).map(|run| run.give_code(code))
     }
 
     async fn steer_run(&self, run_id: String, order: Steer) -> Result<()> {

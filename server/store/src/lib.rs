@@ -215,6 +215,12 @@ impl Store {
         files::make_private_folder(&folder).map(|()| folder)
     }
 
+    /// Where browsers keep the copies of profiles that they work on.
+    pub fn profile_copies(&self) -> Result<PathBuf> {
+        let folder = self.home.join("profiles-in-use");
+        files::make_private_folder(&folder).map(|()| folder)
+    }
+
     pub fn profiles(&self) -> Vec<String> {
         let entries = fs::read_dir(self.home.join("profiles")).into_iter().flatten().flatten();
         let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();

@@ -1,6 +1,6 @@
 //! What an imported plan may not do to this computer until someone allows it.
 
-use crate::{Action, ActionKind, Plan, PlanError, Step, Vars, template};
+use crate::{Action, ActionKind, Plan, PlanError, Step, Vars, deed_of, template};
 
 impl Step {
     /// Whether it runs, sends or saves something outside the browser.
@@ -10,7 +10,7 @@ impl Step {
 }
 
 impl Plan {
-    /// Each recipe and plan that it runs, each message, and each file that it saves or sends, but for a file to send that
+    /// Each recipe and plan that it runs, each message, each permission, and each file that it saves or sends, but for a file to send that
     /// the user has named in `given`.
     pub fn liberties(&self, given: &Vars) -> Vec<String> {
         let is_users = |path: &str| match template::sole_name(path) {
@@ -35,11 +35,15 @@ impl Plan {
             .iter()
             .filter_map(|step| step.save_as.as_ref())
             .map(|path| format!("save a file as “{}”", template::render(path, &self.vars)));
+        let is_private = |permission: &&String| *permission != "notifications";
         values(ActionKind::Recipe)
             .map(|name| format!("run the recipe “{name}”"))
             .chain(files)
             .chain(beyond)
             .chain(saved)
+            .chain(
+                self.browser.permissions.iter().filter(is_private).map(|name| format!("let sites {}", deed_of(name))),
+            )
             .collect()
     }
 

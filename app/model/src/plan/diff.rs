@@ -51,7 +51,9 @@ impl Plan {
         let filled = |text: String| Some(text).filter(|text| !text.is_empty());
         compare("Goal".into(), filled(older.goal.clone()), filled(self.goal.clone()));
         compare("Sheets and memory".into(), filled(older.remarks().join(". ")), filled(self.remarks().join(". ")));
+        compare("Browser".into(), filled(older.browser.describe()), filled(self.browser.describe()));
         let setting = |plan: &Plan, name: &str| match plan.secrets.iter().any(|secret| secret == name) {
+            true if plan.is_code(name) => Some("a one-time code".into()),
             true => Some("a secret".into()),
             false => {
                 plan.dates.get(name).map(|day| day.describe()).or(plan.vars.get(name).map(|value| format!("“{value}”")))

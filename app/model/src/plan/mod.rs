@@ -48,6 +48,9 @@ pub struct Plan {
     pub vars: Vars,
     #[serde(default)]
     pub secrets: Vec<String>,
+    /// The secrets that are one-time codes. Each is given as an `otpauth://` address, or else is asked for at its step.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub codes: Vec<String>,
     /// Variables whose default is a date, counted from the day of the run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dates: BTreeMap<String, Day>,

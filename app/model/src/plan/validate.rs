@@ -100,6 +100,7 @@ impl Plan {
         let mut known: HashSet<&str> = self.inputs().collect();
         let mut ids = HashSet::new();
         self.check_memories()?;
+        self.check_browser()?;
         if let Some(name) = self.dates.keys().chain(self.rules.keys()).find(|name| !self.vars.contains_key(*name)) {
             return self
                 .check_names(&[(name.clone(), String::new())].into())
@@ -184,7 +185,8 @@ impl Plan {
     /// The values for one run: `given` over the demonstrated ones.
     pub fn bind(&self, given: &Vars) -> Result<Vars, PlanError> {
         self.check_names(given)?;
-        if let Some(name) = self.secrets.iter().find(|name| given.get(*name).is_none_or(String::is_empty)) {
+        let is_missing = |name: &&String| !self.is_code(name) && given.get(*name).is_none_or(String::is_empty);
+        if let Some(name) = self.secrets.iter().find(is_missing) {
             return Err(PlanError::MissingSecret { name: name.clone() });
         }
         Ok(self.vars.clone().into_iter().chain(self.spelled(given)?).collect())

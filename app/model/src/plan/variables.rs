@@ -84,6 +84,7 @@ impl Plan {
     pub fn change_templates(&mut self, change: impl Fn(&str) -> String) {
         self.steps.iter_mut().for_each(|step| step.change_templates(&change));
         self.branches.iter_mut().for_each(|branch| branch.when.change_templates(&change));
+        self.browser.change_templates(&change);
         self.goal = change(&self.goal);
         self.remember = self.remember.as_deref().map(&change);
         self.microphone = self.microphone.as_deref().map(change);
@@ -98,6 +99,7 @@ impl Plan {
         let renamed = |name: String| if name == old { new.into() } else { name };
         self.vars = self.vars.drain(..).map(|(name, value)| (renamed(name), value)).collect();
         self.secrets = self.secrets.drain(..).map(renamed).collect();
+        self.codes = self.codes.drain(..).map(renamed).collect();
         self.dates = std::mem::take(&mut self.dates).into_iter().map(|(name, day)| (renamed(name), day)).collect();
         self.rules = std::mem::take(&mut self.rules).into_iter().map(|(name, rule)| (renamed(name), rule)).collect();
         self.group_by = self.group_by.take().map(renamed);
@@ -166,6 +168,7 @@ impl Plan {
             .flat_map(Step::templates)
             .chain(of_branches)
             .chain(&self.microphone)
+            .chain(self.browser.templates())
             .chain(&self.remember);
         let used: std::collections::HashSet<_> = texts.flat_map(|text| template::names(text)).collect();
         self.vars.keys().filter(|name| !used.contains(name.as_str())).cloned().collect()
@@ -193,6 +196,7 @@ impl Plan {
         self.vars.retain(|name, _| !unused.contains(name));
         self.dates.retain(|name, _| self.vars.contains_key(name));
         self.rules.retain(|name, _| self.vars.contains_key(name));
-        self.secrets.retain(|name| steps.iter().any(|step| step.uses(name)));
+        self.secrets.retain(|name| steps.iter().any(|step| step.uses(name)) || self.browser.uses(name));
+        self.codes.retain(|name| self.secrets.contains(name));
     }
 }

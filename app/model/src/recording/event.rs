@@ -130,6 +130,8 @@ pub enum EventKind {
     Today {
         date: String,
     },
+    /// The browser's settings so far. Its sign-ins have no password.
+    Browser(Box<crate::BrowserSettings>),
     /// The browser profile in which it was made.
     Profile {
         name: String,
@@ -166,6 +168,9 @@ pub struct Input {
     pub pasted: Option<String>,
     /// For a password, in place of all the above: a number that is the same for equal values.
     pub secret: Option<usize>,
+    /// That secret is a one-time code.
+    #[serde(rename = "isCode", skip_serializing_if = "is_default")]
+    pub is_code: bool,
 }
 
 impl EventKind {

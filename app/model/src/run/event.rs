@@ -52,6 +52,11 @@ pub enum RunEvent {
         step_id: String,
         details: String,
     },
+    /// The run waits for a person to give a one-time code for this secret.
+    CodeNeeded {
+        step_id: String,
+        name: String,
+    },
     /// A change waits in the browser for a person's yes or no.
     ApprovalNeeded {
         step_id: String,

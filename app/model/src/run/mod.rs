@@ -65,6 +65,9 @@ pub struct Failure {
     /// Its cause lies with the site or the browser, so other values would fare no better.
     #[serde(skip_serializing_if = "is_default")]
     pub is_general: bool,
+    /// The site wants a sign-in that the run could not give.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_signed_out: bool,
     /// The site asked to be left alone for this long, and had stored nothing of the run.
     #[serde(skip_serializing_if = "is_default")]
     pub retry_after_ms: Option<u64>,

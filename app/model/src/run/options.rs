@@ -11,8 +11,10 @@ pub struct RunOptions {
     pub profile: Option<String>,
     /// The debugging address of a running Chrome.
     pub cdp: Option<String>,
+    /// A launched browser has a window.
+    pub window: bool,
     pub computer_use: ComputerUse,
-    /// Someone is there to answer the model's safety questions.
+    /// Someone is there to answer the model's safety questions, and to give a one-time code.
     pub attended: bool,
     /// A stop waits for a person, who may get the run past it.
     pub hold: bool,
@@ -23,7 +25,7 @@ pub struct RunOptions {
     /// Whatever sound the page plays is kept.
     pub sound: bool,
     pub sending: Sending,
-    /// The time zone that says which day it is, if not this machine's.
+    /// The time zone that says which day it is, if not the plan's or this machine's.
     pub zone: Option<String>,
     /// The plans whose steps have led to this run, the first one first.
     pub callers: Vec<String>,

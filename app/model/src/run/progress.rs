@@ -96,6 +96,7 @@ impl RunEvent {
             | Self::AssertFailed { step_id, .. }
             | Self::ModelTurn { step_id, .. }
             | Self::ConfirmationNeeded { step_id, .. }
+            | Self::CodeNeeded { step_id, .. }
             | Self::ApprovalNeeded { step_id, .. }
             | Self::AboutToSend { step_id }
             | Self::ConfirmationGiven { step_id, .. }

@@ -27,7 +27,9 @@ pub fn again_button(Page { draft, form, .. }: Page) -> AnyView {
             let url = draft.plan.read_untracked().start_address();
             let url = url
                 .ok_or_else(|| ProblemKind::Invalid.because("This plan opens no address. Insert a step that does."))?;
-            let browser = api::open_browser(url, chosen_profile(form.profile)).await?.browser;
+            let wish =
+                crate::pages::start::wish_for(form.venue.get_untracked(), draft.plan.read_untracked().browser.clone());
+            let browser = api::open_browser(url, chosen_profile(form.profile), Some(wish)).await?.browser;
             go.try_run(format!("/record/{browser}?again={}", Url::escape(&draft.name())));
             Ok(())
         })

@@ -1,5 +1,6 @@
 //! One plan: reading it, editing it, and running it.
 
+mod browser;
 mod changes;
 mod columns;
 mod dialogs;
@@ -69,6 +70,7 @@ fn plan_view(stored: StoredPlan, progress: Option<Progress>, proposals: Vec<Prop
                     move |path| draft.edit(|plan| plan.microphone = Some(path).filter(|path| !path.is_empty())))}
             </div>
             {variables::variables_panel(draft)}
+            {browser::browser_panel(draft)}
         }
         .into_any(),
         2 => revisions::revisions_panel(draft),

@@ -1,12 +1,14 @@
 //! The values for a run, and the buttons that start it.
 
 use leptos::prelude::*;
-use mynah_model::{ComputerUse, Day, SENT_WHEN_RUNNING, Vars, without_upload_folder};
+use mynah_model::{ComputerUse, Day, SENT_WHEN_RUNNING, Vars, Venue, without_upload_folder};
 
 use super::draft::Draft;
 use crate::{
     api::{self, Manner},
-    components::{Icon, ProfileField, Work, choice_field, chosen_profile, labelled, tick_field, use_gemini, use_go},
+    components::{
+        Icon, ProfileField, Work, choice_field, chosen_profile, labelled, tick_field, use_gemini, use_go, venue_field,
+    },
 };
 
 const COMPUTER_USE: [(ComputerUse, &str); 3] = [
@@ -21,6 +23,7 @@ pub struct RunForm {
     /// What the user has typed in place of the defaults.
     given: RwSignal<Vars>,
     pub profile: RwSignal<String>,
+    pub venue: RwSignal<Venue>,
 }
 
 impl RunForm {
@@ -28,6 +31,7 @@ impl RunForm {
         Self {
             draft,
             given: RwSignal::default(),
+            venue: RwSignal::default(),
             profile: RwSignal::new(draft.plan.read_untracked().profile.clone().unwrap_or_default()),
         }
     }
@@ -84,6 +88,7 @@ impl RunForm {
                 rehearse: rehearses.get_value(),
                 approve: approves.get_untracked() && can_hold.get_untracked(),
                 revision: None,
+                venue: self.venue.get_untracked(),
             };
             let (name, values, profile, when) =
                 (draft.name(), self.values(), chosen_profile(self.profile), computer_use.get_untracked());
@@ -121,7 +126,8 @@ impl RunForm {
                 <h2>"Run this plan"</h2>
                 <p class="muted">{about}</p>
                 <For each=move || inputs.get() key=Clone::clone children=move |(name, is_secret)| self.field(name, is_secret) />
-                <ProfileField profile=self.profile hint="Choose the profile that you taught in to use its logins." />
+                {venue_field(self.venue)}
+                <div class:hidden=move || self.venue.get() == Venue::OwnChrome><ProfileField profile=self.profile hint="Choose the profile that you taught in to use its logins." /></div>
                 {tick_field("Keep any sound that the page plays", move || keeps_sound.get(), move |on| keeps_sound.set(on))}
                 {move || can_hold.get().then(|| tick_field("Ask me before each change is sent", move || approves.get(), move |on| approves.set(on)))}
                 {move || has_gemini.get().then(vision)}
@@ -148,7 +154,11 @@ impl RunForm {
         });
         let set = move |event| _ = self.given.write().insert(key.get_value(), event_target_value(&event));
         let input = match value.get_untracked() {
-            _ if is_secret => view! { <input id=id.clone() type="password" required autocomplete="off" placeholder="A secret: never stored" on:input=set /> }.into_any(),
+            _ if is_secret => {
+                let is_code = move || self.draft.plan.read().is_code(&key.get_value());
+                let hint = move || if is_code() { "Leave empty to be asked for it" } else { "A secret: never stored" };
+                view! { <input id=id.clone() type="password" required=move || !is_code() autocomplete="off" placeholder=hint on:input=set /> }.into_any()
+            }
             shown if shown.contains('\n') || self.draft.plan.read_untracked().line_variables().contains(&name.as_str()) => view! { <textarea id=id.clone() rows="3" placeholder="One value a line" prop:value=value on:input=set /> }.into_any(),
             shown => view! { <input id=id.clone() value=shown placeholder=move || self.draft.plan.read().dates.get(&key.get_value()).map(Day::describe) autocomplete="off" prop:value=value on:input=set /> }.into_any(),
         };

@@ -71,7 +71,17 @@ fn variable_row(draft: Draft, unused: Memo<Vec<String>>, name: Memo<String>) -> 
         }
         false => {
             let is_secret = draft.plan.read().secrets.contains(&name.get());
-            view! { <p class="field muted note">{if is_secret { "A secret: given for each run, and never stored" } else { "Read from the page, or worked out, in each run" }}</p> }.into_any()
+            let set_code = move |is_on: bool| {
+                draft.edit(|plan| {
+                    plan.codes.retain(|code| *code != name.get_untracked());
+                    plan.codes.extend(is_on.then(|| name.get_untracked()));
+                })
+            };
+            view! {
+                <p class="field muted note">{if is_secret { "A secret: given for each run, and never stored" } else { "Read from the page, or worked out, in each run" }}</p>
+                {is_secret.then(|| view! { <div class="actions whole">{tick_field("It is a one-time code", move || draft.plan.read().is_code(&name.get()), set_code)}</div> })}
+            }
+            .into_any()
         }
     };
     view! {

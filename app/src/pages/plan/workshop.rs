@@ -30,10 +30,12 @@ pub fn workshop(page: Page, job: Job) -> AnyView {
     let open = move || {
         let url = first.as_ref().map(|url| template::render(url, &values));
         let profile = chosen_profile(page.form.profile);
+        let wish =
+            api::BrowserWish { settings: page.draft.plan.read_untracked().browser.clone(), ..Default::default() };
         async move {
             let url = url
                 .ok_or_else(|| ProblemKind::Invalid.because("This plan opens no address. Insert a step that does."))?;
-            let browser = api::open_browser(url, profile).await?.browser;
+            let browser = api::open_browser(url, profile, Some(wish)).await?.browser;
             if page.job.try_get_untracked().flatten().is_none() {
                 api::close_browser(browser.clone()).await?;
             }

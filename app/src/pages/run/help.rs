@@ -126,12 +126,32 @@ fn showing_view(remote: Remote, stuck: Stuck, work: Work) -> AnyView {
 pub enum Question {
     Safety(String),
     Approval(Receipt),
+    Code,
+}
+
+fn code_form(run: StoredValue<String>, work: Work) -> AnyView {
+    let (code, field) = (RwSignal::new(String::new()), NodeRef::<leptos::html::Input>::new());
+    Effect::new(move || _ = field.get().map(|field| field.focus()));
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        work.start(api::give_code(run.get_value(), code.get_untracked()));
+    };
+    view! {
+        <form class="notice warn" role="alert" on:submit=submit>
+            <h2>"The site asks for a one-time code"</h2>
+            <label class="field"><span>"The code from your phone or mail"</span><input node_ref=field required autocomplete="one-time-code" bind:value=code /></label>
+            <div class="actions"><button class="button primary">"Enter it"</button>{work.button("Stop the run", move || work.start(api::confirm_run(run.get_value(), false)))}</div>
+            {work.error_view()}
+        </form>
+    }
+    .into_any()
 }
 
 pub fn question_view(run: StoredValue<String>, question: Question) -> AnyView {
     let work = Work::new();
     let answer = move |allow| move || work.start(api::confirm_run(run.get_value(), allow));
     let (title, content, yes) = match question {
+        Question::Code => return code_form(run, work),
         Question::Safety(details) => ("Gemini asks before it goes on", view! { <p>{details}</p> }.into_any(), "Allow"),
         Question::Approval(change) => {
             let content = view! { {fields_view(&change)}<p class="muted">{format!("It waits in the browser: {}", change.request)}</p> };

@@ -47,6 +47,7 @@ impl Live {
         match event {
             RunEvent::ConfirmationNeeded { details, .. } => self.question.set(Some(Question::Safety(details))),
             RunEvent::ApprovalNeeded { change, .. } => self.question.set(Some(Question::Approval(change))),
+            RunEvent::CodeNeeded { .. } => self.question.set(Some(Question::Code)),
             RunEvent::ConfirmationGiven { .. } => self.question.set(None),
             RunEvent::RunPaused { step_id, failure, can_retry, stuck } => {
                 self.is_pausing.set(false);

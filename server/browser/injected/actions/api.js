@@ -3,6 +3,7 @@
 import { captureTab, relayTap, swapTitle } from '../audio/capture.js';
 import { decodeSound } from '../audio/decode.js';
 import { offer } from '../dom/binding.js';
+import { frameBox, secretBoxes } from '../dom/secret-boxes.js';
 import { adoptRoot, closedHost } from '../dom/closed-roots.js';
 import { nameOfOption, setByPicker, textsAround, valueOf } from '../dom/control-state.js';
 import { changeCount, nextChange, nextFrame, quietMs, until } from '../dom/events.js';
@@ -30,7 +31,7 @@ import { guardModelPresses, stopWatching, takePress, watchPresses } from './mode
 import { isOpenListbox, listsOther, showsChoice } from './options.js';
 import { textsBetween } from './made.js';
 import { otherRows, othersSelected } from './preconditions.js';
-import { isInPassword, showsAny } from './secrets.js';
+import { asksToSignIn, isInPassword, showsAny } from './secrets.js';
 import { check, errorTexts, seek } from './seek.js';
 import { calendarMove, dayIsUnpicked } from './set-date.js';
 import { elementIn, held, pointFor } from './slots.js';
@@ -59,6 +60,9 @@ const functions = {
   errors: errorTexts,
   decodeSound,
   isInPassword,
+  asksToSignIn,
+  frameBox,
+  secretBoxes,
   showsAny,
   stopWatching,
   watchPresses,

@@ -1,5 +1,6 @@
 // Carries a point from a child frame into its parent, through the frame's border, padding and scale, and scrolls until
 // the frame is what lies there.
+import { frameBox } from '../dom/secret-boxes.js';
 import { elementAt } from '../dom/tree.js';
 
 /**
@@ -9,12 +10,8 @@ import { elementAt } from '../dom/tree.js';
  */
 export function framePoint(frame, point) {
   const outer = () => {
-    const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
-    const scale = box.width / (frame.offsetWidth || box.width);
-    return {
-      x: box.left + scale * (frame.clientLeft + parseFloat(style.paddingLeft) + point.x),
-      y: box.top + scale * (frame.clientTop + parseFloat(style.paddingTop) + point.y),
-    };
+    const { x, y, scale } = frameBox(frame);
+    return { x: x + scale * point.x, y: y + scale * point.y };
   };
   if (elementAt(outer()) !== frame) frame.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
   if (elementAt(outer()) !== frame) scrollBy({ top: outer().y - innerHeight / 2, behavior: 'instant' });

@@ -2,9 +2,17 @@
 // the shown text and the fields' values.
 import { isSecret, valueOf } from '../dom/control-state.js';
 import { focused, queryAll } from '../dom/tree.js';
-import { textOf } from '../dom/visibility.js';
+import { isShown, textOf } from '../dom/visibility.js';
 
 export const isInPassword = () => isSecret(focused() ?? document.documentElement);
+
+/** A form that sets a new password is no sign-in. */
+export function asksToSignIn() {
+  const shown = (/** @type {string} */ selector) => queryAll(selector).filter(isShown).length;
+  const passwords = shown('input[type=password]');
+  const others = shown('input[autocomplete~=username], input[autocomplete~=one-time-code]');
+  return (passwords ? passwords === 1 : others > 0) && !shown('input[autocomplete~=new-password]');
+}
 
 /**
  * Whether a picture of this frame could show one of these texts.

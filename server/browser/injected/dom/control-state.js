@@ -1,6 +1,6 @@
 // What a control holds and whether it is on. Native state comes first, then ARIA, and last what a painted widget shows
 // in its text and classes.
-import { CHECKED_CLASS, CHOSEN, PASSWORD_NAME, SWITCH_CLASS, SWITCH_ON_CLASS } from '../words/markup.js';
+import { CHECKED_CLASS, CHOSEN, CODE_NAME, PASSWORD_NAME, SWITCH_CLASS, SWITCH_ON_CLASS } from '../words/markup.js';
 import { SWITCH_TEXT } from '../words/widgets.js';
 import { targetOf, visiblePartOf } from './hit-target.js';
 import { MAX_WIDGET_RUNS, MAX_WIDGET_TEXTS, SWITCH_CHILDREN_LIMIT, WIDGET_DEPTH } from './limits.js';
@@ -156,6 +156,27 @@ const isNamedPassword = input =>
 export function isSecret(element) {
   if (isInput(element) && (element.type === 'password' || isNamedPassword(element))) passwords.add(element);
   return passwords.has(element);
+}
+
+/**
+ * The fields that hold one text between them: a row of boxes for one character each, or else the field alone.
+ * @param {HTMLInputElement} field
+ */
+export function boxesOf(field) {
+  const row = field.maxLength === 1 ? (field.closest('fieldset, [role=group], form') ?? field.parentElement) : null;
+  return row ? [...row.querySelectorAll('input')].filter(box => box.maxLength === 1) : [field];
+}
+
+/**
+ * `marked` if the page says that a field takes a one-time code, and `named` if only its words suggest that.
+ * @param {Element} element
+ */
+export function codeKindOf(element) {
+  if (!isInput(element)) return undefined;
+  // Of a row of boxes for one digit each, often only the first is marked.
+  if (boxesOf(element).some(box => box.matches('[autocomplete~=one-time-code]'))) return 'marked';
+  const words = [element.name, element.id, element.placeholder, element.ariaLabel, element.labels?.[0]?.textContent];
+  return CODE_NAME.test(words.join(' ')) ? 'named' : undefined;
 }
 
 /**

@@ -1,7 +1,7 @@
 // Records typing, shortcuts, the clipboard, and the values of native controls. The keys in one field are gathered into
 // one edit, which is sent after a pause or before the next gesture.
 import { send } from '../dom/binding.js';
-import { highlightedOption, isChecked, isSecret, valueOf } from '../dom/control-state.js';
+import { boxesOf, codeKindOf, highlightedOption, isChecked, isSecret, valueOf } from '../dom/control-state.js';
 import { listen } from '../dom/events.js';
 import { targetOf } from '../dom/hit-target.js';
 import { familyOf, isEditorKeyInput, isInput, isPicked, isRich, roleOf } from '../dom/roles.js';
@@ -42,11 +42,16 @@ function flush() {
   const { element, target, before, value, typed, replaced, pasted } = edit;
   edit.unsent = false;
   // Mynah keeps a password in memory, to take it out of whatever else the page shows.
-  send(
-    isSecret(element)
-      ? { type: 'input', target, password: value }
-      : { type: 'input', target, before, value, typed, replaced, pasted },
-  );
+  const text = isSecret(element) ? { password: value } : { before, value, typed, replaced, pasted };
+  const codeKind = codeKindOf(element);
+  const boxes = codeKind && isInput(element) ? boxesOf(element) : [];
+  send({
+    type: 'input',
+    target,
+    ...text,
+    codeKind,
+    wholeCode: boxes.length > 1 ? boxes.map(valueOf).join('') : undefined,
+  });
 }
 
 /** @param {Element} element @param {string} [before] */

@@ -2,6 +2,8 @@
 import { offer, send } from '../dom/binding.js';
 import { adoptRoot, closedHost } from '../dom/closed-roots.js';
 import { listen } from '../dom/events.js';
+import { frameBox, secretBoxes } from '../dom/secret-boxes.js';
+import { browserSettings } from './browser-settings.js';
 import { beginGesture, observe, startObserving } from './effects.js';
 import { setMode, watchPointing } from './element-picker.js';
 import { recordKeys, uploadedFile, watchFileInput } from './keyboard.js';
@@ -26,9 +28,12 @@ export function startRecording(more) {
   listen('scrollend', () => send({ type: 'scrolled' }));
   offer({
     adoptRoot,
+    browserSettings,
     closedHost,
+    frameBox,
     observe,
     report,
+    secretBoxes,
     sendCopy,
     setMode,
     uploadedFile,

@@ -25,6 +25,10 @@ export const HIGHLIGHT_CLASS = /highlight|match/i;
 /** The name or id of a password field. */
 export const PASSWORD_NAME = /pass|pwd/i;
 
+/** The name, id or label of a field for a one-time code. */
+export const CODE_NAME =
+  /(^|[^a-z])(t?otp|[2m]fa)([^a-z]|$)|one.?time|two.?(factor|step)|authenticator|(authentication|verification).?code/i;
+
 /** A selector for the box of a message. */
 export const STYLED_AS_MESSAGE = ['toast', 'snack', 'notif', 'notice', 'flash', 'alert', 'success', 'messagelist']
   .map(word => `[class*=${word} i]`)

@@ -74,6 +74,11 @@ impl Connection {
         drop(self.call(session, command));
     }
 
+    /// As `send`, for a command that is deprecated and so has no generated type.
+    pub fn send_raw(&self, session: &str, method: &str, params: Value) {
+        drop(self.submit(CALL_TIMEOUT, session, method.into(), params));
+    }
+
     fn submit(&self, timeout: Duration, session: &str, method: String, params: Value) -> Call {
         let (sender, reply) = oneshot::channel();
         let mut waiting = self.waiting.lock();

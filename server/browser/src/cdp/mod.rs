@@ -13,7 +13,7 @@ pub use chromiumoxide_types::Command;
 
 pub use self::{
     connection::{Call, Connection, Incoming},
-    transport::{Transport, ask_endpoint},
+    transport::{OWN_CHROME, Transport, ask_endpoint},
 };
 
 /// Attaches to each new target that `filter` lets through, and keeps it paused until it is resumed.

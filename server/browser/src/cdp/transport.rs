@@ -1,14 +1,24 @@
 //! The channel to a browser: a pipe to one that was launched, or a WebSocket to one that was running.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use futures::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::sync::mpsc;
-use tokio_tungstenite::tungstenite::{Message, protocol::WebSocketConfig};
+use tokio_tungstenite::tungstenite::{self, Message, protocol::WebSocketConfig};
 
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    launch::{address_in, own_addresses},
+    page::text,
+};
 
+/// Stands for the address of the person's own Chrome, whichever that is.
+pub const OWN_CHROME: &str = "own";
+const REFUSED: &str = "the connection was refused";
+const NO_DEBUGGER: &str = "it is not a debugging address";
+/// Chrome may ask the person before it lets a program in.
+const APPROVAL_TIMEOUT: Duration = Duration::from_secs(120);
 const ENDPOINT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Both ends of a channel to the browser, one JSON text a message.
@@ -18,14 +28,29 @@ pub struct Transport {
 }
 
 impl Transport {
-    /// `address` is a browser's debugging address, as `http://host:port` or `ws://…`.
+    /// `address` is a browser's debugging address, as `http://host:port` or `ws://…`, its data folder, or `OWN_CHROME`.
     pub async fn websocket(address: &str) -> Result<Self> {
-        let failed = |reason: String| Error::Attach { address: address.into(), reason };
-        let socket_address =
-            if address.starts_with("ws") { address.into() } else { socket_of(address).await.map_err(failed)? };
+        let failed = |reason: String| match address {
+            OWN_CHROME => Error::NoOwnChrome,
+            _ => Error::Attach { address: address.into(), reason },
+        };
         let config = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
-        let connecting = tokio_tungstenite::connect_async_with_config(socket_address, Some(config), true);
-        let (mut sink, mut stream) = connecting.await.map_err(|error| failed(error.to_string()))?.0.split();
+        let mut connected = Err(failed(NO_DEBUGGER.into()));
+        for socket in sockets_of(address).await.map_err(failed)? {
+            let connecting = tokio_tungstenite::connect_async_with_config(&socket, Some(config), true);
+            connected = match tokio::time::timeout(APPROVAL_TIMEOUT, connecting).await {
+                Ok(Err(tungstenite::Error::Http(answer))) if answer.status() == 403 => return Err(Error::NotAllowed),
+                Ok(Err(tungstenite::Error::Http(_) | tungstenite::Error::Protocol(_))) => {
+                    Err(failed(NO_DEBUGGER.into()))
+                }
+                Ok(result) => result.map_err(|error| failed(error.to_string())),
+                Err(_) => return Err(Error::NotAllowed),
+            };
+            if connected.is_ok() {
+                break;
+            }
+        }
+        let (mut sink, mut stream) = connected?.0.split();
 
         let (outgoing, mut to_send) = mpsc::unbounded_channel::<String>();
         let (received, incoming) = mpsc::unbounded_channel();
@@ -72,12 +97,25 @@ pub async fn ask_endpoint(address: &str, page: &str) -> std::result::Result<Valu
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(ENDPOINT_TIMEOUT).build()?;
         client.get(format!("{}/json/{page}", base.trim_end_matches('/'))).send().await?.json().await
     };
-    request.await.map_err(|error| {
-        if error.is_connect() { "the connection was refused" } else { "it is not a debugging address" }.into()
-    })
+    request.await.map_err(|error: reqwest::Error| if error.is_connect() { REFUSED } else { NO_DEBUGGER }.into())
 }
 
-async fn socket_of(address: &str) -> std::result::Result<String, String> {
-    let version = ask_endpoint(address, "version").await?;
-    version["webSocketDebuggerUrl"].as_str().map(Into::into).ok_or_else(|| "it is not a debugging address".into())
+/// The addresses to try. With the switch in `chrome://inspect` there is no `/json/version` to ask.
+async fn sockets_of(address: &str) -> std::result::Result<Vec<String>, String> {
+    if address.starts_with("ws") {
+        return Ok(vec![address.into()]);
+    } else if address == OWN_CHROME {
+        return Ok(own_addresses());
+    } else if Path::new(address).is_dir() {
+        return Ok(address_in(Path::new(address)).into_iter().collect());
+    }
+    match ask_endpoint(address, "version").await {
+        Ok(version) if version["webSocketDebuggerUrl"].is_string() => Ok(vec![text(&version["webSocketDebuggerUrl"])]),
+        Err(reason) if reason == REFUSED => Err(reason),
+        _ => {
+            let host = address.trim_start_matches("http://").trim_end_matches('/').replace("localhost", "127.0.0.1");
+            let bare = format!("ws://{host}/devtools/browser");
+            Ok(own_addresses().into_iter().filter(|noted| noted.starts_with(&bare)).chain([bare.clone()]).collect())
+        }
+    }
 }

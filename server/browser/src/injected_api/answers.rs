@@ -208,3 +208,19 @@ pub struct Snapshot {
     /// The number for the next new id.
     pub next: u64,
 }
+
+/// Where a frame shows secrets.
+#[derive(Deserialize)]
+pub struct SecretBoxes {
+    /// The frame's own.
+    pub width: f64,
+    /// Left, top, right and bottom.
+    pub boxes: Vec<[f64; 4]>,
+}
+
+#[derive(Deserialize)]
+pub struct FrameBox {
+    pub x: f64,
+    pub y: f64,
+    pub scale: f64,
+}

@@ -40,6 +40,8 @@ injected! {
     fn next_opening = "open"(query: &Query) -> Option<Opening>;
     /// The way out of whatever covers the element.
     fn way_out = "dismiss"(query: &Query, notices: &[Query]) -> Option<WayOut>;
+    /// Whether the page shows a field by which to sign in.
+    fn asks_to_sign_in = "asksToSignIn"() -> bool;
     fn frame_title = "frameTitle"() -> String;
     /// False once there is nowhere left to scroll to.
     fn scroll_on = "scrollOn"(query: &Query) -> bool;
@@ -134,6 +136,11 @@ injected! {
     fn shows_any = "showsAny"(secrets: &[&str], distinctive: &[&str]) -> bool;
 }
 
+// Covering secrets in a picture.
+injected! {
+    fn secret_boxes = "secretBoxes"(secrets: &[&str], distinctive: &[&str]) -> SecretBoxes;
+}
+
 // A dry run, on a still copy of a page.
 injected! {
     fn show_copy = "showCopy"(copy: &Value);
@@ -150,6 +157,8 @@ injected! {
     /// Reports the page's state and a copy of it, changed or not.
     fn report = "report"();
     fn send_copy = "sendCopy"();
+    /// What a site can tell of this browser.
+    fn browser_settings = "browserSettings"() -> mynah_model::BrowserSettings;
     fn is_in_front = "isInFront"() -> bool;
     fn answer_picker = "answerPicker"(value: &str);
     /// Gives the title that the page had.
@@ -176,6 +185,11 @@ impl Frame {
     /// The DOM node of a kept element.
     pub async fn node_in(&self, slot: Slot) -> Result<i64> {
         self.node_of(&self.invoke("elementIn", vec![by_value(json!(slot))], Manner::ForHandle).await?).await
+    }
+
+    /// The content box of a child frame's element.
+    pub(crate) async fn frame_box(&self, node: i64) -> Result<FrameBox> {
+        read("frameBox", self.invoke("frameBox", vec![self.handle_of(node).await?], Manner::ForValue).await?)
     }
 
     /// Lets the script see into the page's closed shadow roots. True if there were new ones.

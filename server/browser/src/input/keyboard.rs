@@ -9,7 +9,9 @@ use crate::{
 };
 
 const MODIFIERS: [(&str, Modifiers); 4] = [("Alt", 1), ("Control", 2), ("Meta", 4), ("Shift", 8)];
-const SHORTCUT: Modifiers = 2 | 4;
+const ALT: Modifiers = 1;
+const CONTROL: Modifiers = 2;
+const META: Modifiers = 4;
 const SHIFT: Modifiers = 8;
 
 /// Names with their Windows key codes, which older pages still read.
@@ -86,6 +88,34 @@ impl Chord {
         }
     }
 
+    /// On a Mac these belong to the system and never reach a driven browser, and a Mac's viewer sends them to any.
+    fn mac_command(&self) -> Option<String> {
+        let is_shifted = self.modifiers & SHIFT != 0;
+        let held = match self.modifiers & !SHIFT {
+            CONTROL if cfg!(target_os = "macos") && self.character().is_some() => META,
+            held => held,
+        };
+        let command = match (held, self.key.to_lowercase().as_str()) {
+            (META, "a") => "selectAll",
+            (META, "c") => "copy",
+            (META, "v") => "paste",
+            (META, "x") => "cut",
+            (META, "z") if is_shifted => "redo",
+            (META, "z") => "undo",
+            (META, "arrowleft") => "moveToLeftEndOfLine",
+            (META, "arrowright") => "moveToRightEndOfLine",
+            (META, "arrowup") => "moveToBeginningOfDocument",
+            (META, "arrowdown") => "moveToEndOfDocument",
+            (META, "backspace") => "deleteToBeginningOfLine",
+            (ALT, "arrowleft") => "moveWordLeft",
+            (ALT, "arrowright") => "moveWordRight",
+            (ALT, "backspace") => "deleteWordBackward",
+            (ALT, "delete") => "deleteWordForward",
+            _ => return None,
+        };
+        Some(command.to_owned() + if is_shifted && command.starts_with("move") { "AndModifySelection" } else { "" })
+    }
+
     fn event(&self, down: bool) -> input::DispatchKeyEventParams {
         let (code, number) = self.codes();
         let text = match self.character() {
@@ -93,16 +123,6 @@ impl Chord {
             Some(_) => &self.key,
             None if self.key == "Enter" => "\r",
             None => "",
-        };
-        // Editing shortcuts belong to the menu on a Mac, and a Mac's viewer sends Meta to any backend.
-        let command = match self.key.to_lowercase().as_str() {
-            _ if self.modifiers & SHORTCUT == 0 || self.modifiers & 4 == 0 && !cfg!(target_os = "macos") => None,
-            "a" => Some("selectAll"),
-            "c" => Some("copy"),
-            "v" => Some("paste"),
-            "x" => Some("cut"),
-            "z" => Some(if self.modifiers & SHIFT == 0 { "undo" } else { "redo" }),
-            _ => None,
         };
         let kind = match (down, text) {
             (false, _) => input::DispatchKeyEventType::KeyUp,
@@ -115,7 +135,7 @@ impl Chord {
             windows_virtual_key_code: Some(number.into()),
             modifiers: Some(self.modifiers.into()),
             text: down.then(|| text.into()),
-            commands: command.filter(|_| down).map(|command| vec![command.into()]),
+            commands: self.mac_command().filter(|_| down).map(|command| vec![command]),
             ..input::DispatchKeyEventParams::new(kind)
         }
     }

@@ -12,6 +12,7 @@ use serde_json::Value;
 use crate::{
     Browser, BrowserEvent,
     cdp::{Call, fetch, network},
+    desktop::is_for_application,
     page::{State, text},
 };
 
@@ -61,8 +62,8 @@ pub struct Interception {
     reads_json: bool,
     is_holding: bool,
     held: HashMap<String, (Pause, String)>,
-    /// Reads that came after a held change. Leaving the page would cancel it.
-    waiting: Vec<Pause>,
+    /// Reads that came after a held change, and whether their answers are wanted. Leaving the page would cancel it.
+    waiting: Vec<(Pause, bool)>,
     released: HashMap<String, Released>,
     reads: Vec<String>,
 }
@@ -138,10 +139,9 @@ impl Browser {
         self.shared.cdp.send(session, buffers);
         let pattern = |kind| fetch::RequestPattern { resource_type: Some(kind), ..Default::default() };
         let patterns = Some([Document, Xhr, Fetch, Ping].map(pattern).into());
-        state
-            .requests
-            .is_on
-            .then(|| self.shared.cdp.call(session, fetch::EnableParams { patterns, ..Default::default() }))
+        let handle_auth_requests = Some(self.answers_sign_ins());
+        let is_wanted = state.requests.is_on || self.answers_sign_ins();
+        is_wanted.then(|| self.shared.cdp.call(session, fetch::EnableParams { patterns, handle_auth_requests }))
     }
 
     pub fn release(&self, id: &str) {
@@ -162,7 +162,7 @@ impl Browser {
 
     fn resume_reads(&self, requests: &mut Interception) {
         if requests.held.is_empty() {
-            requests.waiting.drain(..).for_each(|pause| self.resume(pause, false));
+            requests.waiting.drain(..).for_each(|(pause, wants_answer)| self.resume(pause, wants_answer));
         }
     }
 
@@ -189,11 +189,14 @@ impl Browser {
         let id = params["networkId"].as_str().map_or_else(|| pause.1.clone(), String::from);
         let (method, url) = (text(&request["method"]), text(&request["url"]));
         if !params["responseStatusCode"].is_null() || !params["responseErrorReason"].is_null() {
-            self.answer_paused(&mut state.requests, params, id, pause);
-            return None;
+            let location = header(&params["responseHeaders"], "location");
+            let application = location.filter(|to| self.stands_in() && is_for_application(to));
+            self.answer_paused(&mut state.requests, params, id, pause, application.is_some());
+            return self.application_asked(state, &application?);
         }
-        if matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS") {
-            state.requests.waiting.push(pause);
+        if !state.requests.is_on || matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS") {
+            // A page may be a redirect to an application.
+            state.requests.waiting.push((pause, params["resourceType"] == "Document" && self.stands_in()));
             self.resume_reads(&mut state.requests);
             return None;
         }
@@ -249,14 +252,16 @@ impl Browser {
     }
 
     /// The answer is announced before the page gets it, so that its ids are known when the page uses them.
-    fn answer_paused(&self, requests: &mut Interception, params: &Value, id: String, pause: Pause) {
+    fn answer_paused(&self, requests: &mut Interception, params: &Value, id: String, pause: Pause, is_dropped: bool) {
+        let end =
+            move |browser: &Self, pause| if is_dropped { browser.abort(pause) } else { browser.resume(pause, false) };
         let (status, headers) =
             (params["responseStatusCode"].as_u64().unwrap_or_default() as u16, &params["responseHeaders"]);
         let (content_type, location) =
             (header(headers, "content-type").unwrap_or_default(), header(headers, "location"));
         let is_passed_on = matches!(status, 307 | 308) && location.is_some();
         if is_passed_on || requests.released.remove(&id).is_none() {
-            return self.resume(pause, false);
+            return end(self, pause);
         }
         let is_text =
             content_type.is_empty() || ["json", "html", "text/plain"].iter().any(|kind| content_type.contains(kind));
@@ -271,7 +276,7 @@ impl Browser {
             let body = read.and_then(Result::ok).map(|reply| body_of(&reply)).unwrap_or_default();
             let reply = Reply { id, status, location, content_type, body };
             browser.announce(Some(BrowserEvent::Replied(Arc::new(reply))));
-            browser.resume(pause, false);
+            end(&browser, pause);
         });
     }
 

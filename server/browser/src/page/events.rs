@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use mynah_model::{Cause, Dialog, Mode};
+use mynah_model::{Cause, Dialog, Mode, Size};
 use serde_json::Value;
 
 use super::state::{FrameState, State, TabState, WORLD, text};
@@ -19,6 +19,11 @@ impl Browser {
         let event = match (method.split_once('.'), tab) {
             (Some(("Target", _)), _) => self.target_event(&mut state, &method, &params, tab),
             (Some(("Browser", _)), _) => download_event(&mut state, &method, &params),
+            (Some(("Fetch", "authRequired")), _) => self.sign_in_asked(&mut state, &params, &session),
+            (Some(("Security", "certificateError")), _) => {
+                self.judge_certificate(&params, &session);
+                None
+            }
             (Some(("Fetch", _)), _) => {
                 let tab = tab.or(state.workers.get(&session).copied());
                 tab.and_then(|tab| self.request_paused(&mut state, &params, tab, &session))
@@ -74,6 +79,9 @@ impl Browser {
                 frames.find(|(_, frame)| has(frame, &params["executionContextId"]))?.1.context = None;
             }
             "Runtime.executionContextsCleared" => frames.for_each(|(_, frame)| frame.context = None),
+            "Runtime.bindingCalled" if params["name"] == crate::desktop::BINDING => {
+                return self.page_asks(state, params, tab, session);
+            }
             "Runtime.bindingCalled" => {
                 // A last word from a document that is being left can arrive after its context has gone.
                 let id = frames.find(|(_, frame)| has(frame, &params["executionContextId"])).map(|(id, _)| id.clone());
@@ -147,6 +155,8 @@ impl Browser {
             "Page.screencastFrame" => {
                 self.shared.cdp.send(session, ScreencastFrameAckParams::new(params["sessionId"].as_i64()?));
                 if state.casting == Some(tab) {
+                    let side = |name| params["metadata"][name].as_f64().map(|length| length as u32);
+                    state.cast_size = Size { width: side("deviceWidth")?, height: side("deviceHeight")? };
                     self.shared
                         .pictures
                         .send_replace(Some(BASE64_STANDARD.decode(params["data"].as_str()?).ok()?.into()));

@@ -135,12 +135,17 @@ impl Frame {
         self.send(|_, _| set).await.map(drop)
     }
 
+    /// The element that holds a child frame.
+    pub(crate) async fn owner_of(&self, child: &Frame) -> Result<i64> {
+        let owner = self.send(|_, _| dom::GetFrameOwnerParams::new(child.id.clone())).await?;
+        owner["backendNodeId"].as_i64().ok_or(Error::Navigated)
+    }
+
     /// A point of this frame in the tab's coordinates. `None` if the frame is covered there.
     pub async fn to_tab(&self, mut point: Point) -> Result<Option<Point>> {
         let mut frame = self.clone();
         while let Some(parent) = frame.parent() {
-            let owner = parent.send(|_, _| dom::GetFrameOwnerParams::new(frame.id.clone())).await?;
-            let node = owner["backendNodeId"].as_i64().ok_or(Error::Navigated)?;
+            let node = parent.owner_of(&frame).await?;
             let Some(outer) = parent.frame_point(node, point).await? else { return Ok(None) };
             (point, frame) = (outer, parent);
         }

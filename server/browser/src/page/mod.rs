@@ -1,5 +1,6 @@
 //! Tabs and frames: handles to them, what is known of them, and the events that keep that up to date.
 
+mod cover;
 mod events;
 mod frame;
 mod state;

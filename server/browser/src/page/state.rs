@@ -5,12 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mynah_model::{Cause, Dialog, Mode};
+use mynah_model::{Cause, Dialog, Mode, Size};
 use serde_json::Value;
 
 use crate::{
-    BrowserEvent,
+    BrowserEvent, Setup,
     cdp::input::DragData,
+    desktop::Desktop,
     network::{Interception, Network},
 };
 
@@ -33,6 +34,8 @@ pub struct State {
     pub mode: Mode,
     pub taps_pages: bool,
     pub casting: Option<usize>,
+    pub cast_size: Size,
+    pub desktop: Desktop,
     pub closed: bool,
 }
 
@@ -75,6 +78,14 @@ pub fn text(value: &Value) -> String {
 }
 
 impl State {
+    pub fn new(setup: &Setup) -> Self {
+        Self {
+            desktop: Desktop::new(&setup.site),
+            cast_size: setup.site.viewport.unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn close_tab(&mut self, tab: usize) -> BrowserEvent {
         self.tabs[tab].closed = true;
         self.frames.retain(|_, frame| frame.tab != tab);

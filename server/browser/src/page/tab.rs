@@ -102,18 +102,24 @@ impl Tab {
         frames.into_iter().map(|(id, _)| self.frame(id.clone())).collect()
     }
 
-    /// Returns once the site has answered. The page may still be loading.
+    /// Returns once the site has answered, or asks the person to sign in. The page may still be loading.
     pub async fn navigate(&self, url: &str) -> Result<()> {
         let unreachable = |reason: &str| Error::Unreachable { url: url.into(), reason: reason.into() };
         self.browser.wait_for(COMMIT_TIMEOUT, || self.with(|tab| tab.prepared).then_some(())).await;
         let before = self.documents();
-        let reply = match self.call(page::NavigateParams::new(url)).await {
+        let asks_person = self.browser.wait_for(2 * COMMIT_TIMEOUT, || self.browser.awaited_sign_in());
+        let reply = tokio::select! {
+            biased;
+            reply = self.call(page::NavigateParams::new(url)) => reply,
+            Some(_) = asks_person => return Ok(()),
+        };
+        let reply = match reply {
             Err(Error::Unresponsive) => return Err(unreachable("the site did not answer in time")),
             reply => reply?,
         };
         match reply["errorText"].as_str().unwrap_or_default() {
             _ if reply["isDownload"] == true => Ok(()),
-            "" | "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => {
+            "" | "net::ERR_HTTP_RESPONSE_CODE_FAILURE" | "net::ERR_INVALID_AUTH_CREDENTIALS" => {
                 let arrived = || match self.is_closed() {
                     true => Some(Err(Error::TabClosed)),
                     false => (reply["loaderId"].is_null() || self.documents() > before).then_some(Ok(())),
@@ -122,7 +128,14 @@ impl Tab {
             }
             "net::ERR_NAME_NOT_RESOLVED" => Err(unreachable("there is no site of that name")),
             "net::ERR_CONNECTION_REFUSED" => Err(unreachable("the connection was refused")),
-            code => Err(unreachable(&code.trim_start_matches("net::ERR_").replace('_', " ").to_lowercase())),
+            code => {
+                let reason = code.trim_start_matches("net::ERR_").replace('_', " ").to_lowercase();
+                Err(match reason.split(' ').next() {
+                    Some("cert") => Error::Certificate { url: url.into(), reason },
+                    Some("proxy" | "tunnel" | "socks") => Error::Proxy { url: url.into(), reason },
+                    _ => unreachable(&reason),
+                })
+            }
         }
     }
 

@@ -1,12 +1,12 @@
 //! Tabs and cross-process frames as they come and go. Each is attached while paused, prepared, and then resumed.
 
-use mynah_model::{VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
 use serde_json::Value;
 
 use super::state::{State, TabState, WORLD, text};
 use crate::{
     Browser, BrowserEvent, Script,
     cdp::{auto_attach, emulation, input, page, runtime, target},
+    desktop::origin_of,
     network::NETWORK_PAGE,
 };
 
@@ -52,6 +52,10 @@ impl Browser {
         if info["url"] == NETWORK_PAGE && info["type"] != "page" {
             return None;
         }
+        if state.desktop.is_printer(info) {
+            cdp.send(&session, runtime::RunIfWaitingForDebuggerParams {});
+            return None;
+        }
         // What a service worker sends for a page is not seen in the page's session.
         if let Some(tab) = parent.filter(|_| info["type"] == "service_worker") {
             drop(self.intercept(state, &session));
@@ -61,6 +65,8 @@ impl Browser {
         }
         let opener = state.tabs.iter().position(|tab| info["openerId"] == tab.target);
         let is_ours = !self.shares_with_person() || opener.is_some() || state.own_targets.contains(&target);
+        let ignored = self.shared.setup.ignored_origin.as_ref();
+        let is_ours = is_ours && ignored.is_none_or(|origin| origin_of(&text(&info["url"])) != *origin);
         let is_new_tab =
             info["type"] == "page" && parent.is_none() && is_ours && state.tabs.iter().all(|tab| tab.target != target);
         let Some(tab) = parent.filter(|_| info["type"] == "iframe").or(is_new_tab.then_some(state.tabs.len())) else {
@@ -126,10 +132,7 @@ impl Browser {
             cdp.send(session, emulation::SetFocusEmulationEnabledParams::new(true));
             cdp.send(session, input::SetInterceptDragsParams::new(true));
         }
-        if is_tab && self.shared.address.is_none() {
-            let size = emulation::SetDeviceMetricsOverrideParams::new(VIEWPORT_WIDTH, VIEWPORT_HEIGHT, 1.0, false);
-            cdp.send(session, size);
-        }
+        self.make_like_desktop(session, is_tab);
         cdp.send(session, runtime::RunIfWaitingForDebuggerParams {});
         let browser = self.clone();
         tokio::spawn(async move {

@@ -26,6 +26,8 @@ pub struct ShownStep {
     pub role: Role,
     /// It goes by a place on the screen, so the numbers that follow from it vary a little.
     pub is_imprecise: bool,
+    /// It enters a one-time code.
+    pub is_code: bool,
     only_looks: bool,
     /// A value or a loop says which row it is in. A fixed text may only tell two forms apart.
     picks_by_value: bool,
@@ -45,6 +47,7 @@ impl ShownStep {
         Self {
             inputs,
             role: Role::of(step),
+            is_code: false,
             only_looks,
             picks_by_value: step.target.item.is_some()
                 || step.target.templates().any(|text| template::names(text).next().is_some()),
@@ -243,15 +246,24 @@ fn candidates<'a>(steps: &'a [ShownStep], inputs: &[Inputs]) -> Vec<Candidate<'a
 fn mark_sign_in(all: &mut [Traffic], steps: &[ShownStep]) {
     let Some(first) = all.iter().position(|traffic| !traffic.changes.is_empty()) else { return };
     let (before, after) = steps.split_at(first + 1);
-    let entered = before.iter().filter(|step| step.inputs.entered.is_some());
+    let entered = before.iter().filter(|step| step.inputs.entered.is_some() && !step.is_code);
     let secrets: Vec<_> = entered.clone().filter(|step| step.inputs.is_secret).collect();
     let is_small = entered.count() <= SIGN_IN_INPUTS && before.iter().all(|step| !step.picks_by_value);
     let is_sign_in = matches!(secrets[..], [only] if only.mark("own@autocomplete") != Some("new-password"))
         && is_small
         && after.iter().any(|step| step.role != Role::Passive);
-    for change in all[first].changes.iter_mut().filter(|change| change.endpoint.method == "POST") {
-        change.is_sign_in = is_sign_in;
-    }
+    let last = code_change(all, steps, first).unwrap_or(first);
+    let changes = all[first..=last].iter_mut().flat_map(|traffic| &mut traffic.changes);
+    changes.filter(|change| change.endpoint.method == "POST").for_each(|change| change.is_sign_in = is_sign_in);
+}
+
+/// The step that sends a one-time code, if that is the very next thing after the step `first`, and the task goes on.
+fn code_change(all: &[Traffic], steps: &[ShownStep], first: usize) -> Option<usize> {
+    let last = (first + 1..all.len()).find(|index| !all[*index].changes.is_empty())?;
+    let mut between = steps[first + 1..=last].iter().filter(|step| step.role != Role::Passive);
+    let is_code_alone =
+        between.next()?.is_code && between.all(|step| step.role != Role::Typing && !step.picks_by_value);
+    (is_code_alone && steps[last + 1..].iter().any(|step| step.role != Role::Passive)).then_some(last)
 }
 
 /// Those with a change, or in a task that sends nothing readable its last press.

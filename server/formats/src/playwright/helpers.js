@@ -24,15 +24,23 @@ export function isOn(value) {
   return !['false', 'no', 'off', '0'].includes(value.trim().toLowerCase());
 }
 
+/** A page may hide a box, and draw its label as one. @param {Locator} box @param {boolean} isWanted */
+export async function setBox(box, isWanted) {
+  if (await box.isChecked() === isWanted) return;
+  const label = await box.evaluateHandle(own => (own.checkVisibility() ? own : /** @type {HTMLInputElement} */ (own).labels?.[0] ?? own));
+  await label.click();
+}
+
 /** What a field holds, or an element shows. @param {Locator} element */
 export function textIn(element) {
   return element.evaluate(own => (own.matches('input, textarea, select') ? /** @type {HTMLInputElement} */ (own).value : /** @type {HTMLElement} */ (own).innerText.trim()));
 }
 
 /** What stands between two texts. With no text after it, it is as much as `extent` takes. @param {string | null} text */
-export function between(text, before = '', after = '', extent = /^[^]+/) {
+export function between(text, before = '', after = '', /** @type {RegExp | null} */ extent = null) {
+  if (!before && !after && !extent && text?.trim()) return text;
   const rest = text?.includes(before) ? text.slice(text.indexOf(before) + before.length) : '';
-  const found = (after ? rest.slice(0, Math.max(0, rest.indexOf(after))) : extent.exec(rest.trimStart())?.[0])?.trim();
+  const found = (after ? rest.slice(0, Math.max(0, rest.indexOf(after))) : (extent ?? /^[^]+/).exec(rest.trimStart())?.[0])?.trim();
   if (!found) throw new Error(`"${text}" has nothing between "${before}" and "${after}"`);
   return found;
 }

@@ -68,7 +68,7 @@ fn action_of(step: &Step) -> Result<String, Unwritable> {
             format!("await {}.click();{typing} await {}.click();", it()?, element_of(&picker.option)?)
         }
         Action::Check(tick) if tick.pointer.modifiers.is_empty() => {
-            format!("await {}.setChecked(isOn({value}));", it()?)
+            format!("await setBox({}, isOn({value}));", it()?)
         }
         Action::Upload(_) if step.target.fingerprint.as_ref().is_none_or(|print| print.tag == "input") => {
             format!("await {}.setInputFiles(({value}).split('\\n'));", it()?)
@@ -110,7 +110,10 @@ pub fn check_of(check: &Check, step: &Step) -> Result<(String, String), Unwritab
             return event("accepted", format!("page.waitForResponse(answer => {test})"));
         }
         CheckKind::VisibleText if check.target.locator.is_some() => has(format!("await {}.innerText()", it()?)),
-        CheckKind::VisibleText => has(format!("await {}.locator('body').innerText()", root_of(&step.target))),
+        CheckKind::VisibleText => {
+            let outside_rows = mynah_model::Target { item: None, ..step.target.clone() };
+            has(format!("await {}.locator('body').innerText()", root_of(&outside_rows)))
+        }
         CheckKind::Url => has("decodeURI(page.url())".into()),
         CheckKind::Visible => format!("await expect({}).toBeVisible({timeout});", it()?),
         CheckKind::Hidden => format!("await expect({}).toBeHidden({timeout});", it()?),

@@ -203,7 +203,13 @@ impl Writer<'_> {
                 element("properties", json!({"value": expect}))?
             }
             CheckKind::Checked if is_native => {
-                element("properties", json!({"checked": Tick::state(&expect) != Some(false)}))?
+                let is_on = Tick::state(&expect) != Some(false);
+                let step = element("properties", json!({"checked": is_on}))?;
+                // A player would wait for a box that the page hides behind its label.
+                match script_for(target, vars) {
+                    Some(boxes) => script(format!("{boxes}.map(box => (box.control ?? box).checked).join() === '{is_on}'"), step),
+                    None => step,
+                }
             }
             CheckKind::Attribute => element("attributes", json!({&check.name: expect}))?,
             _ => return Err("a flow has no such check"),

@@ -48,6 +48,8 @@ pub fn adopt_variables(merged: &mut Plan, old: &Plan, new: &mut Plan, pairs: &[P
     };
     new.steps.iter_mut().for_each(|step| step.change_templates(placeholders));
     new.branches.iter_mut().for_each(|branch| branch.when.change_templates(placeholders));
+    new.browser.change_templates(placeholders);
+    merged.add_access_of(new);
     new.vars = new.vars.iter().map(|(name, value)| (names[name].clone(), value.clone())).collect();
 }
 

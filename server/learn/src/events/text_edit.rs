@@ -13,6 +13,7 @@ pub struct TextEdit {
     pub pasted: Option<String>,
     /// For a password: a number that is the same for equal values.
     pub secret: Option<usize>,
+    pub is_code: bool,
     /// It went across several boxes.
     pub spread: bool,
     /// The caret was put in the field by a click.
@@ -21,8 +22,8 @@ pub struct TextEdit {
 
 impl From<&Input> for TextEdit {
     fn from(input: &Input) -> Self {
-        let Input { before, value, typed: keys, replaced, pasted, secret, .. } = input.clone();
-        Self { before, value, keys, replaced, pasted, secret, spread: false, clicked: false }
+        let Input { before, value, typed: keys, replaced, pasted, secret, is_code, .. } = input.clone();
+        Self { before, value, keys, replaced, pasted, secret, is_code, spread: false, clicked: false }
     }
 }
 

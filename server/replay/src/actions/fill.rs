@@ -9,6 +9,7 @@ use mynah_model::{Check, CheckKind, Step, Typing, TypingMode, template};
 
 use super::{press::focus, select::select};
 use crate::{
+    codes,
     locate::{Purpose, land, query},
     runner::{Applied, Runner},
     stop::{Cause, Flaw, Result, unless_replaced},
@@ -33,6 +34,7 @@ pub async fn fill(run: &mut Runner, step: &Step, typing: &Typing, text: &str) ->
     let mut held_it = None;
     loop {
         let (frame, field) = focus(run, step, &step.target, Purpose::to(Use::Keys).with_caret(mode)).await?;
+        let is_code = codes::is_typed_by(run, step)?;
         let (shown, now) =
             (step.traffic.as_ref().and_then(|traffic| traffic.secret_origin.as_ref()), origin_of(&frame.url()));
         if let Some(shown) = shown.filter(|shown| **shown != now) {
@@ -68,7 +70,8 @@ pub async fn fill(run: &mut Runner, step: &Step, typing: &Typing, text: &str) ->
         let check = query::of_check(&Check::new(CheckKind::Value, template::escape(&whole)), fit, &run.values);
         let verdict = unless_replaced(frame.check(&check, READ_BACK_MS, Some(&step.id), typing.kept).await)?;
         // The last digit of a code may send the page on by itself.
-        let Some(verdict) = verdict.filter(|verdict| !(verdict.ok || fit == Fit::Spread && verdict.gone)) else {
+        let Some(verdict) = verdict.filter(|verdict| !(verdict.ok || (is_code || fit == Fit::Spread) && verdict.gone))
+        else {
             return Ok(Applied { is_read_back: true, ..applied });
         };
         if fit == Fit::Exact && mode == TypingMode::Replace && pace != Pace::Burst {

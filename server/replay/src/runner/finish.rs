@@ -8,6 +8,7 @@ use super::Runner;
 use crate::{
     audio::AudioCapture,
     options::Outcome,
+    sign_in,
     stop::{Cause, Result},
 };
 
@@ -16,16 +17,19 @@ const LEAVING_TIMEOUT: Duration = Duration::from_secs(3);
 impl Runner {
     pub async fn finish(mut self, result: Result<()>) -> Outcome {
         let aborted = result.as_ref().is_err_and(|stop| matches!(*stop.cause, Cause::Aborted));
-        let hides_page = !aborted && self.shows_secret().await;
-        let screenshot = if hides_page { None } else { self.pictures.last(&self.tabs.last_open(), aborted).await };
+        let screenshot = self.pictures.last(&self.tabs.last_open(), &self.values, aborted).await;
         // A change that is held back makes the page fail in ways that say less than the reason for holding it.
         let result = if aborted { result } else { self.changes.judge().and(result) };
         let has_rehearsed = self.changes.receipts().iter().any(|receipt| receipt.outcome == ChangeOutcome::Rehearsed);
         let stop = result.err().filter(|stop| aborted || !has_rehearsed || matches!(*stop.cause, Cause::ChangeHeld(_)));
+        let mut failure = stop.as_ref().map(|stop| Failure { screenshot: screenshot.clone(), ..self.failure(stop) });
+        if let Some((stop, failure)) = stop.as_ref().zip(failure.as_mut()) {
+            sign_in::explain(&self, stop, failure).await;
+        }
         if self.changes.may_send_later(stop.is_some()) {
             tokio::time::timeout(LEAVING_TIMEOUT, self.leave_pages()).await.ok();
         }
-        let failure = stop.map(|stop| Failure { screenshot: screenshot.clone(), ..self.failure(&stop) });
+        let failure = failure.map(|failure| Failure { sent: Some(self.changes.sent()), ..failure });
         let step_id = self.step().id.clone();
         match &failure {
             Some(failure) => self.reporter.emit(RunEvent::AssertFailed { step_id, details: failure.to_string() }),

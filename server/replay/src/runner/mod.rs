@@ -36,6 +36,7 @@ pub use self::{
 use crate::{
     audio::AudioCapture,
     changes::{Changes, Mark},
+    codes::Codes,
     host::Host,
     options::{Answers, RecipeCaller, Replay, Steering, Vision},
     stop::{Cause, Facility, Result, Stop},
@@ -45,6 +46,7 @@ const LONGEST_TITLE: usize = 160;
 
 pub struct Runner {
     pub values: Values,
+    pub codes: Codes,
     pub tabs: Tabs,
     pub signals: Signals,
     pub changes: Changes,
@@ -119,6 +121,7 @@ impl Runner {
             is_confirmed: false,
             is_field_unchanged: false,
             values: Values::new(replay.vars, replay.plan.secrets.clone()),
+            codes: replay.codes,
             signals: Signals::listen(&replay.browser),
             tabs: Tabs::new(replay.browser, tab, replay.front),
             reporter: Reporter::new(replay.events),
@@ -249,6 +252,7 @@ impl Runner {
             sent: Some(self.changes.sent()),
             screenshot: None,
             is_general: self.is_general(stop),
+            is_signed_out: false,
             retry_after_ms: self
                 .signals
                 .retry_after()
@@ -285,13 +289,9 @@ impl Runner {
             }
     }
 
-    /// A picture of the page as it is, unless that would show a secret.
+    /// A picture of the page as it is.
     pub async fn picture(&mut self) -> Option<String> {
-        if self.tab().is_closed() || self.shows_secret().await {
-            None
-        } else {
-            self.pictures.now(self.tabs.current()).await
-        }
+        if self.tab().is_closed() { None } else { self.pictures.now(self.tabs.current(), &self.values).await }
     }
 
     pub async fn shows_secret(&self) -> bool {

@@ -1,9 +1,11 @@
-//! The pictures of a run. One is taken when the page is replaced, since each costs the page a redraw.
+//! The pictures of a run, with its secrets covered. One is taken when the page is replaced, since each costs the page a redraw.
 
 use std::{path::PathBuf, time::Duration};
 
 use mynah_browser::Tab;
 use tokio::task::JoinSet;
+
+use super::Values;
 
 const TIMEOUT: Duration = Duration::from_secs(2);
 /// An abort does not wait long for its picture.
@@ -24,18 +26,30 @@ impl Pictures {
         Self { home, folder, count: 0, subject: Default::default(), latest: None, taking: JoinSet::new() }
     }
 
-    fn take(&mut self, tab: &Tab, timeout: Duration) -> (String, impl Future<Output = Option<()>> + use<>) {
+    fn take(
+        &mut self,
+        tab: &Tab,
+        values: &Values,
+        timeout: Duration,
+    ) -> (String, impl Future<Output = Option<()>> + use<>) {
         self.count += 1;
         let name = format!("{}/{}.jpg", self.folder, self.count);
         let (tab, path) = (tab.clone(), self.home.join(&name));
-        (name, async move { tokio::fs::write(path, tab.screenshot(timeout).await?).await.ok() })
+        let secrets: Vec<_> = values.secrets().map(|(_, secret)| secret.to_owned()).collect();
+        let taking = async move {
+            let picture = tab.screenshot(timeout);
+            let picture =
+                if secrets.is_empty() { picture.await } else { tab.covered(&secrets, timeout, picture).await };
+            tokio::fs::write(path, picture?).await.ok()
+        };
+        (name, taking)
     }
 
     /// The latest picture of the page. A new one is written a moment later, while the run goes on.
-    pub fn current(&mut self, tab: &Tab) -> Option<String> {
+    pub fn current(&mut self, tab: &Tab, values: &Values) -> Option<String> {
         let subject = (tab.number, tab.documents(), tab.url());
         if subject != self.subject && subject.2.starts_with("http") && !tab.is_closed() {
-            let (name, taking) = self.take(tab, TIMEOUT);
+            let (name, taking) = self.take(tab, values, TIMEOUT);
             self.taking.spawn(taking);
             (self.subject, self.latest) = (subject, Some(name));
         }
@@ -43,16 +57,16 @@ impl Pictures {
     }
 
     /// A picture of the page as it is now.
-    pub async fn now(&mut self, tab: &Tab) -> Option<String> {
-        let (name, taking) = self.take(tab, TIMEOUT);
+    pub async fn now(&mut self, tab: &Tab, values: &Values) -> Option<String> {
+        let (name, taking) = self.take(tab, values, TIMEOUT);
         taking.await?;
         (self.subject, self.latest) = ((tab.number, tab.documents(), tab.url()), Some(name));
         self.latest.clone()
     }
 
     /// The page as the run leaves it.
-    pub async fn last(&mut self, tab: &Tab, is_urgent: bool) -> Option<String> {
-        let (name, taking) = self.take(tab, if is_urgent { URGENT_TIMEOUT } else { TIMEOUT });
+    pub async fn last(&mut self, tab: &Tab, values: &Values, is_urgent: bool) -> Option<String> {
+        let (name, taking) = self.take(tab, values, if is_urgent { URGENT_TIMEOUT } else { TIMEOUT });
         let taken = taking.await;
         while !is_urgent && self.taking.join_next().await.is_some() {}
         taken.map(|()| name)

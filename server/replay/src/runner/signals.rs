@@ -187,6 +187,10 @@ impl Log {
                 return Some((tab, self.answer(dialog)));
             }
             BrowserEvent::PageError { text } => self.note_page_problem(format!("Console error: {text}")),
+            BrowserEvent::Declined { text } => self.note_page_problem(text),
+            BrowserEvent::SignInFailed { origin, was_tried, is_proxy } => {
+                self.problem.get_or_insert(Cause::NoSignIn { origin, was_tried, is_proxy });
+            }
             BrowserEvent::Answered { exchange, .. } => self.note_exchange(exchange),
             BrowserEvent::FileChooser { frame, node, .. } => self.chooser = Some((frame, node)),
             BrowserEvent::DownloadStarted { .. } => self.downloading += 1,

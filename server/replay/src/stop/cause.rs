@@ -93,6 +93,15 @@ pub enum Cause {
     OtherAccount {
         name: String,
     },
+    /// The site or the proxy asks the browser itself for a sign-in.
+    NoSignIn {
+        origin: String,
+        was_tried: bool,
+        is_proxy: bool,
+    },
+    NoCode {
+        name: String,
+    },
     /// The run begins again from where it last stored something. This is no failure.
     Restart(Restart),
     NoDialog,

@@ -42,6 +42,23 @@ impl Cause {
                 prose("", "The run was ended while it was paused", "The steps before this one were done.")
             }
             Self::Browser(message) => just(message),
+            Self::NoSignIn { origin, was_tried, is_proxy } => prose(
+                "",
+                format!(
+                    "{origin} {}",
+                    if *was_tried { "refused the name and password" } else { "asks for a name and a password" }
+                ),
+                match (is_proxy, was_tried) {
+                    (true, _) => "Give those of the proxy in MYNAH_PROXY, like http://name:password@host:port.",
+                    (_, true) => "Check the plan's secret for that sign-in.",
+                    _ => "Teach the task again and sign in there, or add the sign-in to the plan's browser settings.",
+                },
+            ),
+            Self::NoCode { name } => prose(
+                "",
+                format!("The site asks for a one-time code, and nobody gave one for “{name}”"),
+                "For runs that nobody attends, give that secret its otpauth:// address, with “mynah secrets set” or on the Schedules page.",
+            ),
             Self::BadValue { value, wanted } => just(wanted.complaint(value)),
             Self::Unavailable(facility) => just(facility.absence()),
             Self::NotSaved { what, error } => just(format!("{what} could not be saved: {error}. Check the free space")),

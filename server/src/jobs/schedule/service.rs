@@ -12,7 +12,7 @@ use mynah_store::{SHARED_LINE, Store, now};
 use serde_json::json;
 
 use super::{cron::Recurrence, sheet::SheetRunner, webhook};
-use crate::{error::Result, jobs::Batches, outbox::Outbox, shutdown::Shutdown};
+use crate::{error::Result, jobs::Batches, launcher::Launcher, outbox::Outbox, shutdown::Shutdown};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const ROUNDS_TO_NEW_TICKETS: u32 = 120;
@@ -25,12 +25,13 @@ const SHOWN_JOBS: usize = 10;
 pub struct Schedules {
     store: Store,
     sheets: SheetRunner,
+    launcher: Launcher,
     shutdown: Shutdown,
 }
 
 impl Schedules {
-    pub(crate) fn new(store: Store, batches: Batches, outbox: Outbox, shutdown: Shutdown) -> Self {
-        Self { sheets: SheetRunner { store: store.clone(), batches, outbox }, store, shutdown }
+    pub(crate) fn new(store: Store, batches: Batches, outbox: Outbox, launcher: Launcher, shutdown: Shutdown) -> Self {
+        Self { sheets: SheetRunner { store: store.clone(), batches, outbox }, store, launcher, shutdown }
     }
 
     async fn state_of(&self, schedule: Schedule) -> Result<ScheduleState> {
@@ -61,9 +62,14 @@ impl Schedules {
     pub async fn tick(&self, time: i64, renews_tickets: bool) -> Result<()> {
         for (schedule, due) in self.store.schedules().await? {
             self.store.settle_jobs().await?;
+            if self.is_renewed(&schedule) {
+                self.save_schedule(Schedule { paused: false, ..schedule }).await?;
+                continue;
+            }
             let counts = self.store.count_jobs(&schedule.id).await?;
             let mut needs_ticket = renews_tickets && counts.iter().any(|(state, _)| *state == JobState::Queued);
-            if let Some(due) = due.filter(|due| *due <= time) {
+            let is_signed_out = self.report_failures(&schedule).await?;
+            if let Some(due) = due.filter(|due| *due <= time && !is_signed_out) {
                 let (state, error) = match () {
                     () if counts.iter().any(|(state, _)| state.is_open()) => {
                         (JobState::Skipped, "The run before it had not ended.")
@@ -102,14 +108,41 @@ impl Schedules {
             } else if needs_ticket {
                 self.store.push_ticket(SHARED_LINE, &schedule.id).await?;
             }
-            for (run, status, error) in self.store.take_failures(&schedule.id).await? {
-                let text = format!("Mynah: the scheduled run of “{}” failed. {error}", schedule.plan);
-                let message = json!({"text": text, "schedule": schedule.id, "plan": schedule.plan, "runId": run, "status": status, "error": error});
-                schedule.webhook.clone().map(|address| tokio::spawn(webhook::call(address, message)));
-            }
         }
         Ok(())
     }
+
+    fn is_renewed(&self, schedule: &Schedule) -> bool {
+        let Some((since, name)) = schedule.signed_out_at.zip(schedule.profile.as_ref()) else { return false };
+        self.launcher.profile(name, false).ok().and_then(|profile| profile.renewed_at()).is_some_and(|at| at > since)
+    }
+
+    /// Whether one of them has paused the schedule: without a sign-in, each later run would fail alike.
+    async fn report_failures(&self, schedule: &Schedule) -> Result<bool> {
+        let mut is_paused = false;
+        for (run, status, error) in self.store.take_failures(&schedule.id).await? {
+            let stopped = self.store.run(&run).await.ok().map(|run| run.summary);
+            let is_signed_out = stopped.and_then(|run| run.failure).is_some_and(|failure| failure.is_signed_out);
+            is_paused |= is_signed_out;
+            let now = match is_signed_out {
+                true => pause_for_sign_in(&self.store, &schedule.id).await?,
+                false => self.store.schedule(&schedule.id).await?,
+            };
+            let renewal = now.renewal().map(|text| format!(" {text}")).unwrap_or_default();
+            let text = format!("Mynah: the scheduled run of “{}” failed. {error}{renewal}", schedule.plan);
+            let message = json!({"text": text, "schedule": schedule.id, "plan": schedule.plan, "runId": run, "status": status, "error": error});
+            schedule
+                .webhook
+                .clone()
+                .map(|address| tokio::spawn(webhook::call(self.launcher.network(), address, message)));
+        }
+        Ok(is_paused)
+    }
+}
+
+pub(super) async fn pause_for_sign_in(store: &Store, id: &str) -> Result<Schedule> {
+    let schedule = Schedule { paused: true, signed_out_at: Some(now()), ..store.schedule(id).await? };
+    Ok(store.save_schedule(&schedule, None).await.map(|()| schedule)?)
 }
 
 #[async_trait]
@@ -126,6 +159,7 @@ impl SchedulesApi for Schedules {
             self.store.schedule(&schedule.id).await?;
         }
         if !schedule.paused {
+            schedule.signed_out_at = None;
             let plan = self.store.plan(&schedule.plan).await?.plan;
             plan.check_names(&schedule.vars)?;
             if let Some(name) = plan.secrets.iter().find(|name| schedule.vars.contains_key(*name)) {

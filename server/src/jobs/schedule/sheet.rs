@@ -39,11 +39,15 @@ impl SheetRunner {
         );
         let given: Vars = days_of(&plan, &now)?.into_iter().chain(schedule.vars.clone()).collect();
         let (repeats, profile) = (Repeats::of(schedule.all_rows, !schedule.all_rows), schedule.profile.clone());
+        let began = mynah_store::now();
         let (batch, results) = self.batches.run_file(&plan.name, (&path, &bytes), &given, profile, repeats).await?;
         if batch.failed + batch.left() == 0 {
-            Ok(())
-        } else {
-            Err(failed(format!("{}. The results are in {}", batch.tally(), results.display())))
+            return Ok(());
         }
+        let last = self.store.runs(Some(&plan.name), 1).await?.pop().filter(|run| run.started_at >= began);
+        if last.and_then(|run| run.failure).is_some_and(|failure| failure.is_signed_out) {
+            super::service::pause_for_sign_in(&self.store, &schedule.id).await?;
+        }
+        Err(failed(format!("{}. The results are in {}", batch.tally(), results.display())))
     }
 }

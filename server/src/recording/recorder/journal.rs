@@ -69,7 +69,7 @@ impl Journal {
     }
 
     pub fn add(&self, tab: usize, frame: Option<FrameRef>, what: EventKind) {
-        let is_background = matches!(what, EventKind::Request { .. } | EventKind::TabClosed);
+        let is_background = matches!(what, EventKind::Request { .. } | EventKind::TabClosed | EventKind::Browser(_));
         self.state.lock().push(Event { at: self.now(), tab, frame, what });
         if !is_background {
             self.activity.send_replace(tab);
@@ -84,6 +84,10 @@ impl Journal {
     /// The number that stands for a password in the recording. `field` tells the fields apart.
     pub fn number_secret(&self, field: String, value: &str) -> usize {
         self.state.lock().secrets.number(field, value)
+    }
+
+    pub fn secrets(&self) -> Vec<String> {
+        self.state.lock().secrets.values().cloned().collect()
     }
 
     pub fn add_keyframe(&self, tab: usize, jpeg: &[u8]) {
@@ -134,7 +138,7 @@ impl Journal {
     }
 
     pub fn scrub_words(&self, words: Vec<Word>) -> Vec<Word> {
-        without_passwords(words, &self.state.lock().secrets.values().cloned().collect::<Vec<_>>())
+        without_passwords(words, &self.secrets())
     }
 
     pub fn hints(&self) -> Vec<String> {

@@ -26,11 +26,14 @@ pub async fn take(browser: Browser, journal: Arc<Journal>, stop: CancellationTok
         stop.run_until_cancelled(wait).await;
         let number = *activity.borrow_and_update();
         let Some(tab) = browser.tabs().into_iter().nth(number).filter(|tab| !tab.is_closed()) else { continue };
-        let streamed = browser.pictures().borrow().clone();
-        let picture = match streamed {
-            Some(picture) => Some(picture),
-            None => tab.screenshot(SCREENSHOT_TIMEOUT).await,
+        let taking = async {
+            let streamed = browser.pictures().borrow().clone();
+            match streamed {
+                Some(picture) => Some(picture),
+                None => tab.screenshot(SCREENSHOT_TIMEOUT).await,
+            }
         };
+        let picture = tab.covered(&journal.secrets(), SCREENSHOT_TIMEOUT, taking).await;
         if let Some(picture) = picture.filter(|picture| last.as_ref() != Some(picture)) {
             journal.add_keyframe(number, &picture);
             last = Some(picture);

@@ -116,7 +116,9 @@ impl Listener {
     /// A tab joins the recording with the first gesture in it, so that the person's other tabs stay out.
     async fn touch(&mut self, tab: &Tab) {
         if self.untouched.remove(&tab.number) {
-            self.journal.add(tab.number, None, EventKind::Navigate { url: tab.url(), cause: Cause::Start });
+            let url =
+                self.browser.awaited_sign_in().filter(|_| !tab.url().starts_with("http")).unwrap_or_else(|| tab.url());
+            self.journal.add(tab.number, None, EventKind::Navigate { url, cause: Cause::Start });
             self.note_place(tab.number).await;
         }
     }
@@ -137,11 +139,30 @@ impl Listener {
         self.places.insert(tab, place).is_some_and(|before| place > before)
     }
 
-    async fn on_message(&mut self, frame: Frame, mut message: Value) {
-        if let Some(password) = message["password"].as_str() {
-            let field = format!("{} {}", message["target"]["document"], message["target"]["element"]);
-            message["secret"] = self.journal.number_secret(field, password).into();
+    /// Puts a number in the place of a password or a one-time code that was typed.
+    fn take_secret(&self, message: &mut Value) {
+        let typed = ["wholeCode", "password", "value"]
+            .into_iter()
+            .find_map(|key| message[key].as_str())
+            .unwrap_or_default()
+            .to_owned();
+        // A field that is only named like a code may be a task's own, unless a password came before it.
+        let is_code = message["codeKind"] == "marked"
+            || message["codeKind"] == "named"
+                && !self.journal.secrets().is_empty()
+                && typed.chars().all(|c| c.is_ascii_digit() || c == ' ');
+        if !is_code && !message["password"].is_string() {
+            return;
         }
+        let target = message["target"].take();
+        let element = if is_code && message["wholeCode"].is_string() { &Value::Null } else { &target["element"] };
+        let typed = if is_code { &typed } else { message["password"].as_str().unwrap_or_default() };
+        let secret = self.journal.number_secret(format!("{} {element}", target["document"]), typed);
+        *message = serde_json::json!({"type": "input", "target": target, "secret": secret, "isCode": is_code});
+    }
+
+    async fn on_message(&mut self, frame: Frame, mut message: Value) {
+        self.take_secret(&mut message);
         let is_joined = !self.untouched.contains(&frame.tab.number);
         match message["type"].as_str() {
             Some("copyOfPage") if is_joined => {

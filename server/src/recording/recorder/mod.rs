@@ -46,6 +46,7 @@ impl Recorder {
         let journal = Arc::new(Journal::new(files, sound));
         let listener = Listener::new(browser, front, journal.clone()).await;
         journal.add(front.number, None, EventKind::Today { date: jiff::ZonedDateTime::now().date().to_string() });
+        note_settings(browser, front, &journal).await;
         browser.watch_requests(true).await;
         let listener = tokio::spawn(listener.listen(stop.clone()));
         let keyframes = tokio::spawn(keyframes::take(browser.clone(), journal.clone(), stop.clone()));
@@ -67,10 +68,28 @@ impl Recorder {
         let is_quiet = || self.browser.tabs().iter().all(|tab| !tab.is_busy()).then_some(());
         self.browser.wait_for(PAGE_TIMEOUT, is_quiet).await;
         look_at_pages(&self.browser).await;
+        let last = self.browser.tabs().swap_remove(*self.journal.activity.borrow());
+        note_settings(&self.browser, &last, &self.journal).await;
         self.stop.cancel();
         join_all([self.listener, self.keyframes]).await;
         self.journal.finish(said)
     }
+}
+
+/// At the start for the language, the zone and the size, and again at the end for what the person has answered since.
+async fn note_settings(browser: &Browser, tab: &Tab, journal: &Journal) {
+    let (mut given, asking) = (browser.answers_given(), async { tab.main_frame().browser_settings().await });
+    for sign_in in given.http_auth.iter_mut().filter(|sign_in| !sign_in.password.is_empty()) {
+        journal.number_secret(sign_in.origin.clone(), &std::mem::take(&mut sign_in.password));
+    }
+    // A page that waits for a sign-in answers nothing.
+    let told = match browser.awaited_sign_in() {
+        None => tokio::time::timeout(PAGE_TIMEOUT, asking).await.ok().and_then(std::result::Result::ok),
+        Some(_) => None,
+    };
+    let mut settings = told.unwrap_or_else(|| given.clone()).usable();
+    settings.extend(&given);
+    journal.add(tab.number, None, EventKind::Browser(Box::new(settings)));
 }
 
 /// Has each frame report what it has not reported yet.
