@@ -121,7 +121,7 @@ test.describe('with the model in a folder', () => {
     const { recording } = await recordIn(mynah, site.url, ['--audio', sound], page => page.locator('input').pressSequentially('northwind'), { MYNAH_SPEECH_MODEL: 'off' });
     expect((await mynah.cli(['plans', 'improve', 'task'])).code).toBe(0);
     const words = readFileSync(join(mynah.home, 'recordings', recording, 'words.json'), 'utf8');
-    expect(words).toMatch(/•••.*completed/i);
+    expect(words).toMatch(/•••.*says/i);
     expect(words).not.toMatch(/north/i);
   });
 

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use mynah_model::{JobState, Plan, Repeats, SheetPreview, Vars};
+use mynah_model::{JobState, Plan, Repeats, SheetPreview, Tempo, Vars};
 use mynah_server::{Mynah, read_sheet};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
@@ -57,6 +57,12 @@ pub struct Arguments {
     /// Use the logins of the browser profile of this name
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
+    /// Run this many rows side by side, each in a browser of its own. The results keep the sheet's order
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with_all = ["workers", "rehearse"])]
+    jobs: u8,
+    /// Start at most this many rows a minute
+    #[arg(long, value_name = "ROWS", conflicts_with_all = ["workers", "rehearse"])]
+    pace: Option<f64>,
     /// Run no row here, and leave them all to workers, which must have the secrets and files
     #[arg(long)]
     workers: bool,
@@ -66,7 +72,7 @@ pub struct Arguments {
 }
 
 pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
-    let wanted = &arguments.output;
+    let (wanted, tempo) = (&arguments.output, Tempo { jobs: arguments.jobs, pace: arguments.pace }.check()?);
     let (plan, file) = match arguments.names.as_slice() {
         [file] => ("", Path::new(file)),
         [plan, file] => (plan.as_str(), Path::new(file)),
@@ -126,7 +132,7 @@ pub async fn batch(mynah: &Mynah, arguments: Arguments) -> Result<ExitCode> {
         (file.file_name().unwrap_or_default().to_string_lossy(), Repeats::of(arguments.again, arguments.skip_done));
     let id = mynah.batches.add(plan, (&name, &bytes), &given, arguments.profile.clone(), repeats).await?;
     drop(bytes);
-    let driver = mynah.batches.drive(&id, secrets, arguments.workers).await?;
+    let driver = mynah.batches.drive(&id, secrets, arguments.workers, tempo).await?;
     let driven = follow(mynah, &id, driver, arguments.workers).await;
     let concluded = conclude(mynah, &id, file, &arguments).await.unwrap_or_else(exit::broke_off);
     Ok(driven.map_or_else(exit::broke_off, |()| concluded))
@@ -170,17 +176,19 @@ async fn follow(
 ) -> Result<()> {
     let (interrupted, done) = (interruption()?, CancellationToken::new());
     let worker = (!for_workers).then(|| mynah.worker.for_batches_only().serve(done.clone()));
-    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_bar} {msg}, about {eta} more")?);
+    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_bar} {msg}")?);
     let showing = async {
         loop {
             tokio::time::sleep(PROGRESS_INTERVAL).await;
             let Ok(batch) = mynah.store.batch(id).await else { continue };
+            let progress =
+                mynah.batches.rate(&batch).map_or(batch.tally(), |rate| format!("{}; {rate}", batch.tally()));
             if !stderr().is_terminal() && bar.position() != (batch.rows - batch.left()) as u64 {
-                output::note(batch.tally());
+                output::note(&progress);
             }
             bar.set_length(batch.rows as u64);
             bar.set_position((batch.rows - batch.left()) as u64);
-            bar.set_message(batch.tally());
+            bar.set_message(progress);
         }
     };
     let ended: Result<()> = tokio::select! {

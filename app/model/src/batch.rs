@@ -34,6 +34,58 @@ impl Batch {
     }
 }
 
+/// How fast a batch may go.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tempo {
+    /// How many rows run side by side.
+    pub jobs: u8,
+    /// The most rows that start in a minute.
+    pub pace: Option<f64>,
+}
+
+impl Default for Tempo {
+    fn default() -> Self {
+        Self { jobs: 1, pace: None }
+    }
+}
+
+impl Tempo {
+    pub const MOST_JOBS: u8 = 16;
+    const SLOWEST_PACE: f64 = 0.001;
+
+    pub fn check(self) -> Result<Self, Problem> {
+        let problem = if !(1..=Self::MOST_JOBS).contains(&self.jobs) {
+            format!("From 1 to {} rows can run side by side. Choose such a number.", Self::MOST_JOBS)
+        } else if self.pace.is_some_and(|pace| !pace.is_finite() || pace < Self::SLOWEST_PACE) {
+            "The pace is the most rows a minute. Give a number above 0, such as 30.".into()
+        } else {
+            return Ok(self);
+        };
+        Err(ProblemKind::Invalid.because(problem))
+    }
+}
+
+/// How fast a batch has gone since it was last started.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Rate {
+    pub rows_a_minute: f64,
+    pub seconds_left: u64,
+}
+
+impl std::fmt::Display for Rate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (decimals, minutes) = (usize::from(self.rows_a_minute < 10.0), self.seconds_left.div_ceil(60));
+        write!(f, "{:.decimals$} rows a minute, about ", self.rows_a_minute)?;
+        match self.seconds_left {
+            ..90 => write!(f, "{} s left", self.seconds_left),
+            90..5400 => write!(f, "{minutes} min left"),
+            _ => write!(f, "{} h {} min left", minutes / 60, minutes % 60),
+        }
+    }
+}
+
 /// What a batch would make of a sheet.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

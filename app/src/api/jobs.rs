@@ -22,6 +22,8 @@ pub struct BatchState {
     pub rows: Vec<Job>,
     /// Why it paused by itself.
     pub trouble: Option<String>,
+    pub rate: Option<Rate>,
+    pub tempo: Tempo,
 }
 
 operations! {
@@ -41,14 +43,15 @@ operations! {
             again: Option<bool>,
             skip_done as "skipDone": Option<bool>,
             revision: Option<u32>,
+            tempo: Option<Tempo>,
         ) -> String;
         "batches/get" => fn get_batch(id: String) -> BatchState;
         "batches/list" => fn list_batches(plan: Option<String>) -> Vec<Batch>;
         /// Rows that have begun are finished.
         "batches/pause" => fn pause_batch(id: String) -> ();
-        "batches/resume" => fn resume_batch(id: String, secrets: Option<Vars>) -> ();
+        "batches/resume" => fn resume_batch(id: String, secrets: Option<Vars>, tempo: Option<Tempo>) -> ();
         /// Puts the failed rows that sent nothing back in line, and resumes.
-        "batches/retry" => fn retry_batch(id: String, secrets: Option<Vars>) -> ();
+        "batches/retry" => fn retry_batch(id: String, secrets: Option<Vars>, tempo: Option<Tempo>) -> ();
 
         "batches/delete" => fn delete_batch(id: String) -> ();
     }

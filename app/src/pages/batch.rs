@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use mynah_model::{Batch, Job, JobState, ProblemKind, Vars, shorten};
+use mynah_model::{Batch, Job, JobState, ProblemKind, Tempo, Vars, shorten};
 
 use crate::{
     api::{self, BatchState},
     components::{
-        Confirm, Icon, PageHead, Polled, Work, job_badge, lacking_secret_fields, loaded, moment, paged, param,
-        plan_href, use_go,
+        Confirm, Icon, PageHead, Polled, Work, choice_field, job_badge, lacking_secret_fields, loaded, moment, paged,
+        param, plan_href, use_go,
     },
 };
 
@@ -47,6 +47,7 @@ fn batch_view(first: BatchState) -> AnyView {
     let (id, plan, file) =
         (StoredValue::new(first.batch.id.clone()), first.batch.plan.clone(), first.batch.file.clone());
     let (work, go, secrets) = (Work::new(), use_go(), RwSignal::new(Vars::new()));
+    let tempo = RwSignal::new(first.tempo);
     let polled = Polled::new(Some(first.clone()), Duration::from_millis(700), move || api::get_batch(id.get_value()));
     let state = Memo::new(move |_| polled.latest.get().unwrap_or_else(|| first.clone()));
     let (batch, rows) = (Memo::new(move |_| state.get().batch), Memo::new(move |_| state.get().rows));
@@ -70,12 +71,14 @@ fn batch_view(first: BatchState) -> AnyView {
         let is_safe = |job: &Job| job.state.is_failure() && job.state != JobState::Invalid && !job.may_have_sent();
         !batch.read().is_going && rows.read().iter().any(is_safe)
     });
-    let retry = move || work.start(api::retry_batch(id.get_value(), Some(secrets.get_untracked())));
+    let retry = move || {
+        work.start(api::retry_batch(id.get_value(), Some(secrets.get_untracked()), Some(tempo.get_untracked())))
+    };
     let stage = Memo::new(move |_| batch.with(|batch| (batch.left() > 0).then_some(batch.is_going)));
     let steer = move || {
         match stage.get() {
         Some(true) => view! { {work.button("Pause", move || work.start(api::pause_batch(id.get_value())))}{work.button("Abort", abort)} }.into_any(),
-        Some(false) => work.primary("Resume", move || work.start(api::resume_batch(id.get_value(), Some(secrets.get_untracked())))),
+        Some(false) => work.primary("Resume", move || work.start(api::resume_batch(id.get_value(), Some(secrets.get_untracked()), Some(tempo.get_untracked())))),
         None => ().into_any(),
     }
     };
@@ -97,12 +100,27 @@ fn batch_view(first: BatchState) -> AnyView {
         {work.error_view()}
         {polled.problem_view()}
         {secret_fields}
+        {move || can_start.get().then(|| untrack(|| tempo_fields(tempo)))}
         {move || state.get().trouble.map(|why| view! { <p class="notice bad">{format!("The batch is paused. {why}")}</p> })}
         <div class="card stack">
             <p class="strong">{move || batch.read().tally()}</p>
+            {move || state.read().rate.map(|rate| view! { <p class="muted">{rate.to_string()}</p> })}
             <progress aria-label="Rows that are done" max=move || batch.read().rows value=move || batch.with(|batch| batch.rows - batch.left()) />
         </div>
         {paged(&["Row", "Result"], rows.into(), job_row)}
+    }
+    .into_any()
+}
+
+pub fn tempo_fields(tempo: RwSignal<Tempo>) -> AnyView {
+    let label = |jobs| if jobs == 1 { "1, in the sheet's order".into() } else { format!("{jobs}") };
+    let choices = (1..=Tempo::MOST_JOBS).map(|jobs| (jobs, label(jobs))).collect();
+    let set_pace = move |event| tempo.write().pace = event_target_value(&event).parse().ok();
+    view! {
+        <div class="fields">
+            {choice_field("Rows side by side", choices, move || tempo.get().jobs, move |jobs| tempo.write().jobs = jobs)}
+            <label class="field"><span>"Most rows a minute"</span><input type="number" min="0" step="any" placeholder="No limit" value=tempo.get_untracked().pace on:input=set_pace /></label>
+        </div>
     }
     .into_any()
 }

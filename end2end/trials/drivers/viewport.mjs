@@ -12,6 +12,9 @@ import { start, taught } from './mynah.mjs';
 
 /** The socket does not say when the page has had an input. */
 const HANDLING_MS = 20;
+const POPUP_MS = 1500;
+/** Playwright ignores the answer with this id. */
+const OWN_ID = -9999;
 const PHASES = { mouseMoved: 'move', mousePressed: 'down', mouseReleased: 'up' };
 const sessions = new WeakMap();
 
@@ -39,7 +42,9 @@ async function freePort() {
 export async function launch() {
   const [home, port] = [await mkdtemp(join(tmpdir(), 'trial-home-')), await freePort()];
   const server = start(['serve', '--port', '0'], home, 180_000, { MYNAH_CHROME_FLAGS: `--remote-debugging-port=${port}`, MYNAH_SPEECH_MODEL: 'off' });
-  process.once('exit', () => server.child.kill());
+  const kill = () => server.child.kill();
+  process.once('exit', kill);
+  server.exit.then(() => process.off('exit', kill));
   const address = () => /http:\/\/127\.0\.0\.1:\d+/.exec(server.output.stdout + server.output.stderr)?.[0];
   while (!address() && server.child.exitCode === null) await pause(20);
   const post = async (endpoint, body) => {
@@ -52,7 +57,12 @@ export async function launch() {
   const prompt = () => viewport.messages.findLast(({ type }) => type === 'view')?.prompt;
 
   const { webSocketDebuggerUrl } = await (await fetch(`http://127.0.0.1:${port}/json/version`)).json();
-  const debugging = await openSocket(webSocketDebuggerUrl.replace('ws:', 'http:'), message => transport.onmessage(message));
+  const debugging = await openSocket(webSocketDebuggerUrl.replace('ws:', 'http:'), message => {
+    if (message.method !== 'Target.attachedToTarget' || !message.params.targetInfo.openerId) return transport.onmessage(message);
+    // Playwright loses a popup that Mynah resumes while it is being set up, so it hears of one only once that has loaded.
+    debugging.send({ id: OWN_ID, sessionId: message.params.sessionId, method: 'Runtime.runIfWaitingForDebugger' });
+    return pause(POPUP_MS).then(() => transport.onmessage(message));
+  });
   const transport = {
     close: debugging.close,
     async send(message) {

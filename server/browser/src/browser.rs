@@ -1,6 +1,11 @@
 //! One browser, launched or attached to.
 
-use std::{fs, path::Path, sync::Arc, time::Duration};
+use std::{
+    fs,
+    path::Path,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use mynah_model::{Cause, Dialog, Mode, Size};
 use parking_lot::Mutex;
@@ -10,9 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     Error, Exchange, Frame, Outgoing, Reply, Result, Settings, Setup, Tab,
-    cdp::{
-        Connection, Transport, ask_endpoint, auto_attach, browser, by_value, network, page, runtime, storage, target,
-    },
+    cdp::{Connection, Transport, ask_endpoint, auto_attach, browser, by_value, page, runtime, target},
     launch::{EXIT_TIMEOUT, Process, SESSION_COOKIES},
     page::{FrameState, State},
 };
@@ -144,6 +147,7 @@ pub(crate) struct Shared {
     changes: watch::Sender<()>,
     listeners: Mutex<Vec<mpsc::UnboundedSender<BrowserEvent>>>,
     process: Mutex<Option<Process>>,
+    successor: OnceLock<Browser>,
     ended: CancellationToken,
 }
 
@@ -166,9 +170,7 @@ impl Browser {
         *browser.shared.process.lock() = Some(process);
         browser.grant_permissions();
         if let Some(cookies) = saved.and_then(|json| serde_json::from_slice::<Vec<Value>>(&json).ok()) {
-            let cookies =
-                cookies.into_iter().filter_map(|cookie| serde_json::from_value::<network::CookieParam>(cookie).ok());
-            browser.shared.cdp.send("", storage::SetCookiesParams::new(cookies.collect()));
+            drop(browser.set_cookies(cookies));
         }
         Ok(browser)
     }
@@ -187,9 +189,36 @@ impl Browser {
         setup: Setup,
         address: Option<String>,
     ) -> Self {
+        let browser =
+            Self::of(Connection::new(outgoing), settings.clone(), script, setup, address, CancellationToken::new());
+        let mut pump = browser.clone();
+        tokio::spawn(async move {
+            let (ended, cdp) = (pump.shared.ended.clone(), pump.shared.cdp.clone());
+            loop {
+                let message = ended.run_until_cancelled(incoming.recv()).await.flatten();
+                while let Some(next) = pump.shared.successor.get().cloned() {
+                    pump = next;
+                }
+                let Some(text) = message else { break };
+                cdp.route(&text).into_iter().for_each(|event| pump.handle(event));
+            }
+            cdp.close();
+            pump.fall_silent();
+        });
+        browser
+    }
+
+    fn of(
+        cdp: Connection,
+        settings: Settings,
+        script: Script,
+        setup: Setup,
+        address: Option<String>,
+        ended: CancellationToken,
+    ) -> Self {
         let shared = Shared {
-            cdp: Connection::new(outgoing),
-            settings: settings.clone(),
+            cdp,
+            settings,
             script,
             address,
             state: Mutex::new(State::new(&setup)),
@@ -199,22 +228,27 @@ impl Browser {
             changes: watch::Sender::new(()),
             listeners: Mutex::default(),
             process: Mutex::default(),
-            ended: CancellationToken::new(),
+            successor: OnceLock::new(),
+            ended,
         };
-        let browser = Self { shared: Arc::new(shared) };
-        let pump = browser.clone();
-        tokio::spawn(async move {
-            while let Some(Some(text)) = pump.shared.ended.run_until_cancelled(incoming.recv()).await {
-                if let Some(event) = pump.shared.cdp.route(&text) {
-                    pump.handle(event);
-                }
-            }
-            pump.shared.cdp.close();
-            pump.shared.state.lock().closed = true;
-            pump.announce(Some(BrowserEvent::Closed));
-            pump.shared.listeners.lock().clear();
-        });
-        browser
+        Self { shared: Arc::new(shared) }
+    }
+
+    fn fall_silent(&self) {
+        self.shared.state.lock().closed = true;
+        self.announce(Some(BrowserEvent::Closed));
+        self.shared.listeners.lock().clear();
+    }
+
+    /// A handle that knows of no tab yet, and has the process and its events from now on.
+    pub(crate) fn successor(&self) -> Self {
+        let Shared { cdp, settings, script, setup, ended, .. } = &*self.shared;
+        let next = Self::of(cdp.clone(), settings.clone(), *script, setup.clone(), None, ended.clone());
+        *next.shared.process.lock() = self.shared.process.lock().take();
+        self.shared.network_page.get().map(|session| next.shared.network_page.set(session.clone()));
+        self.shared.successor.set(next.clone()).ok();
+        self.fall_silent();
+        next
     }
 
     async fn follow_tabs(&self) -> Result<()> {
@@ -436,9 +470,8 @@ impl Browser {
     }
 
     async fn keep_session_cookies(&self, profile: &Path) {
-        let Ok(reply) = self.shared.cdp.call("", storage::GetCookiesParams::default()).await else { return };
-        let all = reply["cookies"].as_array().into_iter().flatten();
-        let cookies: Vec<_> = all.filter(|cookie| cookie["session"] == true).collect();
+        let Ok(all) = self.cookies().await else { return };
+        let cookies: Vec<_> = all.iter().filter(|cookie| cookie["session"] == true).collect();
         if let Err(error) = fs::write(profile.join(SESSION_COOKIES), json!(cookies).to_string()) {
             tracing::warn!(%error, "the profile's logins could not be saved");
         }

@@ -14,6 +14,7 @@ mod input;
 mod launch;
 mod network;
 mod page;
+mod renewal;
 mod settings;
 
 pub use address::web_address;
@@ -25,4 +26,5 @@ pub use input::Chord;
 pub use launch::{PlainWindow, Profile, find_chrome, sandbox_flag};
 pub use network::{Exchange, Holding, Outgoing, Reply};
 pub use page::{Frame, Tab};
+pub use renewal::WayIn;
 pub use settings::{Proxy, Settings, Setup};

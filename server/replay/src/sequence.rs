@@ -178,7 +178,12 @@ impl Sequence {
         if taken.is_none() && steps.len() == 1 && matches!(own.when, When::Page { .. }) {
             self.run.expect_late(first);
         }
-        self.follow(steps, Some((own, taken.as_deref()))).await
+        let from = self.run.tab().url();
+        let flow = self.follow(steps, Some((own, taken.as_deref()))).await?;
+        if taken.is_some() && matches!(own.when, When::SignIn { .. }) {
+            sign_in::note(&self.run, from).await;
+        }
+        Ok(flow)
     }
 
     async fn step_or_loop(&mut self, step: Step, steps: Range<usize>) -> Result<Flow> {

@@ -5,10 +5,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+use mynah_browser::WayIn;
 use mynah_model::{ActionKind, Branch, Check, Failure, Sent, Step, When, template};
 
 use crate::{
-    branches, locate,
+    actions, branches, locate,
     runner::{Runner, pause},
     stop::{Cause, Result, Stop},
     verify,
@@ -45,10 +46,12 @@ pub async fn is_asked_for(run: &Runner, branch: &Branch, account: Option<&Check>
     let (began, mut has_rested) = (Instant::now(), false);
     loop {
         if locate::is_shown(run, &first.target).await || asks_for_secret(run, branch).await {
-            return Ok(true);
+            return Ok(!goes_past(run, next).await?);
         }
         let is_in = branches::can_go_on(run, next).await;
-        if is_in && std::mem::replace(&mut has_rested, true) {
+        if is_in && run.tabs.browser().earlier_way_in().is_some() {
+            return Ok(false);
+        } else if is_in && std::mem::replace(&mut has_rested, true) {
             break;
         } else if is_in {
             run.tab().main_frame().rest(REST_MS, 4 * REST_MS).await.ok();
@@ -70,6 +73,25 @@ pub async fn is_asked_for(run: &Runner, branch: &Branch, account: Option<&Check>
         None => user.and_then(|user| user.traffic.as_ref()?.entered.as_ref()).is_none_or(|shown| *shown == name),
     };
     if is_theirs { Ok(false) } else { Err(Cause::OtherAccount { name }.into()) }
+}
+
+/// Lets the later rows of a batch use the sign-in that was asked for at `from`. If that fails, each signs in for itself.
+pub async fn note(run: &Runner, from: String) {
+    let to = Some(run.tab().url()).filter(|to| *to != from && !run.signals.is_page_an_answer());
+    run.tabs.browser().note_login(run.tab(), WayIn { from, to }).await.ok();
+}
+
+/// Some sites show their form to those who are signed in too. So a later row tries the page to which the sign-in led.
+async fn goes_past(run: &Runner, next: Option<&Step>) -> Result<bool> {
+    let known = run.tabs.browser().earlier_way_in().filter(|way| way.from == run.tab().url());
+    let Some((WayIn { from, to: Some(to) }, next)) = known.zip(next) else { return Ok(false) };
+    actions::open(run, &to).await?;
+    if locate::is_there_exactly(run, next).await {
+        return Ok(true);
+    }
+    actions::open(run, &from).await?;
+    run.tabs.until_idle().await;
+    Ok(false)
 }
 
 /// The steps from the start of the plan to the end of its sign-in.

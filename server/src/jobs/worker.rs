@@ -3,9 +3,13 @@
 //! For each ticket the worker waits for a slot, claims one of the owner's jobs, waits for the site's turn, runs the
 //! job, and stores how it ended. A row that could not start, by no fault of its own, goes back to waiting.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use mynah_model::{Job, JobState, ProblemKind, RunOptions, RunSummary, Sent, Vars};
+use mynah_model::{Job, JobState, Plan, ProblemKind, RunOptions, RunSummary, Sent, Tempo, Vars};
 use mynah_store::{SHARED_LINE, Store, with_retries};
 use parking_lot::Mutex;
 use tokio::{sync::Semaphore, task::JoinHandle};
@@ -27,13 +31,23 @@ pub struct Worker {
     secrets: Secrets,
     throttle: Throttle,
     shutdown: Shutdown,
-    /// By batch: the secrets that it was started with.
-    given_secrets: Arc<Mutex<HashMap<String, Vars>>>,
+    /// The batches that this process drives.
+    held: Arc<Mutex<HashMap<String, Held>>>,
     setbacks: Setbacks,
     /// How many runs go on at once, and whether the other processes of this data folder count.
     slots: usize,
     shares_slots: bool,
     takes_schedules: bool,
+}
+
+struct Held {
+    /// Those that it was started with.
+    secrets: Vars,
+    /// Each with all of its secrets.
+    plans: HashMap<String, (Plan, Vars)>,
+    /// The least time between two starts.
+    gap: Duration,
+    next_start: Instant,
 }
 
 /// The batch or the schedule that a ticket names.
@@ -58,7 +72,7 @@ impl Worker {
             secrets,
             throttle,
             shutdown,
-            given_secrets: Arc::default(),
+            held: Arc::default(),
             setbacks: Setbacks::default(),
             slots,
             shares_slots: true,
@@ -80,12 +94,33 @@ impl Worker {
         &self.setbacks
     }
 
-    pub(super) fn hold_secrets(&self, batch: &str, secrets: Vars) {
-        self.given_secrets.lock().insert(batch.into(), secrets);
+    pub(super) fn hold(&self, batch: &str, secrets: Vars, tempo: Tempo) {
+        let gap = tempo.pace.map_or(Duration::ZERO, |pace| Duration::from_secs_f64(60.0 / pace));
+        self.held.lock().insert(batch.into(), Held { secrets, plans: HashMap::new(), gap, next_start: Instant::now() });
     }
 
-    pub(super) fn forget_secrets(&self, batch: &str) {
-        self.given_secrets.lock().remove(batch);
+    pub(super) fn forget(&self, batch: &str) {
+        self.held.lock().remove(batch);
+    }
+
+    /// A plan with its secrets. A batch that this process drives reads each once, so an edit waits until it is resumed.
+    async fn plan_for(&self, owner: &str, name: &str) -> Result<(Plan, Vars)> {
+        let own = self.held.lock().get(owner).map(|held| (held.plans.get(name).cloned(), held.secrets.clone()));
+        let given = match own.unwrap_or_default() {
+            (Some(known), _) => return Ok(known),
+            (None, given) => given,
+        };
+        let plan = with_retries(|| self.store.plan(name)).await?.plan;
+        let read = (plan.clone(), self.secrets.for_plan(&plan, &given).await);
+        self.held.lock().get_mut(owner).map(|held| held.plans.insert(name.into(), read.clone()));
+        Ok(read)
+    }
+
+    /// Whether the batch's pace lets a row start now.
+    fn take_paced_turn(&self, batch: &str) -> bool {
+        let (mut held, now) = (self.held.lock(), Instant::now());
+        held.get_mut(batch)
+            .is_none_or(|held| (now >= held.next_start).then(|| held.next_start = now + held.gap).is_some())
     }
 
     /// Serves the shared line of the queue. After `until` it finishes the runs that it has begun.
@@ -143,28 +178,35 @@ impl Worker {
         let Some(job) = self.store.claim(owner).await.inspect_err(|error| self.note_failure(owner, error))? else {
             return Ok(());
         };
-        let (state, error) =
-            match self.run_job(owner, &job, RunOptions { profile, zone, ..RunOptions::default() }, stop).await {
-                Ok(Some(run)) => {
-                    if is_batch
-                        && self
-                            .heed_setback(owner, &run)
-                            .await
-                            .inspect_err(|error| self.note_failure(owner, error))
-                            .unwrap_or(false)
-                    {
-                        return Ok(());
-                    }
-                    (run.status.into(), run.failure.map(|failure| failure.to_string()).unwrap_or_default())
+        let (state, error) = match self
+            .run_job(
+                owner,
+                &job,
+                RunOptions { profile, zone, batch: is_batch.then(|| owner.into()), ..RunOptions::default() },
+                stop,
+            )
+            .await
+        {
+            Ok(Some(run)) => {
+                if is_batch
+                    && self
+                        .heed_setback(owner, &run)
+                        .await
+                        .inspect_err(|error| self.note_failure(owner, error))
+                        .unwrap_or(false)
+                {
+                    return Ok(());
                 }
-                Ok(None) => (JobState::Queued, String::new()),
-                Err(problem) if matches!(problem.kind, ProblemKind::Invalid | ProblemKind::NotFound) => {
-                    (JobState::Invalid, problem.message)
-                }
-                // Nothing was done, and the fault is not the row's.
-                Err(problem) if is_batch => (JobState::Waiting, format!("A row could not be started. {problem}")),
-                Err(problem) => (JobState::Stopped, problem.message),
-            };
+                (run.status.into(), run.failure.map(|failure| failure.to_string()).unwrap_or_default())
+            }
+            Ok(None) => (JobState::Queued, String::new()),
+            Err(problem) if matches!(problem.kind, ProblemKind::Invalid | ProblemKind::NotFound) => {
+                (JobState::Invalid, problem.message)
+            }
+            // Nothing was done, and the fault is not the row's.
+            Err(problem) if is_batch => (JobState::Waiting, format!("A row could not be started. {problem}")),
+            Err(problem) => (JobState::Stopped, problem.message),
+        };
         self.end_job(owner, job.id, state, error).await;
         Ok(())
     }
@@ -224,10 +266,12 @@ impl Worker {
         options: RunOptions,
         stop: &CancellationToken,
     ) -> Result<Option<RunSummary>> {
-        let plan = with_retries(|| self.store.plan(&job.plan)).await?.plan;
-        let given = self.given_secrets.lock().get(owner).cloned().unwrap_or_default();
-        let vars = job.vars.clone().into_iter().chain(self.secrets.for_plan(&plan, &given).await).collect();
-        while self.setbacks.is_resting(owner) || !self.throttle.take_turn(&plan, &job.vars).await {
+        let (plan, secrets) = self.plan_for(owner, &job.plan).await?;
+        let vars = job.vars.clone().into_iter().chain(secrets).collect();
+        while self.setbacks.is_resting(owner)
+            || !self.take_paced_turn(owner)
+            || !self.throttle.take_turn(&plan, &job.vars).await
+        {
             tokio::time::sleep(POLL_INTERVAL).await;
             if self.is_stopping(stop) || self.store.batch(owner).await.is_ok_and(|batch| !batch.is_going) {
                 return Ok(None);

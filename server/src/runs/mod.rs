@@ -14,6 +14,7 @@ mod report;
 mod results;
 mod service;
 mod sharing;
+mod warm;
 
 pub use self::{
     active::ActiveRuns,

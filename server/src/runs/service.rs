@@ -1,6 +1,6 @@
 //! Starting, steering and looking up runs.
 //!
-//! Each run has a browser and a task of its own. The task always stores a result and closes the browser, and a
+//! Each run has a browser and a task of its own. The task always stores a result and closes the browser or keeps it for its batch, and a
 //! shutdown waits for it.
 
 use std::{sync::Arc, time::Instant};
@@ -27,6 +27,7 @@ use super::{
     report::{ReportFormat, report},
     results::Results,
     sharing::FileSharing,
+    warm::{Fit, WarmBrowsers},
 };
 use crate::{
     error::Result, launcher::Launcher, outbox::Outbox, recipes::Recipes, recording::Sessions, secrets::Secrets,
@@ -40,6 +41,7 @@ pub struct Runs {
     store: Store,
     launcher: Launcher,
     active: ActiveRuns,
+    warm: WarmBrowsers,
     sessions: Sessions,
     recipes: Recipes,
     results: Results,
@@ -65,7 +67,8 @@ impl Runs {
         redis: Option<Redis>,
         shutdown: Shutdown,
     ) -> Self {
-        Self { store, launcher, active, sessions, recipes, results, secrets, outbox, gemini, redis, shutdown }
+        let warm = WarmBrowsers::new(shutdown.clone());
+        Self { store, launcher, active, warm, sessions, recipes, results, secrets, outbox, gemini, redis, shutdown }
     }
 
     /// Refuses bad input before anything is done. A run that has started reports through its events and result.
@@ -90,7 +93,12 @@ impl Runs {
             rehearsal: options.sending == Sending::Rehearsal,
             ..RunSummary::default()
         };
-        let browser = self.open_browser(&options, &prepared).await?;
+        let setup = Setup { has_window: options.window, ..prepared.browser_setup() };
+        let fit = Fit::of(&options, &prepared, &setup);
+        let browser = match fit.as_ref().and_then(|fit| self.warm.take(fit)) {
+            Some(browser) => browser,
+            None => self.open_browser(&options, setup).await?,
+        };
         let mut log = match self.begin(&browser, &prepared, &summary).await {
             Ok(log) => log,
             Err(problem) => {
@@ -141,7 +149,7 @@ impl Runs {
             outcome.proposal.take_if(|_| !is_as_written);
             let duration_ms = began.elapsed().as_millis() as u64;
             let summary = runs.results.save(RunSummary { duration_ms, ..summary }, outcome).await;
-            runs.finish(&live, summary, log).await;
+            runs.finish(&live, summary, log, fit).await;
             files.share_now().await;
         };
         self.shutdown.spawn(task.in_current_span());
@@ -177,10 +185,9 @@ impl Runs {
         })
     }
 
-    async fn open_browser(&self, options: &RunOptions, prepared: &Prepared) -> Result<Browser> {
+    async fn open_browser(&self, options: &RunOptions, setup: Setup) -> Result<Browser> {
         // A person who helps at a stop may want that recorded.
         let script = if options.hold { Script::Viewport } else { Script::Replay };
-        let setup = Setup { has_window: options.window, ..prepared.browser_setup() };
         match &options.cdp {
             Some(address) => self.launcher.attach(Script::Replay, setup, address).await,
             None => {
@@ -198,9 +205,12 @@ impl Runs {
         Ok(self.store.begin_run(summary, &prepared.plan).await?)
     }
 
-    async fn finish(&self, run: &LiveRun, summary: RunSummary, mut log: RunLog) {
-        // Whoever hears that the run has finished finds its logins in the profile.
-        run.browser().close().await;
+    async fn finish(&self, run: &LiveRun, summary: RunSummary, mut log: RunLog, fit: Option<Fit>) {
+        // Whoever hears that a run has finished finds its logins in the profile, or its browser ready for the next row.
+        match fit.filter(|_| summary.ok) {
+            Some(fit) => self.warm.keep(fit, run.browser()).await,
+            None => run.browser().close().await,
+        }
         run.emit(&mut log, RunEvent::RunFinished { ok: summary.ok });
         tracing::info!(status = summary.status.as_str(), "the run has ended");
         self.active.remove(&run.id);

@@ -27,6 +27,8 @@ pub struct RunOptions {
     pub sending: Sending,
     /// The time zone that says which day it is, if not the plan's or this machine's.
     pub zone: Option<String>,
+    /// The batch whose row it is. Its rows hand their browsers on.
+    pub batch: Option<String>,
     /// The plans whose steps have led to this run, the first one first.
     pub callers: Vec<String>,
 }

@@ -30,7 +30,8 @@ pub fn schedule_panel(page: Page) -> AnyView {
         };
         work.start(async move {
             page.draft.revision_on_screen().await?;
-            let (lacking, codes) = (api::lacking_secrets(schedule.plan.clone()), page.draft.plan.read_untracked().codes.clone());
+            let (lacking, codes) =
+                (api::lacking_secrets(schedule.plan.clone()), page.draft.plan.read_untracked().codes.clone());
             // A site may ask for no code while its profile is signed in.
             if let Some(name) = lacking.await?.iter().find(|name| !codes.contains(name)) {
                 return Err(ProblemKind::Invalid

@@ -120,7 +120,7 @@ fn preview_view(page: Page, sheet: SheetFile, given: Vars, preview: SheetPreview
         ),
     );
     let (sheet, has_repeats) = (StoredValue::new(sheet), preview.repeats + preview.old_repeats > 0);
-    let given = StoredValue::new(given);
+    let (given, tempo) = (StoredValue::new(given), RwSignal::default());
     let start = move |again: bool| {
         move || {
             let vars = given.get_value().into_iter().chain(page.form.secrets()).collect();
@@ -135,6 +135,7 @@ fn preview_view(page: Page, sheet: SheetFile, given: Vars, preview: SheetPreview
                     Some(again),
                     Some(skips),
                     Some(revision),
+                    Some(tempo.get_untracked()),
                 )
                 .await?;
                 go.try_run(format!("/batches/{id}"));
@@ -195,6 +196,7 @@ fn preview_view(page: Page, sheet: SheetFile, given: Vars, preview: SheetPreview
             {refusals.collect_view()}
             {suggestion}
             {(!preview.secrets.is_empty()).then(|| view! { <small>"Secrets come from the Run form, or else from the environment or the keyring."</small> })}
+            {crate::pages::tempo_fields(tempo)}
             {work.error_view()}
             <div class="actions">{buttons}</div>
         </section>

@@ -61,6 +61,7 @@ const functions = {
   decodeSound,
   isInPassword,
   asksToSignIn,
+  storedEntries: () => Object.entries(localStorage),
   frameBox,
   secretBoxes,
   showsAny,

@@ -42,6 +42,7 @@ injected! {
     fn way_out = "dismiss"(query: &Query, notices: &[Query]) -> Option<WayOut>;
     /// Whether the page shows a field by which to sign in.
     fn asks_to_sign_in = "asksToSignIn"() -> bool;
+    fn stored_entries = "storedEntries"() -> Vec<(String, String)>;
     fn frame_title = "frameTitle"() -> String;
     /// False once there is nowhere left to scroll to.
     fn scroll_on = "scrollOn"(query: &Query) -> bool;

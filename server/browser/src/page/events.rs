@@ -181,6 +181,7 @@ fn navigated(state: &mut State, params: &Value, tab: usize, frame_id: &str) -> O
         None => text(&params["url"]),
     };
     state.frame(frame_id, tab).url = url.clone();
+    state.note_visit(tab, &url, frame_id == state.tabs[tab].target);
     let page = &mut state.tabs[tab];
     if frame.is_object() {
         page.network.forget_frame(frame_id);

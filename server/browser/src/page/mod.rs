@@ -9,6 +9,6 @@ mod targets;
 
 pub use self::{
     frame::{Frame, Manner},
-    state::{FrameState, State, text},
+    state::{FrameState, State, WORLD, text},
     tab::Tab,
 };

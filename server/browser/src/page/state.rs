@@ -1,7 +1,7 @@
 //! What is known of the tabs and frames.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     time::{Duration, Instant},
 };
 
@@ -13,6 +13,7 @@ use crate::{
     cdp::input::DragData,
     desktop::Desktop,
     network::{Interception, Network},
+    renewal::Login,
 };
 
 /// The name of the isolated world that the script runs in.
@@ -36,6 +37,11 @@ pub struct State {
     pub casting: Option<usize>,
     pub cast_size: Size,
     pub desktop: Desktop,
+    /// The origins that may have stored something.
+    pub visited: HashSet<String>,
+    /// It has had a service worker, or a frame from another site, whose storage cannot be found by its origin.
+    pub is_spoiled: bool,
+    pub login: Option<Login>,
     pub closed: bool,
 }
 

@@ -61,6 +61,7 @@ impl Browser {
             drop(self.intercept(state, &session));
             cdp.send(&session, runtime::RunIfWaitingForDebuggerParams {});
             state.workers.insert(session, tab);
+            state.is_spoiled = true;
             return None;
         }
         let opener = state.tabs.iter().position(|tab| info["openerId"] == tab.target);
@@ -79,6 +80,7 @@ impl Browser {
             return None;
         };
         state.sessions.insert(session.clone(), tab);
+        state.is_spoiled |= !is_new_tab;
         let frame = state.frame(&target, tab);
         frame.session = session.clone();
         frame.parent = frame.parent.take().or(info["parentFrameId"].as_str().map(Into::into));

@@ -59,7 +59,8 @@ pub fn element_of(target: &Target) -> Result<String, Unwritable> {
         _ if !by_words || is_hidden_role => None,
         Locator::Role { role, .. } if role == "*" => None,
         Locator::Role { role, name: Some(name) } => {
-            let hidden = if matches!(role.as_str(), "checkbox" | "radio" | "switch") { ", includeHidden: true" } else { "" };
+            let hidden =
+                if matches!(role.as_str(), "checkbox" | "radio" | "switch") { ", includeHidden: true" } else { "" };
             Some(format!("getByRole({}, {{ name: {}, exact: true{hidden} }})", quoted(role), text_of(name)))
         }
         Locator::Role { role, name: None } => Some(format!("getByRole({})", quoted(role))),

@@ -207,7 +207,9 @@ impl Writer<'_> {
                 let step = element("properties", json!({"checked": is_on}))?;
                 // A player would wait for a box that the page hides behind its label.
                 match script_for(target, vars) {
-                    Some(boxes) => script(format!("{boxes}.map(box => (box.control ?? box).checked).join() === '{is_on}'"), step),
+                    Some(boxes) => {
+                        script(format!("{boxes}.map(box => (box.control ?? box).checked).join() === '{is_on}'"), step)
+                    }
                     None => step,
                 }
             }

@@ -1,7 +1,7 @@
 //! Handing a batch's waiting rows to the queue, a few at a time, until it is done or paused.
 //!
-//! One process at a time drives a batch. If its rows need what only that process has, such as secrets or files, they
-//! go to a line of the queue that only it serves.
+//! One process at a time drives a batch. If its rows need what only that process has, such as secrets or files, or it has a
+//! tempo of its own, they go to a line of the queue that only it serves.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mynah_model::{ActionKind, JobState, Plan, Problem, ProblemKind, Vars};
+use mynah_model::{ActionKind, Batch, JobState, Plan, Problem, ProblemKind, Rate, Tempo, Vars};
 use mynah_store::{SHARED_LINE, Store, with_retries};
 use parking_lot::Mutex;
 use tokio::task::JoinHandle;
@@ -28,23 +28,41 @@ pub struct Driver {
     secrets: Secrets,
     worker: Worker,
     shutdown: Shutdown,
-    /// By batch: why it paused by itself.
-    pause_reasons: Arc<Mutex<HashMap<String, String>>>,
+    /// By batch.
+    spells: Arc<Mutex<HashMap<String, Spell>>>,
+}
+
+/// A batch since it was last started or resumed.
+struct Spell {
+    tempo: Tempo,
+    began: Instant,
+    /// How many rows were left then.
+    left: usize,
+    pause_reason: Option<String>,
 }
 
 impl Driver {
     pub fn new(store: Store, secrets: Secrets, worker: Worker, shutdown: Shutdown) -> Self {
-        Self { store, secrets, worker, shutdown, pause_reasons: Arc::default() }
+        Self { store, secrets, worker, shutdown, spells: Arc::default() }
     }
 
-    pub async fn start(&self, id: &str, secrets: Vars, for_workers: bool) -> Result<JoinHandle<Result<()>>> {
-        let is_local = !for_workers && self.needs_this_process(id, &secrets).await?;
+    pub async fn start(
+        &self,
+        id: &str,
+        secrets: Vars,
+        for_workers: bool,
+        tempo: Tempo,
+    ) -> Result<JoinHandle<Result<()>>> {
+        tempo.check()?;
+        let is_local = !for_workers && (self.needs_this_process(id, &secrets).await? || tempo != Tempo::default());
         self.store.take_batch(id).await?;
-        self.worker.hold_secrets(id, secrets);
+        self.worker.hold(id, secrets, tempo);
         self.worker.setbacks().forget(id);
-        self.pause_reasons.lock().remove(id);
+        let spell =
+            Spell { tempo, began: Instant::now(), left: self.store.batch(id).await?.left(), pause_reason: None };
+        self.spells.lock().insert(id.into(), spell);
         let (driver, id) = (self.clone(), id.to_owned());
-        Ok(self.shutdown.spawn(async move { driver.drive(&id, is_local).await }))
+        Ok(self.shutdown.spawn(async move { driver.drive(&id, is_local, tempo).await }))
     }
 
     /// Refuses a batch that lacks a secret for one of its open rows.
@@ -61,18 +79,21 @@ impl Driver {
         Ok(is_needed)
     }
 
-    async fn drive(&self, id: &str, is_local: bool) -> Result<()> {
+    async fn drive(&self, id: &str, is_local: bool, tempo: Tempo) -> Result<()> {
         let (line, done) = (if is_local { id } else { SHARED_LINE }, self.shutdown.token());
-        let worker = is_local.then(|| self.worker.serve_line(line, done.clone()));
-        let fed = self.shutdown.unless_begun(self.feed(id, line)).await;
+        // One that has a tempo takes no slot of the queue, where it would wait or hold others up.
+        let own =
+            if tempo == Tempo::default() { self.worker.clone() } else { self.worker.with_slots(tempo.jobs.into()) };
+        let worker = is_local.then(|| own.serve_line(line, done.clone()));
+        let fed = self.shutdown.unless_begun(self.feed(id, line, tempo.jobs.into())).await;
         let released = self.store.release_batch(id).await;
         done.cancel();
         futures::future::OptionFuture::from(worker).await;
-        self.worker.forget_secrets(id);
+        self.worker.forget(id);
         fed.unwrap_or(Ok(())).and(released.map_err(Into::into))
     }
 
-    async fn feed(&self, id: &str, line: &str) -> Result<()> {
+    async fn feed(&self, id: &str, line: &str, jobs: usize) -> Result<()> {
         let mut ticketed = Instant::now();
         loop {
             self.worker.setbacks().trouble(id).map_or(Ok(()), |why| Err(self.pause(id, why)))?;
@@ -82,7 +103,7 @@ impl Driver {
             if batch.left() == 0 || !batch.is_going {
                 return Ok(());
             }
-            let more = QUEUED_ROWS.saturating_sub(count(JobState::Queued)).min(count(JobState::Waiting));
+            let more = QUEUED_ROWS.max(jobs).saturating_sub(count(JobState::Queued)).min(count(JobState::Waiting));
             for _ in 0..more {
                 with_retries(|| self.store.queue_next(id)).await?.map_err(|why| self.pause(id, why))?;
             }
@@ -96,13 +117,28 @@ impl Driver {
     }
 
     fn pause(&self, batch: &str, why: String) -> Problem {
-        self.pause_reasons.lock().insert(batch.into(), why.clone());
+        self.spells.lock().get_mut(batch).into_iter().for_each(|spell| spell.pause_reason = Some(why.clone()));
         ProblemKind::Failed.because(format!("The batch is paused. {why}"))
     }
 
     /// Why a batch that this process drove paused by itself.
     pub fn pause_reason(&self, batch: &str) -> Option<String> {
-        self.pause_reasons.lock().get(batch).cloned()
+        self.spells.lock().get(batch)?.pause_reason.clone()
+    }
+
+    /// That with which this process last started it.
+    pub fn tempo(&self, batch: &str) -> Tempo {
+        self.spells.lock().get(batch).map(|spell| spell.tempo).unwrap_or_default()
+    }
+
+    pub fn rate(&self, batch: &Batch) -> Option<Rate> {
+        let (began, left) = self.spells.lock().get(&batch.id).map(|spell| (spell.began, spell.left))?;
+        let done = left.checked_sub(batch.left()).filter(|done| *done > 0 && batch.is_going && batch.left() > 0)?;
+        let seconds_a_row = began.elapsed().as_secs_f64() / done as f64;
+        Some(Rate {
+            rows_a_minute: 60.0 / seconds_a_row,
+            seconds_left: (seconds_a_row * batch.left() as f64).ceil() as u64,
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use mynah_app::api::{BatchState, BatchesApi, SheetFile};
 use mynah_formats::{MOST_SHEET_BYTES, Sheet, to_utf8};
-use mynah_model::{Batch, Job, Plan, ProblemKind, Repeats, SheetPreview, Vars, validate_name};
+use mynah_model::{Batch, Job, Plan, ProblemKind, Rate, Repeats, SheetPreview, Tempo, Vars, validate_name};
 use mynah_store::{Store, Succession};
 use tokio::task::JoinHandle;
 
@@ -72,7 +72,7 @@ impl Batches {
         self.preview(plan, bytes, given).await?.check_defaults()?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let id = self.add(plan, (&name, bytes), given, profile, repeats).await?;
-        let driven = self.drive(&id, Vars::new(), false).await?.await.map_err(failed)?;
+        let driven = self.drive(&id, Vars::new(), false, Tempo::default()).await?.await.map_err(failed)?;
         let results = self.write_results(&id, path, None).await?;
         driven?;
         Ok((self.store.batch(&id).await?, results))
@@ -122,8 +122,19 @@ impl Batches {
 
     /// Starts, or resumes, handing a batch's waiting rows to the queue. The task ends when the batch is done or paused.
     /// With `for_workers`, other processes may take every row, and must have its secrets and files themselves.
-    pub async fn drive(&self, id: &str, secrets: Vars, for_workers: bool) -> Result<JoinHandle<Result<()>>> {
-        self.driver.start(id, secrets, for_workers).await
+    pub async fn drive(
+        &self,
+        id: &str,
+        secrets: Vars,
+        for_workers: bool,
+        tempo: Tempo,
+    ) -> Result<JoinHandle<Result<()>>> {
+        self.driver.start(id, secrets, for_workers, tempo).await
+    }
+
+    /// `None` unless this process drives the batch, and has done a row of it.
+    pub fn rate(&self, batch: &Batch) -> Option<Rate> {
+        self.driver.rate(batch)
     }
 
     /// A file's name, and the sheet with each row's result.
@@ -173,7 +184,9 @@ impl BatchesApi for Batches {
         again: Option<bool>,
         skip_done: Option<bool>,
         revision: Option<u32>,
+        tempo: Option<Tempo>,
     ) -> Result<String> {
+        let tempo = tempo.unwrap_or_default().check()?;
         if revision.is_some() {
             self.store.plan_as_seen(&plan, revision).await?;
         }
@@ -185,7 +198,7 @@ impl BatchesApi for Batches {
             return Ok(id);
         }
         vars.retain(|name, _| secrets.contains(name));
-        self.drive(&id, vars, false).await.map(|_| id)
+        self.drive(&id, vars, false, tempo).await.map(|_| id)
     }
 
     async fn get_batch(&self, id: String) -> Result<BatchState> {
@@ -194,7 +207,13 @@ impl BatchesApi for Batches {
         rows.extend(self.store.latest_jobs(&id, true, SHOWN_FAILED_ROWS).await?);
         rows.sort_by_key(|job| job.place);
         rows.dedup_by_key(|job| job.place);
-        Ok(BatchState { batch, rows, trouble: self.driver.pause_reason(&id) })
+        Ok(BatchState {
+            rate: self.rate(&batch),
+            tempo: self.driver.tempo(&id),
+            batch,
+            rows,
+            trouble: self.driver.pause_reason(&id),
+        })
     }
 
     async fn list_batches(&self, plan: Option<String>) -> Result<Vec<Batch>> {
@@ -206,13 +225,13 @@ impl BatchesApi for Batches {
         Ok(self.store.release_batch(&id).await?)
     }
 
-    async fn resume_batch(&self, id: String, secrets: Option<Vars>) -> Result<()> {
-        self.drive(&id, secrets.unwrap_or_default(), false).await.map(drop)
+    async fn resume_batch(&self, id: String, secrets: Option<Vars>, tempo: Option<Tempo>) -> Result<()> {
+        self.drive(&id, secrets.unwrap_or_default(), false, tempo.unwrap_or(self.driver.tempo(&id))).await.map(drop)
     }
 
-    async fn retry_batch(&self, id: String, secrets: Option<Vars>) -> Result<()> {
+    async fn retry_batch(&self, id: String, secrets: Option<Vars>, tempo: Option<Tempo>) -> Result<()> {
         self.store.put_back_unsent(&id).await?;
-        self.resume_batch(id, secrets).await
+        self.resume_batch(id, secrets, tempo).await
     }
 
     async fn delete_batch(&self, id: String) -> Result<()> {

@@ -1,0 +1,147 @@
+//! Handing a launched browser from one run to the next, which saves starting another.
+//!
+//! The next run gets a new tab, and nothing that the last one stored, unless that is a profile or the login. A browser context for
+//! each run would need a network page of its own, and takes about as long to make as the run takes.
+
+use std::time::Duration;
+
+use futures::future::try_join_all;
+use mynah_model::address::is_same_site;
+use serde_json::{Value, json};
+
+use crate::{
+    Browser, Error, Result, Tab,
+    cdp::{emulation, network, page, storage, target},
+    desktop::origin_of,
+    page::{State, WORLD},
+};
+
+const LOAD_TIMEOUT: Duration = Duration::from_secs(120);
+/// It is called with the origin and the entries as JSON, which is data in JavaScript too.
+const RESTORE: &str = "((own, entries) => origin === own && entries.forEach(entry => localStorage.setItem(...entry)))";
+
+/// What the browser held just after a sign-in.
+#[derive(Clone)]
+pub struct Login {
+    /// Each by its name, domain and path. A site may give it a new value later.
+    cookies: Vec<[Value; 3]>,
+    origin: String,
+    storage: Vec<(String, String)>,
+    way: WayIn,
+    is_handed_on: bool,
+}
+
+/// The address at which a sign-in was asked for, and the one to which it led, unless that page was a form's answer.
+#[derive(Clone)]
+pub struct WayIn {
+    pub from: String,
+    pub to: Option<String>,
+}
+
+fn identity(cookie: &Value) -> [Value; 3] {
+    ["name", "domain", "path"].map(|field| cookie[field].clone())
+}
+
+impl State {
+    /// Takes in a frame's new address.
+    pub(crate) fn note_visit(&mut self, tab: usize, url: &str, is_main: bool) {
+        if url.starts_with("http") {
+            self.visited.insert(origin_of(url));
+            self.is_spoiled |= !is_main && !is_same_site(url, &self.tabs[tab].url);
+        }
+    }
+}
+
+impl Browser {
+    pub(crate) async fn cookies(&self) -> Result<Vec<Value>> {
+        let mut reply = self.shared.cdp.call("", storage::GetCookiesParams::default()).await?;
+        Ok(serde_json::from_value(reply["cookies"].take()).unwrap_or_default())
+    }
+
+    pub(crate) fn set_cookies(&self, cookies: impl IntoIterator<Item = Value>) -> crate::cdp::Call {
+        let cookies =
+            cookies.into_iter().filter_map(|cookie| serde_json::from_value::<network::CookieParam>(cookie).ok());
+        self.shared.cdp.call("", storage::SetCookiesParams::new(cookies.collect()))
+    }
+
+    /// Notes the cookies and the storage that there are now as the login, for `renew` to keep.
+    pub async fn note_login(&self, tab: &Tab, way: WayIn) -> Result<()> {
+        let (cookies, storage) =
+            (self.cookies().await?.iter().map(identity).collect(), tab.main_frame().stored_entries().await?);
+        self.shared.state.lock().login =
+            Some(Login { cookies, origin: origin_of(&tab.url()), storage, way, is_handed_on: false });
+        Ok(())
+    }
+
+    /// How a run before signed in, if this has its login.
+    pub fn earlier_way_in(&self) -> Option<WayIn> {
+        self.shared.state.lock().login.as_ref().filter(|login| login.is_handed_on).map(|login| login.way.clone())
+    }
+
+    /// Closes its tabs, and gives the same process with a blank one. This handle is closed from then on.
+    /// `None` if it cannot be made clean, and then it has ended.
+    pub async fn renew(&self) -> Option<Self> {
+        let (sessions, targets, visited, login) = {
+            let state = self.shared.state.lock();
+            let open = state.tabs.iter().filter(|tab| !tab.closed).map(|tab| tab.target.clone());
+            let is_fit = !state.is_spoiled && !state.closed && !self.is_attached();
+            (
+                is_fit.then(|| state.sessions.keys().cloned().collect::<Vec<_>>()),
+                open.collect::<Vec<_>>(),
+                state.visited.clone(),
+                state.login.clone(),
+            )
+        };
+        let next = if sessions.is_some() { self.successor() } else { self.clone() };
+        let cleaning = async {
+            let cdp = &next.shared.cdp;
+            // A page could send a change as it closes, and nothing judges that now.
+            let silence = |session: &String| cdp.call(session, emulation::SetScriptExecutionDisabledParams::new(true));
+            try_join_all(sessions.ok_or(Error::Closed)?.iter().map(silence)).await?;
+            let tab = next.new_tab().await?;
+            try_join_all(targets.into_iter().map(|id| cdp.call("", target::CloseTargetParams::new(id)))).await?;
+            if next.shared.setup.profile.is_none() {
+                next.wipe(&tab, visited.into_iter(), login.as_ref()).await?;
+            }
+            next.shared.state.lock().login = login.map(|login| Login { is_handed_on: true, ..login });
+            Result::Ok(())
+        };
+        if cleaning.await.is_err() {
+            next.close().await;
+            return None;
+        }
+        Some(next)
+    }
+
+    async fn wipe(&self, tab: &Tab, origins: impl Iterator<Item = String>, login: Option<&Login>) -> Result<()> {
+        let kept = match login {
+            Some(login) => {
+                self.cookies().await?.into_iter().filter(|it| login.cookies.contains(&identity(it))).collect()
+            }
+            None => Vec::new(),
+        };
+        let of_origins = origins.map(|origin| tab.call(storage::ClearDataForOriginParams::new(origin, "all")));
+        let of_all = [
+            tab.call(network::ClearBrowserCacheParams {}),
+            self.shared.cdp.call("", storage::ClearCookiesParams::default()),
+        ];
+        try_join_all(of_origins.chain(of_all)).await?;
+        let Some(Login { origin, storage, .. }) = login else { return Ok(()) };
+        self.set_cookies(kept).await?;
+        let restore = page::AddScriptToEvaluateOnNewDocumentParams {
+            world_name: Some(WORLD.into()),
+            ..page::AddScriptToEvaluateOnNewDocumentParams::new(format!(
+                "{RESTORE}({}, {})",
+                json!(origin),
+                json!(storage)
+            ))
+        };
+        let (script, tab) = (crate::page::text(&tab.call(restore).await?["identifier"]), tab.clone());
+        // A later page may have thrown the login away, and for a reason.
+        tokio::spawn(async move {
+            tab.browser.wait_for(LOAD_TIMEOUT, || (tab.documents() > 0).then_some(())).await;
+            tab.call(page::RemoveScriptToEvaluateOnNewDocumentParams::new(script)).await.ok();
+        });
+        Ok(())
+    }
+}
