@@ -75,14 +75,15 @@ const PARTS = {
   },
 
   async rows(mynah, site) {
+    const pages = Number(process.env.PAGES ?? 100);
     site.pages['/'] = ({ request }) => {
       const page = Number(request.url.split('=')[1] ?? 0);
-      return `<table><tbody id=list>${range(100).map(i => `<tr><td>Item ${100 * page + i}<td>${i % 7}`).join('')}</table>${page < 99 ? `<a href="?page=${page + 1}">Next</a>` : ''}`;
+      return `<table><tbody id=list>${range(100).map(i => `<tr><td>Item ${100 * page + i}<td>${i % 7}`).join('')}</table>${page < pages - 1 ? `<a href="?page=${page + 1}">Next</a>` : ''}`;
     };
     await mynah.serve();
     await mynah.save('read', [{ action: 'navigate', value: site.url }, { action: 'each', list: { holder: '#list', row: 'tr', fields: [{ name: 'item', css: 'td:first-child' }, { name: 'stock', css: 'td:last-child' }] } }]);
     let rows;
-    report('10,000 rows over 100 pages', await timed(async () => ({ rows } = await mynah.json(['run', 'read']))));
+    report(`${100 * pages} rows over ${pages} pages`, await timed(async () => ({ rows } = await mynah.json(['run', 'read']))));
     report('Rows; rows that are exact and in order', `${rows.length}; ${rows.filter(({ item, stock }, i) => item === `Item ${i}` && stock === String(i % 100 % 7)).length}`);
   },
 

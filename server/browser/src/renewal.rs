@@ -1,9 +1,9 @@
 //! Handing a launched browser from one run to the next, which saves starting another.
 //!
-//! The next run gets a new tab, and nothing that the last one stored, unless that is a profile or the login. A browser context for
+//! The next run gets a blank tab, and nothing that the last one stored, unless that is a profile or the login. A browser context for
 //! each run would need a network page of its own, and takes about as long to make as the run takes.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use futures::future::try_join_all;
 use mynah_model::address::is_same_site;
@@ -16,6 +16,7 @@ use crate::{
     page::{State, WORLD},
 };
 
+const LEAVING_TIMEOUT: Duration = Duration::from_secs(2);
 const LOAD_TIMEOUT: Duration = Duration::from_secs(120);
 /// It is called with the origin and the entries as JSON, which is data in JavaScript too.
 const RESTORE: &str = "((own, entries) => origin === own && entries.forEach(entry => localStorage.setItem(...entry)))";
@@ -78,28 +79,25 @@ impl Browser {
         self.shared.state.lock().login.as_ref().filter(|login| login.is_handed_on).map(|login| login.way.clone())
     }
 
-    /// Closes its tabs, and gives the same process with a blank one. This handle is closed from then on.
+    /// Leaves its pages, and gives the same process with one blank tab. This handle is closed from then on.
     /// `None` if it cannot be made clean, and then it has ended.
     pub async fn renew(&self) -> Option<Self> {
-        let (sessions, targets, visited, login) = {
+        let (visited, login) = {
             let state = self.shared.state.lock();
-            let open = state.tabs.iter().filter(|tab| !tab.closed).map(|tab| tab.target.clone());
-            let is_fit = !state.is_spoiled && !state.closed && !self.is_attached();
-            (
-                is_fit.then(|| state.sessions.keys().cloned().collect::<Vec<_>>()),
-                open.collect::<Vec<_>>(),
-                state.visited.clone(),
-                state.login.clone(),
-            )
+            (state.visited.clone(), state.login.clone())
         };
-        let next = if sessions.is_some() { self.successor() } else { self.clone() };
+        let Ok(kept) = self.leave_pages(&visited).await else {
+            self.close().await;
+            return None;
+        };
+        let (next, open) = (self.successor(), self.tabs().into_iter().filter(|tab| !tab.with(|tab| tab.closed)));
         let cleaning = async {
-            let cdp = &next.shared.cdp;
-            // A page could send a change as it closes, and nothing judges that now.
-            let silence = |session: &String| cdp.call(session, emulation::SetScriptExecutionDisabledParams::new(true));
-            try_join_all(sessions.ok_or(Error::Closed)?.iter().map(silence)).await?;
-            let tab = next.new_tab().await?;
-            try_join_all(targets.into_iter().map(|id| cdp.call("", target::CloseTargetParams::new(id)))).await?;
+            let tab = match &kept {
+                Some(tab) => next.take_over(tab).await?,
+                None => next.new_tab().await?,
+            };
+            let others = open.filter(|_| kept.is_none()).map(|tab| target::CloseTargetParams::new(tab.target()));
+            try_join_all(others.map(|close| next.shared.cdp.call("", close))).await?;
             if next.shared.setup.profile.is_none() {
                 next.wipe(&tab, visited.into_iter(), login.as_ref()).await?;
             }
@@ -111,6 +109,36 @@ impl Browser {
             return None;
         }
         Some(next)
+    }
+
+    /// Gives the only tab, blank, if all that a tab itself keeps could be taken out of it. That saves starting a process.
+    async fn leave_pages(&self, visited: &HashSet<String>) -> Result<Option<Tab>> {
+        if self.shared.state.lock().is_spoiled || self.is_attached() {
+            return Err(Error::Closed);
+        }
+        let open: Vec<_> = self.tabs().into_iter().filter(|tab| !tab.is_closed()).collect();
+        // A page could send a change as it closes, and nothing judges that now.
+        let silence = |tab: &Tab| tab.call(emulation::SetScriptExecutionDisabledParams::new(true));
+        try_join_all(open.iter().map(silence)).await?;
+        let [tab] = &open[..] else { return Ok(None) };
+        if visited.len() != 1
+            || !visited.contains(&origin_of(&tab.url()))
+            || tab.main_frame().forget_tab().await.is_err()
+        {
+            return Ok(None);
+        }
+        tab.navigate("about:blank").await?;
+        self.wait_for(LEAVING_TIMEOUT, || (!tab.is_loading()).then_some(())).await;
+        tab.call(page::ResetNavigationHistoryParams {}).await?;
+        Ok(Some(tab.clone()))
+    }
+
+    /// With a new session, in which nothing of the old one's is set.
+    async fn take_over(&self, old: &Tab) -> Result<Tab> {
+        let (cdp, session) = (&self.shared.cdp, old.with(|tab| tab.session.clone()));
+        cdp.call("", target::DetachFromTargetParams { session_id: Some(session.into()) }).await?;
+        cdp.call("", target::AttachToTargetParams { target_id: old.target().into(), flatten: Some(true) }).await?;
+        self.front_tab().await
     }
 
     async fn wipe(&self, tab: &Tab, origins: impl Iterator<Item = String>, login: Option<&Login>) -> Result<()> {

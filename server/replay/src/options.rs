@@ -38,8 +38,7 @@ pub struct Replay {
     pub answers: Option<Answers>,
     /// `None` if the run is not kept, and its browser goes on afterwards.
     pub journal: Option<Journal>,
-    /// A picture is taken after every step.
-    pub pictures: bool,
+    pub pictures: Picturing,
     pub capturing: Capturing,
     pub recipes: Option<RecipeCaller>,
     /// `None` if only some of a plan's steps are done, on the way to another task.
@@ -114,6 +113,14 @@ pub struct Steering {
     pub holds_stops: bool,
 }
 
+/// When a picture is taken, besides at the end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Picturing {
+    Never,
+    EachPage,
+    EachStep,
+}
+
 /// Which of the page's sound is kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Capturing {
@@ -147,7 +154,7 @@ impl Replay {
             sending: Sending::AtOnce,
             answers: None,
             journal: None,
-            pictures: false,
+            pictures: Picturing::EachPage,
             capturing: Capturing::Off,
             recipes: None,
             host: None,

@@ -15,7 +15,7 @@ use crate::{
     loops::{Ending, Items, Loop},
     memory::{self, Recall},
     off_page,
-    options::{Outcome, Replay},
+    options::{Outcome, Picturing, Replay},
     restart::{self, Checkpoint},
     runner::Runner,
     sign_in,
@@ -31,7 +31,7 @@ const SLOW_PAUSE: Duration = Duration::from_millis(1200);
 
 impl Replay {
     pub async fn run(self) -> Outcome {
-        let (abort, pictures_each_step) = (self.abort.clone(), self.pictures);
+        let (abort, picturing) = (self.abort.clone(), self.pictures);
         let run = match Runner::start(self).await {
             Ok(run) => run,
             Err(error) => {
@@ -44,7 +44,7 @@ impl Replay {
 
         let mut sequence = Sequence {
             run,
-            pictures_each_step,
+            picturing,
             has_just_arrived: false,
             is_slow: false,
             checkpoint: Some(Checkpoint::default()),
@@ -63,7 +63,7 @@ impl Replay {
 
 struct Sequence {
     run: Runner,
-    pictures_each_step: bool,
+    picturing: Picturing,
     /// The page is as its address gives it: no step has acted on it since it loaded.
     has_just_arrived: bool,
     /// `None` if the run cannot begin again: it has done so already, or has stored part of a loop.
@@ -265,8 +265,8 @@ impl Sequence {
     async fn begin(&mut self, step: &Step) -> Result<()> {
         let run = &mut self.run;
         let mut entered = run.enter_tab(step).await;
-        let screenshot =
-            if run.reporter.wants_pictures() { run.pictures.current(run.tabs.current(), &run.values) } else { None };
+        let wants_picture = self.picturing != Picturing::Never && run.reporter.wants_pictures();
+        let screenshot = if wants_picture { run.pictures.current(run.tabs.current(), &run.values) } else { None };
         run.reporter.emit(RunEvent::StepStarted {
             step_id: step.id.clone(),
             screenshot,
@@ -369,7 +369,7 @@ impl Sequence {
         {
             self.has_just_arrived = is_other_page && !run.signals.is_page_an_answer();
         }
-        if self.pictures_each_step && run.reporter.wants_pictures() {
+        if self.picturing == Picturing::EachStep && run.reporter.wants_pictures() {
             let taking = Instant::now();
             measures.screenshot = run.picture().await;
             measures.screenshot_ms = Some(taking.elapsed().as_millis() as u64);

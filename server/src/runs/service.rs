@@ -13,7 +13,7 @@ use mynah_model::{
     ComputerUse, Plan, ProblemKind, Run, RunEvent, RunOptions, RunStatus, RunSummary, Sending, Sent, Steer, Table,
     Vars, Venue,
 };
-use mynah_replay::{Answers, Journal, Replay, Steering};
+use mynah_replay::{Answers, Journal, Picturing, Replay, Steering};
 use mynah_store::{RunLog, Store, run_folder};
 use tokio::sync::{mpsc, watch};
 use tracing::Instrument;
@@ -130,7 +130,11 @@ impl Runs {
             sending: options.sending,
             answers: (options.attended || options.sending == Sending::OnApproval).then(|| Answers::new(asked)),
             journal: Some(self.journal_of(&summary)),
-            pictures: options.pictures,
+            pictures: match (options.pictures, &options.batch) {
+                (true, _) => Picturing::EachStep,
+                (_, Some(_)) => Picturing::Never,
+                _ => Picturing::EachPage,
+            },
             capturing,
             recipes: Some(recipes),
             host: Some(Arc::new(host)),
