@@ -67,3 +67,14 @@ test('a data folder of format 4 opens whole', async ({ mynah }) => {
   const [batch] = (await mynah.post('batches/list')).body;
   expect(await (await fetch(`${url}/export/batches/${batch.id}`)).text()).toMatch(/Shelf.*passed.*\r\n.*Hook.*passed.*\r\n.*Lamp.*skipped/);
 });
+
+test('a data folder of format 5 opens whole', async ({ mynah }) => {
+  cpSync(join(import.meta.dirname, '../formats/5'), mynah.home, { recursive: true });
+  const plan = await mynah.json(['plans', 'show', 'task']);
+  const access = { secrets: ['password', 'code'], codes: ['code'], browser: { locale: 'en-US', timeZone: 'UTC', viewport: { width: 1440 } } };
+  await mynah.cli(['recordings', 'learn', plan.recording]);
+  expect([plan, await mynah.json(['plans', 'show', 'task 2'])]).toMatchObject([access, access]);
+  expect(await mynah.json(['schedules', 'list'])).toMatchObject([{ paused: true, signedOutAt: expect.any(Number) }]);
+  const [asked, alone] = await Promise.all((await mynah.json(['runs', 'list'])).map(({ runId }) => mynah.json(['runs', 'show', runId])));
+  expect([asked.events.filter(({ type }) => type === 'code_needed'), alone.failure]).toMatchObject([[{ name: 'code' }], { isSignedOut: true }]);
+});
