@@ -28,7 +28,7 @@ test('a bad row does not stop the rest, and the results are a copy of the sheet'
   expect(readFileSync(path)).toEqual(content);
   expect(results(mynah).slice(2)).toEqual([
     'NAME;Post Code;plan;;status;error;receipt;screenshot_link;audio_link;sent;changes;evidence;attempt',
-    expect.stringMatching(/^Müller;01234;;;passed;;'=R-01234;\/.*jpg;;/), expect.stringMatching(/;stopped;.*that name is invalid/), ';;',
+    expect.stringMatching(/^Müller;01234;;;passed;;'=R-01234;\/.*jpg;;/), expect.stringMatching(/;stopped;.*that name is invalid/), '',
     expect.stringMatching(/;invalid;There is no plan named/), expect.stringMatching(/;invalid;It has more cells/), expect.stringMatching(/^'=cmd;5;other;;passed/),
   ]);
 

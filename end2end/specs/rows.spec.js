@@ -131,8 +131,8 @@ test('a value that is worked out and a call are set up in the editor, and export
   await app.button('Save and run').click();
   await app.result(/Passed|Not confirmed/);
   expect(sent(site)).toEqual(['12.6']);
-  for (const format of ['playwright', 'recorder']) {
-    expect((await mynah.cli(['plans', 'export', 'tax', '--format', format])).stderr, format).toMatch(/by \{net\}, is not skipped.*Work out gross.*Run the plan book/s);
+  for (const [format, losses] of [['playwright', /by \{net\}, is not skipped.*Run the plan book/s], ['recorder', /by \{net\}, is not skipped.*Work out gross.*Run the plan book/s]]) {
+    expect((await mynah.cli(['plans', 'export', 'tax', '--format', format])).stderr, format).toMatch(losses);
   }
 });
 

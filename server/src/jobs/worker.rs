@@ -250,7 +250,7 @@ impl Worker {
                 }
                 schedule => Ok(Some(schedule?).filter(|it| it.sheet.is_none()).map(|it| Owner {
                     profile: it.profile,
-                    zone: Some(it.zone).filter(|zone| !zone.is_empty()),
+                    zone: Some(it.zone),
                     is_batch: false,
                 })),
             },

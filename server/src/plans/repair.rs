@@ -5,7 +5,7 @@
 use async_trait::async_trait;
 use mynah_app::api::RepairApi;
 use mynah_model::{Plan, Pointing, ProblemKind, Step, Vars};
-use mynah_replay::Replay;
+use mynah_replay::{Codes, Replay};
 use mynah_store::Store;
 
 use super::values::values_for;
@@ -33,11 +33,12 @@ impl RepairApi for Repairer {
     async fn advance_browser(&self, browser: String, plan: Plan, given: Vars) -> Result<()> {
         let session = self.sessions.get(&browser)?;
         let viewport = session.viewport()?;
-        let now = jiff::ZonedDateTime::now();
-        let (plan, vars) = values_for(&plan, &given, &now)?;
+        let now = crate::zone::now_for(&plan, None)?;
+        let (plan, mut vars) = values_for(&plan, &given, &now)?;
+        let codes = Codes::take_from(&mut vars, &plan).map_err(|error| ProblemKind::Invalid.because(error))?;
         viewport.set_person(false);
         let plain = Replay::plain(viewport.browser.clone(), plan, self.store.home());
-        let replay = Replay { vars, now, abort: session.ended.child_token(), ..plain };
+        let replay = Replay { vars, codes, now, abort: session.ended.child_token(), ..plain };
         let outcome = self.shutdown.spawn(replay.run()).await.map_err(failed)?;
         viewport.set_person(true);
         outcome.failure.map_or(Ok(()), |failure| Err(ProblemKind::Invalid.because(failure)))

@@ -36,8 +36,7 @@ impl Prepared {
         outbox: &Outbox,
     ) -> Result<Self> {
         check_sending(plan, options)?;
-        let own_zone = zone::named(plan.browser.time_zone.as_deref().unwrap_or_default())?;
-        let now = jiff::Timestamp::now().to_zoned_datetime(options.zone.as_deref().map_or(Ok(own_zone), zone::named)?);
+        let now = zone::now_for(plan, options.zone.as_deref())?;
         let (plan, mut vars) = values_for(plan, &options.vars, &now)?;
         let codes = Codes::take_from(&mut vars, &plan).map_err(|error| ProblemKind::Invalid.because(error))?;
         let plan = &plan;

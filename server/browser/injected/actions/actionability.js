@@ -106,11 +106,10 @@ async function isStill(element) {
 /**
  * A point at which the element can be clicked, or why there is none yet.
  * @param {Element} element
- * @param {{position?: Point | null, byKeys?: boolean, isHasty?: boolean}} [how] an element worked by keys need not be
- *   still, and nor need one whose click is tried again if the guard swallows it
+ * @param {{position?: Point | null, byKeys?: boolean}} [how] an element worked by keys need not be still
  * @returns {Promise<{point: Point} | {point?: undefined, why: string, cover?: Element}>}
  */
-export async function findClickPoint(element, { position, byKeys, isHasty } = {}) {
+export async function findClickPoint(element, { position, byKeys } = {}) {
   const face = visiblePartOf(element);
   if (isDisabled(element)) return { why: 'it is there, but disabled' };
   const mayBeDecorated = byKeys || element.matches('input, select');
@@ -122,8 +121,8 @@ export async function findClickPoint(element, { position, byKeys, isHasty } = {}
     if (block) face.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
     if (!free()) continue;
     // A scroll closes some menus and redraws some lists, a frame later.
-    if (block && !byKeys && !isHasty) await nextFrame();
-    const point = (byKeys || isHasty || (await isStill(face))) && element.isConnected && free();
+    if (block && !byKeys) await nextFrame();
+    const point = (byKeys || (await isStill(face))) && element.isConnected && free();
     return point ? { point } : { why: 'it is there, but keeps moving' };
   }
   const cover = spotsOn(element, position)

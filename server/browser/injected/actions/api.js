@@ -217,8 +217,8 @@ const functions = {
       }
     );
   },
-  /** @param {List} list @param {Item | null} outer @param {string[]} avoid @param {boolean} isHasty */
-  pagerPoint: (list, outer, avoid, isHasty) => pointFor(pagerOf(list, outer, avoid)?.control, true, isHasty),
+  /** @param {List} list @param {Item | null} outer @param {string[]} avoid */
+  pagerPoint: (list, outer, avoid) => pointFor(pagerOf(list, outer, avoid)?.control),
   /** @param {string} name */
   readAttribute: name => attributeOf(elementIn('target') ?? document.documentElement, name),
   /** @param {Query} query */

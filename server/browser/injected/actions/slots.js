@@ -18,10 +18,9 @@ export function elementIn(slot) {
  * A point at which a helping click or hover works, guarded like any other.
  * @param {Element | null | undefined} element
  * @param {boolean} [clicks]
- * @param {boolean} [isHasty]
  */
-export async function pointFor(element, clicks = true, isHasty = false) {
-  const { point } = element ? await findClickPoint(element, { isHasty }) : { point: undefined };
+export async function pointFor(element, clicks = true) {
+  const { point } = element ? await findClickPoint(element) : { point: undefined };
   if (element && point && clicks) expectInput(element, 'pointer');
   return point ?? null;
 }

@@ -123,7 +123,7 @@ injected! {
     fn scroll_list = "scrollList"(list: &List, outer: Option<&Item>) -> bool;
     /// A control with one of the names to `avoid` is none. There is none on the last page.
     fn find_pager = "findPager"(list: &List, outer: Option<&Item>, avoid: &[String]) -> Option<FoundPager>;
-    fn pager_point = "pagerPoint"(list: &List, outer: Option<&Item>, avoid: &[String], is_hasty: bool) -> Option<Point>;
+    fn pager_point = "pagerPoint"(list: &List, outer: Option<&Item>, avoid: &[String]) -> Option<Point>;
     /// What the page says of how many rows there are.
     fn count_of = "countOf"(list: &List, outer: Option<&Item>) -> Option<RowCount>;
     fn row_has = "rowHas"(query: &Query) -> RowControls;

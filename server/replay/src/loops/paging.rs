@@ -83,15 +83,9 @@ impl Paging {
 
     /// False if the click did not land.
     pub async fn turn(&self, run: &Runner, frame: &Frame, outer: Option<&Item>) -> Result<bool> {
-        // Watching a pager stand still takes longer than loading most pages, so the first try leaves that to the guard.
-        for is_hasty in [true, false] {
-            let point = unless_replaced(frame.pager_point(&self.list, outer, &self.avoid, is_hasty).await)?.flatten();
-            run.changes.turn_page(point.is_some() && self.found == Some(true));
-            if click_at(frame, point).await? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let point = unless_replaced(frame.pager_point(&self.list, outer, &self.avoid).await)?.flatten();
+        run.changes.turn_page(point.is_some() && self.found == Some(true));
+        click_at(frame, point).await
     }
 
     /// A page from which rows had gone was left with this many.

@@ -123,11 +123,11 @@ impl Schedules {
         for (run, status, error) in self.store.take_failures(&schedule.id).await? {
             let stopped = self.store.run(&run).await.ok().map(|run| run.summary);
             let is_signed_out = stopped.and_then(|run| run.failure).is_some_and(|failure| failure.is_signed_out);
-            is_paused |= is_signed_out;
             let now = match is_signed_out {
                 true => pause_for_sign_in(&self.store, &schedule.id).await?,
                 false => self.store.schedule(&schedule.id).await?,
             };
+            is_paused |= now.signed_out_at.is_some();
             let renewal = now.renewal().map(|text| format!(" {text}")).unwrap_or_default();
             let text = format!("Mynah: the scheduled run of “{}” failed. {error}{renewal}", schedule.plan);
             let message = json!({"text": text, "schedule": schedule.id, "plan": schedule.plan, "runId": run, "status": status, "error": error});
@@ -140,8 +140,13 @@ impl Schedules {
     }
 }
 
+/// One that has no login goes on: many a page that anyone may use has a sign-in form beside it.
 pub(super) async fn pause_for_sign_in(store: &Store, id: &str) -> Result<Schedule> {
-    let schedule = Schedule { paused: true, signed_out_at: Some(now()), ..store.schedule(id).await? };
+    let schedule = store.schedule(id).await?;
+    if schedule.profile.is_none() && store.plan(&schedule.plan).await?.plan.secrets.is_empty() {
+        return Ok(schedule);
+    }
+    let schedule = Schedule { paused: true, signed_out_at: Some(now()), ..schedule };
     Ok(store.save_schedule(&schedule, None).await.map(|()| schedule)?)
 }
 

@@ -33,10 +33,8 @@ impl SheetRunner {
     async fn run_batch(&self, schedule: &Schedule) -> Result<()> {
         let path = self.outbox.place_of(schedule.sheet.as_deref().unwrap_or_default())?;
         let bytes = read_sheet(&path, None)?;
-        let (plan, now) = (
-            self.store.plan(&schedule.plan).await?.plan,
-            jiff::Timestamp::now().to_zoned_datetime(zone::named(&schedule.zone)?),
-        );
+        let plan = self.store.plan(&schedule.plan).await?.plan;
+        let now = zone::now_for(&plan, Some(&schedule.zone))?;
         let given: Vars = days_of(&plan, &now)?.into_iter().chain(schedule.vars.clone()).collect();
         let (repeats, profile) = (Repeats::of(schedule.all_rows, !schedule.all_rows), schedule.profile.clone());
         let began = mynah_store::now();
