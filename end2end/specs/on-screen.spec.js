@@ -260,9 +260,6 @@ test.describe('the record', () => {
     Object.assign(site.pages, { '/': '<form method=post action=/pay><p class=at><button>Pay Borel</button></form>', '/pay': CONFIRMATION });
     await mynah.save('look', [{ action: 'navigate', value: site.url }, { action: 'expect', assert: { kind: 'visibleText', expect: 'Payment sent' } }]);
     await schedule(mynah, { when: 'every 2 seconds', plan: 'task', vars: { amount: '9' } });
-    await expect.poll(() => mynah.json(['runs', 'list'])).not.toEqual([]);
-    // On a busy machine the next run would begin before the last one's result is shown.
-    await mynah.post('schedules/save', { schedule: { ...(await mynah.json(['schedules', 'list']))[0], when: '0 9 1 1 *' } });
     await app.open('/');
     await expect(page.getByRole('group', { name: 'Scheduled chore' })).toContainText(/Amount.*9/);
     await mynah.post('runs/start', { plan: 'look', attended: true, manner: { hold: true, paused: true } });

@@ -28,7 +28,7 @@ test('rows share one browser, find nothing that another has left in it, and send
     document.cookie = localStorage.own = sessionStorage.own = 'left=1'</script>`;
   site.pages['/sent'] = request => {
     browsers(mynah).forEach(name => launched.add(name));
-    return `${answer(request)}<script>onpagehide = () => navigator.sendBeacon('/late', 'late')</script>`;
+    return `${answer(request)}<script>for (const type of ['beforeunload', 'visibilitychange', 'pagehide', 'unload']) addEventListener(type, () => navigator.sendBeacon('/late', type))</script>`;
   };
   expect(await mynah.cli(sheet(mynah, [...'abc']))).toMatchObject({ code: 0 });
   expect(site.received).toEqual([...'abc'].map((name, index) => ({ name, code: '1', left: '', visit: String(index + 1) })));

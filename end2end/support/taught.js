@@ -19,6 +19,7 @@ export const testWithPayment = options => test.extend({
     }
   }, { scope: 'worker' }],
   mynah: async ({ mynah, taught }, use) => {
+    taught.bank.reset();
     await cp(taught.home, mynah.home, { recursive: true });
     await use(mynah);
   },

@@ -10,7 +10,7 @@ use mynah_model::address::is_same_site;
 use serde_json::{Value, json};
 
 use crate::{
-    Browser, Error, Result, Tab,
+    Browser, Error, Frame, Result, Tab,
     cdp::{emulation, network, page, storage, target},
     desktop::origin_of,
     page::{State, WORLD},
@@ -118,13 +118,13 @@ impl Browser {
         }
         let open: Vec<_> = self.tabs().into_iter().filter(|tab| !tab.is_closed()).collect();
         // A page could send a change as it closes, and nothing judges that now.
+        let _holding = self.hold_requests();
+        let prepare = |frame: Frame| async move { frame.prepare_to_leave().await };
+        try_join_all(open.iter().flat_map(Tab::frames).map(prepare)).await?;
         let silence = |tab: &Tab| tab.call(emulation::SetScriptExecutionDisabledParams::new(true));
         try_join_all(open.iter().map(silence)).await?;
         let [tab] = &open[..] else { return Ok(None) };
-        if visited.len() != 1
-            || !visited.contains(&origin_of(&tab.url()))
-            || tab.main_frame().forget_tab().await.is_err()
-        {
+        if visited.len() != 1 || !visited.contains(&origin_of(&tab.url())) {
             return Ok(None);
         }
         tab.navigate("about:blank").await?;

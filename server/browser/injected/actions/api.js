@@ -31,6 +31,7 @@ import { guardModelPresses, stopWatching, takePress, watchPresses } from './mode
 import { isOpenListbox, listsOther, showsChoice } from './options.js';
 import { textsBetween } from './made.js';
 import { otherRows, othersSelected } from './preconditions.js';
+import { guardLeaving, prepareToLeave } from './leaving.js';
 import { asksToSignIn, isInPassword, showsAny } from './secrets.js';
 import { check, errorTexts, seek } from './seek.js';
 import { calendarMove, dayIsUnpicked } from './set-date.js';
@@ -61,10 +62,7 @@ const functions = {
   decodeSound,
   isInPassword,
   asksToSignIn,
-  forgetTab() {
-    sessionStorage.clear();
-    window.name = '';
-  },
+  prepareToLeave,
   storedEntries: () => Object.entries(localStorage),
   frameBox,
   secretBoxes,
@@ -246,6 +244,7 @@ const functions = {
 export function startActing(listener = onSet) {
   onSet = listener;
   guardInput();
+  guardLeaving();
   guardModelPresses();
   relayTap();
   offer(functions);

@@ -42,8 +42,8 @@ injected! {
     fn way_out = "dismiss"(query: &Query, notices: &[Query]) -> Option<WayOut>;
     /// Whether the page shows a field by which to sign in.
     fn asks_to_sign_in = "asksToSignIn"() -> bool;
-    /// Takes out what a page keeps in its tab.
-    fn forget_tab = "forgetTab"();
+    /// Keeps the page from hearing that it is left, and takes out what it keeps in its tab.
+    fn prepare_to_leave = "prepareToLeave"();
     fn stored_entries = "storedEntries"() -> Vec<(String, String)>;
     fn frame_title = "frameTitle"() -> String;
     /// False once there is nowhere left to scroll to.
