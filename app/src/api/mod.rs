@@ -5,6 +5,7 @@
 
 mod agent;
 mod error;
+#[allow(clippy::too_many_arguments, reason = "they are the fields of a request")]
 mod jobs;
 mod operations;
 mod plans;

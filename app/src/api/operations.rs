@@ -29,7 +29,6 @@ macro_rules! operations {
             $(
                 $(#[doc = $doc])*
                 #[server(endpoint = $endpoint, input = Json)]
-                #[allow(clippy::too_many_arguments, reason = "each is a field of the request")]
                 pub async fn $name(
                     $($(#[server(rename = $json_name)])? $argument: $type),*
                 ) -> Result<$output, ApiError> {

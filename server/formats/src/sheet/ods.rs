@@ -32,7 +32,8 @@ fn format_like(shown: &str, number: f64) -> String {
     let (whole, fraction) = figure.trim_start_matches('-').split_once('.').unwrap_or((&figure, ""));
     let digits = "0".repeat(if whole.starts_with('0') { whole.len() } else { 1 }) + "." + &"0".repeat(fraction.len());
     let around = [shown.split(|c: char| c.is_ascii_digit()).next(), shown.rsplit(|c: char| c.is_ascii_digit()).next()];
-    let [before, after] = around.map(|text| match text.unwrap_or_default().replace(['-', '"', '(', ')'], "") {
+    let signs: &[char] = if number < 0.0 { &['"', '-', '(', ')'] } else { &['"'] };
+    let [before, after] = around.map(|text| match text.unwrap_or_default().replace(signs, "") {
         text if text.is_empty() || text.trim() == "%" => text,
         text => format!("\"{text}\""),
     });
