@@ -83,7 +83,7 @@ test('a pace holds rows back, and the app shows the rate and the time left', asy
   await page.getByLabel('Most rows a minute').fill('0.01');
   await inspect(page, 'tempo');
   await app.button('Run every row').click();
-  await expect(page.getByText(/rows a minute, about .* left/)).toBeVisible();
+  await expect(page.getByText('about 3 h 20 min left')).toBeVisible();
   await inspect(page, 'rate');
   await app.button('Pause').click();
   await expect(page.getByLabel('Most rows a minute')).toHaveValue('0.01');

@@ -132,9 +132,10 @@ impl Driver {
     }
 
     pub fn rate(&self, batch: &Batch) -> Option<Rate> {
-        let (began, left) = self.spells.lock().get(&batch.id).map(|spell| (spell.began, spell.left))?;
+        let (began, left, pace) = self.spells.lock().get(&batch.id).map(|it| (it.began, it.left, it.tempo.pace))?;
         let done = left.checked_sub(batch.left()).filter(|done| *done > 0 && batch.is_going && batch.left() > 0)?;
-        let seconds_a_row = began.elapsed().as_secs_f64() / done as f64;
+        // The first row waits for no pace.
+        let seconds_a_row = (began.elapsed().as_secs_f64() / done as f64).max(pace.map_or(0.0, |pace| 60.0 / pace));
         Some(Rate {
             rows_a_minute: 60.0 / seconds_a_row,
             seconds_left: (seconds_a_row * batch.left() as f64).ceil() as u64,
