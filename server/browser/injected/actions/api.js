@@ -6,7 +6,7 @@ import { offer } from '../dom/binding.js';
 import { frameBox, secretBoxes } from '../dom/secret-boxes.js';
 import { adoptRoot, closedHost } from '../dom/closed-roots.js';
 import { nameOfOption, setByPicker, textsAround, valueOf } from '../dom/control-state.js';
-import { changeCount, nextChange, nextFrame, quietMs, until } from '../dom/events.js';
+import { changeCount, nextChange, nextFrame, until, untilRested } from '../dom/events.js';
 import { putBack } from '../dom/facts.js';
 import { shownErrors } from '../dom/messages.js';
 import { frameTitle, nameOf } from '../dom/names.js';
@@ -77,15 +77,7 @@ const functions = {
     if (element && query && press.isTarget) held.set('target', { element, query, before: stateOf(element) });
     return press;
   },
-  /**
-   * Waits up to `ms` until the page has rested for `rest`.
-   * @param {number} rest
-   * @param {number} ms
-   */
-  rest(rest, ms) {
-    const began = performance.now();
-    return until(ms, () => Math.min(quietMs(), performance.now() - began) >= rest);
-  },
+  rest: untilRested,
   /**
    * Whether the page changes within `ms`.
    * @param {number} ms

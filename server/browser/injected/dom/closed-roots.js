@@ -19,7 +19,7 @@ export const mayHideRoot = element =>
 
 /** The next such element. Each is given once. */
 export function closedHost() {
-  const host = queryAll(':not(:has(*))').find(mayHideRoot);
+  const host = queryAll('*').find(mayHideRoot);
   if (host) asked.add(host);
   return host ?? null;
 }

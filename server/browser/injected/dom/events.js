@@ -108,3 +108,16 @@ export async function until(ms, ask) {
     await nextChange(Math.min(left, POLL_INTERVAL_MS));
   }
 }
+
+/**
+ * Waits up to `ms` until the page has rested for `rest`, counted from now at the earliest.
+ * @param {number} rest
+ * @param {number} ms
+ * @returns {Promise<boolean>} whether it has not changed at all
+ */
+export async function untilRested(rest, ms) {
+  const [began, count] = [performance.now(), changes];
+  const left = () => Math.min(Math.max(changedAt, began) + rest, began + ms) - performance.now();
+  while (left() > 0) await nextChange(Math.ceil(left()));
+  return changes === count;
+}

@@ -1,7 +1,8 @@
 // What kind of control an element is. Its tag and ARIA role give a family, whose members can do each other's job.
 import { getRole } from 'dom-accessibility-api';
+import { cached } from './cache.js';
 import { MAX_KEY_INPUT_PX } from './limits.js';
-import { lineage } from './tree.js';
+import { lineage, queryAll } from './tree.js';
 
 /** @type {Record<string, Family>} */
 const FAMILY_OF_ROLE = {
@@ -100,3 +101,6 @@ export const isField = element => !['press', 'plain'].includes(familyOf(element)
  */
 export const isPicked = element =>
   isInput(element) && /^(date|time|datetime-local|month|week|color|range)$/.test(element.type);
+
+/** @type {(area: Element | Document) => readonly Element[]} */
+export const controlsIn = cached(area => queryAll(CONTROLS, area));

@@ -2,7 +2,7 @@
 // learn whether the element has twins and what tells it from them.
 import { isUsable } from '../dom/hit-target.js';
 import { groupOf, iconOf, labelOf, nameOf } from '../dom/names.js';
-import { CONTROLS, familyOf, isField, isInput, roleOf } from '../dom/roles.js';
+import { CONTROLS, controlsIn, familyOf, isField, isInput, roleOf } from '../dom/roles.js';
 import { attrsOf, classesOf, cssPath, shapeOf } from '../dom/selectors.js';
 import { holds, lineage, queryAll } from '../dom/tree.js';
 import { textOf } from '../dom/visibility.js';
@@ -39,9 +39,10 @@ function areasAround(element) {
  * @returns {Peer[]}
  */
 function peersOf(element, twins) {
-  const selector =
-    familyOf(element) === 'plain' && element.classList.length ? `${CONTROLS}, ${shapeOf(element)}` : CONTROLS;
-  const all = areasAround(element).flatMap(area => queryAll(selector, area));
+  const hasLikes = familyOf(element) === 'plain' && element.classList.length > 0;
+  const all = areasAround(element).flatMap(area =>
+    hasLikes ? queryAll(`${CONTROLS}, ${shapeOf(element)}`, area) : controlsIn(area),
+  );
   const index = all.indexOf(element);
   const start =
     index >= 0

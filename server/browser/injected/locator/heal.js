@@ -2,9 +2,8 @@
 // above the others and above what the demonstration showed beside it.
 import { isUsable } from '../dom/hit-target.js';
 import { groupOf, iconOf, nameOf } from '../dom/names.js';
-import { CONTROLS, familyOf } from '../dom/roles.js';
+import { controlsIn, familyOf } from '../dom/roles.js';
 import { foldText, matcher, quoteList } from '../dom/strings.js';
-import { queryAll } from '../dom/tree.js';
 import { textOf } from '../dom/visibility.js';
 import { cellsOf, rowsAround } from '../lists/rows.js';
 import {
@@ -29,7 +28,7 @@ import { matches } from './strategies.js';
  * @param {Fingerprint} print
  */
 function survey({ peers = [], name, family, page }) {
-  const controls = queryAll(CONTROLS);
+  const controls = controlsIn(document);
   const present = new Set(controls.map(nameOf).map(foldText));
   const nearest = peers
     .filter(([other, , kind]) => other && kind !== 'plain' && foldText(other) !== foldText(name))

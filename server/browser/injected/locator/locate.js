@@ -4,7 +4,7 @@ import { dropsFrom } from '../dom/control-state.js';
 import { isUsable } from '../dom/hit-target.js';
 import { DIALOG } from '../dom/layout.js';
 import { groupOf, iconOf, labelOf, nameOf } from '../dom/names.js';
-import { CONTROLS, familyOf, isRich, roleOf } from '../dom/roles.js';
+import { controlsIn, familyOf, isRich, roleOf } from '../dom/roles.js';
 import { attrsOf, classesOf } from '../dom/selectors.js';
 import { foldText, normalizeText, quoteList } from '../dom/strings.js';
 import { closest, holds, queryAll } from '../dom/tree.js';
@@ -218,8 +218,8 @@ export function noteShown(query, list) {
  * @param {Element | Document} area
  */
 export function candidatesFor({ print }, area) {
-  if (!print) return queryAll(CONTROLS, area).filter(isShown);
-  return queryAll(print.family === 'plain' ? CSS.escape(print.tag) : CONTROLS, area).filter(
+  if (!print) return controlsIn(area).filter(isShown);
+  return (print.family === 'plain' ? queryAll(CSS.escape(print.tag), area) : controlsIn(area)).filter(
     element =>
       (print.family === 'plain' ? isSameKind(element, print) : familyOf(element) === print.family) && isUsable(element),
   );

@@ -63,8 +63,8 @@ injected! {
     fn next_change = "nextChange"(ms: u64);
     fn next_frame = "nextFrame"();
     fn changes_within = "changes"(ms: u64) -> bool;
-    /// Until the page has not changed for `rest_ms`.
-    fn rest = "rest"(rest_ms: u64, ms: u64);
+    /// Until the page has not changed for `rest_ms`. True if it has not changed at all.
+    fn rest = "rest"(rest_ms: u64, ms: u64) -> bool;
     /// Until short animations have ended.
     fn glide_ends = "glideEnds"();
     fn value_changes = "valueChange"(slot: Slot, from: &str, ms: u64) -> bool;

@@ -30,7 +30,8 @@ const WHEN_DRIVEN: [&str; 4] = [
     "--disable-renderer-backgrounding",
     "--disable-smooth-scrolling",
 ];
-const FEATURES_OFF: &str = "--disable-features=Translate,MediaRouter,OptimizationHints,BackForwardCache";
+/// With `RenderDocument`, each page of a site gets a new frame and compositor, which a batch pays for thrice a row.
+const FEATURES_OFF: &str = "--disable-features=Translate,MediaRouter,OptimizationHints,BackForwardCache,RenderDocument";
 /// The address bar's popups are web pages that nobody sees, and loading them is over half the work of a start.
 const POPUPS: &str = ",WebUIOmniboxPopup,WebUIOmniboxAimPopup";
 /// With no screen, Chromium tells sites that there is no mouse, and they serve their layout for touch.

@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use mynah_model::address::is_same_site;
 use serde_json::Value;
 
 /// A request that is open for longer is taken for a long poll, and so are later ones to its address.
@@ -42,6 +43,8 @@ pub struct Network {
     pending: HashMap<String, Pending>,
     polled: HashSet<String>,
     pub last_sent: Option<Instant>,
+    /// When a page's script last sent a request to its own site.
+    pub last_asked: Option<Instant>,
 }
 
 fn without_query(url: &str) -> &str {
@@ -89,6 +92,10 @@ impl Network {
             retry_after: None,
         };
         self.last_sent = Some(exchange.sent);
+        if matches!(kind, "XHR" | "Fetch") && params["documentURL"].as_str().is_some_and(|page| is_same_site(url, page))
+        {
+            self.last_asked = self.last_sent;
+        }
         self.pending.insert(id.into(), Pending { exchange, frame, answered: None });
         Some(())
     }

@@ -80,6 +80,7 @@ impl Frame {
 
     /// Arguments travel as values, so that no text of a user's or a page's is ever code.
     pub(crate) async fn invoke(&self, function: &str, arguments: Vec<CallArgument>, manner: Manner) -> Result<Value> {
+        tracing::trace!(function, "page call");
         let call = |_, context| CallFunctionOnParams {
             arguments: Some([by_value(function.into())].into_iter().chain(arguments).collect()),
             unique_context_id: Some(context),

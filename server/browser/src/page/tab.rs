@@ -70,6 +70,11 @@ impl Tab {
         self.with(|tab| tab.network.last_sent.is_some_and(|sent| sent >= moment))
     }
 
+    /// Whether a script has sent a request to its own site since then.
+    pub fn has_asked_since(&self, moment: Instant) -> bool {
+        self.with(|tab| tab.network.last_asked.is_some_and(|sent| sent >= moment))
+    }
+
     /// How many documents it has shown.
     pub fn documents(&self) -> u64 {
         self.with(|tab| tab.documents)
@@ -180,7 +185,18 @@ impl Tab {
     }
 
     async fn take_picture(&self, options: page::CaptureScreenshotParams, timeout: Duration) -> Option<Picture> {
-        let taking = self.call(page::CaptureScreenshotParams { optimize_for_speed: Some(true), ..options });
+        let options = page::CaptureScreenshotParams { optimize_for_speed: Some(true), ..options };
+        let taking = async {
+            // A picture that was asked of a document that has gone may never come.
+            loop {
+                let before = self.documents();
+                tokio::select! {
+                    biased;
+                    reply = self.call(options.clone()) => break reply,
+                    Some(()) = self.browser.wait_for(timeout, || (self.documents() > before).then_some(())) => {}
+                }
+            }
+        };
         let reply = tokio::time::timeout(timeout, taking).await.ok()?.ok()?;
         Some(BASE64_STANDARD.decode(reply["data"].as_str()?).ok()?.into())
     }

@@ -126,6 +126,13 @@ impl<'a> Search<'a> {
         waited > REST && has_rested && (!run.tab().is_busy() || waited > self.timeout / 2)
     }
 
+    /// What is left of the rest, if that is too short to be worth another look at a page that does not change.
+    fn last_of_rest_ms(&self, run: &Runner, quiet_ms: f64) -> Option<u64> {
+        let rested = self.began.elapsed().min(Duration::from_millis(quiet_ms as u64));
+        let left_ms = REST.checked_sub(rested)?.as_millis() as u64 + 1;
+        (left_ms <= 2 * POLL_MS && !run.tab().is_busy()).then_some(left_ms)
+    }
+
     async fn look(&mut self, run: &mut Runner, frame: &Frame) -> Result<Option<Element>> {
         let sighting = unless_replaced(frame.seek(&self.query, &self.purpose.seek).await)?;
         self.purpose.seek.first &= sighting.is_none();
@@ -155,7 +162,13 @@ impl<'a> Search<'a> {
                     return Ok(None);
                 }
                 let is_on_its_way = self.purpose.seek.heal && !self.revealer.is_exhausted() && !run.tab().is_busy();
-                let is_settled = self.is_settled(run, quiet_ms) || is_on_its_way;
+                let mut is_settled = self.is_settled(run, quiet_ms) || is_on_its_way;
+                if let Some(ms) = self.last_of_rest_ms(run, quiet_ms).filter(|_| !is_settled) {
+                    if frame.changes_within(ms).await.unwrap_or(true) {
+                        return Ok(None);
+                    }
+                    is_settled = !run.tab().is_busy();
+                }
                 if self.repeat_hover(run, frame).await? || is_settled && self.reveal(run, frame, row_found).await? {
                     return Ok(None);
                 }

@@ -156,15 +156,19 @@ impl<'a> ListView<'a> {
     /// False at the list's end.
     pub async fn show_more(&mut self, run: &Runner) -> Result<bool> {
         let (frame, mut has_scrolled) = (self.frame(run), false);
-        while unless_replaced(frame.scroll_list(self.list, self.outer.as_ref()).await)? == Some(true) {
+        let may_turn = !self.list.one_page;
+        let is_full = may_turn
+            && self.paging.is_full(self.visits.shown().len())
+            && self.paging.find(&frame, self.outer.as_ref()).await?;
+        while !is_full && unless_replaced(frame.scroll_list(self.list, self.outer.as_ref()).await)? == Some(true) {
             has_scrolled = true;
             if let Some(entries) = self.other_rows(run, Duration::ZERO).await? {
+                self.paging.note_growth();
                 self.take_in(run, entries, Since::Scrolling);
                 return Ok(true);
             }
         }
-        let may_turn = !self.list.one_page;
-        let has_pager = may_turn && self.paging.find(&frame, self.outer.as_ref()).await?;
+        let has_pager = is_full || may_turn && self.paging.find(&frame, self.outer.as_ref()).await?;
         // Rows that went have let others move up from the next page, which Next would now pass over.
         let may_have_moved_up = self.paging.was_found() || may_turn && self.visits.shown().is_empty();
         let has_shrunk = self.visits.take_shrunk();
@@ -174,7 +178,7 @@ impl<'a> ListView<'a> {
             self.rows(run, GROWTH_TIMEOUT, GROWTH_TIMEOUT).await?
         } else if has_pager {
             let first = self.visits.shown().first().map(|entry| entry.content.clone());
-            if !self.paging.turn(run, &frame, self.outer.as_ref()).await? {
+            if !self.paging.turn(run, &frame, self.outer.as_ref(), self.visits.shown().len()).await? {
                 return Err(self.unusable("the control for more of it cannot be clicked"));
             }
             let entries = self.other_rows(run, TURN_TIMEOUT).await;
@@ -250,8 +254,22 @@ impl<'a> ListView<'a> {
 
     /// The rows once they have come. A list with none gets `emptiness` to fill, and one that is not there `absence`.
     async fn rows(&self, run: &Runner, emptiness: Duration, absence: Duration) -> Result<Option<Vec<Entry>>> {
+        self.rows_after(run, None, emptiness, absence).await
+    }
+
+    /// As `rows`, where a look has just given `last`.
+    async fn rows_after(
+        &self,
+        run: &Runner,
+        mut last: Option<Vec<Entry>>,
+        emptiness: Duration,
+        absence: Duration,
+    ) -> Result<Option<Vec<Entry>>> {
         run.tabs.until_idle().await;
-        let (mut since, began, mut last) = (Instant::now(), Instant::now(), None);
+        let (mut since, began) = (Instant::now(), Instant::now());
+        if last.is_some() {
+            pause(&self.frame(run), DRAWING_POLL_MS).await;
+        }
         loop {
             let reading = self.read(run).await?;
             if run.tab().is_busy() && began.elapsed() < LONGEST_BUSY {
@@ -282,8 +300,9 @@ impl<'a> ListView<'a> {
     async fn other_rows(&self, run: &Runner, timeout: Duration) -> Result<Option<Vec<Entry>>> {
         let (mut since, began, known) = (Instant::now(), Instant::now(), marks(self.visits.shown()));
         loop {
-            if self.read(run).await?.is_none_or(|reading| marks(&reading.entries) != known) {
-                let entries = self.rows(run, TURN_TIMEOUT, LIST_TIMEOUT).await?;
+            let seen = self.read(run).await?.map(|reading| reading.entries);
+            if seen.as_ref().is_none_or(|entries| marks(entries) != known) {
+                let entries = self.rows_after(run, seen, TURN_TIMEOUT, LIST_TIMEOUT).await?;
                 let entries = entries.ok_or_else(|| self.unusable("it went away as more of it was asked for"))?;
                 if marks(&entries) != known {
                     return Ok(Some(entries));

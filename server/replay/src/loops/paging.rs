@@ -12,6 +12,9 @@ use crate::{
     stop::{Cause, Result, unless_replaced},
 };
 
+/// So many pages with one number of rows show that this is the list's page size.
+const PAGES_FOR_SIZE: usize = 2;
+
 pub struct Paging {
     /// With the pager that was found, which may show less of itself on later pages.
     list: List,
@@ -22,6 +25,8 @@ pub struct Paging {
     /// As on the first page.
     count: Option<RowCount>,
     page_size: usize,
+    /// How many pages were left with that many rows. `None` once scrolling has brought more.
+    full_pages: Option<usize>,
     /// How many more such rows are under other headings.
     elsewhere: usize,
     /// A page was turned after rows had gone from it and none had come.
@@ -45,6 +50,7 @@ impl Paging {
             found: None,
             count: None,
             page_size: 0,
+            full_pages: Some(0),
             elsewhere: 0,
             may_have_skipped: false,
         }
@@ -81,8 +87,18 @@ impl Paging {
         self.found.is_some()
     }
 
-    /// False if the click did not land.
-    pub async fn turn(&self, run: &Runner, frame: &Frame, outer: Option<&Item>) -> Result<bool> {
+    /// Whether earlier pages have shown that scrolling brings no more to a page of this many rows.
+    pub fn is_full(&self, rows: usize) -> bool {
+        rows == self.page_size && self.full_pages.is_some_and(|pages| pages >= PAGES_FOR_SIZE)
+    }
+
+    pub fn note_growth(&mut self) {
+        self.full_pages = None;
+    }
+
+    /// Leaves a page that has this many rows. False if the click did not land.
+    pub async fn turn(&mut self, run: &Runner, frame: &Frame, outer: Option<&Item>, rows: usize) -> Result<bool> {
+        self.full_pages = self.full_pages.map(|pages| pages + usize::from(rows == self.page_size));
         let point = unless_replaced(frame.pager_point(&self.list, outer, &self.avoid).await)?.flatten();
         run.changes.turn_page(point.is_some() && self.found == Some(true));
         click_at(frame, point).await

@@ -17,6 +17,9 @@ const LEAVING_TIMEOUT: Duration = Duration::from_secs(3);
 impl Runner {
     pub async fn finish(mut self, result: Result<()>) -> Outcome {
         let aborted = result.as_ref().is_err_and(|stop| matches!(*stop.cause, Cause::Aborted));
+        if result.is_err() || self.changes.had_person() {
+            self.pictures.keep_for_last(None);
+        }
         let screenshot = self.pictures.last(&self.tabs.last_open(), &self.values, aborted).await;
         // A change that is held back makes the page fail in ways that say less than the reason for holding it.
         let result = if aborted { result } else { self.changes.judge().and(result) };

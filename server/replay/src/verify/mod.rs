@@ -62,10 +62,16 @@ pub async fn verify(run: &mut Runner, step: &Step, applied: &Applied, is_last: b
         let rest_ms = match () {
             () if is_proven => 0,
             () if is_sent => ANSWERED_REST_MS,
-            () if is_last && applied.errors.is_some() => UNPROVEN_REST_MS,
-            () => 0,
+            () if !is_last || applied.errors.is_none() => 0,
+            // A page checks its fields before it asks the site, so a refusal can only come with the answer.
+            () if run.tab().has_asked_since(applied.at) => {
+                run.tabs.until_idle().await;
+                ANSWERED_REST_MS
+            }
+            () => UNPROVEN_REST_MS,
         };
-        settle(run, applied, rest_ms).await?;
+        let is_end = run.reporter.index() + 1 == run.steps().len() && step.depth == 0;
+        settle(run, applied, rest_ms, is_end).await?;
         look_for_refusal(run, step, applied, !is_proven && (is_sent || is_last)).await?;
     }
     if is_last {
@@ -98,7 +104,7 @@ fn is_weak(check: &Check) -> bool {
 async fn await_checks(run: &mut Runner, step: &Step, checks: &[Check], applied: &Applied) -> Result<()> {
     if applied.stale {
         await_check(run, step, &Check::new(CheckKind::Changed, ""), applied).await?;
-        settle(run, applied, UNPROVEN_REST_MS).await?;
+        settle(run, applied, UNPROVEN_REST_MS, false).await?;
     }
     for check in checks {
         await_check(run, step, check, applied).await?;
@@ -145,13 +151,16 @@ pub async fn is_proven(run: &Runner, step: &Step, applied: &Applied) -> Result<O
 }
 
 /// Waits for the site's answers to the action, then until the page has rested for `rest_ms`.
-async fn settle(run: &Runner, applied: &Applied, rest_ms: u64) -> Result<()> {
+/// At the plan's end, the run's last picture is taken meanwhile.
+async fn settle(run: &mut Runner, applied: &Applied, rest_ms: u64, is_end: bool) -> Result<()> {
     run.tabs.finish_saving(applied.at).await?;
     if run.tab().is_loading() || run.tab().documents() != applied.documents {
         run.tabs.until_idle().await;
     }
     if rest_ms > 0 {
-        applied.frame.rest(rest_ms, 4 * rest_ms).await.ok();
+        let picture = is_end.then(|| run.pictures.early(run.tabs.current(), &run.values));
+        let is_unchanged = applied.frame.rest(rest_ms, 4 * rest_ms).await.unwrap_or(false);
+        run.pictures.keep_for_last(picture.filter(|_| is_unchanged));
         run.tabs.finish_saving(applied.at).await?;
     }
     Ok(())
