@@ -2,6 +2,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { PASSWORD, SIGN_IN, paymentForm, redirect, type, unanswered } from '../support/bank.js';
 import { expect } from '../support/fixtures.js';
 import { inspect } from '../support/look.js';
@@ -212,6 +213,13 @@ test('a run that nothing confirmed never says that it was checked, and fails wit
   await app.open(`/runs/${result.runId}`);
   await app.result('Not confirmed');
   await expect(page.locator('.page-head')).not.toContainText('checked');
+});
+
+test('a last click that only reads from the site waits for the answer, which may be a refusal', async ({ mynah, site }) => {
+  site.pages['/'] = `<button onclick="fetch('/save').then(answer => answer.text()).then(html => said.innerHTML = html)">Save</button><div id=said></div>`;
+  site.pages['/save'] = () => pause(1000, '<p role=alert class=error>Error: the entry could not be saved</p>');
+  const file = await write(mynah, 'read.json', planOf([{ action: 'navigate', value: site.url }, { action: 'click', target: { strategy: 'text', value: 'Save' } }]));
+  expect(await run(mynah, [file])).toMatchObject({ code: 1, reason: expect.stringContaining('the entry could not be saved') });
 });
 
 test('a secret is not typed on another origin', async ({ mynah, bank, site }) => {

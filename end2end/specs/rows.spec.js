@@ -141,3 +141,18 @@ test('a link that may be a pager is not followed, and the run is not "Done"', as
   await teachReminder(mynah, site);
   expect([await mynah.cli(['run', 'task']), sent(site)]).toMatchObject([{ code: 1, reason: expect.stringContaining('Tovább') }, ['1', '2']]);
 });
+
+for (const [kind, lateRows] of [['are full', 0], ['each grow as they are scrolled', 20]]) {
+  test(`pages that ${kind} are all read, and so is a last one that grows`, async ({ app, site }) => {
+    const items = (page, count, from) => range(count, from).map(i => `<li style="height:60px">Item ${page}-${i}`).join('');
+    const late = page => (page === 5 ? 7 : lateRows);
+    site.pages['/'] = ({ request }) => {
+      const page = pageOf(request);
+      return `<ul id=list>${items(page, 30, 0)}</ul>${page < 5 ? `<a href="?p=${page + 1}">Next</a>` : ''}
+        <script>addEventListener('scroll', () => list.insertAdjacentHTML('beforeend', '${items(page, late(page), 30)}'), { once: true })</script>`;
+    };
+    await app.mynah.save('read', [{ action: 'navigate', value: site.url }, { action: 'each', list: { holder: '#list', row: 'li', fields: [{ name: 'item' }] } }]);
+    const { rows } = await app.mynah.json(['run', 'read']);
+    expect(rows.map(({ item }) => item)).toEqual(range(5, 1).flatMap(page => range(30 + late(page)).map(i => `Item ${page}-${i}`)));
+  });
+}

@@ -355,15 +355,8 @@ impl Browser {
     }
 
     pub async fn new_tab(&self) -> Result<Tab> {
-        let cdp = &self.shared.cdp;
-        let created = cdp.call("", target::CreateTargetParams::new("about:blank")).await?;
-        let target = created["targetId"].as_str().unwrap_or_default().to_owned();
-        if self.shares_with_person() {
-            // It was announced before its id was known, and let go like any tab of the person's.
-            self.shared.state.lock().own_targets.push(target.clone());
-            cdp.call("", target::AttachToTargetParams { target_id: target.clone().into(), flatten: Some(true) })
-                .await?;
-        }
+        let creating = || self.shared.cdp.call("", target::CreateTargetParams::new("about:blank"));
+        let target = self.claim_tab(creating).await?;
         let find = || self.tabs().into_iter().find(|tab| tab.target() == target);
         self.wait_for(NEW_TAB_TIMEOUT, find).await.ok_or(Error::Closed)
     }

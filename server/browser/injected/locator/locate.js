@@ -103,7 +103,9 @@ export function distinct(hits) {
 
 /** @param {Element} element @param {Fingerprint} print */
 export function sharedMark(element, { attrs = {} }) {
-  const now = attrsOf(element);
+  // Of thousands of elements, few are worth reading all attributes of.
+  const mayShare = attrs.testid || ['id', 'name', 'href'].some(name => attrs[name] === element.getAttribute(name));
+  const now = mayShare ? attrsOf(element) : {};
   return ['testid', 'id', 'name', 'href'].find(
     name => attrs[name] && attrs[name] === now[name] && (name !== 'name' || familyOf(element) !== 'radio'),
   );

@@ -32,6 +32,8 @@ pub struct State {
     pub(super) downloads: HashMap<String, String>,
     /// In a shared browser, the targets that are Mynah's to drive.
     pub own_targets: Vec<String>,
+    /// While a tab is being made: the paused pages that may be it, each with its session.
+    pub unclaimed: Option<Vec<(Value, String)>>,
     pub mode: Mode,
     pub taps_pages: bool,
     pub casting: Option<usize>,

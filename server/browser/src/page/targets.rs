@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::state::{State, TabState, WORLD, text};
 use crate::{
-    Browser, BrowserEvent, Script,
-    cdp::{auto_attach, emulation, input, page, runtime, target},
+    Browser, BrowserEvent, Error, Result, Script,
+    cdp::{Call, auto_attach, emulation, input, page, runtime, target},
     desktop::origin_of,
     network::NETWORK_PAGE,
 };
@@ -40,6 +40,27 @@ impl Browser {
         }
     }
 
+    /// Gives the id of the tab that is being made. In a shared browser it is announced before that is known.
+    pub(crate) async fn claim_tab(&self, creating: impl FnOnce() -> Call) -> Result<String> {
+        if self.shares_with_person() {
+            self.shared.state.lock().unclaimed.get_or_insert_default();
+        }
+        let (browser, creating) = (self.clone(), creating());
+        // A task of its own lets the person's tabs go on, though the run is aborted meanwhile.
+        let claiming = tokio::spawn(async move {
+            let target = creating.await.map(|created| text(&created["targetId"]));
+            let mut state = browser.shared.state.lock();
+            state.own_targets.extend(target.as_ref().ok().cloned());
+            let unclaimed = state.unclaimed.take().into_iter().flatten();
+            let events: Vec<_> =
+                unclaimed.map(|(info, session)| browser.attached(&mut state, &info, session, None)).collect();
+            drop(state);
+            events.into_iter().for_each(|event| browser.announce(event));
+            target
+        });
+        claiming.await.unwrap_or(Err(Error::Closed))
+    }
+
     fn attached(
         &self,
         state: &mut State,
@@ -66,6 +87,10 @@ impl Browser {
         }
         let opener = state.tabs.iter().position(|tab| info["openerId"] == tab.target);
         let is_ours = !self.shares_with_person() || opener.is_some() || state.own_targets.contains(&target);
+        if let Some(unclaimed) = state.unclaimed.as_mut().filter(|_| !is_ours && parent.is_none()) {
+            unclaimed.push((info.clone(), session));
+            return None;
+        }
         let ignored = self.shared.setup.ignored_origin.as_ref();
         let is_ours = is_ours && ignored.is_none_or(|origin| origin_of(&text(&info["url"])) != *origin);
         let is_new_tab =
