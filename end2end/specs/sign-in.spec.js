@@ -159,7 +159,7 @@ test('runs on one profile go side by side, while its owner teaches in it', async
 
 test('a secret\'s field, and text that repeats it, are covered in keyframes and in a run\'s pictures', async ({ app, page, site, mynah }) => {
   const echo = 'oninput="plain.firstChild.data = value.slice(0, 4); plain.lastChild.textContent = value.slice(4); frames[0].document.body.textContent = value"';
-  site.pages['/'] = `${field('key', 'Key', `type=password ${echo}`)}<p class=at id=plain> <b></b></p><iframe style="border:0" srcdoc="<body style='margin:0;font:18px sans-serif'>"></iframe><p>Left as it is`;
+  site.pages['/'] = `${field('key', 'Key', `type=password disabled ${echo}`)}<p class=at id=plain> <b></b></p><iframe style="border:0" onload="document.querySelector('input').disabled = false" srcdoc="<body style='margin:0;font:18px sans-serif'>"></iframe><p>Left as it is`;
   /** Whether each of the field, the text and the frame's text is one flat grey. */
   const covered = path => page.evaluate(async bytes => {
     const picture = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
