@@ -2,7 +2,7 @@
 // close, and accept only if nothing else is offered.
 import { DIALOG, floats, layerOf } from '../dom/layout.js';
 import { iconOf, nameOf } from '../dom/names.js';
-import { CONTROLS, familyOf } from '../dom/roles.js';
+import { CONTROLS, controlsIn, familyOf } from '../dom/roles.js';
 import { closest, elementAt, holds, lineage, queryAll } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import { ABOUT_CONSENT, ACKNOWLEDGE, CLOSE_ICON, LEAVE, REFUSE } from '../words/notices.js';
@@ -55,7 +55,7 @@ export function dismissButtonOf(cover) {
 export function isInCover(element) {
   const layer = layerOf(element);
   if (!layer || closest(element, DIALOG)) return !!layer;
-  const outside = queryAll(CONTROLS).filter(control => !holds(layer, control));
+  const outside = controlsIn(document).filter(control => !holds(layer, control));
   return outside.slice(0, MAX_COVERED_CONTROLS).some(control => {
     const { left, top, width, height } = control.getBoundingClientRect();
     return isShown(control) && holds(layer, elementAt({ x: left + width / 2, y: top + height / 2 }));

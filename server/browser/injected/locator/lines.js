@@ -2,9 +2,8 @@
 // but for a number.
 import { valueOf } from '../dom/control-state.js';
 import { nameOf, labelOf } from '../dom/names.js';
-import { CONTROLS, familyOf } from '../dom/roles.js';
+import { controlsIn, familyOf } from '../dom/roles.js';
 import { foldText } from '../dom/strings.js';
-import { queryAll } from '../dom/tree.js';
 import { isShown } from '../dom/visibility.js';
 
 /** @param {string | null | undefined} text */
@@ -21,7 +20,7 @@ export function fieldInLine(print, line) {
   /** @param {Element} field */
   const isLike = field =>
     name ? stem(field.getAttribute('name')) === name : stem(print.content ? labelOf(field) : nameOf(field)) === words;
-  const fields = queryAll(CONTROLS).filter(
+  const fields = controlsIn(document).filter(
     field => field.localName === print.tag && familyOf(field) === print.family && isLike(field) && isShown(field),
   );
   const [first, ...others] = fields.slice(name ? 0 : (print.twins?.index ?? 0));

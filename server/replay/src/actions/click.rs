@@ -4,13 +4,11 @@ use mynah_browser::injected_api::{Element, Fit, Use};
 use mynah_model::{CheckKind, Pointer, Step, Target, Tick};
 
 use crate::{
-    locate::{Purpose, find, land, query},
+    locate::{CLICK_RETRY_MS, CLICK_TRIES, Purpose, find, land, query},
     runner::{Applied, Runner, pause},
     stop::{Cause, Flaw, Result, Wanted, unless_replaced},
 };
 
-const MOST_TRIES: usize = 4;
-const RETRY_MS: u64 = 100;
 /// A click that sets one of these stands for a state, such as "open", that the page may be in already.
 const STATE_ATTRIBUTES: [&str; 4] = ["aria-expanded", "aria-pressed", "aria-selected", "aria-sort"];
 
@@ -23,7 +21,7 @@ pub async fn click_on(
     is_done: impl Fn(&Element) -> bool,
 ) -> Result<(Applied, Element)> {
     let pointer = if purpose.is_own() { step.action.pointer() } else { Pointer::default() };
-    for _ in 0..MOST_TRIES {
+    for _ in 0..CLICK_TRIES {
         let (frame, element) = find(run, step, target, purpose.clone().at(pointer.position)).await?;
         let errors = purpose.seek.commits.then(|| element.errors.clone());
         let applied = Applied { errors, ..run.about_to_act(&frame) };
@@ -34,7 +32,7 @@ pub async fn click_on(
         if land(&frame, run.tab().click(element.point.unwrap_or_default(), &pointer)).await? {
             return Ok((applied, element));
         }
-        pause(&frame, RETRY_MS).await;
+        pause(&frame, CLICK_RETRY_MS).await;
     }
     Err(Cause::Unusable { element: run.values.describe(target), flaw: Flaw::DodgesClicks }.into())
 }

@@ -5,6 +5,10 @@ use mynah_model::{Point, Pointer};
 
 use crate::stop::{Result, unless_replaced};
 
+/// How often a click that did not land is tried, and how long the page gets between two tries.
+pub const CLICK_TRIES: usize = 4;
+pub const CLICK_RETRY_MS: u64 = 100;
+
 /// Sends input that the script has put a guard on. False only if the page is known not to have received it.
 pub async fn land(frame: &Frame, input: impl Future<Output = mynah_browser::Result<()>>) -> Result<bool> {
     match input.await.and(frame.input_outcome().await) {

@@ -16,7 +16,7 @@ use mynah_browser::injected_api::Use;
 use mynah_model::{Step, Target};
 
 pub use self::{
-    guarded::{click_at, land},
+    guarded::{CLICK_RETRY_MS, CLICK_TRIES, click_at, land},
     purpose::Purpose,
     search::find,
 };

@@ -7,15 +7,13 @@ use mynah_browser::{
 use mynah_model::{List, Rows, Step};
 
 use crate::{
-    locate::click_at,
+    locate::{CLICK_RETRY_MS, CLICK_TRIES, click_at},
     runner::{Runner, pause},
     stop::{Cause, Result, unless_replaced},
 };
 
 /// So many pages with one number of rows show that this is the list's page size.
 const PAGES_FOR_SIZE: usize = 2;
-const MOST_TRIES: usize = 4;
-const RETRY_MS: u64 = 100;
 
 pub struct Paging {
     /// With the pager that was found, which may show less of itself on later pages.
@@ -102,13 +100,13 @@ impl Paging {
     pub async fn turn(&mut self, run: &Runner, frame: &Frame, outer: Option<&Item>, rows: usize) -> Result<bool> {
         self.full_pages = self.full_pages.map(|pages| pages + usize::from(rows == self.page_size));
         // A page that has not been painted yet gets no input.
-        for _ in 0..MOST_TRIES {
+        for _ in 0..CLICK_TRIES {
             let point = unless_replaced(frame.pager_point(&self.list, outer, &self.avoid).await)?.flatten();
             run.changes.turn_page(point.is_some() && self.found == Some(true));
             if click_at(frame, point).await? {
                 return Ok(true);
             }
-            pause(frame, RETRY_MS).await;
+            pause(frame, CLICK_RETRY_MS).await;
         }
         Ok(false)
     }

@@ -88,7 +88,7 @@ impl Pictures {
 
     /// The page as the run leaves it.
     pub async fn last(&mut self, tab: &Tab, values: &Values, is_urgent: bool) -> Option<String> {
-        let (name, taken) = match self.early.take().filter(|early| early.subject == subject_of(tab) && !is_urgent) {
+        let (name, taken) = match self.early.take().filter(|early| early.subject == subject_of(tab)) {
             Some(Early { name, taking, .. }) => (name, taking.await.ok().flatten()),
             None => {
                 let (name, taking) = self.take(tab, values, if is_urgent { URGENT_TIMEOUT } else { TIMEOUT });
