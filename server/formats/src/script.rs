@@ -6,6 +6,9 @@ use serde_json::Value;
 /// Why a step cannot be written.
 pub type Unwritable = &'static str;
 
+/// Without the title, a row of the other list would do.
+pub const TWIN_LIST: Unwritable = "its row must be in the list with a certain title";
+
 /// `text` as a string in JavaScript.
 pub fn quoted(text: &str) -> String {
     Value::from(text).to_string().replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")

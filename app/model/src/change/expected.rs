@@ -269,7 +269,9 @@ impl Step {
     /// The text by which it picks one row or element among others. A template.
     pub fn pick(&self) -> Option<String> {
         let name = self.target.locator.iter().filter(|locator| locator.has_variable()).filter_map(|it| it.template());
-        let texts: Vec<_> = self.target.scope.iter().map(|key| &key.text).chain(name).map(String::as_str).collect();
+        let list = self.target.list_title().filter(|title| template::names(title).next().is_some());
+        let texts: Vec<_> =
+            self.target.scope.iter().map(|key| &key.text).chain(list).chain(name).map(String::as_str).collect();
         (!texts.is_empty()).then(|| texts.join("\n"))
     }
 

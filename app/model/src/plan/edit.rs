@@ -10,7 +10,9 @@ impl Target {
 
     pub(crate) fn templates_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let locators = self.locator.iter_mut().chain(&mut self.alternatives).chain(&mut self.inside);
-        locators.filter_map(Locator::template_mut).chain(self.scope.iter_mut().map(|key| &mut key.text))
+        locators
+            .filter_map(Locator::template_mut)
+            .chain(self.scope.iter_mut().flat_map(|key| [&mut key.text, &mut key.list]))
     }
 
     /// Puts `new` in the place of the locator at `index`. New words for the element's name mean another element, so

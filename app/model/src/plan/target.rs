@@ -85,7 +85,7 @@ pub struct RowKey {
     /// All the headings of its table, by which its column is known after a renaming.
     #[serde(skip_serializing_if = "is_default")]
     pub headings: Vec<String>,
-    /// The title of its list, if the page had another list like it.
+    /// The title of its list, if the page had another list like it. It may hold variables.
     #[serde(skip_serializing_if = "is_default")]
     pub list: String,
     /// 0 for the innermost row around the element, 1 for the one around that.
@@ -271,7 +271,15 @@ impl Target {
     }
 
     pub fn templates(&self) -> impl Iterator<Item = &String> {
-        self.locators().chain(&self.inside).filter_map(Locator::template).chain(self.scope.iter().map(|key| &key.text))
+        self.locators()
+            .chain(&self.inside)
+            .filter_map(Locator::template)
+            .chain(self.scope.iter().flat_map(|key| [&key.text, &key.list]))
+    }
+
+    /// The title of the list that its row must be in. A template.
+    pub fn list_title(&self) -> Option<&String> {
+        self.scope.first().map(|key| &key.list).filter(|title| !title.is_empty())
     }
 
     /// In plain words, as a template: `the button “Pay” in the row of “{vendor}”`.
@@ -282,6 +290,7 @@ impl Target {
         } else if !self.scope.is_empty() {
             let keys: Vec<_> = self.scope.iter().map(|key| format!("“{}”", key.text)).collect();
             words += &format!(" in the row of {}", keys.join(" and "));
+            words.extend(self.list_title().map(|title| format!(" under “{title}”")));
         } else if let Some(outer) = self.inside.iter().rfind(|outer| outer.template().is_some()) {
             words += &format!(" in {}", outer.describe());
         } else if let Some(group) = self.fingerprint.as_deref().and_then(Fingerprint::telling_group) {

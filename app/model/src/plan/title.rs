@@ -164,6 +164,7 @@ fn subject(target: &Target) -> String {
             " in the row of {}",
             target.scope.iter().map(|key| key.text.as_str()).collect::<Vec<_>>().join(", ")
         );
+        words.extend(target.list_title().map(|title| format!(" under {title}")));
     } else if let Some(group) = print.telling_group() {
         words += &format!(" under {}", template::escape(group));
     }

@@ -124,4 +124,15 @@ pub struct Cell {
     pub control: bool,
     /// It is in the element itself.
     pub own: bool,
+    /// Of a sentence that each row fills in: the runs of words that are this row's own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub parts: Vec<CellPart>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CellPart {
+    pub text: String,
+    /// No other row has these words.
+    pub unique: bool,
 }

@@ -47,16 +47,20 @@ export function isDressedUp(typed, shown) {
   return letters.length > 0 && kept === letters.length && isReformatting(typed, shown);
 }
 
+/** White space, or none where a word ends anyway. */
+const WORD_GAP = '(?:\\s+|(?<![\\p{L}\\p{N}])|(?![\\p{L}\\p{N}]))';
+
 /**
  * A regular expression for a pattern, in which the literal parts are never code.
  * @param {Pattern} pattern
- * @param {'whole' | 'within'} extent
+ * @param {'whole' | 'words' | 'within'} extent `words` is whole, and no wildcard may complete one of its words
  */
 export function matcher(pattern, extent) {
+  const gap = extent === 'words' && pattern.length > 1 ? WORD_GAP : '\\s*';
   const source = pattern
-    .map(part => part.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s*'))
+    .map(part => part.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, gap))
     .join('.{0,120}?');
-  if (extent === 'whole') return new RegExp(`^${source}$`, 'iu');
+  if (extent !== 'within') return new RegExp(`^${source}$`, 'iu');
   const text = pattern.join('*');
   return new RegExp(
     `${/^\w/.test(text) ? '(?<![a-z0-9])' : ''}${source}${/\w$/.test(text) ? '(?![a-z0-9])' : ''}`,

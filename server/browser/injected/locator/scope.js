@@ -38,7 +38,7 @@ function isInColumn(run, key) {
  * @param {string[]} shapes
  */
 function rowsHolding(key, shapes) {
-  const whole = matcher(key.pattern, 'whole');
+  const whole = matcher(key.pattern, 'words');
   const longest = key.pattern.reduce((a, b) => (b.length > a.length ? b : a)).trim();
   /** @param {Element} run */
   const textsAt = run => [

@@ -21,7 +21,7 @@ const ANY = '\0';
 /** @param {Element[]} elements @param {(element: Element) => string} read @param {string} wanted */
 function withName(elements, read, wanted) {
   if (wanted.includes(ANY)) {
-    const pattern = matcher(wanted.split(ANY), 'whole');
+    const pattern = matcher(wanted.split(ANY), 'words');
     return elements.filter(element => pattern.test(read(element)));
   }
   const [exact, lower] = [normalizeText(wanted), normalizeText(wanted).toLowerCase()];

@@ -16,6 +16,7 @@ import { describeList } from '../lists/describe-list.js';
 import { LONG_LIST } from '../lists/limits.js';
 import { pagesOver } from '../lists/pagers.js';
 import { ROWS, cellsOf, hasTwinList, listTitleOf, neighboursOf, rowsAround } from '../lists/rows.js';
+import { ownPartsOf } from '../lists/sentences.js';
 import { fingerprintElement, twinsAmong } from '../locator/fingerprint.js';
 import { isCommand } from '../locator/similarity.js';
 import {
@@ -103,6 +104,8 @@ function describeRows(element, print, hits) {
     const isOfControl = (run, text) =>
       !!closest(run, isCommand(text) && !text.includes(' ') ? `${CONTROLS}, a` : 'button, [role=button]') ||
       (labelsFields && !!closest(run, 'label'));
+    const words = neighbours.map(other => textOf(other).split(' '));
+    const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, MAX_COMMON_WORDS);
     const cells = cellsOf(row)
       .filter(({ text }) => text.length <= MAX_CELL_LENGTH)
       .slice(0, MAX_CELLS)
@@ -112,9 +115,8 @@ function describeRows(element, print, hits) {
         own: holds(element, run),
         unique: isUnique(run, text),
         control: isOfControl(run, text) && !row.matches(CONTROLS),
+        parts: ownPartsOf(text, common, siblings),
       }));
-    const words = neighbours.map(other => textOf(other).split(' '));
-    const common = (words[0] ?? []).filter(word => words.every(each => each.includes(word))).slice(0, MAX_COMMON_WORDS);
     const table = closest(row, TABLES);
     const likes = [element, ...neighbours.flatMap(other => queryAll(css, other).slice(0, 1))].map(like => textOf(like));
     const kinds = new Set(likes).size;

@@ -5,7 +5,7 @@ use mynah_model::{
     Control, ControlKind, ExpectedChange, FieldRule, MASK, Request, Source, Turn, shorten, template::WILDCARD,
 };
 
-use super::state::RunState;
+use super::{state::RunState, ticks};
 use crate::{
     endpoint::{self, family},
     form,
@@ -54,6 +54,7 @@ impl<'a> Comparison<'a> {
         let mut fields = endpoint::fields_of(request, &change.endpoint.path);
         let headers = change.fields.iter().filter_map(|rule| request.headers.get_key_value(&rule.name));
         fields.extend(headers.map(|(name, value)| (name.clone(), value.clone())));
+        ticks::put_in_order(&mut fields, &change.fields, step, state);
         Self { change, step, fields, state }
     }
 

@@ -6,6 +6,7 @@
 mod compare;
 mod receipt;
 mod state;
+mod ticks;
 
 use mynah_model::{
     Answer, ChangeOutcome, Chatter, ExpectedChange, Facts, Plan, Receipt, Record, Request, Sender, Step, Traffic,

@@ -5,7 +5,7 @@ use mynah_model::{
     template::{self, Piece},
 };
 
-use crate::script::{Unwritable, quoted};
+use crate::script::{TWIN_LIST, Unwritable, quoted};
 
 /// The parts of a template between its wildcards, each as an expression.
 pub fn parts_of(text: &str, wrap: impl Fn(usize, String) -> String) -> Vec<String> {
@@ -82,7 +82,9 @@ pub fn element_of(target: &Target) -> Result<String, Unwritable> {
     });
     let mut element =
         format!("{root}.{call}{}", path.map_or(String::new(), |path| format!(".or({root}.locator({path}))")));
-    if !target.scope.is_empty() && target.item.is_none() {
+    if target.list_title().is_some() {
+        return Err(TWIN_LIST);
+    } else if !target.scope.is_empty() && target.item.is_none() {
         let keys: Vec<_> = target.scope.iter().map(|key| text_of(&key.text)).collect();
         element = format!("inRow({root}, {element}, [{}])", keys.join(", "));
     }

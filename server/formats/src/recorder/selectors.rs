@@ -3,7 +3,7 @@
 use mynah_model::{Locator, Target, Vars, template};
 use serde_json::Value;
 
-use crate::script::{TEST_IDS, Unwritable, quoted};
+use crate::script::{TEST_IDS, TWIN_LIST, Unwritable, quoted};
 
 /// One part of a chain.
 fn locator_of(part: &str) -> Locator {
@@ -84,6 +84,9 @@ fn in_row(target: &Target, locators: &[Locator], vars: &Vars) -> Result<String, 
         }
         _ => None,
     });
+    if target.list_title().is_some() {
+        return Err(TWIN_LIST);
+    }
     let own = own.ok_or("its element has no name to find it by in its row")?;
     let keys = target.scope.iter().map(|key| format!("*[{}]", saying(&template::render(&key.text, vars))));
     let holds: String = keys.chain([own.clone()]).map(|part| format!("[.//{part}]")).collect();

@@ -9,6 +9,7 @@ mod builder;
 mod checks;
 mod fill;
 mod made;
+mod named_parts;
 mod open_loops;
 pub mod patterns;
 mod pointed_check;

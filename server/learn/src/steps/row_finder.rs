@@ -3,21 +3,18 @@
 //! A cell that the narration named, or that shows an earlier value, makes a key with a variable. Failing that, an
 //! element that cannot be told from others without its row gets the row's most stable text as a fixed key.
 
-use std::{cmp::Reverse, sync::LazyLock};
+use std::cmp::Reverse;
 
-use mynah_model::{
-    Cell, ElementSnapshot, Row, RowKey, ToldBy,
-    template::{self, WILDCARD},
-};
-use regex_lite::Regex;
+use mynah_model::{Cell, ElementSnapshot, Row, RowKey, ToldBy, template};
 
 use super::{
+    named_parts::{named_in_sentence, named_part},
     text_role::TextRole,
     variables::{Source, Variables, is_field},
 };
 use crate::{
     narration::Narration,
-    text::{MIN_VALUE_LETTERS, has_digit, letters, with_values},
+    text::{has_digit, letters, with_values},
     vocabulary::english,
 };
 
@@ -43,7 +40,31 @@ impl<'e> RowFinder<'_, 'e> {
     pub fn find(mut self) -> Option<KeyedRow<'e>> {
         let rows = &self.element.rows;
         let may_be_named = |row: &&Row| row.twins.is_none() || row.level == 0 || row.level + 1 == rows.len();
-        rows.iter().filter(may_be_named).find_map(|row| self.by_named_cells(row)).or_else(|| self.by_stable_cell())
+        let named = rows.iter().filter(may_be_named).find_map(|row| self.by_named_cells(row));
+        let named = named.or_else(|| rows.iter().filter(may_be_named).find_map(|row| self.by_named_sentence(row)));
+        let mut found = named.or_else(|| self.by_stable_cell())?;
+        if let Some(title) = self.named_list(found.row) {
+            found.keys.iter_mut().for_each(|key| key.list.clone_from(&title));
+        }
+        Some(found)
+    }
+
+    /// A variable for the title of the row's list, if the narration says which of the page's lists is meant.
+    fn named_list(&mut self, row: &Row) -> Option<String> {
+        let (title, narration) = (row.list.as_str(), self.narration);
+        let is_named = self.role != TextRole::Hint && narration.names_thing(title) && narration.has_verbatim(title);
+        (is_named && !title.is_empty())
+            .then(|| self.variables.named(narration.noun_for(title).unwrap_or("list"), title, self.element))
+    }
+
+    fn by_named_sentence(&mut self, row: &'e Row) -> Option<KeyedRow<'e>> {
+        let cells = self.data_cells(row).into_iter().filter(|_| self.role != TextRole::Hint).collect::<Vec<_>>();
+        cells.into_iter().find_map(|cell| {
+            let label = |value: &str| self.narration.noun_for(value).unwrap_or("item");
+            let variable_for = |value: &str| self.variables.named(label(value), value, self.element);
+            let text = named_in_sentence(cell, self.narration, variable_for)?;
+            Some(KeyedRow { row, keys: vec![key(row, cell, text)] })
+        })
     }
 
     fn by_named_cells(&mut self, row: &'e Row) -> Option<KeyedRow<'e>> {
@@ -160,35 +181,6 @@ impl<'e> RowFinder<'_, 'e> {
     }
 }
 
-/// The one part of a text that the narration names, with a template for what stands before it and after it.
-pub fn named_part<'t>(text: &'t str, narration: &Narration) -> Option<(String, &'t str, String)> {
-    static BREAK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r" [-–—/] |: | ?[(\[<]|[)\]>] ?|^#\d+:? |^\d+\. | #\d+$").expect("the pattern is fixed")
-    });
-    let is_named = |part: &&str| letters(part).len() >= MIN_VALUE_LETTERS && narration.names_thing(part);
-    // What stands around a quoted name says what is done with it, as in "Edit 'News'".
-    static QUOTED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(?:^| )['"“‘](.+)['"”’](?:$| )"#).expect("the pattern is fixed"));
-    if let Some(quoted) = QUOTED.captures(text).and_then(|found| found.get(1)).filter(|it| is_named(&it.as_str())) {
-        return Some((
-            template::escape(&text[..quoted.start()]),
-            quoted.as_str(),
-            template::escape(&text[quoted.end()..]),
-        ));
-    }
-    // A kind or a state beside the name may be a word of the narration by chance.
-    let value = BREAK.split(text).filter(is_named).max_by_key(|part| part.len()).filter(|part| *part != text)?;
-    let (before, after) = text.split_once(value)?;
-    let open = |rest: &str| {
-        let parts = rest.split(char::is_alphanumeric).map(template::escape).collect::<Vec<_>>();
-        match &parts[..] {
-            [first, .., last] => format!("{first}{WILDCARD}{last}"),
-            _ => parts.concat(),
-        }
-    };
-    Some((open(before), value, open(after)))
-}
-
 /// The row itself may be what was clicked, and then its own texts identify it.
 fn is_element_itself(row: &Row) -> bool {
     row.cells.len() > 1 && row.cells.iter().all(|cell| cell.own)
@@ -196,7 +188,7 @@ fn is_element_itself(row: &Row) -> bool {
 
 fn key(row: &Row, cell: &Cell, text: String) -> RowKey {
     let headings = if cell.column.is_empty() { Vec::new() } else { row.headings.clone() };
-    RowKey { text, column: cell.column.clone(), headings, list: row.list.clone(), level: row.level }
+    RowKey { text, column: cell.column.clone(), headings, list: template::escape(&row.list), level: row.level }
 }
 
 /// The text that no other row has and that is least likely to change: a name before a number, a number before a time.

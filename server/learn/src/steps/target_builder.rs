@@ -7,8 +7,9 @@
 use mynah_model::{Cell, ElementSnapshot, Family, Fingerprint, FrameRef, Locator, Row, Target, ToldBy, template};
 
 use super::{
+    named_parts::{named_in_sentence, named_part},
     open_loops::OpenLoops,
-    row_finder::{KeyedRow, RowFinder, named_part},
+    row_finder::{KeyedRow, RowFinder},
     text_role::TextRole,
     variables::{Source, Variable, Variables, is_field},
 };
@@ -46,6 +47,14 @@ impl<'a> TargetBuilder<'a> {
         let needs_no_row = (name.is_some() || role == TextRole::Hovered) && element.fingerprint.twins.is_none();
         let finder = RowFinder { element, role, narration: self.narration, variables: self.variables };
         let row = if needs_no_row { None } else { finder.find() };
+
+        let has_variable = |row: &KeyedRow| row.keys.iter().any(|key| template::names(&key.text).next().is_some());
+        if name.is_none()
+            && !row.as_ref().is_some_and(has_variable)
+            && let Some(target) = self.by_named_sentence(element, frame, role)
+        {
+            return target;
+        }
 
         let is_data = role == TextRole::Content || row.as_ref().is_some_and(|row| self.is_row_data(element, row));
         let mut fingerprint = Fingerprint {
@@ -136,6 +145,24 @@ impl<'a> TargetBuilder<'a> {
         };
         let mut fingerprint = Fingerprint { by_part: true, name: part.into(), ..element.fingerprint.clone() };
         keep_only_variable(&mut Vec::new(), &mut fingerprint);
+        Some(Target { frame: frame.clone(), fingerprint: Some(Box::new(fingerprint)), ..Target::of(locator) })
+    }
+
+    /// The target for a link or a button that says a sentence about the thing that was named.
+    fn by_named_sentence(
+        &mut self,
+        element: &ElementSnapshot,
+        frame: &Option<FrameRef>,
+        role: TextRole,
+    ) -> Option<Target> {
+        let Fingerprint { name, role: kind, family, twins, .. } = &element.fingerprint;
+        let is_offered = role == TextRole::Name && *family == Family::Press && twins.is_none() && !kind.is_empty();
+        let cell = element.rows.first()?.cells.iter().find(|cell| is_offered && cell.own && cell.text == *name)?;
+        let label = |value: &str| self.narration.noun_for(value).unwrap_or("item");
+        let name = named_in_sentence(cell, self.narration, |value| self.variables.named(label(value), value, element))?;
+        let mut fingerprint = Fingerprint { by_part: true, ..element.fingerprint.clone() };
+        keep_only_variable(&mut Vec::new(), &mut fingerprint);
+        let locator = Locator::Role { role: kind.clone(), name: Some(name) };
         Some(Target { frame: frame.clone(), fingerprint: Some(Box::new(fingerprint)), ..Target::of(locator) })
     }
 

@@ -34,7 +34,7 @@ pub fn of_target(target: &Target, values: &Values) -> Query {
                 pattern: values.pattern(&key.text),
                 column: key.column.clone(),
                 headings: key.headings.clone(),
-                list: key.list.clone(),
+                list: values.render(&key.list),
                 level: key.level,
             })
             .collect(),

@@ -1,0 +1,90 @@
+//! The part of a longer text that the narration names, as "Toner" in "Toner (2 left)" or "Ada" in "Ada asked for leave".
+
+use std::{ops::Range, sync::LazyLock};
+
+use mynah_model::{
+    Cell,
+    template::{self, WILDCARD},
+};
+use regex_lite::Regex;
+
+use crate::{
+    narration::Narration,
+    text::{MIN_VALUE_LETTERS, letters},
+};
+
+fn is_named(part: &str, narration: &Narration) -> bool {
+    letters(part).len() >= MIN_VALUE_LETTERS && narration.names_thing(part)
+}
+
+/// The one part that punctuation sets off, with a template for what stands before it and after it.
+pub fn named_part<'t>(text: &'t str, narration: &Narration) -> Option<(String, &'t str, String)> {
+    static BREAK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r" [-–—/] |: | ?[(\[<]|[)\]>] ?|^#\d+:? |^\d+\. | #\d+$").expect("the pattern is fixed")
+    });
+    let is_named = |part: &&str| is_named(part, narration);
+    // What stands around a quoted name says what is done with it, as in "Edit 'News'".
+    static QUOTED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?:^| )['"“‘](.+)['"”’](?:$| )"#).expect("the pattern is fixed"));
+    if let Some(quoted) = QUOTED.captures(text).and_then(|found| found.get(1)).filter(|it| is_named(&it.as_str())) {
+        return Some((
+            template::escape(&text[..quoted.start()]),
+            quoted.as_str(),
+            template::escape(&text[quoted.end()..]),
+        ));
+    }
+    // A kind or a state beside the name may be a word of the narration by chance.
+    let value = BREAK.split(text).filter(is_named).max_by_key(|part| part.len()).filter(|part| *part != text)?;
+    let (before, after) = text.split_once(value)?;
+    let open = |rest: &str| {
+        let parts = rest.split(char::is_alphanumeric).map(template::escape).collect::<Vec<_>>();
+        match &parts[..] {
+            [first, .., last] => format!("{first}{WILDCARD}{last}"),
+            _ => parts.concat(),
+        }
+    };
+    Some((open(before), value, open(after)))
+}
+
+/// A template for a sentence that each row fills in with its own words. Those that the narration names become what
+/// `variable_for` gives. The word or sign on each side of them stays, so that "Jon Berg" does not find "Jon Berg Lund".
+pub fn named_in_sentence(
+    cell: &Cell,
+    narration: &Narration,
+    mut variable_for: impl FnMut(&str) -> String,
+) -> Option<String> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[^\s,;:]+|[,;:]").expect("the pattern is fixed"));
+    let text = cell.text.as_str();
+    let named = || cell.parts.iter().filter(|part| is_named(&part.text, narration));
+    // A word in lower case, such as a state, may be in the narration by chance.
+    let is_name = |text: &str| text.contains(|c: char| c.is_uppercase() || c.is_ascii_digit());
+    if !named().any(|part| part.unique && is_name(&part.text)) {
+        return None;
+    }
+    let place = |part: &str| template::find_whole(text, part).map(|at| at..at + part.len());
+    let places: Vec<_> = named().map(|part| place(&part.text)).collect::<Option<_>>()?;
+    let mut tokens: Vec<(Range<usize>, bool)> = Vec::new();
+    for word in WORD.find_iter(text) {
+        match places.iter().find(|place| place.start < word.end() && word.start() < place.end) {
+            Some(place) if tokens.last().is_some_and(|(last, _)| last == place) => {}
+            Some(place) if place.start == word.start() => tokens.push((place.clone(), true)),
+            Some(_) => return None,
+            None => tokens.push((word.range(), false)),
+        }
+    }
+    let (mut pattern, mut end) = (String::new(), 0);
+    for (index, (place, is_value)) in tokens.iter().enumerate() {
+        let is_kept =
+            tokens[index.saturating_sub(1)..tokens.len().min(index + 2)].iter().any(|(_, is_value)| *is_value);
+        if is_kept || !pattern.ends_with(WILDCARD) {
+            pattern += &template::escape(text.get(end..place.start)?);
+            pattern += &match () {
+                () if *is_value => variable_for(&text[place.clone()]),
+                () if is_kept => template::escape(&text[place.clone()]),
+                () => WILDCARD.into(),
+            };
+        }
+        end = place.end;
+    }
+    Some(pattern + &template::escape(&text[end..]))
+}
