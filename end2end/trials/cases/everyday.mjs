@@ -426,7 +426,7 @@ export default [
     },
     want: [['Lindqvist Plumbing', 120.5]],
     replays: [
-      vary({ 'Lindqvist Plumbing': 'Meadow Nursery', '120.50': '1340' }, ['Meadow Nursery', 1340]),
+      vary({ 'Lindqvist Plumbing (account ending 4666)': 'Meadow Nursery (account ending 4518)', '120.50': '1340' }, ['Meadow Nursery', 1340]),
       vary({ '120.50': '75.25' }, ['Lindqvist Plumbing', 75.25]),
       drift('new-payee'),
       // The review page says 12,050.00.

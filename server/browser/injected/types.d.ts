@@ -34,6 +34,8 @@ interface RowKey {
   headings?: string[];
   /** The title of its list. */
   list?: string;
+  /** Only its letters and digits count. */
+  respelled?: boolean;
   level: number;
 }
 

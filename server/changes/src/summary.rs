@@ -17,6 +17,12 @@ fn wording(text: &str) -> String {
     fold(text).replace(char::is_numeric, "")
 }
 
+/// Whether a line's value is the entered one. An amount may have its currency or its unit beside it.
+fn repeats(entered: &str, value: &str) -> bool {
+    let amount = value.trim_matches(|c: char| c.is_alphabetic() || c.is_whitespace());
+    meaning::is_same(entered, value) || meaning::is_number(entered) && meaning::is_same(entered, amount)
+}
+
 /// Empty unless a line repeats a value whose field is gone.
 pub fn learn(facts: &Facts, earlier: &[Inputs]) -> Vec<ControlRule> {
     let is_gone = |inputs: &&Inputs| {
@@ -24,7 +30,7 @@ pub fn learn(facts: &Facts, earlier: &[Inputs]) -> Vec<ControlRule> {
         facts.controls.iter().all(|control| Some(&control.key) != own)
     };
     let rule = |(label, value): (&String, &String)| {
-        let is_telling = |text: &str| fold(text).len() >= MIN_TELLING_LETTERS && meaning::is_same(text, value);
+        let is_telling = |text: &str| fold(text).len() >= MIN_TELLING_LETTERS && repeats(text, value);
         let step = earlier.iter().rev().filter(is_gone).find(|inputs| entered(inputs).is_some_and(is_telling));
         ControlRule {
             key: label.clone(),
@@ -43,7 +49,7 @@ pub fn compare(rules: &[ControlRule], facts: &Facts, inputs: &[Inputs], run: &Va
         let now = facts.terms.get(&rule.key)?;
         let wanted = match &rule.step {
             Some(step) => entered(inputs.iter().find(|inputs| inputs.step == *step)?)
-                .filter(|text| !text.is_empty() && !meaning::is_same(text, now))?,
+                .filter(|text| !text.is_empty() && !repeats(text, now))?,
             None if run.enters_another || run.picks_another => return None,
             None => rule.shown.as_deref().filter(|shown| wording(shown) != wording(now))?,
         };

@@ -88,6 +88,9 @@ pub struct RowKey {
     /// The title of its list, if the page had another list like it. It may hold variables.
     #[serde(skip_serializing_if = "is_default")]
     pub list: String,
+    /// Only its letters and digits count, since the site respells it, as "Gift Cards" becomes `/gift-cards`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub respelled: bool,
     /// 0 for the innermost row around the element, 1 for the one around that.
     #[serde(skip_serializing_if = "is_default")]
     pub level: usize,

@@ -20,7 +20,15 @@ import {
 } from './limits.js';
 import { TWIN_TESTS, candidatesFor, distinct, knownAs, sharedMark, wordsFor } from './locate.js';
 import { scopeOf } from './scope.js';
-import { contradicts, hasOtherAmount, hasOtherUnit, similarity, withoutNumbers, wordsOf } from './similarity.js';
+import {
+  contradicts,
+  hasOtherAmount,
+  hasOtherUnit,
+  isNegative,
+  similarity,
+  withoutNumbers,
+  wordsOf,
+} from './similarity.js';
 import { matches } from './strategies.js';
 
 /**
@@ -29,11 +37,16 @@ import { matches } from './strategies.js';
  */
 function survey({ peers = [], name, family, page }) {
   const controls = controlsIn(document);
-  const present = new Set(controls.map(nameOf).map(foldText));
+  const names = controls.map(nameOf);
+  const present = new Set(names.map(foldText));
+  // A neighbour whose count has moved on has not been reworded.
+  const counted = new Set([...new Set(names)].filter(name => /\d/.test(name)).map(withoutNumbers));
   const nearest = peers
     .filter(([other, , kind]) => other && kind !== 'plain' && foldText(other) !== foldText(name))
     .slice(0, SURVEYED_PEERS);
-  const gone = nearest.filter(([other]) => !present.has(foldText(other)));
+  const gone = nearest.filter(
+    ([other]) => !present.has(foldText(other)) && !(/\d/.test(other) && counted.has(withoutNumbers(other))),
+  );
   // On another page altogether, every neighbour is gone too.
   const families = controls.map(familyOf);
   const isSamePath = !page || matcher(page.split('{*}'), 'whole').test(location.pathname);
@@ -90,6 +103,7 @@ function reasonFor(element, query, page, kin) {
       : isPressed && similarity(before, iconOf(element)) >= ICON_SIMILARITY && 'its icon has the old name';
   }
   if (!isPressed && hasOtherUnit(before, after)) return false;
+  if (['toggle', 'radio'].includes(print.family) && isNegative(before) !== isNegative(after)) return false;
   if (isPressed && hasOtherAmount(before, after)) return false;
   if (foldText(before) === foldText(after)) return 'it has the same name';
   if (withoutNumbers(before) === withoutNumbers(after)) {

@@ -56,7 +56,7 @@ function isSameThing(element, { strategy }, { print, named, locators: [first] })
       !contradicts(first.name, nameOf(element))
     );
   }
-  if (strategy === 'column') return true;
+  if (strategy === 'column') return !!print.content || foldText(nameOf(element)) === foldText(print.name);
   if (!isSameFamily(element, print)) return false;
   // One of its texts says less than a whole name, so it must look the same too.
   if (print.byPart) return isSameKind(element, print);

@@ -47,8 +47,11 @@ function rowsHolding(key, shapes) {
     textOf(run),
     ...(run.parentElement && run.parentElement.childElementCount < KEY_PARTS_LIMIT ? [textOf(run.parentElement)] : []),
   ];
-  const runs = runsNear(longest).filter(
-    run => isShown(run) && textsAt(run).some(text => whole.test(text)) && isInColumn(run, key),
+  /** @param {string} text */
+  const isKey = text =>
+    whole.test(text) || (!!key.respelled && !!foldText(text) && foldText(text) === foldText(longest));
+  const runs = runsNear(key.respelled ? longest.replace(/[^\p{L}\p{N}]+/gu, ' ') : longest).filter(
+    run => isShown(run) && textsAt(run).some(isKey) && isInColumn(run, key),
   );
   const sameCase = runs.filter(run => textsAt(run).some(text => text.includes(longest)));
   const rows = (sameCase.length ? sameCase : runs).flatMap(run => rowsAround(run, shapes));

@@ -9,7 +9,9 @@ import {
   FILLERS,
   GRAVE_WORDS,
   MODIFIERS,
+  NEGATIONS,
   NEUTRAL_COMMANDS,
+  PERIODS,
   SYNONYMS,
 } from '../words/commands.js';
 import { CONTAINMENT_WEIGHT, MAX_COMMAND_WORDS, OVERLAP_WEIGHT } from './limits.js';
@@ -113,8 +115,15 @@ export function asksForMore(before, after) {
 const unitOf = label =>
   (/[([]([^\d\s*?()[\]]{1,5})[)\]]$|(\p{Sc}|\b[A-Z]{3})$/u.exec(label)?.slice(1).join('') ?? '').toLowerCase();
 
+/** As in "Rent per month". @param {string} label */
+const periodOf = label => PERIODS.find(names => wordsOf(label).some(word => names.includes(word)));
+
 /** @param {string} before @param {string} after */
-export const hasOtherUnit = (before, after) => !!unitOf(before) && !!unitOf(after) && unitOf(before) !== unitOf(after);
+export const hasOtherUnit = (before, after) =>
+  [unitOf, periodOf].some(read => !!read(before) && !!read(after) && read(before) !== read(after));
+
+/** @param {string} label */
+export const isNegative = label => wordsOf(label).some(word => NEGATIONS.has(word));
 
 /**
  * The signs and numbers in a label. A count in brackets at its end, as in "Inbox (3)", only says what is there.

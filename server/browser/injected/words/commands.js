@@ -89,6 +89,20 @@ export const MODIFIERS = new Set(
   }),
 );
 
+/** Words that turn the meaning of a box round. */
+export const NEGATIONS = new Set(
+  wordsIn({ en: 'not no dont never without', de: 'nicht kein keine ohne', fr: 'pas sans', es: 'sin' }),
+);
+
+/** Each entry is a period that an amount can be for, which is a unit as a currency is. */
+export const PERIODS = [
+  { en: 'hour hourly', de: 'stunde', fr: 'heure', es: 'hora' },
+  { en: 'day daily', fr: 'jour', es: 'dia' },
+  { en: 'week weekly', de: 'woche', fr: 'semaine', es: 'semana' },
+  { en: 'month monthly', de: 'monat', fr: 'moi mensuel', es: 'mes mensual' },
+  { en: 'year yearly annual annum', de: 'jahr', fr: 'annee annuel', es: 'ano anual' },
+].map(languages => wordsIn(/** @type {Record<string, string>} */ (languages)));
+
 /** Each entry holds words that mean the same in a label. */
 export const SYNONYMS = [
   'city town',

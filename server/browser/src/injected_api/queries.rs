@@ -57,6 +57,7 @@ pub struct RowPattern {
     pub column: String,
     pub headings: Vec<String>,
     pub list: String,
+    pub respelled: bool,
     pub level: usize,
 }
 

@@ -170,8 +170,18 @@ impl Evidence<'_> {
 
     fn named_control(&self, name: &str, value: &str) -> Option<&Control> {
         let holders = || self.controls().iter().filter(|control| holds(control, value));
-        let mut alike =
-            holders().filter(|control| is_named_after(name, &control.name) || is_named_after(name, &control.label));
+        // Boxes may be sent as a map from each one's value to its state.
+        let is_its_key = |control: &Control| {
+            control.kind == ControlKind::Box
+                && control
+                    .key
+                    .split_once('=')
+                    .is_some_and(|(_, own)| name.rsplit_once('.').is_some_and(|(_, key)| key == own))
+        };
+        let is_alike = |control: &&Control| {
+            is_named_after(name, &control.name) || is_named_after(name, &control.label) || is_its_key(control)
+        };
+        let mut alike = holders().filter(is_alike);
         let only = alike.next().filter(|_| alike.next().is_none());
         // The box of a row says which row it is, which the control that happens to be ticked does not.
         holders()

@@ -146,7 +146,18 @@ impl Narration {
             return None;
         }
         let start = self.words.windows(wanted.len()).position(|window| window == wanted);
+        let start = start.or_else(|| self.find_counted(&wanted));
         start.map(|start| start..start + wanted.len()).or_else(|| self.find_by_sound(&wanted))
+    }
+
+    /// Where the words stand in the plural after a number, as in "order 12 ring binders".
+    fn find_counted(&self, wanted: &[String]) -> Option<usize> {
+        let is_it = |run: &[String]| {
+            let said = run[1..].join(" ");
+            let ending = said.strip_prefix(&wanted.join(" "));
+            run[0].parse::<u32>().is_ok() && ending.is_some_and(|ending| english::PLURAL_ENDINGS.contains(&ending))
+        };
+        self.words.windows(wanted.len() + 1).position(is_it).map(|number| number + 1)
     }
 
     fn find_by_sound(&self, wanted: &[String]) -> Option<Range<usize>> {

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     events::{Dropdown, RecordedAction, RecordedKind},
-    text::with_values,
+    text::{MIN_VALUE_LETTERS, letters, with_values},
 };
 
 /// An element that is wider than this, and also taller than the next, is an area rather than a control.
@@ -174,9 +174,11 @@ impl ActionBuilder<'_, '_> {
     fn select_in(&mut self, dropdown: &Dropdown, choice: &str) -> Step {
         let is_wordless = self.action.target.as_ref().is_some_and(|opener| opener.fingerprint.name.is_empty());
         let target = self.target(if dropdown.shown || is_wordless { TextRole::Content } else { TextRole::Name });
-        let value = self.entered(&self.label(), choice);
+        let part = self.named_text_of(&dropdown.option).filter(|_| !dropdown.shown);
+        let value = self.entered(&self.label(), part.unwrap_or(choice));
+        let shown = Fingerprint { by_part: part.is_some(), ..dropdown.option.fingerprint.clone() };
         let picker = Picker {
-            option: Target { frame: self.action.frame.clone(), ..option_target(&dropdown.option.fingerprint, &value) },
+            option: Target { frame: self.action.frame.clone(), ..option_target(&shown, &value) },
             columns: dropdown.columns.clone(),
             typed: dropdown.typed.clone(),
             key: dropdown.key.clone(),
@@ -184,6 +186,16 @@ impl ActionBuilder<'_, '_> {
         };
         let check = dropdown.shown.then(|| Check::new(CheckKind::Value, &value));
         checked(Action::Select(Select { value, picker: Some(Box::new(picker)), ..Select::default() }), target, check)
+    }
+
+    /// Of an option with several texts, such as a name and a count, the only one that the narration names.
+    fn named_text_of<'o>(&self, option: &'o ElementSnapshot) -> Option<&'o str> {
+        let is_named =
+            |part: &&String| letters(part).len() >= MIN_VALUE_LETTERS && self.targets.narration.names_thing(part);
+        match option.parts.iter().filter(is_named).collect::<Vec<_>>()[..] {
+            [only] if *only != option.fingerprint.name => Some(only),
+            _ => None,
+        }
     }
 
     fn activate(&mut self, choice: &str) -> Step {
@@ -269,8 +281,8 @@ fn switch_check(click: &RecordedAction) -> Option<Check> {
 
 /// Finds whichever option says `value`, so nothing that sets the demonstrated one apart is kept.
 fn option_target(shown: &Fingerprint, value: &str) -> Target {
-    let by_role =
-        (shown.family == Family::Press).then(|| Locator::Role { role: shown.role.clone(), name: Some(value.into()) });
+    let by_role = (shown.family == Family::Press && !shown.by_part)
+        .then(|| Locator::Role { role: shown.role.clone(), name: Some(value.into()) });
     let mut locators = by_role.into_iter().chain([Locator::Text { value: value.into() }]);
     let fingerprint = Fingerprint { twins: None, peers: Vec::new(), attrs: Default::default(), ..shown.clone() };
     Target {

@@ -11,6 +11,7 @@ mod fill;
 mod made;
 mod named_parts;
 mod open_loops;
+mod partly_named;
 pub mod patterns;
 mod pointed_check;
 mod preconditions;

@@ -17,24 +17,35 @@ fn is_named(part: &str, narration: &Narration) -> bool {
     letters(part).len() >= MIN_VALUE_LETTERS && narration.names_thing(part)
 }
 
-/// The one part that punctuation sets off, with a template for what stands before it and after it.
-pub fn named_part<'t>(text: &'t str, narration: &Narration) -> Option<(String, &'t str, String)> {
-    static BREAK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r" [-–—/] |: | ?[(\[<]|[)\]>] ?|^#\d+:? |^\d+\. | #\d+$").expect("the pattern is fixed")
-    });
-    let is_named = |part: &&str| is_named(part, narration);
+/// A part of a text, between the templates for what stands before it and after it.
+pub type Part<'t> = (String, &'t str, String);
+
+/// The one part of a text that the narration names.
+pub fn named_part<'t>(text: &'t str, narration: &Narration) -> Option<Part<'t>> {
     // What stands around a quoted name says what is done with it, as in "Edit 'News'".
     static QUOTED: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"(?:^| )['"“‘](.+)['"”’](?:$| )"#).expect("the pattern is fixed"));
-    if let Some(quoted) = QUOTED.captures(text).and_then(|found| found.get(1)).filter(|it| is_named(&it.as_str())) {
-        return Some((
-            template::escape(&text[..quoted.start()]),
-            quoted.as_str(),
-            template::escape(&text[quoted.end()..]),
-        ));
+    let quoted = QUOTED.captures(text).and_then(|found| found.get(1));
+    if let Some(quoted) = quoted.filter(|quoted| is_named(quoted.as_str(), narration)) {
+        return Some(with_fixed_rest(text, quoted.range()));
     }
+    match split_part(text, |part| is_named(part, narration)) {
+        Some((before, part, after)) => {
+            let value = without_unsaid_sign(part, narration);
+            Some((before + &part[..part.len() - value.len()], value, after))
+        }
+        None => named_number(text, narration).or_else(|| named_stem(text, narration)),
+    }
+}
+
+/// The part that punctuation sets off and that `is_meant`. The others may be anything.
+pub fn split_part(text: &str, is_meant: impl Fn(&str) -> bool) -> Option<Part<'_>> {
+    static BREAK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r" [-–—/] |: | ?[(\[<]|[)\]>] ?|^#\d+:? |^\d+\. | #\d+$").expect("the pattern is fixed")
+    });
     // A kind or a state beside the name may be a word of the narration by chance.
-    let value = BREAK.split(text).filter(is_named).max_by_key(|part| part.len()).filter(|part| *part != text)?;
+    let value =
+        BREAK.split(text).filter(|part| is_meant(part)).max_by_key(|part| part.len()).filter(|part| *part != text)?;
     let (before, after) = text.split_once(value)?;
     let open = |rest: &str| {
         let parts = rest.split(char::is_alphanumeric).map(template::escape).collect::<Vec<_>>();
@@ -43,7 +54,34 @@ pub fn named_part<'t>(text: &'t str, narration: &Narration) -> Option<(String, &
             _ => parts.concat(),
         }
     };
-    Some((open(before), value, open(after)))
+    // A sign that ends a sentence is that row's own.
+    Some((open(before), value, open(after.trim_end_matches(['.', '?', '!', '…']))))
+}
+
+fn with_fixed_rest(text: &str, part: Range<usize>) -> Part<'_> {
+    (template::escape(&text[..part.start]), &text[part.clone()], template::escape(&text[part.end..]))
+}
+
+fn without_unsaid_sign<'t>(part: &'t str, narration: &Narration) -> &'t str {
+    part.strip_prefix('#').filter(|_| !narration.has_verbatim(part)).unwrap_or(part)
+}
+
+/// The number by which a text begins, as in "#1042 Marc Oduya" or "WEB-411 Slow login".
+pub fn named_number<'t>(text: &'t str, narration: &Narration) -> Option<Part<'t>> {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(#\d+|[A-Z]+-\d+) \S").expect("the pattern is fixed"));
+    let number = NUMBER.captures(text)?.get(1).filter(|number| is_named(number.as_str(), narration))?;
+    let value = without_unsaid_sign(number.as_str(), narration);
+    Some((text[..number.end() - value.len()].into(), value, format!(" {WILDCARD}")))
+}
+
+/// The name in a path, as in `west/orders` or `Team photo.jpg`. Its folder and its type must stay the same.
+fn named_stem<'t>(text: &'t str, narration: &Narration) -> Option<Part<'t>> {
+    static PATH: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(\S*/)?([^/]+?)(\.[a-z][a-z\d]{1,3})?$").expect("the pattern is fixed"));
+    let stem = PATH.captures(text)?.get(2).filter(|stem| stem.len() < text.len() && !stem.as_str().contains('@'))?;
+    let is_said = is_named(stem.as_str(), narration) && narration.has_verbatim(stem.as_str()) && !narration.names(text);
+    is_said.then(|| with_fixed_rest(text, stem.range()))
 }
 
 /// A template for a sentence that each row fills in with its own words. Those that the narration names become what

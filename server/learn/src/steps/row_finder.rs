@@ -88,7 +88,12 @@ impl<'e> RowFinder<'_, 'e> {
         if matches!(named.as_slice(), [(only, _)] if !only.unique) {
             named.extend(most_stable(&cells).map(|cell| (cell, template::escape(&cell.text))));
         }
-        let keys: Vec<_> = named.into_iter().map(|(cell, text)| key(row, cell, text)).collect();
+        let key = |(cell, text): (&Cell, String)| {
+            let shown = self.variables.render(&text);
+            let respelled = letters(&shown) == letters(&cell.text) && shown.to_lowercase() != cell.text.to_lowercase();
+            RowKey { respelled: respelled && !text.contains(template::WILDCARD), ..key(row, cell, text) }
+        };
+        let keys: Vec<_> = named.into_iter().map(key).collect();
         (!keys.is_empty()).then_some(KeyedRow { row, keys })
     }
 
@@ -146,6 +151,9 @@ impl<'e> RowFinder<'_, 'e> {
         if let Some(known) = earlier.filter(|known| known.source == Source::Named || cell.unique) {
             return Some(known.placeholder());
         }
+        if let Some(known) = self.variables.respelled_as(&cell.text, self.element).filter(|_| cell.unique) {
+            return Some(known.placeholder());
+        }
         if let Some(text) = self.variables.around_number(&cell.text, self.element).filter(|_| cell.unique) {
             return Some(text);
         }
@@ -188,7 +196,14 @@ fn is_element_itself(row: &Row) -> bool {
 
 fn key(row: &Row, cell: &Cell, text: String) -> RowKey {
     let headings = if cell.column.is_empty() { Vec::new() } else { row.headings.clone() };
-    RowKey { text, column: cell.column.clone(), headings, list: template::escape(&row.list), level: row.level }
+    RowKey {
+        text,
+        column: cell.column.clone(),
+        headings,
+        list: template::escape(&row.list),
+        respelled: false,
+        level: row.level,
+    }
 }
 
 /// The text that no other row has and that is least likely to change: a name before a number, a number before a time.

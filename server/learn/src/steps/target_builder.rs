@@ -7,7 +7,6 @@
 use mynah_model::{Cell, ElementSnapshot, Family, Fingerprint, FrameRef, Locator, Row, Target, ToldBy, template};
 
 use super::{
-    named_parts::{named_in_sentence, named_part},
     open_loops::OpenLoops,
     row_finder::{KeyedRow, RowFinder},
     text_role::TextRole,
@@ -21,7 +20,7 @@ use crate::{
 /// An earlier value with fewer letters may be in an element's name by chance.
 const MIN_LETTERS_IN_NAME: usize = 4;
 
-const MAX_GROUP_WORDS: usize = 2;
+pub(super) const MAX_GROUP_WORDS: usize = 2;
 
 pub struct TargetBuilder<'a> {
     pub narration: &'a Narration,
@@ -88,6 +87,9 @@ impl<'a> TargetBuilder<'a> {
         }
         if let Some(KeyedRow { row, .. }) = &row {
             make_relative_to(row, &mut locators, &mut fingerprint);
+            if let Some(value) = self.named_column(element, row, role).filter(|_| !fingerprint.content) {
+                (locators, fingerprint.twins) = (vec![Locator::Column { value }], None);
+            }
         }
         let goes_by_value = locators.first().is_some_and(Locator::has_variable)
             || name.is_some() && locators.iter().any(Locator::has_variable);
@@ -95,10 +97,15 @@ impl<'a> TargetBuilder<'a> {
             keep_only_variable(&mut locators, &mut fingerprint);
             // A name for screen readers repeats the row's. The words on the element itself may outlast that.
             let has_own_words = name.is_none()
+                && !matches!(locators[..], [Locator::Column { .. }])
                 && row.is_some()
                 && !element.text.is_empty()
                 && !values.iter().any(|(value, _)| element.text.contains(value));
             locators.extend(has_own_words.then(|| Locator::Text { value: template::escape(&element.text) }));
+        }
+        if !goes_by_value && !fingerprint.content {
+            let following = locators.first().and_then(|first| self.following_choice(first, element));
+            following.into_iter().for_each(|locator| locators.insert(1, locator));
         }
         let mut locators = locators.into_iter();
         Target {
@@ -114,56 +121,20 @@ impl<'a> TargetBuilder<'a> {
         }
     }
 
-    /// The target for a button or a link whose other texts, such as a state or a count, go with the one that was named.
-    fn by_named_part(&mut self, element: &ElementSnapshot, frame: &Option<FrameRef>, role: TextRole) -> Option<Target> {
-        let Fingerprint { name, role: kind, family, twins, .. } = &element.fingerprint;
-        let is_one_of_many = element.alike > 0 || !element.rows.is_empty();
-        if role != TextRole::Name || *family != Family::Press || element.command || !is_one_of_many || twins.is_some() {
-            return None;
-        }
-        let is_named = |part: &&String| {
-            letters(part).len() >= MIN_VALUE_LETTERS
-                && (self.narration.names_thing(part) || self.variables.cause_of(part, element).is_some())
+    /// A second locator for a label that may follow an earlier choice, as "Issue quote" does "Quote".
+    fn following_choice(&self, locator: &Locator, element: &ElementSnapshot) -> Option<Locator> {
+        let may_be_followed = |known: &&Variable| {
+            let is_choice =
+                matches!(known.source, Source::Named | Source::Entered) && known.value.starts_with(char::is_uppercase);
+            is_choice
+                && known.letters.len() >= MIN_VALUE_LETTERS
+                && known.letters != letters(&element.fingerprint.name)
+                && known.came_before(element)
         };
-        let (part, around) = match element.parts.iter().filter(is_named).collect::<Vec<_>>()[..] {
-            [part] => (part.as_str(), None),
-            _ => named_part(name, self.narration).map(|(before, part, after)| (part, Some((before, after))))?,
-        };
-        if self.narration.has_as_heading(part) {
-            return None;
-        }
-        // Where a cell of its row says the same, the row is the surer way.
-        if element.rows.iter().flat_map(|row| &row.cells).any(|cell| !cell.own && cell.text == part) {
-            return None;
-        }
-        let value = self.variables.named(self.narration.noun_for(part).unwrap_or("item"), part, element);
-        let locator = match around {
-            Some((before, after)) => {
-                Locator::Role { role: kind.clone(), name: Some(format!("{before}{value}{after}")) }
-            }
-            None => Locator::Text { value },
-        };
-        let mut fingerprint = Fingerprint { by_part: true, name: part.into(), ..element.fingerprint.clone() };
-        keep_only_variable(&mut Vec::new(), &mut fingerprint);
-        Some(Target { frame: frame.clone(), fingerprint: Some(Box::new(fingerprint)), ..Target::of(locator) })
-    }
-
-    /// The target for a link or a button that says a sentence about the thing that was named.
-    fn by_named_sentence(
-        &mut self,
-        element: &ElementSnapshot,
-        frame: &Option<FrameRef>,
-        role: TextRole,
-    ) -> Option<Target> {
-        let Fingerprint { name, role: kind, family, twins, .. } = &element.fingerprint;
-        let is_offered = role == TextRole::Name && *family == Family::Press && twins.is_none() && !kind.is_empty();
-        let cell = element.rows.first()?.cells.iter().find(|cell| is_offered && cell.own && cell.text == *name)?;
-        let label = |value: &str| self.narration.noun_for(value).unwrap_or("item");
-        let name = named_in_sentence(cell, self.narration, |value| self.variables.named(label(value), value, element))?;
-        let mut fingerprint = Fingerprint { by_part: true, ..element.fingerprint.clone() };
-        keep_only_variable(&mut Vec::new(), &mut fingerprint);
-        let locator = Locator::Role { role: kind.clone(), name: Some(name) };
-        Some(Target { frame: frame.clone(), fingerprint: Some(Box::new(fingerprint)), ..Target::of(locator) })
+        let spellings = |known: &Variable| [known.substitution(), (known.value.to_lowercase(), known.placeholder())];
+        let values: Vec<_> = self.variables.iter().filter(may_be_followed).flat_map(spellings).collect();
+        Some(locator.map_template(|text| with_values(&self.variables.render(text), &values)))
+            .filter(Locator::has_variable)
     }
 
     /// Whether the element's text is one of its row's values, and so differs in another row.
@@ -205,6 +176,9 @@ impl<'a> TargetBuilder<'a> {
             return None;
         }
         let may_add_variable = role != TextRole::Hint;
+        if may_add_variable && let Some(label) = self.label_with_named_part(element) {
+            return Some(label);
+        }
         let is_choice = fingerprint.family == Family::Radio || fingerprint.role == "option";
         if is_choice {
             let label = self.label_for(element, &fingerprint.group, "choice");
@@ -264,7 +238,7 @@ fn make_relative_to(row: &Row, locators: &mut Vec<Locator>, fingerprint: &mut Fi
 }
 
 /// Whatever marked the demonstrated element would find it again, whichever value was asked for.
-fn keep_only_variable(locators: &mut Vec<Locator>, fingerprint: &mut Fingerprint) {
+pub(super) fn keep_only_variable(locators: &mut Vec<Locator>, fingerprint: &mut Fingerprint) {
     locators.retain(Locator::has_variable);
     fingerprint.attrs.retain(|name, _| matches!(name.as_str(), "type" | "name"));
     let has_name = fingerprint.attrs.contains_key("name");

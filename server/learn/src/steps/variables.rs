@@ -224,6 +224,14 @@ impl Variables {
         })
     }
 
+    /// The entered value of which the site has made `text`, by changing its case and its punctuation.
+    pub fn respelled_as(&self, text: &str, element: &ElementSnapshot) -> Option<&Variable> {
+        self.iter().rfind(|known| {
+            let is_words = known.letters.len() >= MIN_REUSED_LETTERS && known.letters.contains(char::is_alphabetic);
+            known.source == Source::Entered && is_words && known.letters == letters(text) && known.came_before(element)
+        })
+    }
+
     /// A template for a text that is an entered number with words around it, as "Order #1042" after a search for 1042.
     pub fn around_number(&self, text: &str, element: &ElementSnapshot) -> Option<String> {
         let known = self.iter().rfind(|known| {

@@ -211,3 +211,6 @@ pub mod sentences {
     pub const JOINING: &[&str] =
         &["and", "but", "not", "or", "except", "unless", "if", "then", "tomorrow", "later", "twice", "instead"];
 }
+
+pub const CONJUNCTION: &str = "and";
+pub const PLURAL_ENDINGS: &[&str] = &["s", "es"];

@@ -35,6 +35,7 @@ pub fn of_target(target: &Target, values: &Values) -> Query {
                 column: key.column.clone(),
                 headings: key.headings.clone(),
                 list: values.render(&key.list),
+                respelled: key.respelled,
                 level: key.level,
             })
             .collect(),
