@@ -39,6 +39,27 @@ test.describe('locating', () => {
     expect(await tab.find(edit)).toBe('right');
   });
 
+  test('a wildcard never completes a word of a key', async ({ tab }) => {
+    await tab.open(
+      invoices([
+        ['Jon Bergin on leave', 'Open'],
+        ['Jon Berg in Sales', 'Open'],
+      ]),
+    );
+    expect(await tab.find(pay({ ...rowKey(''), pattern: ['Jon Berg in ', ''] }))).toBe('pay-1');
+  });
+
+  test('a key that the site respells goes by its letters', async ({ tab }) => {
+    await tab.open(
+      invoices([
+        ['/gift-cards-old', 'Open'],
+        ['/gift-cards', 'Open'],
+      ]),
+    );
+    expect(await tab.find(pay(rowKey('Gift Cards')))).toBe('missing');
+    expect(await tab.find(pay({ ...rowKey('Gift Cards'), respelled: true }))).toBe('pay-1');
+  });
+
   test('a row is found by its whole key, in its column', async ({ tab }) => {
     await tab.open(
       invoices([
@@ -63,6 +84,7 @@ test.describe('locating', () => {
 test.describe('healing', () => {
   const button = name => `<button id="it">${name}</button> <button>Help</button>`;
   const field = name => `<label>${name} <input id="it"></label>`;
+  const box = name => `<label><input id="it" type="checkbox"> ${name}</label>`;
 
   for (const [page, before, after, reason] of [
     [button, 'Save', 'Speichern', 'its name means the same'],
@@ -83,6 +105,8 @@ test.describe('healing', () => {
     [button, 'Delete', 'Delete all'],
     [button, 'Publish', 'Unpublish'],
     [field, 'Weight (kg)', 'Weight (lb)'],
+    [field, 'Rent per year', 'Rent per month'],
+    [box, 'Notify the customer', 'Do not notify the customer'],
   ]) {
     test(`“${after}” is not taken for “${before}”, even with its id`, async ({ tab }) => {
       const demonstrated = await tab.demonstrate(page(before), '#it');
@@ -90,6 +114,29 @@ test.describe('healing', () => {
       expect(await tab.find(demonstrated, { heal: true })).toBe('missing');
     });
   }
+
+  test('a field with another unit after it is another field', async ({ tab }) => {
+    const quantity = unit => `<p><label for="it">Quantity</label> <input id="it" type="number"> <b>${unit}</b>`;
+    const demonstrated = await tab.demonstrate(quantity('pieces'), '#it');
+    for (const [unit, found] of [
+      ['', 'it'],
+      ['pieces in all', 'it'],
+      ['cartons of 24', 'missing'],
+    ]) {
+      await tab.open(quantity(unit));
+      expect(await tab.find(demonstrated, { heal: true }), unit).toBe(found);
+    }
+  });
+
+  test('neighbours whose counts have moved on are no sign of a rewording', async ({ tab }) => {
+    const lists = (own, count) =>
+      [own, 'Events', 'Offers']
+        .map(name => `<p><label><input type="checkbox"> ${name} (${count} members)</label>`)
+        .join('');
+    const demonstrated = await tab.demonstrate(lists('Webinars', 40), 'p:first-child input');
+    await tab.open(lists('Webinars opt-out', 41));
+    expect(await tab.find(demonstrated, { heal: true })).toBe('missing');
+  });
 
   test('a value that the user named is never approximated', async ({ tab }) => {
     const demonstrated = await tab.demonstrate(button('Acme Ltd'), '#it');

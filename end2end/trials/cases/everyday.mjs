@@ -2,6 +2,8 @@
 import { clicks, drift, trap, vary } from '../lib/cases.mjs';
 import { html, json, redirect, service, token } from '../lib/service.mjs';
 
+/* global toast */
+
 // These four are also written into each page, so that its script can be an ordinary function here.
 const $ = selector => document.querySelector(selector);
 const $$ = selector => [...document.querySelectorAll(selector)];

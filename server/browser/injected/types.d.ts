@@ -20,6 +20,10 @@ interface Fingerprint {
   classes?: string[];
   content?: boolean;
   byPart?: boolean;
+  /** Only the letters and digits of its name count. */
+  respelled?: boolean;
+  /** The word after a field that says what its number counts. */
+  unit?: string;
   twins?: Twins;
   rowShapes?: string[];
   page?: string;

@@ -124,6 +124,40 @@ fn a_row_is_a_variable_only_if_the_narration_names_it_or_says_that_it_varies() {
 }
 
 #[test]
+fn the_named_part_of_a_cell_is_the_variable() {
+    for (cell, said, key, value) in [
+        ("#1042 Marc Oduya", "Pay 1042", "#{vendor} {*}", "1042"),
+        ("[#5214] Where is it?", "Pay 5214", "[#{vendor}] {*}", "5214"),
+        ("west/orders-demo", "Pay orders-demo", "west/{vendor}", "orders-demo"),
+        ("Team photo.jpg", "Pay for Team photo", "{vendor}.jpg", "Team photo"),
+        ("Ring binder", "Pay for 12 ring binders", "{vendor}", "Ring binder"),
+    ] {
+        let plan = plan_of(vec![pay_in_row_of(cell)], said);
+        assert_eq!((plan.steps[1].target.scope[0].text.as_str(), plan.vars["vendor"].as_str()), (key, value));
+    }
+}
+
+#[test]
+fn a_name_in_a_sentence_is_a_variable_only_if_no_other_row_has_it() {
+    let key = |is_unique: bool| {
+        let mut pay = pay_in_row_of("Sent by Mara Voss for a monitor");
+        pay["target"]["rows"][0]["cells"][0]["parts"] =
+            json!([{"text": "Mara Voss", "unique": is_unique}, {"text": "monitor", "unique": true}]);
+        plan_of(vec![pay], "Pay Mara Voss").steps[1].target.scope[0].text.clone()
+    };
+    assert_eq!([key(true), key(false)], ["{*} by {item} for {*}", "Sent by Mara Voss for a monitor"]);
+}
+
+#[test]
+fn a_row_that_respells_what_was_typed_follows_that_value() {
+    let mut row = pay_in_row_of("/gift-cards");
+    row["target"]["document"] = "next".into();
+    let plan = plan_of(vec![typed(&element(2, "textbox", "Title"), "Gift Cards"), row], "Add Gift Cards");
+    let key = &plan.steps[2].target.scope[0];
+    assert_eq!((key.text.as_str(), key.respelled, plan.vars.len()), ("{title}", true, 1));
+}
+
+#[test]
 fn narration_makes_a_step_optional_marks_a_mistake_and_gives_the_goal() {
     let clicks =
         ["Close", "Archive", "Save"].into_iter().zip(1..).map(|(name, number)| click(&element(number, "button", name)));

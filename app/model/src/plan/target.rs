@@ -136,6 +136,12 @@ pub struct Fingerprint {
     /// It showed several texts, and is found by one of them.
     #[serde(skip_serializing_if = "is_default")]
     pub by_part: bool,
+    /// Its name is a value as the site respells it, so only its letters and digits count.
+    #[serde(skip_serializing_if = "is_default")]
+    pub respelled: bool,
+    /// The word after a field that says what its number counts, such as "kg".
+    #[serde(skip_serializing_if = "is_default")]
+    pub unit: String,
     /// Its own text is data that may differ from run to run.
     #[serde(skip_serializing_if = "is_default")]
     pub content: bool,

@@ -5,6 +5,7 @@ import { groupOf, iconOf, labelOf, nameOf } from '../dom/names.js';
 import { CONTROLS, controlsIn, familyOf, isField, isInput, roleOf } from '../dom/roles.js';
 import { attrsOf, classesOf, cssPath, shapeOf } from '../dom/selectors.js';
 import { holds, lineage, queryAll } from '../dom/tree.js';
+import { unitAfter } from '../dom/units.js';
 import { textOf } from '../dom/visibility.js';
 import { LONG_LIST } from '../lists/limits.js';
 import {
@@ -109,6 +110,7 @@ export function fingerprintElement(element) {
     label: labelOf(element),
     group: groupOf(element),
     icon: name ? '' : iconOf(element),
+    unit: unitAfter(element),
     attrs: attrsOf(element),
     classes: classesOf(element),
   };

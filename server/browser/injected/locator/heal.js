@@ -4,6 +4,7 @@ import { isUsable } from '../dom/hit-target.js';
 import { groupOf, iconOf, nameOf } from '../dom/names.js';
 import { controlsIn, familyOf } from '../dom/roles.js';
 import { foldText, matcher, quoteList } from '../dom/strings.js';
+import { hasLostUnit, textAfter } from '../dom/units.js';
 import { textOf } from '../dom/visibility.js';
 import { cellsOf, rowsAround } from '../lists/rows.js';
 import {
@@ -77,6 +78,7 @@ function survey({ peers = [], name, family, page }) {
 function reasonFor(element, query, page, kin) {
   const { print } = query;
   const [before, after] = [knownAs(print), wordsFor(element, print)];
+  if (hasLostUnit(element, print)) return false;
   const mark = sharedMark(element, print);
   const looksTheSame =
     !!print.classes &&
@@ -257,7 +259,11 @@ export function whatIsThere(query) {
   const kin = scope.areas.flatMap(area => candidatesFor(query, area)).slice(0, MAX_REPORTED_CANDIDATES);
   const withGroup = (/** @type {Element} */ element) =>
     query.print?.twins && familyOf(element) !== 'plain' ? `${nameOf(element)} (${groupOf(element)})` : nameOf(element);
-  const names = nearest(kin.map(withGroup), wanted);
+  const withUnit = (/** @type {Element} */ element) =>
+    query.print && hasLostUnit(element, query.print)
+      ? `${withGroup(element)}, in ${textAfter(element)} and not in ${query.print.unit}`
+      : withGroup(element);
+  const names = nearest(kin.map(withUnit), wanted);
   if (names) return `${query.keys.length ? 'that row' : 'the page'} has only ${names}`;
   return `nothing like it on a page that says ${quoteList([textOf(document.documentElement)]) || 'nothing'}`;
 }

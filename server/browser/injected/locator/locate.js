@@ -8,12 +8,13 @@ import { controlsIn, familyOf, isRich, roleOf } from '../dom/roles.js';
 import { attrsOf, classesOf } from '../dom/selectors.js';
 import { foldText, normalizeText, quoteList } from '../dom/strings.js';
 import { closest, holds, queryAll } from '../dom/tree.js';
+import { hasLostUnit } from '../dom/units.js';
 import { isCutOff, isShown, textOf } from '../dom/visibility.js';
 import { rowsAround } from '../lists/rows.js';
 import { MANY_HITS, QUOTED_HITS, READ_HITS } from './limits.js';
 import { fieldInLine } from './lines.js';
 import { scopeOf } from './scope.js';
-import { contradicts, hasOtherAmount, hasOtherUnit } from './similarity.js';
+import { contradicts, hasOtherAmount, hasOtherUnit, pricesIn, withoutNumbers } from './similarity.js';
 import { isSameKind, matches } from './strategies.js';
 
 /** Elements that were there before a list opened, and so are not its entries. */
@@ -45,8 +46,20 @@ export const knownAs = print => (print.content ? print.label : print.name) ?? ''
 /** @param {Element} element @param {Fingerprint} print */
 export const wordsFor = (element, print) => (print.content ? labelOf(element) : nameOf(element));
 
+/**
+ * Whether the very option that was shown now says something else beside its name. Only its counts may move on.
+ * @param {Element} element
+ * @param {Fingerprint} print
+ * @param {string} [part] the text by which it was found
+ */
+function hasOtherTerms(element, { name = '', label: shownPart }, part) {
+  const now = nameOf(element);
+  const isShownOne = !!part && name !== part && part === shownPart;
+  return isShownOne && (withoutNumbers(name) !== withoutNumbers(now) || pricesIn(name) !== pricesIn(now));
+}
+
 /** @param {Element} element @param {Locator} locator @param {Query} query */
-function isSameThing(element, { strategy }, { print, named, locators: [first] }) {
+function isSameThing(element, { strategy, value }, { print, named, locators: [first] }) {
   // Without a fingerprint, the name in the first locator is all that a path can be held against.
   if (!print) {
     return (
@@ -57,9 +70,9 @@ function isSameThing(element, { strategy }, { print, named, locators: [first] })
     );
   }
   if (strategy === 'column') return !!print.content || foldText(nameOf(element)) === foldText(print.name);
-  if (!isSameFamily(element, print)) return false;
+  if (!isSameFamily(element, print) || hasLostUnit(element, print)) return false;
   // One of its texts says less than a whole name, so it must look the same too.
-  if (print.byPart) return isSameKind(element, print);
+  if (print.byPart) return isSameKind(element, print) && !hasOtherTerms(element, print, value);
   if (named || ['role', 'label', 'text'].includes(strategy)) return true;
   // An editor may have been known by its line numbers.
   if (isRich(element) && /^1[\d ]*$/.test(knownAs(print))) return true;

@@ -123,6 +123,9 @@ export const hasOtherUnit = (before, after) =>
   [unitOf, periodOf].some(read => !!read(before) && !!read(after) && read(before) !== read(after));
 
 /** @param {string} label */
+export const pricesIn = label => label.match(/\p{Sc} ?[\d.,]+|[\d.,]+ ?\p{Sc}/gu)?.join() ?? '';
+
+/** @param {string} label */
 export const isNegative = label => wordsOf(label).some(word => NEGATIONS.has(word));
 
 /**

@@ -5,7 +5,7 @@ import { targetOf } from '../dom/hit-target.js';
 import { labelOf, nameOf } from '../dom/names.js';
 import { CONTROLS, FIELDS, roleOf } from '../dom/roles.js';
 import { TEST_IDS, classesOf } from '../dom/selectors.js';
-import { matcher, normalizeText } from '../dom/strings.js';
+import { foldText, matcher, normalizeText } from '../dom/strings.js';
 import { CELLS, columnOf } from '../dom/tables.js';
 import { ownText, runsNear } from '../dom/text-runs.js';
 import { lineage, queryAll, withCss } from '../dom/tree.js';
@@ -88,6 +88,9 @@ export function matches({ strategy, role = '', name, value = '' }, area, print) 
         TAGS_OF_ROLE[role] ?? (/box$|^radio$|^slider$|^spinbutton$/.test(role) ? `${FIELDS}, [role]` : '*'),
         area,
       ).filter(element => roleOf(element) === role);
+      if (print?.respelled) {
+        return all.filter(element => !!foldText(name) && foldText(nameOf(element)) === foldText(name));
+      }
       return typeof name === 'string' ? withName(all, nameOf, name) : all;
     }
     case 'label': {

@@ -176,7 +176,10 @@ impl ActionBuilder<'_, '_> {
         let target = self.target(if dropdown.shown || is_wordless { TextRole::Content } else { TextRole::Name });
         let part = self.named_text_of(&dropdown.option).filter(|_| !dropdown.shown);
         let value = self.entered(&self.label(), part.unwrap_or(choice));
-        let shown = Fingerprint { by_part: part.is_some(), ..dropdown.option.fingerprint.clone() };
+        let mut shown = dropdown.option.fingerprint.clone();
+        if let Some(part) = part {
+            (shown.by_part, shown.label) = (true, part.into());
+        }
         let picker = Picker {
             option: Target { frame: self.action.frame.clone(), ..option_target(&shown, &value) },
             columns: dropdown.columns.clone(),

@@ -58,6 +58,14 @@ pub fn split_part(text: &str, is_meant: impl Fn(&str) -> bool) -> Option<Part<'_
     Some((open(before), value, open(after.trim_end_matches(['.', '?', '!', '…']))))
 }
 
+/// A part of a text whose other words must stay, while its counts may move on.
+pub fn with_open_numbers<'t>(text: &'t str, part: &'t str) -> Option<Part<'t>> {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d[\d.,]*\d|\d").expect("the pattern is fixed"));
+    let open = |rest: &str| NUMBER.split(rest).map(template::escape).collect::<Vec<_>>().join(WILDCARD);
+    let (before, after) = text.split_once(part)?;
+    Some((open(before), part, open(after)))
+}
+
 fn with_fixed_rest(text: &str, part: Range<usize>) -> Part<'_> {
     (template::escape(&text[..part.start]), &text[part.clone()], template::escape(&text[part.end..]))
 }

@@ -3,7 +3,7 @@
 use mynah_model::{ElementSnapshot, Family, Fingerprint, FrameRef, Locator, Row, Target};
 
 use super::{
-    named_parts::{named_in_sentence, named_number, named_part, split_part},
+    named_parts::{named_in_sentence, named_number, named_part, split_part, with_open_numbers},
     target_builder::{MAX_GROUP_WORDS, TargetBuilder, keep_only_variable},
     text_role::TextRole,
 };
@@ -95,7 +95,9 @@ impl TargetBuilder<'_> {
         };
         let (before, part, after) = match family {
             _ if twins.is_some() || element.alike == 0 || self.narration.names(name) => None,
-            Family::Toggle => named_part(name, self.narration).or_else(|| split_part(name, is_listed)),
+            Family::Toggle => named_part(name, self.narration)
+                .or_else(|| split_part(name, is_listed))
+                .and_then(|(_, part, _)| with_open_numbers(name, part)),
             // What stands in brackets after a choice is a part of that choice.
             Family::Radio => named_number(name, self.narration),
             _ => None,

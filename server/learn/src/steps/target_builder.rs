@@ -58,6 +58,7 @@ impl<'a> TargetBuilder<'a> {
         let is_data = role == TextRole::Content || row.as_ref().is_some_and(|row| self.is_row_data(element, row));
         let mut fingerprint = Fingerprint {
             content: is_data && name.is_none() && !is_field(element),
+            respelled: name.is_some() && self.respelled_value(element).is_some(),
             row_shapes: element.rows.iter().map(|row| row.shape.clone()).collect(),
             ..element.fingerprint.clone()
         };
@@ -186,6 +187,7 @@ impl<'a> TargetBuilder<'a> {
                 .then(|| template::placeholder(&self.variables.add(&label, name, Source::Entered, Some(element))));
         }
         let earlier = self.variables.cause_of(name, element).filter(|_| !element.command).map(Variable::placeholder);
+        let earlier = earlier.or_else(|| self.respelled_value(element).map(Variable::placeholder));
         earlier.or_else(|| self.variables.around_number(name, element)).or_else(|| {
             (may_add_variable && self.is_singled_out(element)).then(|| {
                 // The title of a whole form says little about one of its boxes.
@@ -198,6 +200,13 @@ impl<'a> TargetBuilder<'a> {
                 self.variables.named(&label, name, element)
             })
         })
+    }
+
+    /// The typed value after which the site has named a link in a list, as `# launch-plan` after "Launch Plan".
+    fn respelled_value(&self, element: &ElementSnapshot) -> Option<&Variable> {
+        let Fingerprint { name, role, .. } = &element.fingerprint;
+        let is_listed = role == "link" && !element.command && (element.alike > 0 || !element.rows.is_empty());
+        self.variables.respelled_as(name, element).filter(|known| is_listed && known.value != *name)
     }
 
     /// Whether the narration picks this element from among others by its name.
