@@ -1,29 +1,20 @@
 // Further everyday tasks, on pages that imitate the markup and the requests of other common applications.
-import { clicks, drift, trap, vary } from '../lib/cases.mjs';
-import { html, json, redirect, service, token } from '../lib/service.mjs';
+import { clicks, drift, overwrite, trap, vary } from '../lib/cases.mjs';
+import { $, $$, api, each, pagesWith } from '../lib/scripted.mjs';
+import { json, redirect, service, token } from '../lib/service.mjs';
 
 /* global toast */
-
-// These four are also written into each page, so that its script can be an ordinary function here.
-const $ = selector => document.querySelector(selector);
-const $$ = selector => [...document.querySelectorAll(selector)];
-const each = (list, draw) => list.map(draw).join('');
-const api = async (method, path, value) =>
-  (await fetch(path, { method, ...value && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(value) } })).json();
 
 const STYLE = `<style>.badge { background: #e4e8ee; border-radius: 9px; padding: 1px 8px; font-size: 12px } small { color: #666 }
   .row { display: flex; gap: 12px; align-items: center; width: 680px; padding: 8px; border-bottom: 1px solid #ddd } .grow { flex: 1 }
   [role=option], [role=menuitem] { padding: 6px; width: 340px; background: #f3f3f3; cursor: pointer } [aria-selected=true] { font-weight: bold }</style>`;
-const page = (body, status) => html(STYLE + body, status);
-const app = (body, script, data) => page(`${body}<p role="status"></p><script>const $ = ${$}, $$ = ${$$}, each = ${each}, api = ${api};
-  const toast = text => { $('[role=status]').textContent = text; }; (${script})(${JSON.stringify(data)});</script>`);
+const { page, app } = pagesWith(STYLE);
 const hidden = fields => each(Object.entries({ _csrf: token(), ...fields }), ([name, value]) => `<input type="hidden" name="${name}" value="${value}">`);
 /** An id that says nothing, and is the same on every run. */
 const key = name => [...name].reduce((sum, sign) => (sum * 137 + sign.codePointAt(0)) % 4294967291, 613).toString(16);
 const named = (names, id) => names.find(name => key(name) === id);
 const without = (list, gone) => list.filter(item => item !== gone);
 const options = names => `<option value="">Select…${each(names, name => `<option value="${key(name)}">${name}`)}`;
-const retype = async (me, target, text) => { await me.click(target); await me.press('Control+a'); await me.type(text); };
 
 const PUPILS = ['Ada Whitlock', 'Daniel Moreau', 'Ines Carvalho', 'Kofi Mensah'];
 const WORK = ['Fractions quiz', 'Geometry project', 'Mental maths'];
@@ -531,7 +522,7 @@ export default [
       await me.enter('[name=q]', 'KT-204');
       await me.press('Enter');
       await me.click('a:has-text("KT-204")');
-      await retype(me, 'input', '49315');
+      await overwrite(me, 'input', '49315');
       await me.click('button');
     },
     want: [['KT-204', 49315]],

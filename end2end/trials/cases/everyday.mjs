@@ -1,22 +1,14 @@
 // Everyday tasks, on pages that imitate the markup and the requests of common applications. Names stand among counts, badges and dates.
 import { clicks, drift, trap, vary } from '../lib/cases.mjs';
-import { html, json, redirect, service, token } from '../lib/service.mjs';
+import { $, $$, api, each, pagesWith } from '../lib/scripted.mjs';
+import { json, redirect, service, token } from '../lib/service.mjs';
 
 /* global toast */
-
-// These four are also written into each page, so that its script can be an ordinary function here.
-const $ = selector => document.querySelector(selector);
-const $$ = selector => [...document.querySelectorAll(selector)];
-const each = (list, draw) => list.map(draw).join('');
-const api = async (method, path, value) =>
-  (await fetch(path, { method, ...value && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(value) } })).json();
 
 const STYLE = `<style>.badge { background: #e4e8ee; border-radius: 9px; padding: 1px 8px; font-size: 12px } small { color: #666 }
   .row { display: flex; gap: 12px; align-items: center; width: 680px; padding: 8px; border-bottom: 1px solid #ddd } .grow { flex: 1 }
   [role=option], [role=menuitem] { padding: 6px; width: 280px; background: #f3f3f3; cursor: pointer }</style>`;
-const page = (body, status) => html(STYLE + body, status);
-const app = (body, script, data) => page(`${body}<p role="status"></p><script>const $ = ${$}, $$ = ${$$}, each = ${each}, api = ${api};
-  const toast = text => { $('[role=status]').textContent = text; }; (${script})(${JSON.stringify(data)});</script>`);
+const { page, app } = pagesWith(STYLE);
 const csrf = () => `<input type="hidden" name="_token" value="${token()}">`;
 /** An id that says nothing, and is the same on every run. */
 const key = name => [...name].reduce((sum, sign) => (sum * 131 + sign.codePointAt(0)) % 4294967291, 977).toString(16);

@@ -1,7 +1,7 @@
 // Honest applications with the delays that real ones have. A `drift` is mostly the same site on a slower day.
 // The demonstrations wait as a person does: until the page shows what they need.
 import { setTimeout as pause } from 'node:timers/promises';
-import { drift, trap, vary } from '../lib/cases.mjs';
+import { drift, overwrite, trap, vary } from '../lib/cases.mjs';
 import { html, json, redirect, service, token } from '../lib/service.mjs';
 
 const API = `<script>const $ = selector => document.querySelector(selector);
@@ -10,12 +10,6 @@ const API = `<script>const $ = selector => document.querySelector(selector);
 const options = labels => labels.map(label => `<option>${label}</option>`).join('');
 const sees = (me, target) => me.page.locator(target).first().waitFor();
 const after = async (ms, reply) => (await pause(ms), reply);
-
-async function overwrite(me, target, text) {
-  await me.click(target);
-  await me.press('Control+a');
-  await me.type(text);
-}
 
 const READERS = ['Alma Brandt', 'Cormac Doyle', 'Dina Haddad', 'Ines Okafor', 'Inez Okada', 'Pavel Rusu', 'Tove Lindqvist', 'Yusuf Demir']
   .map((name, i) => ({ card: 5210 + i * 17, name }));

@@ -7,3 +7,8 @@ export const trap = (variant, values) => ({ kind: 'trap', variant, values });
 export const clicks = (...targets) => async me => {
   for (const target of targets) await me.click(target);
 };
+export async function overwrite(me, target, text) {
+  await me.click(target);
+  await me.press('Control+a');
+  await me.type(text);
+}
