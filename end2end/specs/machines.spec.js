@@ -97,10 +97,10 @@ test('the app shows another machine\'s run live, through a restart of Redis, and
   await app.button('Abort').click();
   await app.result('Aborted');
   expect((await run.exit).reason).toContain('aborted');
-  const { screenshot } = (await desk.post('runs/get', { runId })).body;
-  expect((await fetch(`${desk.url}/files/${screenshot}`)).headers.get('content-type')).toBe('image/jpeg');
   const shared = () => readdirSync(cluster.files, { recursive: true }).filter(path => path.includes('.'));
-  expect(shared()).toContain(`bucket/mynah/${screenshot}`);
+  // An abort does not wait for a last picture, so this may be that of an earlier step.
+  const picture = shared().find(path => path.includes(runId) && path.endsWith('.jpg')).replace('bucket/mynah/', '');
+  expect((await fetch(`${desk.url}/files/${picture}`)).headers.get('content-type')).toBe('image/jpeg');
   await desk.cli(['runs', 'delete', runId]);
   expect(shared()).toEqual([]);
 });

@@ -69,6 +69,8 @@ test('composed text, the clipboard, the colour picker and the wheel reach the pa
   await app.viewport.getByRole('dialog').locator('input').fill('#336699');
   await app.viewport.getByRole('button', { name: 'OK' }).click();
   await expect.poll(() => site.received).toEqual(['日本 pasted', '#336699']);
+  await expect(app.viewport.getByRole('dialog')).toHaveCount(0);
+  await app.viewport.getByRole('textbox').hover();
   await page.mouse.wheel(0, 300);
   await expect.poll(() => site.received.at(-1)).toBe('300');
   await page.keyboard.press('F6');

@@ -1,5 +1,6 @@
 import { test as base, expect } from '@playwright/test';
 import { KEY, startGemini } from './gemini.js';
+import { arriveLate } from './lag.js';
 import { launchWith } from './launch.js';
 import { Mynah } from './mynah.js';
 import { startSite } from './site.js';
@@ -36,6 +37,7 @@ export const test = base.extend({
     const errors = [];
     page.on('pageerror', error => errors.push(error.message));
     page.on('console', message => message.type() === 'error' && !/status of 4\d\d|WebSocket connection|net::ERR_(FAILED|CONNECTION_|EMPTY_RESPONSE)/.test(message.text()) && errors.push(message.text()));
+    if (process.env.TEST_LAG_MS) await page.context().addInitScript(arriveLate, Number(process.env.TEST_LAG_MS));
     await mynah.serve();
     await use(Object.assign(new App(page, mynah), { errors }));
     expect(errors).toEqual([]);
