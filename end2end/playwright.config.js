@@ -7,7 +7,7 @@ export default defineConfig({
   // These end a test that hangs, and are long enough for a busy machine. Speed is measured in bench/.
   timeout: 300_000,
   expect: { timeout: 45_000 },
-  // Tests share no port, folder or server, so `--workers 2` is safe, except for those tagged @realtime: they play sound by the clock.
+  // Tests share no port, folder or server, so several workers are safe, except for those tagged @realtime: they play sound by the clock.
   workers: 1,
   retries: 0,
   forbidOnly: !!process.env.CI,

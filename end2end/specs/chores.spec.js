@@ -16,7 +16,7 @@ test.afterEach(() => Promise.all(opened.splice(0).map(site => site.close())));
 
 const batchDone = page => expect(page.locator('.page-head .badge')).toHaveText('Done', { timeout: 780_000 });
 
-test('contacts are added or updated from a sheet with German dates', async ({ app, page, me }) => {
+test('contacts are added or updated from a sheet with German dates', { tag: '@long' }, async ({ app, page, me }) => {
   test.setTimeout(900_000);
   const book = await another(addressBook);
   await book.show('5.3 signed-in');
