@@ -149,6 +149,18 @@ fn a_name_in_a_sentence_is_a_variable_only_if_no_other_row_has_it() {
 }
 
 #[test]
+fn a_link_that_is_a_sentence_is_found_by_the_name_in_it() {
+    let sentence = "Mara Voss asked for leave";
+    let mut link = element(1, "link", sentence);
+    let parts = json!([{"text": "Mara Voss", "unique": true}]);
+    link["rows"] =
+        json!([{"count": 3, "css": "a", "cells": [{"text": sentence, "own": true, "unique": true, "parts": parts}]}]);
+    let plan = plan_of(vec![click(&link)], "Open the one from Mara Voss");
+    let names: Vec<_> = plan.steps[1].target.locators().map(|locator| locator.template().unwrap().as_str()).collect();
+    assert_eq!((names, plan.vars["item"].as_str()), (vec!["{item} asked {*}"], "Mara Voss"));
+}
+
+#[test]
 fn a_row_that_respells_what_was_typed_follows_that_value() {
     let mut row = pay_in_row_of("/gift-cards");
     row["target"]["document"] = "next".into();

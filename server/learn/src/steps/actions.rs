@@ -9,6 +9,7 @@ use mynah_model::{
 
 use super::{
     fill::fill,
+    named_parts::is_named,
     pointed_check::pointed_check,
     target_builder::TargetBuilder,
     text_role::TextRole,
@@ -16,7 +17,7 @@ use super::{
 };
 use crate::{
     events::{Dropdown, RecordedAction, RecordedKind},
-    text::{MIN_VALUE_LETTERS, letters, with_values},
+    text::with_values,
 };
 
 /// An element that is wider than this, and also taller than the next, is an area rather than a control.
@@ -193,9 +194,7 @@ impl ActionBuilder<'_, '_> {
 
     /// Of an option with several texts, such as a name and a count, the only one that the narration names.
     fn named_text_of<'o>(&self, option: &'o ElementSnapshot) -> Option<&'o str> {
-        let is_named =
-            |part: &&String| letters(part).len() >= MIN_VALUE_LETTERS && self.targets.narration.names_thing(part);
-        match option.parts.iter().filter(is_named).collect::<Vec<_>>()[..] {
+        match option.parts.iter().filter(|part| is_named(part, self.targets.narration)).collect::<Vec<_>>()[..] {
             [only] if *only != option.fingerprint.name => Some(only),
             _ => None,
         }

@@ -13,7 +13,7 @@ use crate::{
     text::{MIN_VALUE_LETTERS, letters},
 };
 
-fn is_named(part: &str, narration: &Narration) -> bool {
+pub fn is_named(part: &str, narration: &Narration) -> bool {
     letters(part).len() >= MIN_VALUE_LETTERS && narration.names_thing(part)
 }
 

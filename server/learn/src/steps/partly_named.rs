@@ -12,6 +12,12 @@ use crate::{
     vocabulary::english,
 };
 
+fn found_by_part(locator: Locator, shown: Fingerprint, frame: &Option<FrameRef>) -> Target {
+    let mut fingerprint = Fingerprint { by_part: true, ..shown };
+    keep_only_variable(&mut Vec::new(), &mut fingerprint);
+    Target { frame: frame.clone(), fingerprint: Some(Box::new(fingerprint)), ..Target::of(locator) }
+}
+
 impl TargetBuilder<'_> {
     /// The target for a button or a link whose other texts, such as a state or a count, go with the one that was named.
     pub(super) fn by_named_part(
@@ -47,9 +53,7 @@ impl TargetBuilder<'_> {
             }
             None => Locator::Text { value },
         };
-        let mut fingerprint = Fingerprint { by_part: true, name: part.into(), ..element.fingerprint.clone() };
-        keep_only_variable(&mut Vec::new(), &mut fingerprint);
-        Some(Target { frame: frame.clone(), fingerprint: Some(Box::new(fingerprint)), ..Target::of(locator) })
+        Some(found_by_part(locator, Fingerprint { name: part.into(), ..element.fingerprint.clone() }, frame))
     }
 
     /// The target for a link or a button that says a sentence about the thing that was named.
@@ -64,10 +68,7 @@ impl TargetBuilder<'_> {
         let cell = element.rows.first()?.cells.iter().find(|cell| is_offered && cell.own && cell.text == *name)?;
         let label = |value: &str| self.narration.noun_for(value).unwrap_or("item");
         let name = named_in_sentence(cell, self.narration, |value| self.variables.named(label(value), value, element))?;
-        let mut fingerprint = Fingerprint { by_part: true, ..element.fingerprint.clone() };
-        keep_only_variable(&mut Vec::new(), &mut fingerprint);
-        let locator = Locator::Role { role: kind.clone(), name: Some(name) };
-        Some(Target { frame: frame.clone(), fingerprint: Some(Box::new(fingerprint)), ..Target::of(locator) })
+        Some(found_by_part(Locator::Role { role: kind.clone(), name: Some(name) }, element.fingerprint.clone(), frame))
     }
 
     /// In a grid whose cells all say the same, a template for the heading of the column that the narration names.
