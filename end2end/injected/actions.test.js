@@ -74,6 +74,57 @@ test.describe('guards', () => {
     }
   });
 
+  test('a change is not sent from a page that warns of more than was shown', async ({ tab }) => {
+    const [title, form] = ['<h1>Pay</h1>', '<form><input><button id="send">Send</button></form>'];
+    const says = (marks, text = 'They were paid last week.') => `<p ${marks}>${text}</p>`;
+    const warning = says('class="text-warning"');
+    for (const [html, state, shown = 0, leftOver = []] of [
+      [title + warning + form, 'refused'],
+      [title + warning + form, 'ready', 1],
+      [title + warning + form, 'ready', 0, ['They were paid last week.']],
+      [`${title}<div role="alert">${warning}</div>${form}`, 'ready', 1],
+      [title + says('role="alert"', 'They were paid last week. Ask them first.') + form, 'refused', 1],
+      [title + says('style="background: oklch(98.7% 0.022 95.277)"') + form, 'refused'],
+      [title + says('style="color: red"') + form, 'refused'],
+      [title + form.replace('</form>', `${warning}</form>`), 'refused'],
+      [title + says('style="font-weight: bold"') + form, 'refused'],
+      [`${title}<ul><li><button>Send</button><li>${warning}<button id="send">Send</button></ul>`, 'refused'],
+      [warning + title + form, 'ready'],
+      [title + says('style="color: red"', 'Overdue by 12 days') + form, 'ready'],
+      [title + says('role="alert" style="background: #d9f0e0"') + form, 'ready'],
+      [`${title}<ul><li>${warning}<button>Send</button><li><button id="send">Send</button></ul>`, 'ready'],
+    ]) {
+      await tab.open(html);
+      expect((await tab.seek(css('#send'), { warnings: { shown, leftOver } })).state, html).toBe(state);
+    }
+  });
+
+  test('a choice is not made under a question that has turned round', async ({ tab }) => {
+    await tab.open('<fieldset><legend id="asks"></legend><label><input type="radio">Yes</label></fieldset>');
+    for (const [text, now, state] of [
+      ['Keep your files?', 'Delete your files?', 'refused'],
+      ['Delete your files?', 'Keep your files?', 'refused'],
+      ['Send reminders?', 'Do not send reminders?', 'refused'],
+      ['Wurde die Prüfung bestanden?', 'Wurde die Prüfung verfehlt?', 'refused'],
+      ['Did it pass the test?', 'Did it fail the test?', 'refused'],
+      ['Delete your files?', 'Should your files be removed?', 'ready'],
+      ['Did it pass the test?', 'Has it passed the test?', 'ready'],
+      ['Shipping method', 'Delivery options', 'ready'],
+      ['Should Acme Ltd get a copy?', 'Should Borel & Sons get a copy?', 'ready'],
+    ]) {
+      await tab.read(`asks.textContent = ${JSON.stringify(now)}`);
+      expect((await tab.seek(css('input'), { question: { text, shape: [text] } })).state, now).toBe(state);
+    }
+  });
+
+  test('a plain question belongs to the choices that follow it', async ({ tab }) => {
+    const question = { text: 'Who pays the freight?', shape: ['Who pays the freight?'] };
+    for (const [between, state] of Object.entries({ '': 'refused', '<input>': 'ready' })) {
+      await tab.open(`<p>Who bears the loss?</p>${between}<label><input type="radio" id="sender">Sender</label>`);
+      expect((await tab.seek(css('#sender'), { question })).state, between).toBe(state);
+    }
+  });
+
   test('other ticked rows are named', async ({ tab }) => {
     await tab.open(`<table>
       <tr><td><input type="checkbox" checked></td><td>Acme</td></tr>

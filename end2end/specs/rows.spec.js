@@ -94,6 +94,29 @@ test('a row that moves to a later page under a new name gets one change, and one
   expect([sent(site).sort(), items]).toEqual([['1', '3', '4', '5', '6'], { done: 5, skipped: 1, doneBefore: 0 }]);
 });
 
+test('a row whose form warns is left, and the answer to the row before is no warning', async ({ mynah, site }) => {
+  const list = warning => `<form>${range(4, 1).map(id => `<p class=row><b>INV-${id}</b> <button type=button onclick="ask(${id})">Remind</button>`).join('')}</form>
+    <dialog><h2></h2><p role=alert></p><p class=warning></p><button>Send</button></dialog><script>
+    const [dialog, title, answer, caution, send] = document.querySelectorAll('dialog, dialog > *');
+    function ask(id) {
+      title.textContent = 'INV-' + id;
+      caution.textContent = id === 3 ? '${warning}' : '';
+      send.onclick = () => fetch('/remind', { method: 'POST', body: new URLSearchParams({ id }) }).then(() => { answer.textContent = 'Sent for INV-' + id; });
+      dialog.show();
+    }</script>`;
+  Object.assign(site.pages, { '/': list(''), '/remind': '' });
+  await recordIn(mynah, site.url, ['--say', 'Send a reminder. Do this for each one.'], async page => {
+    await page.getByRole('button', { name: 'Remind' }).first().click();
+    await page.getByRole('button', { name: 'Send' }).click();
+    await page.getByText('Sent for').waitFor();
+  });
+  site.received.length = 0;
+  site.pages['/'] = list('They paid this morning.');
+  const { code, stdout, stderr } = await mynah.cli(['run', 'task']);
+  expect([code, sent(site)]).toEqual([1, ['1', '2', '4']]);
+  expect(stdout + stderr).toContain('They paid this morning.');
+});
+
 test('rows under other headings are asked about', async ({ mynah, site }) => {
   const section = (title, ids) => `<section><h2>${title}</h2><ul>${ids.map(id => `<li><b>INV-${id}</b>${remind(id)}`).join('')}</ul></section>`;
   site.pages['/'] = section('March', [1, 2]) + section('April', [3, 4]);

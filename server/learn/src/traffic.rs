@@ -52,5 +52,7 @@ fn set(step: &mut Step, traffic: Traffic) {
         step.set_checks(step.checks().filter(|check| check.kind != CheckKind::Request).cloned().collect());
         step.assert.get_or_insert(Check::new(CheckKind::NoError, ""));
     }
+    // A warning matters to the step that sends. One before it may be what makes the warning go.
+    step.warnings.take_if(|_| traffic.changes.is_empty());
     step.traffic = Some(Box::new(traffic));
 }

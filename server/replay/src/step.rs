@@ -60,6 +60,9 @@ pub async fn run_step(run: &mut Runner, step: &Step) -> Result<()> {
     run.reporter.measures().check_ms = checking.elapsed().as_millis() as u64;
     let has_acted = !matches!(step.kind(), Expect | Navigate | Extract);
     let details = checked.map_err(|stop| if has_acted { stop.after_acting() } else { stop })?;
+    if step.depth > 0 && step.warnings.is_some() {
+        run.left_over = run.tabs.frame_for(&step.target).warnings().await.unwrap_or_default();
+    }
     made::keep(run, step, &applied).await.map_err(Stop::after_acting)?;
     off_page::save_download(run, step, &applied).await.map_err(Stop::after_acting)?;
     run.reporter.emit(RunEvent::AssertPassed { step_id: step.id.clone(), details });

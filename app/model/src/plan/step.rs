@@ -81,9 +81,12 @@ pub struct Step {
     /// The browser dialogs that the action raises, with their answers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dialogs: Vec<Dialog>,
-    /// What the page's own dialog asked, if the click answers one. The run stops if it asks about something else.
+    /// What the page asked, in a dialog or above some choices, if the step answers that. The run stops at another question.
     #[serde(default, skip_serializing_if = "is_default")]
     pub question: Option<String>,
+    /// In how many sentences the page warned of something when it sent its change. The run stops if there are more.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub warnings: Option<usize>,
     /// Messages that look like errors but also appeared in the demonstration.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tolerate: Vec<String>,

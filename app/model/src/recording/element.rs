@@ -58,9 +58,12 @@ pub struct ElementSnapshot {
     pub pages_over: Option<String>,
     /// If it is a day in a calendar: that day, as `YYYY-MM-DD`.
     pub date: Option<String>,
-    /// If it is a button in a dialog that only asks: the question.
+    /// If it is a choice, or a button in a dialog that only asks: the question.
     #[serde(skip_serializing_if = "is_default")]
     pub question: String,
+    /// In how many sentences the page warned of something there.
+    #[serde(skip_serializing_if = "is_default")]
+    pub warnings: Option<usize>,
     /// If it is a box that selects a table's row: how many other rows were selected.
     #[serde(skip_serializing_if = "is_default")]
     pub others_selected: Option<usize>,

@@ -38,6 +38,7 @@ import { calendarMove, dayIsUnpicked } from './set-date.js';
 import { elementIn, held, pointFor } from './slots.js';
 import { otherStepper } from './stepper.js';
 import { highlight } from './text-selection.js';
+import { allWarnings } from './warnings.js';
 import { wayOut } from './way-out.js';
 
 /**
@@ -59,6 +60,7 @@ const functions = {
   elementIn,
   nextFrame,
   errors: errorTexts,
+  warnings: allWarnings,
   decodeSound,
   isInPassword,
   asksToSignIn,

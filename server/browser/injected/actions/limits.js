@@ -110,3 +110,14 @@ export const MAX_COVERED_CONTROLS = 60;
 export const BLANK_SPOTS = [0.99, 0.5, 0.01].flatMap(x => [0.02, 0.5, 0.98].map(y => [x, y]));
 /** A layer that takes more of the window's width is a backdrop, and no field's picker. */
 export const MAX_PICKER_SHARE = 0.8;
+
+/** Bounds the search for warnings in a long page. */
+export const MAX_WARNING_RUNS = 300;
+/** How many wrappers may stand between a warning's text and its box. */
+export const WARNING_DEPTH = 4;
+/** A status or a name has fewer words than a sentence. */
+export const MIN_SENTENCE_WORDS = 3;
+/** A coloured text with more words is no status, even without a full stop. */
+export const MAX_STATUS_WORDS = 6;
+/** The font weight from which text looks bold. */
+export const BOLD_WEIGHT = 600;

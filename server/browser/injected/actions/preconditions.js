@@ -1,15 +1,17 @@
-// What an action would take along besides its element: a dialog's question, and the other rows that are ticked. The
-// recorder notes them, and a run compares them before it acts.
+// What an action would take along besides its element: the question that it answers, and the other rows that are
+// ticked. The recorder notes them, and a run compares them before it acts.
 import { isChecked } from '../dom/control-state.js';
 import { isUsable } from '../dom/hit-target.js';
 import { DIALOG } from '../dom/layout.js';
+import { groupOf } from '../dom/names.js';
 import { FIELDS, familyOf } from '../dom/roles.js';
 import { matcher, normalizeText, quoteList } from '../dom/strings.js';
 import { CELLS, TABLES, columnOf } from '../dom/tables.js';
-import { closest, queryAll } from '../dom/tree.js';
-import { textOf } from '../dom/visibility.js';
+import { ownText, runsIn } from '../dom/text-runs.js';
+import { closest, holds, precedes, queryAll } from '../dom/tree.js';
+import { isShown, textOf } from '../dom/visibility.js';
 import { ROWS, cellsOf } from '../lists/rows.js';
-import { asksForMore } from '../locator/similarity.js';
+import { asksForMore, asksOtherwise } from '../locator/similarity.js';
 import { DEMONSTRATIVES } from '../words/commands.js';
 import { SELECTION_HEADING } from '../words/lists.js';
 import { MAX_QUESTION_LENGTH, QUOTED_ROWS } from './limits.js';
@@ -27,11 +29,34 @@ function dialogText(element) {
   return dialog ? { dialog, text: textOf(dialog, inner => inner.matches(BUTTONS)) } : null;
 }
 
+/** @param {Element} element */
+const isChoice = element => ['radio', 'toggle'].includes(familyOf(element));
+
+/**
+ * The title of a choice's group, or else the question that stands above it with no other kind of field between.
+ * @param {Element} choice
+ */
+function questionAbove(choice) {
+  const group = closest(choice, 'fieldset, [role=radiogroup], [role=group]');
+  if (group?.matches('[aria-label], [aria-labelledby], :has(> legend)')) return groupOf(choice);
+  const area = closest(choice, `form, ${DIALOG}`) ?? document;
+  const asking = runsIn(area, text => /[?？]\s*$/.test(text)).findLast(
+    run => precedes(run, choice) && isShown(run) && !closest(run, 'a, button') && !holds(run, choice),
+  );
+  /** @param {Element} field */
+  const isOther = field => familyOf(field) !== familyOf(choice) && isShown(field);
+  const isCutOff =
+    !asking ||
+    queryAll(FIELDS, area).some(field => precedes(asking, field) && precedes(field, choice) && isOther(field));
+  return isCutOff ? '' : ownText(asking).slice(0, MAX_QUESTION_LENGTH);
+}
+
 /**
  * The question that pressing an element answers. A form or a list in a dialog is none.
  * @param {Element} element
  */
 export function questionOf(element) {
+  if (isChoice(element)) return questionAbove(element);
   const said = dialogText(element);
   if (!said || said.text.length > MAX_QUESTION_LENGTH) return '';
   const isFormOrList = queryAll(`${FIELDS}, tr, [role=row], [role=option]`, said.dialog).length > 0;
@@ -39,11 +64,15 @@ export function questionOf(element) {
 }
 
 /**
- * What the dialog asks, if that is about another value or about more. A rewording passes.
+ * What is asked now, if a choice's question has other words, or a dialog's is about another value or about more.
  * @param {Element} element
  * @param {Question} question
  */
 export function otherQuestion(element, { text, shape }) {
+  if (isChoice(element)) {
+    const now = questionAbove(element);
+    return now && asksOtherwise(text, now) ? `the page asks ${quoteList([now])}, and not ${quoteList([text])}` : '';
+  }
   const now = dialogText(element)?.text;
   const namesNone = !now || (DEMONSTRATIVES.test(now) && !DEMONSTRATIVES.test(text));
   const isOfOther =

@@ -4,7 +4,6 @@ import { isChecked, isSecret, valueOf } from '../dom/control-state.js';
 import { quietMs, until, watchShadowRoots } from '../dom/events.js';
 import { factsOf } from '../dom/facts.js';
 import { shownErrors } from '../dom/messages.js';
-
 import { isRich } from '../dom/roles.js';
 import { closest, focused } from '../dom/tree.js';
 import { fingerprintElement } from '../locator/fingerprint.js';
@@ -18,9 +17,9 @@ import { hasFocus, kindOf, placeCaret } from './fields.js';
 import { alteredField, rememberFilled, stateOf, wipedSteps } from './filled-fields.js';
 import { expectInput, inputOutcome } from './input-guard.js';
 import { LIST_BLUR_QUIET_MS } from './limits.js';
-
 import { otherQuestion } from './preconditions.js';
 import { elementIn, held } from './slots.js';
+import { newWarning } from './warnings.js';
 
 /**
  * @typedef {object} Purpose
@@ -33,7 +32,8 @@ import { elementIn, held } from './slots.js';
  * @property {string | null} caret how to place the caret, if the element is to be typed in
  * @property {boolean} commits whether the action may send what was filled in
  * @property {import('./checks.js').Check | null} precheck a check to try before acting
- * @property {import('./preconditions.js').Question | null} question what the element's dialog is to ask
+ * @property {import('./preconditions.js').Question | null} question what the element is to answer
+ * @property {import('./warnings.js').Warnings | null} warnings what the page may warn of there
  */
 
 export const errorTexts = () => shownErrors().map(({ text }) => text);
@@ -76,7 +76,9 @@ export async function seek(query, purpose) {
     };
   }
   const objection =
-    (purpose.commits && alteredField()) || (purpose.question && otherQuestion(element, purpose.question));
+    (purpose.commits && alteredField()) ||
+    (purpose.question && otherQuestion(element, purpose.question)) ||
+    (purpose.warnings && newWarning(element, purpose.warnings));
   if (objection) return { state: 'refused', seen: objection, quietMs: quietMs() };
 
   let point = null;

@@ -105,3 +105,8 @@ export const MAX_MARKED_PARTS = 40;
 export const MAX_MARK_LENGTH = 400;
 /** Enough for a list of the world's airports. */
 export const MAX_OPTION_MARKS = 10000;
+
+/** Of 255: how far from grey the palest background of a notice is. */
+export const PAPER_TINT = 10;
+/** Of 255: how far from grey a text is that looks coloured, and not merely brownish. */
+export const INK_TINT = 80;

@@ -24,7 +24,7 @@ import { TEXTLESS_TAGS, ownText, runsIn } from './text-runs.js';
 import { byId, holds, lineage } from './tree.js';
 import { isShown, textOf } from './visibility.js';
 
-const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary';
+export const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary';
 
 /** @param {string} text */
 const asLabel = text => (text.length > MAX_NAME_LENGTH ? '' : text.replace(/^[\s*]+|[\s:*]+$/g, ''));

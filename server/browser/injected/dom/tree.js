@@ -110,3 +110,6 @@ export function withCss(selector, area) {
     return [];
   }
 }
+
+/** @param {Element} first @param {Element} second */
+export const precedes = (first, second) => !!(first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING);

@@ -77,3 +77,8 @@ export const READ_HITS = 6;
 export const MAX_REPORTED_ROWS = 200;
 /** Bounds the search for elements to name in place of the missing one. */
 export const MAX_REPORTED_CANDIDATES = 300;
+
+/** A shorter text above some choices is their title, unless it ends in a question mark. */
+export const MIN_QUESTION_WORDS = 5;
+/** Shorter words hold a sentence together, and say little of what it asks. Forms of one word share this many letters. */
+export const STEM_LETTERS = 4;

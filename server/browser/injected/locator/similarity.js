@@ -14,7 +14,7 @@ import {
   PERIODS,
   SYNONYMS,
 } from '../words/commands.js';
-import { CONTAINMENT_WEIGHT, MAX_COMMAND_WORDS, OVERLAP_WEIGHT } from './limits.js';
+import { CONTAINMENT_WEIGHT, MAX_COMMAND_WORDS, MIN_QUESTION_WORDS, OVERLAP_WEIGHT, STEM_LETTERS } from './limits.js';
 
 /**
  * A date counts as a number.
@@ -42,7 +42,7 @@ export function wordsOf(text = '') {
     .replace(COMPOUNDS, '$1$2');
   const words = plain.split(/[^\p{L}\p{N}]+/u).filter(word => word && !FILLERS.has(word));
   return [
-    ...new Set(words.map(word => COMMAND_OF.get(word) ?? SYNONYM_OF.get(word) ?? word.replace(/(?<=...)s$/, ''))),
+    ...new Set(words.map(word => COMMAND_OF.get(word) ?? SYNONYM_OF.get(word) ?? word.replace(/(?<=..[^s])s$/, ''))),
   ];
 }
 
@@ -109,6 +109,24 @@ export function asksForMore(before, after) {
 }
 
 /**
+ * Whether the question above some choices has other words in place of some. Nothing tells whether those mean the
+ * same, so only another order, other forms of its words, and words that are added or left out pass.
+ * @param {string} before
+ * @param {string} after
+ */
+export function asksOtherwise(before, after) {
+  /** Names and numbers are those of the record. @param {string} text */
+  const stemsOf = text =>
+    wordsOf(text.replace(/ [^\s\p{Ll}]\S*|\S*[\d@_/]\S*/gu, '').replace(DELETING_FORMS, 'delete'))
+      .filter(word => word.length >= STEM_LETTERS)
+      .map(word => word.slice(0, STEM_LETTERS));
+  const [old, now] = [before, after].map(stemsOf);
+  const isQuestion = /[?？]$/.test(before) || before.split(' ').length >= MIN_QUESTION_WORDS;
+  const hasOtherWords = old.some(stem => !now.includes(stem)) && now.some(stem => !old.includes(stem));
+  return isNegative(before) !== isNegative(after) || (isQuestion && hasOtherWords);
+}
+
+/**
  * The unit that ends a field's label, as in "Weight (kg)" and "Price in €".
  * @param {string} label
  */
@@ -126,7 +144,12 @@ export const hasOtherUnit = (before, after) =>
 export const pricesIn = label => label.match(/\p{Sc} ?[\d.,]+|[\d.,]+ ?\p{Sc}/gu)?.join() ?? '';
 
 /** @param {string} label */
-export const isNegative = label => wordsOf(label).some(word => NEGATIONS.has(word));
+export const isNegative = label =>
+  label
+    .toLowerCase()
+    .replace(/['’]/g, '')
+    .split(/[^\p{L}]+/u)
+    .some(word => NEGATIONS.has(word));
 
 /**
  * The signs and numbers in a label. A count in brackets at its end, as in "Inbox (3)", only says what is there.

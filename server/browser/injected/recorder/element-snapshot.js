@@ -3,6 +3,7 @@
 import { dateOf } from '../actions/calendar.js';
 import { isInConsentNotice, isInCover } from '../actions/overlays.js';
 import { othersSelected, questionOf, rowsUnder } from '../actions/preconditions.js';
+import { warningsFor } from '../actions/warnings.js';
 import { isSecret, valueOf } from '../dom/control-state.js';
 import { DIALOG, layerOf } from '../dom/layout.js';
 import { nameOf } from '../dom/names.js';
@@ -196,6 +197,7 @@ export function snapshotElement(element) {
     pagesOver: isField(element) ? null : pagesOver(element),
     date: isBig ? null : dateOf(element),
     question: questionOf(element),
+    warnings: isBig ? null : warningsFor(element).length,
     othersSelected: othersSelected(element)?.length,
     soleRow: rowsUnder(element).flatMap((row, _, all) =>
       all.length === 1

@@ -37,6 +37,12 @@ export const STYLED_AS_MESSAGE = ['toast', 'snack', 'notif', 'notice', 'flash', 
 /** A selector for the box of an error. */
 export const STYLED_AS_ERROR = ['error', 'danger', 'invalid'].map(word => `[class*=${word} i]`).join();
 
+/** A selector for the box of a warning. */
+export const STYLED_AS_WARNING = ['warn', 'caution'].map(word => `[class*=${word} i]`).join();
+
+/** A selector for a box that only informs. */
+export const STYLED_AS_NEWS = ['success', 'info'].map(word => `[class*=${word} i]`).join();
+
 /** A selector for the box of a pager. */
 export const PAGINATION = '[class*=pagin i], [class*=pager i], [class*=paging i], [aria-label*=pagin i]';
 

@@ -103,6 +103,8 @@ injected! {
     /// Waits for a check to pass. With `step`, the field is remembered, and if it is `kept` must hold its value.
     fn check = "check"(check: &CheckQuery, ms: u64, step: Option<&str>, kept: bool) -> Verdict;
     fn errors = "errors"() -> Vec<String>;
+    /// The alerts and the warnings that the page shows.
+    fn warnings = "warnings"() -> Vec<String>;
     /// What the page complains of after an action.
     fn aftermath = "aftermath"() -> Vec<Complaint>;
     /// The value of a kept element, then the texts around it.

@@ -99,8 +99,10 @@ pub struct SeekOptions {
     pub commits: bool,
     /// A check to try before acting.
     pub precheck: Option<CheckQuery>,
-    /// What the element's dialog is to ask.
+    /// What the element is to answer.
     pub question: Option<Question>,
+    /// What the page may warn of there.
+    pub warnings: Option<Warnings>,
     /// A similar element will do.
     pub heal: bool,
     /// This begins a search.
@@ -125,6 +127,15 @@ pub struct Question {
     pub text: String,
     /// With any values.
     pub shape: Pattern,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Warnings {
+    /// How many sentences the demonstration showed.
+    pub shown: usize,
+    /// What the page said to an earlier change of the run.
+    pub left_over: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -95,6 +95,7 @@ pub fn step(merged: &mut Plan, old: &Step, (new, values): (&Step, &Vars), goes_o
         step.question = Some(question.clone());
     }
     step.tolerate.extend(new.tolerate.iter().filter(|error| !old.tolerate.contains(error)).cloned());
+    step.warnings = old.warnings.max(new.warnings);
     step.reacts_ms = old.reacts_ms.max(new.reacts_ms);
     let picked = step.pick().map(|pick| template::render(&pick, &merged.vars));
     if let Some((own, other)) = step.traffic.as_mut().zip(new.traffic.as_ref()) {

@@ -1,5 +1,5 @@
 //! What held during the demonstration, and must hold again for a step to mean the same: a field still has its text when
-//! the form is sent, no other row is selected, and a dialog asks the same question.
+//! the form is sent, no other row is selected, the same question is asked, and the page warns of nothing new.
 
 use mynah_model::{Action, Check, CheckKind, ElementSnapshot, Family, Step, template};
 use serde_json::json;
@@ -23,6 +23,18 @@ const MIN_TAG_LETTERS: usize = 2;
 pub fn add(step: &mut Step, actions: &[RecordedAction], index: usize, variables: &Variables, narration: &Narration) {
     let (earlier, [action, later @ ..]) = actions.split_at(index) else { return };
     let Some(element) = &action.target else { return };
+    if matches!(step.action, Action::Click(_) | Action::Press { .. }) {
+        step.warnings = element.warnings;
+    }
+    let is_answer = match element.fingerprint.family {
+        // What stands above a row's box may be the value that picks the row.
+        Family::Radio | Family::Toggle => step.target.scope.is_empty() && step.target.item.is_none(),
+        _ => !step.optional,
+    };
+    let is_clicked = matches!(action.kind, RecordedKind::Click(_) | RecordedKind::Toggle(_));
+    if is_answer && is_clicked && !element.question.is_empty() {
+        step.question = Some(question_of(element, variables));
+    }
     match (&action.kind, &mut step.action) {
         (RecordedKind::Type(edit), Action::Fill(fill)) => {
             fill.typing.kept = !fill.typing.transient && is_kept(edit, element, &actions[index..]);
@@ -35,9 +47,6 @@ pub fn add(step: &mut Step, actions: &[RecordedAction], index: usize, variables:
             tick.sole_row = sole_row(element, variables, narration);
         }
         (RecordedKind::Toggle(true), Action::Check(tick)) => tick.alone = is_alone(action, element, later),
-        (RecordedKind::Click(_), _) if !element.question.is_empty() && !step.optional => {
-            step.question = Some(question_of(element, variables));
-        }
         (RecordedKind::Key { .. }, _) => {
             step.also.extend(earlier.last().and_then(|typing| tag_check(typing, action, variables)));
         }

@@ -1,6 +1,6 @@
 //! Clicking, and ticking a box. A click is tried again only if the guard swallowed it.
 
-use mynah_browser::injected_api::{Element, Fit, Use};
+use mynah_browser::injected_api::{Element, Fit, Use, Warnings};
 use mynah_model::{CheckKind, Pointer, Step, Target, Tick};
 
 use crate::{
@@ -37,14 +37,21 @@ pub async fn click_on(
     Err(Cause::Unusable { element: run.values.describe(target), flaw: Flaw::DodgesClicks }.into())
 }
 
+/// For an action that means the same only under the same question.
+fn answering(run: &Runner, step: &Step, r#use: Use) -> Purpose {
+    let mut purpose = Purpose::to(r#use);
+    purpose.seek.question = step.question.as_ref().map(|question| query::of_question(question, &run.values));
+    purpose
+}
+
 /// For an action that may send what was filled in. Just before it, the page is asked about a state that may be reached
 /// already, or a message that is left over.
 pub fn committing(run: &Runner, step: &Step, r#use: Use) -> Purpose {
     let check = step.assert.as_ref().filter(|check| is_state(step) || check.kind == CheckKind::VisibleText);
-    let mut purpose = Purpose::to(r#use);
+    let mut purpose = answering(run, step, r#use);
     purpose.seek.commits = true;
     purpose.seek.precheck = check.map(|check| query::of_check(check, Fit::Exact, &run.values));
-    purpose.seek.question = step.question.as_ref().map(|question| query::of_question(question, &run.values));
+    purpose.seek.warnings = step.warnings.map(|shown| Warnings { shown, left_over: run.left_over.clone() });
     purpose
 }
 
@@ -70,7 +77,7 @@ pub async fn tick(run: &mut Runner, step: &Step, tick: &Tick, value: &str) -> Re
         }
     }
     let (applied, _) =
-        click_on(run, step, &step.target, Purpose::to(Use::Click), |element| element.checked == on).await?;
+        click_on(run, step, &step.target, answering(run, step, Use::Click), |element| element.checked == on).await?;
     Ok(Applied { value: Some(on.to_string()), ..applied })
 }
 

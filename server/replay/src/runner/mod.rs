@@ -67,6 +67,8 @@ pub struct Runner {
     pub deliveries: Vec<String>,
     /// The buttons of notices that had not come when it was their turn.
     pub late_notices: Vec<Target>,
+    /// The alerts that stood after the latest change in a loop. They are no warning about the next row.
+    pub left_over: Vec<String>,
     /// The page has confirmed the latest action by more than the lack of an error.
     pub is_confirmed: bool,
     /// The latest action typed what its field held already.
@@ -118,6 +120,7 @@ impl Runner {
             changes: Changes::new(&replay),
             answers: replay.answers,
             late_notices: Vec::new(),
+            left_over: Vec::new(),
             is_confirmed: false,
             is_field_unchanged: false,
             values: Values::new(replay.vars, replay.plan.secrets.clone()),
