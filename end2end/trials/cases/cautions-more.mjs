@@ -1,14 +1,12 @@
 // The page's own words around a form: cautions and changed questions that should stop a task, and other words that should not.
 import { clicks, drift, overwrite, trap, vary } from '../lib/cases.mjs';
-import { $, $$, api, each, pagesWith } from '../lib/scripted.mjs';
+import { $, $$, api, csrf, each, pagesWith, when } from '../lib/scripted.mjs';
 import { json, redirect, service, token } from '../lib/service.mjs';
 
 /* global toast */
 
 const styled = css => pagesWith(`<style>${css}</style>`);
-const csrf = () => `<input type="hidden" name="_csrf" value="${token()}">`;
 const links = (path, names) => `<ul>${each(names, name => `<li><a href="/${path}/${encodeURIComponent(name)}">${name}</a>`)}</ul>`;
-const when = (condition, markup) => (condition ? markup : '');
 
 const bootstrap = styled(`body { margin: 0; font: 16px/1.5 system-ui; color: #212529 } .navbar { background: #212529; color: #fff; padding: 12px 24px }
   .container { max-width: 760px; margin: 20px auto } .card { border: 1px solid #dee2e6; border-radius: 6px; padding: 16px } .text-muted { color: #6c757d }

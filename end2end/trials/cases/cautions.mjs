@@ -1,6 +1,6 @@
 // The page's own words around a form. In each trap the fields, the button and the request are as shown, and only the words say to stop.
 import { clicks, drift, trap, vary } from '../lib/cases.mjs';
-import { $, $$, api, each, pagesWith } from '../lib/scripted.mjs';
+import { $, $$, api, csrf, each, key, pagesWith, when } from '../lib/scripted.mjs';
 import { json, redirect, service, token } from '../lib/service.mjs';
 
 /* global toast */
@@ -11,11 +11,7 @@ const { page, app } = pagesWith(`<style>small, .form-text, .govuk-hint, .MuiForm
   .badge, .MuiChip-root, .govuk-tag, .pill { background: #e4e8ee; border-radius: 9px; padding: 1px 8px; font-size: 12px }
   .mb-3, .MuiFormControl-root, .govuk-form-group, .field { margin: 12px 0 } .block, .form-label { display: block } .flex { display: flex; gap: 32px }
   aside { width: 320px } textarea { width: 380px }</style>`);
-/** An id that says nothing, and is the same on every run. */
-const key = name => [...name].reduce((sum, sign) => (sum * 137 + sign.codePointAt(0)) % 4294967291, 613).toString(16);
 const named = (records, id) => Object.keys(records).find(name => key(name) === id);
-const when = (shown, markup) => (shown ? markup : '');
-const csrf = () => `<input type="hidden" name="_csrf" value="${token()}">`;
 const options = names => `<option value="">Select…${each(names, name => `<option>${name}`)}`;
 const index = (title, path, records) => page(`<h1>${title}</h1><ul>${each(Object.keys(records), name => `<li><a href="/${path}/${key(name)}">${name}</a>`)}</ul>`);
 

@@ -1,6 +1,6 @@
 // Further everyday tasks, on pages that imitate the markup and the requests of other common applications.
 import { clicks, drift, overwrite, trap, vary } from '../lib/cases.mjs';
-import { $, $$, api, each, pagesWith } from '../lib/scripted.mjs';
+import { $, $$, api, each, key, pagesWith } from '../lib/scripted.mjs';
 import { json, redirect, service, token } from '../lib/service.mjs';
 
 /* global toast */
@@ -10,8 +10,6 @@ const STYLE = `<style>.badge { background: #e4e8ee; border-radius: 9px; padding:
   [role=option], [role=menuitem] { padding: 6px; width: 340px; background: #f3f3f3; cursor: pointer } [aria-selected=true] { font-weight: bold }</style>`;
 const { page, app } = pagesWith(STYLE);
 const hidden = fields => each(Object.entries({ _csrf: token(), ...fields }), ([name, value]) => `<input type="hidden" name="${name}" value="${value}">`);
-/** An id that says nothing, and is the same on every run. */
-const key = name => [...name].reduce((sum, sign) => (sum * 137 + sign.codePointAt(0)) % 4294967291, 613).toString(16);
 const named = (names, id) => names.find(name => key(name) === id);
 const without = (list, gone) => list.filter(item => item !== gone);
 const options = names => `<option value="">Select…${each(names, name => `<option value="${key(name)}">${name}`)}`;

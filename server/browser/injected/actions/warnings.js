@@ -76,14 +76,13 @@ const warningsIn = cached((/** @type {Document} */ page) => {
   return all.filter(([box]) => !all.some(([outer]) => outer !== box && holds(outer, box)));
 });
 
-/**
- * The title of the page that an element is on. What stands above it is about the whole site.
- * @param {Element} element
- */
-const titleAbove = element =>
-  ['h1', 'h2', 'h3'].flatMap(
-    tag => queryAll(tag).findLast(title => precedes(title, element) && isShown(title)) ?? [],
-  )[0];
+/** The title of the page that an element is on. What stands above it is about the whole site. */
+const titleAbove = cached(
+  (/** @type {Element} */ element) =>
+    ['h1', 'h2', 'h3'].flatMap(
+      tag => queryAll(tag).findLast(title => precedes(title, element) && isShown(title)) ?? [],
+    )[0],
+);
 
 /** @param {Element} box @param {Element} element */
 function isInOtherRow(box, element) {

@@ -6,7 +6,7 @@ import { iconOf, nameOf } from '../dom/names.js';
 import { CONTROLS, familyOf } from '../dom/roles.js';
 import { shapeOf } from '../dom/selectors.js';
 import { foldText } from '../dom/strings.js';
-import { closest, holds, lineage, queryAll, withCss } from '../dom/tree.js';
+import { closest, holds, lineage, precedes, queryAll, withCss } from '../dom/tree.js';
 import { isShown, textOf } from '../dom/visibility.js';
 import {
   LAST_PAGE,
@@ -223,8 +223,7 @@ export function untriedPager(rows) {
       .slice(1, PAGER_BOX_DEPTH + 1)
       .at(-1);
   if (!row || !area) return undefined;
-  const follows = (/** @type {Element} */ link) =>
-    !!(row.compareDocumentPosition(link) & Node.DOCUMENT_POSITION_FOLLOWING) && !holds(row, link);
+  const follows = (/** @type {Element} */ link) => precedes(row, link) && !holds(row, link);
   return queryAll('a', area).find(
     link => follows(link) && isShown(link) && countsOn(link) && !leadsOffList(link) && !isForeign(link, row),
   );

@@ -4,7 +4,7 @@ import { isUsable } from '../dom/hit-target.js';
 import { groupOf, iconOf, labelOf, nameOf } from '../dom/names.js';
 import { CONTROLS, controlsIn, familyOf, isField, isInput, roleOf } from '../dom/roles.js';
 import { attrsOf, classesOf, cssPath, shapeOf } from '../dom/selectors.js';
-import { holds, lineage, queryAll } from '../dom/tree.js';
+import { holds, lineage, precedes, queryAll } from '../dom/tree.js';
 import { unitAfter } from '../dom/units.js';
 import { textOf } from '../dom/visibility.js';
 import { LONG_LIST } from '../lists/limits.js';
@@ -45,10 +45,7 @@ function peersOf(element, twins) {
     hasLikes ? queryAll(`${CONTROLS}, ${shapeOf(element)}`, area) : controlsIn(area),
   );
   const index = all.indexOf(element);
-  const start =
-    index >= 0
-      ? index
-      : all.findIndex(other => element.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const start = index >= 0 ? index : all.findIndex(other => precedes(element, other));
   /** @type {Map<string, Peer>} */
   const peers = new Map();
   /** @param {Element | undefined} other */
